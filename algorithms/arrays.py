@@ -1,0 +1,9 @@
+"""Short names for the array types in use."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Mask = NDArray[np.bool_]
+Seed = int | np.random.RandomState | None

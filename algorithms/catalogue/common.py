@@ -1,0 +1,26 @@
+"""Parameters that several methods share."""
+
+from algorithms.catalogue.parameters import Choice, Integer
+from algorithms.messages import N_
+
+
+def n_clusters(*, can_find: bool) -> Integer:
+    return Integer(
+        name="n_clusters",
+        title=N_("Number of clusters"),
+        help=N_("Leave empty to let the method find it.") if can_find else N_("How many clusters to make."),
+        default=None if can_find else 3,
+        optional=can_find,
+        low=2,
+        high=1000,
+    )
+
+
+CLASS_WEIGHT = Choice(
+    name="class_weight",
+    title=N_("Class weighting"),
+    help=N_("Balanced makes every class count the same however few rows it has. Empty weighs rows equally."),
+    default=None,
+    optional=True,
+    choices={"balanced": N_("Balanced")},
+)

@@ -1,0 +1,117 @@
+"""What the catalogue knows about one method."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from inspect import signature
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+from algorithms.catalogue import phrases
+from algorithms.catalogue.parameters import Parameter
+from algorithms.messages import Message, Refusal, phrase
+
+Role = Literal["classification", "clustering", "selection", "imputation"]
+Scaling = Literal["none", "standard", "minmax", "rank"]
+Origin = Literal["published", "reconstructed", "own"]
+Capability = Literal[
+    "baseline",  # What every other method must beat.
+    "probabilities",  # predict_proba gives chances, not merely scores.
+    "groups",  # fit takes ``groups`` for its inner splits.
+    "unlabelled",  # fit learns from rows whose class is -1.
+    "gaps",  # Takes NaN itself, so gaps are not filled for it.
+    "new_objects",  # A clusterer with ``predict``.
+    "finds_k",  # A clusterer that can choose the number of clusters.
+    "sequences",  # Works on each row's recording, not on its features.
+]
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What advice and size checks may know about a table."""
+
+    rows: int
+    features: int
+    class_sizes: Mapping[str, int] = field(default_factory=dict)
+    categorical: int = 0
+    gaps: int = 0
+    unlabelled: int = 0
+    groups: int | None = None
+    source: Literal["table", "recordings", "pictures"] = "table"
+
+    @property
+    def wide(self) -> bool:
+        return self.features > max(self.rows, 100)
+
+
+def _never(shape: Shape) -> None:
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    key: str
+    task: Role
+    name: str
+    estimator: str  # "module:Class", imported only when needed.
+    idea: str
+    wins: str
+    loses: str
+    origin: Origin
+    citation: str
+    parameters: Sequence[Parameter] = ()
+    fixed: Mapping[str, Any] = field(default_factory=dict)  # Constructor arguments that users do not set.
+    search_space: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    scaling: Scaling = "standard"
+    capabilities: frozenset[Capability] = frozenset()
+    min_rows: int = 2
+    max_rows: int | None = None
+    max_features: int | None = None
+    advice: Callable[[Shape], str | None] = _never  # Why to tick it by default for this table, if at all.
+    revision: int = 1  # Raise it whenever the same input would give another result.
+
+    def __post_init__(self) -> None:
+        phrase(self.title.code, self.name)
+
+    @property
+    def title(self) -> Message:
+        return Message(f"method.{self.key}")
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {parameter.name: parameter.default for parameter in self.parameters}
+
+    def parameter(self, name: str) -> Parameter:
+        for parameter in self.parameters:
+            if parameter.name == name:
+                return parameter
+        unknown = phrases.UNKNOWN_PARAMETER if self.parameters else phrases.NO_PARAMETERS
+        raise Refusal(unknown(method=self.title, name=name, names=list(self.defaults)), name)
+
+    def checked(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        """The given parameters in their declared types, or a refusal that names the wrong one."""
+        return {name: self.parameter(name).checked(value) for name, value in params.items()}
+
+    def objection(self, shape: Shape) -> Message | None:
+        """Why the method cannot handle such a table, if it cannot."""
+        if "sequences" in self.capabilities and shape.source != "recordings":
+            return phrases.WRONG_SOURCE(method=self.title)
+        if shape.rows < self.min_rows:
+            return phrases.TOO_FEW_ROWS(method=self.title, limit=self.min_rows, rows=shape.rows)
+        if self.max_rows is not None and shape.rows > self.max_rows:
+            return phrases.TOO_MANY_ROWS(method=self.title, limit=self.max_rows, rows=shape.rows)
+        if self.max_features is not None and shape.features > self.max_features:
+            return phrases.TOO_MANY_FEATURES(
+                method=self.title, limit=self.max_features, features=shape.features
+            )
+        return None
+
+    def load(self) -> Any:
+        return resolve_name(self.estimator)
+
+    def create(self, *, random_state: int | None = None, **params: Any) -> Any:
+        """The bare estimator. Parameters beyond the declared ones go to its constructor as they are."""
+        estimator = self.load()
+        arguments = {**self.fixed, **self.defaults, **params}
+        if random_state is not None and "random_state" in signature(estimator).parameters:
+            arguments["random_state"] = random_state
+        return estimator(**arguments)

@@ -1,0 +1,1 @@
+"""One module per family of methods, each with a tuple `ENTRIES`. They import no estimator."""

@@ -1,0 +1,38 @@
+"""A table as the methods see it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints
+from algorithms.catalogue import Shape
+
+UNLABELLED = -1
+
+
+@dataclass(frozen=True)
+class Problem:
+    X: Floats  # NaN marks a gap; a categorical feature holds positions in its ``levels``.
+    feature_names: Sequence[str]
+    levels: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    y: Ints | None = None  # Positions in ``classes``, or UNLABELLED.
+    classes: Sequence[str] = ()
+    groups: Ints | None = None  # Rows of one group are never split between training and test.
+    times: Floats | None = None  # With ``groups`` as the objects, this makes a long table a cube.
+    sequences: Sequence[Floats] | None = None  # Each row's recording as frames × coefficients.
+
+    @property
+    def shape(self) -> Shape:
+        labels = np.empty(0, dtype=np.intp) if self.y is None else self.y
+        sizes = np.bincount(labels[labels != UNLABELLED], minlength=len(self.classes))
+        return Shape(
+            rows=len(self.X),
+            features=self.X.shape[1],
+            class_sizes=dict(zip(self.classes, sizes.tolist(), strict=True)),
+            categorical=len(self.levels),
+            gaps=int(np.isnan(self.X).sum()),
+            unlabelled=int((labels == UNLABELLED).sum()),
+            groups=None if self.groups is None else len(np.unique(self.groups)),
+            source="table" if self.sequences is None else "recordings",
+        )

@@ -1,0 +1,76 @@
+"""What an evaluation gives back. Everything but the arrays is plain enough to store as JSON."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+from algorithms.evaluation.plan import Candidate
+from algorithms.explanations import Explanation
+from algorithms.messages import Message
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Splits:
+    """What every candidate of an experiment meets on one table."""
+
+    arrays: Arrays = field(default_factory=dict)
+    notices: Sequence[Message] = ()
+
+
+@dataclass(frozen=True)
+class Score:
+    """A measure with its 95% interval where one applies. An undefined one has no mean, and says why."""
+
+    mean: float | None
+    low: float | None = None
+    high: float | None = None
+    undefined: Message | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A run's row in the results table."""
+
+    scores: dict[str, Score]
+    notices: Sequence[Message] = ()
+    features_used: float | None = None
+    model_size: float | None = None  # Prototypes or clusters kept.
+    fit_seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One candidate on one table."""
+
+    summary: Summary
+    arrays: Arrays  # Out-of-fold predictions or cluster labels, from which all scores derive.
+    explanations: Sequence[Explanation] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    run_id: int
+    candidate: Candidate
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Literal["winner", "tie", "no_signal", "descriptive"]
+    sentences: Sequence[Message]
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """All candidates on one table."""
+
+    verdict: Verdict
+    measure: str | None  # What the results are ranked by, if anything may rank them.
+    ranking: Sequence[int]  # Run ids, best first.
+    differences: Mapping[int, Score] = field(default_factory=dict)  # From the leader, by run id.
+    chance: float | None = None
+    findings: Mapping[str, Any] = field(default_factory=dict)  # Frozen dataclasses for the tabs, by name.

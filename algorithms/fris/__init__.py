@@ -1,0 +1,1 @@
+"""Methods built on the function of rival similarity, FRiS."""

@@ -1,0 +1,36 @@
+"""What every benchmark shares: one thread, timers, the public tables and a printed table.
+
+Run one with ``python -m benchmarks.NAME``. Speed is always a ratio to a peer measured in the same run.
+"""
+
+import os
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+
+def public_data() -> Path:
+    if "INTAN_DATA" not in os.environ:
+        raise SystemExit("Set INTAN_DATA to the folder of public tables; see docs/benchmarks.md.")
+    return Path(os.environ["INTAN_DATA"])
+
+
+def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
+    """The least one-thread CPU time of ``repeats`` calls, so that compiling and cold caches do not count."""
+    times = []
+    with threadpool_limits(1):
+        for _ in range(repeats):
+            started = time.process_time()
+            work()
+            times.append(time.process_time() - started)
+    return min(times)
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print a Markdown table, ready for the manual."""
+    print(f"\n### {title}\n")
+    for row in (header, ["---"] * len(header), *rows):
+        cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
+        print("|", " | ".join(cells), "|", flush=True)

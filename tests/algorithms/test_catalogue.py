@@ -1,0 +1,63 @@
+import subprocess
+import sys
+
+import pytest
+from sklearn.utils.estimator_checks import parametrize_with_checks
+
+import algorithms
+from algorithms import catalogue
+from algorithms.messages import Refusal
+
+OURS = [entry for entry in catalogue.entries() if entry.estimator.startswith("algorithms.")]
+
+
+def by_key(entry):
+    return entry.key
+
+
+@parametrize_with_checks([entry.create() for entry in OURS if "sequences" not in entry.capabilities])
+def test_our_estimators_keep_the_scikit_learn_contract(estimator, check):
+    check(estimator)
+
+
+@pytest.mark.parametrize("entry", catalogue.entries(), ids=by_key)
+def test_defaults_and_search_spaces_lie_within_the_declared_bounds(entry):
+    assert entry.checked(entry.defaults).keys() == entry.defaults.keys()
+    for name, values in entry.search_space.items():
+        assert [entry.parameter(name).checked(value) for value in values] == list(values)
+
+
+@pytest.mark.parametrize("entry", OURS, ids=by_key)
+def test_an_estimator_imports_by_its_class_name(entry):
+    estimator = catalogue.create(entry.key)
+
+    assert isinstance(estimator, getattr(algorithms, type(estimator).__name__))
+
+
+def test_reading_the_catalogue_loads_no_heavy_library():
+    script = (
+        "import sys; from algorithms import catalogue; catalogue.entries();"
+        "print({'sklearn', 'numba', 'scipy', 'pandas'} & set(sys.modules))"
+    )
+
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_a_misspelt_key_is_refused_with_the_right_spelling():
+    with pytest.raises(Refusal, match=r"no algorithm “fris_stolb”.*“fris_stolp”"):
+        catalogue.get("fris_stolb")
+
+
+@pytest.mark.parametrize(
+    ("params", "cause"),
+    [
+        ({"n_neighbors": 0}, "between 1 and 1,000, not 0"),
+        ({"n_neighbors": 2.5}, "whole number"),
+        ({"n_neighbors": True}, "must be a number"),
+        ({"n_neighbors": None}, "whole number"),
+        ({"k": 3}, "no parameter “k”"),
+    ],
+)
+def test_a_wrong_parameter_is_refused_with_the_cause(params, cause):
+    with pytest.raises(Refusal, match=cause):
+        catalogue.get("knn").checked(params)

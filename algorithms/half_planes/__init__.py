@@ -1,0 +1,1 @@
+"""Half-plane regularities: criteria for one feature, the search for a pair, and the linear rule."""

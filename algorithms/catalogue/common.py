@@ -8,9 +8,9 @@ def n_clusters(*, can_find: bool) -> Integer:
     return Integer(
         name="n_clusters",
         title=N_("Number of clusters"),
-        help=N_("Leave empty to let the method find it.") if can_find else N_("How many clusters to make."),
-        default=None if can_find else 3,
-        optional=can_find,
+        help=N_("Leave empty to have it chosen from the data."),
+        default=None if can_find else 3,  # For the bare estimator; an experiment chooses from the data.
+        optional=True,
         low=2,
         high=1000,
     )

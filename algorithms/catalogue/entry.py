@@ -64,6 +64,7 @@ class Entry:
     scaling: Scaling = "standard"
     capabilities: frozenset[Capability] = frozenset()
     min_rows: int = 2
+    min_class_size: int = 0
     max_rows: int | None = None
     max_features: int | None = None
     advice: Callable[[Shape], str | None] = _never  # Why to tick it by default for this table, if at all.
@@ -97,6 +98,8 @@ class Entry:
             return phrases.WRONG_SOURCE(method=self.title)
         if shape.rows < self.min_rows:
             return phrases.TOO_FEW_ROWS(method=self.title, limit=self.min_rows, rows=shape.rows)
+        if small := [name for name, size in shape.class_sizes.items() if size < self.min_class_size]:
+            return phrases.CLASSES_TOO_SMALL(method=self.title, limit=self.min_class_size, names=small)
         if self.max_rows is not None and shape.rows > self.max_rows:
             return phrases.TOO_MANY_ROWS(method=self.title, limit=self.max_rows, rows=shape.rows)
         if self.max_features is not None and shape.features > self.max_features:

@@ -19,3 +19,6 @@ TOO_MANY_FEATURES = phrase(
     "{method} handles at most {limit} features; this table has {features}. Add feature selection.",
 )
 WRONG_SOURCE = phrase("wrong_source", "{method} needs a table made from recordings.")
+CLASSES_TOO_SMALL = phrase(
+    "classes_too_small", "{method} needs at least {limit} rows in each class; there are fewer in {names:q}."
+)

@@ -1,13 +1,19 @@
 """What the user asks for: how to compare, and what."""
 
-from dataclasses import dataclass, field
-from typing import Any, Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
 
 from algorithms import catalogue
 from algorithms.catalogue.entry import Scaling
+from algorithms.catalogue.parameters import Parameter
+from algorithms.evaluation import title_phrases, titles
 from algorithms.messages import VERBATIM, Message
 
 TaskName = Literal["classification", "clustering", "imputation"]
+Validation = Literal["kfold", "halves", "leave_one_out", "leave_one_group_out", "test_table"]
+
+OF_SELECTOR = "selector."  # In ``sweep`` and ``tune``, "selector.n_features" names the selector's parameter.
 
 
 @dataclass(frozen=True)
@@ -16,6 +22,10 @@ class Plan:
     folds: int = 5
     repeats: int = 5
     seed: int = 0
+    protocol: Validation = "kfold"
+    measure: str | None = None  # What ranks the candidates. ``None`` means the task's default.
+    positive_class: str | None = None  # ``None`` means the rarer of two classes, or a mean over more.
+    equivalence: float = 0.01  # A difference smaller than this does not matter in practice.
 
 
 @dataclass(frozen=True)
@@ -24,6 +34,23 @@ class Step:
 
     algorithm: str
     params: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def entry(self) -> catalogue.Entry:
+        return catalogue.get(self.algorithm)
+
+
+@dataclass(frozen=True)
+class Range:
+    """``steps`` values from ``low`` to ``high``, evenly spaced or, with ``log``, in a constant ratio."""
+
+    low: float
+    high: float
+    steps: int = 5
+    log: bool = False
+
+
+Values = list[Any] | Range
 
 
 @dataclass(frozen=True)
@@ -36,6 +63,13 @@ class Candidate:
     imputer: Step | None = None
     scaling: Scaling | None = None
     selector: Step | None = None
+    log: bool = False
+    standardise_rows: bool = False
+    sweep: dict[str, Values] = field(default_factory=dict)  # Becomes one candidate for each combination.
+    tune: bool | dict[str, Values] = (
+        False  # Chosen inside each training fold; true is the ready search space.
+    )
+    swept: tuple[str, ...] = ()  # The parameters of the sweep that this candidate came from.
 
     @property
     def entry(self) -> catalogue.Entry:
@@ -43,4 +77,46 @@ class Candidate:
 
     @property
     def title(self) -> Message:
-        return VERBATIM(text=self.label) if self.label else self.entry.title
+        """The label or the method's name, with whatever sets the candidate apart from the default one."""
+        swept = [titles.setting(self.parameter(name), self.value(name)) for name in self.swept]
+        if self.label:
+            return titles.with_details(VERBATIM(text=self.label), swept)
+        details = swept + titles.changes(self.entry, self.params, self.swept)
+        if self.selector:
+            shown = [name.removeprefix(OF_SELECTOR) for name in self.swept if name.startswith(OF_SELECTOR)]
+            details += [
+                self.selector.entry.title,
+                *titles.changes(self.selector.entry, self.selector.params, shown),
+            ]
+        if self.imputer:
+            details += [self.imputer.entry.title, *titles.changes(self.imputer.entry, self.imputer.params)]
+        if self.log:
+            details.append(title_phrases.LOGARITHM())
+        if self.standardise_rows:
+            details.append(title_phrases.ROWS_STANDARDISED())
+        if self.scaling and self.scaling != self.entry.scaling:
+            details.append(title_phrases.SCALINGS[self.scaling]())
+        if self.tune is True:
+            details.append(title_phrases.TUNED())
+        elif self.tune:
+            details.append(
+                title_phrases.TUNED_ONLY(names=[titles.name(self.parameter(name)) for name in self.tune])
+            )
+        return titles.with_details(self.entry.title, details)
+
+    def parameter(self, name: str) -> Parameter:
+        if self.selector and name.startswith(OF_SELECTOR):
+            return self.selector.entry.parameter(name.removeprefix(OF_SELECTOR))
+        return self.entry.parameter(name)
+
+    def value(self, name: str) -> Any:
+        owner = self.selector if self.selector and name.startswith(OF_SELECTOR) else self
+        parameter = self.parameter(name)
+        return owner.params.get(parameter.name, parameter.default)
+
+    def with_values(self, values: Mapping[str, Any]) -> Self:
+        """The candidate with some of its own or its selector's parameters changed."""
+        own = {name: value for name, value in values.items() if not name.startswith(OF_SELECTOR)}
+        rest = {name.removeprefix(OF_SELECTOR): value for name, value in values.items() if name not in own}
+        selector = self.selector and replace(self.selector, params=self.selector.params | rest)
+        return replace(self, params=self.params | own, selector=selector)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats, Ints, Mask
 from algorithms.catalogue import Shape
 
 UNLABELLED = -1
@@ -21,6 +21,12 @@ class Problem:
     groups: Ints | None = None  # Rows of one group are never split between training and test.
     times: Floats | None = None  # With ``groups`` as the objects, this makes a long table a cube.
     sequences: Sequence[Floats] | None = None  # Each row's recording as frames × coefficients.
+    test: Mask | None = None  # The rows of a separate test table, on which nothing is ever fitted.
+
+    @property
+    def labels(self) -> Ints:
+        """``y``, or UNLABELLED in every row of a table without classes."""
+        return np.full(len(self.X), UNLABELLED) if self.y is None else self.y
 
     @property
     def shape(self) -> Shape:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from algorithms.evaluation.plan import Candidate
 from algorithms.explanations import Explanation
-from algorithms.messages import Message
+from algorithms.messages import Message, phrase
 
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -19,6 +19,31 @@ class Splits:
 
     arrays: Arrays = field(default_factory=dict)
     notices: Sequence[Message] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measure:
+    """What a key of ``Summary.scores`` means. A task lists its own in ``<task>/measure_phrases.py``."""
+
+    key: str
+    title: str
+    help: str
+    in_sentence: str | None = None  # The title as it is written inside a sentence, if that differs.
+    higher_is_better: bool | None = True  # ``None`` where neither direction is better.
+    low: float | None = 0.0
+    high: float | None = 1.0
+
+    def __post_init__(self) -> None:
+        phrase(self.name.code, self.in_sentence or self.title)
+
+    @property
+    def name(self) -> Message:
+        return Message(f"measure.{self.key}")
+
+    @property
+    def sign(self) -> int:
+        """What to multiply by so that higher is better."""
+        return -1 if self.higher_is_better is False else 1
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,215 @@
+"""Refuse a comparison that cannot work before it is queued, and spell out one that can."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any, get_args
+
+from algorithms import catalogue
+from algorithms.catalogue import Shape
+from algorithms.catalogue.entry import Role, Scaling
+from algorithms.catalogue.parameters import Choice, Integer, Number
+from algorithms.evaluation import grids, phrases
+from algorithms.evaluation.classification.measure_phrases import OF_ONE_CLASS
+from algorithms.evaluation.measures import MEASURES, MEASURES_OF
+from algorithms.evaluation.plan import Candidate, Plan, Step, Validation
+from algorithms.messages import N_, Refusal
+
+BASELINE = Candidate("majority")
+LABELLED_ONLY = Candidate("fris_stolp")  # Shows whether a semi-supervised method gained from unlabelled rows.
+MOST_LEFT_OUT = 2000
+
+PROTOCOLS: dict[Validation, str] = {
+    "kfold": N_("Repeated k-fold"),
+    "halves": N_("Repeated random halves"),
+    "leave_one_out": N_("Leave one out"),
+    "leave_one_group_out": N_("Leave one group out"),
+    "test_table": N_("Separate test table"),
+}
+PLAN_PARAMETERS = (
+    Choice(
+        name="protocol",
+        title=N_("Validation"),
+        help=N_(
+            "How rows are held out for testing. Only k-fold and halves can show a difference to be real."
+        ),
+        default=Plan.protocol,
+        choices={str(key): title for key, title in PROTOCOLS.items()},
+    ),
+    Integer(
+        name="folds",
+        title=N_("Folds"),
+        help=N_("The rows are dealt into this many parts, and each part is tested once."),
+        default=Plan.folds,
+        low=2,
+        high=100,
+    ),
+    Integer(
+        name="repeats",
+        title=N_("Repeats"),
+        help=N_("How many times the rows are dealt anew. More is steadier and slower."),
+        default=Plan.repeats,
+        low=1,
+        high=100,
+    ),
+    Integer(
+        name="seed",
+        title=N_("Seed"),
+        help=N_("The same seed gives the same splits and the same results."),
+        default=Plan.seed,
+        low=0,
+        high=2**31 - 1,
+    ),
+    Number(
+        name="equivalence",
+        title=N_("Negligible difference"),
+        help=N_("Methods whose scores differ by less than this count as equivalent."),
+        default=Plan.equivalence,
+        low=0,
+        high=0.5,
+    ),
+)
+
+
+def prepared(plan: Plan, candidates: Sequence[Candidate], shapes: Sequence[Shape]) -> list[Candidate]:
+    """The candidates to run on every table: checked, sweeps expanded, repeats dropped, the baseline added.
+
+    Preparing the result again changes nothing, so an experiment's candidates may be passed with new ones.
+    """
+    _check_plan(plan)
+    for shape in shapes:
+        _check_table(plan, shape)
+    if not candidates:
+        raise Refusal(phrases.NO_CANDIDATES(), "candidates")
+    expanded = []
+    for position, candidate in enumerate(candidates):
+        with _at(f"candidates.{position}"):
+            expanded += _expanded(_checked(plan, candidate, shapes))
+    if plan.task == "classification":
+        if all({"unlabelled", "baseline"} & each.entry.capabilities for each in expanded) and any(
+            "unlabelled" in each.entry.capabilities for each in expanded
+        ):
+            expanded.append(LABELLED_ONLY)
+        if not any(each.algorithm == BASELINE.algorithm for each in expanded):
+            expanded.append(BASELINE)
+    distinct: dict[str, Candidate] = {}
+    for candidate in expanded:
+        key = _essence(candidate)
+        if key not in distinct or (candidate.swept and not distinct[key].swept):  # A sweep keeps every point.
+            distinct[key] = candidate
+    return list(distinct.values())
+
+
+@contextmanager
+def _at(field: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        raise Refusal(refusal.message, f"{field}.{refusal.field}" if refusal.field else field) from None
+
+
+def _one_of(name: str, value: Any, choices: Sequence[str]) -> None:
+    Choice(
+        name=name, title="", help="", default=None, optional=True, choices=dict.fromkeys(choices, "")
+    ).checked(value)
+
+
+def _check_plan(plan: Plan) -> None:
+    for parameter in PLAN_PARAMETERS:
+        parameter.checked(getattr(plan, parameter.name))
+    _one_of("measure", plan.measure, list(MEASURES_OF.get(plan.task, ())))
+
+
+def _check_table(plan: Plan, shape: Shape) -> None:
+    if not shape.features:
+        raise Refusal(phrases.NO_FEATURES(), "dataset_ids")
+    if plan.task != "classification":
+        return
+    sizes = {name: size for name, size in shape.class_sizes.items() if size}
+    if not sizes:
+        raise Refusal(phrases.NO_TARGET(), "dataset_ids")
+    if len(sizes) == 1:
+        raise Refusal(phrases.ONE_CLASS(name=next(iter(sizes))), "dataset_ids")
+    if plan.protocol != "test_table":
+        if lone := [name for name, size in sizes.items() if size == 1]:
+            raise Refusal(phrases.CLASS_TOO_SMALL(names=lone, count=len(lone)), "dataset_ids")
+        if shape.groups == 1:
+            raise Refusal(phrases.ONE_GROUP(), "dataset_ids")
+    if plan.protocol == "leave_one_group_out" and shape.groups is None:
+        raise Refusal(phrases.NO_GROUPS(), "protocol")
+    fits = shape.groups or sum(sizes.values())
+    if plan.protocol in ("leave_one_out", "leave_one_group_out") and fits > MOST_LEFT_OUT:
+        raise Refusal(phrases.TOO_MANY_FITS(fits=fits, limit=MOST_LEFT_OUT), "protocol")
+    if plan.positive_class is not None and plan.positive_class not in sizes:
+        raise Refusal(phrases.UNKNOWN_POSITIVE(name=plan.positive_class, names=list(sizes)), "positive_class")
+    if plan.measure in OF_ONE_CLASS and plan.positive_class is None and len(sizes) > 2:
+        raise Refusal(phrases.MEASURE_NEEDS_POSITIVE(measure=MEASURES[plan.measure].name), "positive_class")
+
+
+def _checked(plan: Plan, candidate: Candidate, shapes: Sequence[Shape]) -> Candidate:
+    entry = (
+        candidate.entry
+        if candidate.entry.task == plan.task
+        else catalogue.get(candidate.algorithm, plan.task)
+    )
+    with _at("params"):
+        params = entry.checked(candidate.params)
+    _one_of("scaling", candidate.scaling, get_args(Scaling))
+    if candidate.selector and plan.task != "classification":
+        raise Refusal(phrases.SELECTOR_NEEDS_CLASSES(), "selector")
+    if candidate.selector and "sequences" in entry.capabilities:
+        raise Refusal(phrases.NO_STEPS_FOR_RECORDINGS(method=entry.title), "selector")
+    if candidate.tune and plan.task != "classification":
+        raise Refusal(phrases.TUNING_NEEDS_CLASSES(), "tune")
+    if plan.measure == "log_loss" and "probabilities" not in entry.capabilities:
+        refusal = phrases.MEASURE_NEEDS_CHANCES(method=entry.title, measure=MEASURES["log_loss"].name)
+        raise Refusal(refusal, "algorithm")
+    for shape in shapes:
+        # How many features a selector leaves is known only once it is fitted.
+        if objection := entry.objection(replace(shape, features=1) if candidate.selector else shape):
+            raise Refusal(objection, "algorithm")
+    with _at("imputer"):
+        imputer = _checked_step(candidate.imputer, "imputation", shapes)
+    with _at("selector"):
+        selector = _checked_step(candidate.selector, "selection", shapes)
+    label = (candidate.label or "").strip() or None
+    return replace(candidate, params=params, label=label, imputer=imputer, selector=selector)
+
+
+def _checked_step(step: Step | None, role: Role, shapes: Sequence[Shape]) -> Step | None:
+    if step is None:
+        return None
+    entry = catalogue.get(step.algorithm, role)
+    for shape in shapes:
+        if objection := entry.objection(shape):
+            raise Refusal(objection, "algorithm")
+    with _at("params"):
+        return Step(step.algorithm, entry.checked(step.params))
+
+
+def _expanded(candidate: Candidate) -> list[Candidate]:
+    with _at("sweep"):
+        points = grids.combinations(candidate, candidate.sweep)
+        swept = tuple(candidate.sweep) or tuple(candidate.swept)
+        for name in swept:
+            candidate.parameter(name)
+    candidate = replace(candidate, sweep={}, swept=swept)
+    with _at("tune"):
+        space = grids.search_space(candidate)
+        grids.combinations(candidate, space)
+        for name in space.keys() & set(swept):
+            raise Refusal(phrases.SWEPT_AND_TUNED(name=name), name)
+    # One tick may ask to tune every method, though some have nothing to tune.
+    return [
+        replace(candidate.with_values(point), tune=candidate.tune if space else False) for point in points
+    ]
+
+
+def _essence(candidate: Candidate) -> str:
+    """Equal for candidates that differ only in whether defaults are spelt out."""
+    steps = [
+        step and (step.algorithm, step.entry.defaults | step.params)
+        for step in (candidate, candidate.imputer, candidate.selector)
+    ]
+    preparation = (candidate.scaling or candidate.entry.scaling, candidate.log, candidate.standardise_rows)
+    return repr((steps, preparation, candidate.label, grids.search_space(candidate)))

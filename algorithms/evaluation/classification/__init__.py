@@ -1,0 +1,1 @@
+"""Comparing classifiers by cross-validation."""

@@ -1,0 +1,48 @@
+"""Short descriptions of settings, which tell two candidates of one method apart."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import reduce
+from typing import Any
+
+from algorithms.catalogue import Entry
+from algorithms.catalogue.parameters import Choice, Parameter
+from algorithms.evaluation import title_phrases as phrases
+from algorithms.messages import VERBATIM, Message
+
+
+def with_details(method: Message, details: Sequence[Message]) -> Message:
+    if not details:
+        return method
+    joined = reduce(lambda first, second: phrases.JOINED(first=first, second=second), details)
+    return phrases.WITH_DETAILS(method=method, details=joined)
+
+
+def changes(entry: Entry, params: Mapping[str, Any], omit: Collection[str] = ()) -> list[Message]:
+    return [
+        setting(parameter, params[parameter.name])
+        for parameter in entry.parameters
+        if params.get(parameter.name, parameter.default) != parameter.default
+        and (parameter.default or params[parameter.name] not in ([], {}))
+        and parameter.name not in omit
+    ]
+
+
+def setting(parameter: Parameter, value: Any) -> Message:
+    return phrases.SETTING(name=name(parameter), value=shown(parameter, value))
+
+
+def name(parameter: Parameter) -> Message:
+    """A parameter that is known by a letter, such as C, goes by it."""
+    return phrases.NAME(name=parameter.name if len(parameter.name) == 1 else parameter.title)
+
+
+def shown(parameter: Parameter, value: Any) -> Message:
+    if value is None:
+        return phrases.EMPTY()
+    if isinstance(value, bool):
+        return phrases.ON() if value else phrases.OFF()
+    if isinstance(parameter, Choice):
+        return phrases.NAME(name=parameter.choices.get(value, value))
+    if isinstance(value, float) and round(value, 3) != value:  # Messages keep three decimals.
+        return VERBATIM(text=f"{value:g}")
+    return phrases.GIVEN() if isinstance(value, Mapping) else VERBATIM(text=value)

@@ -1,0 +1,1 @@
+"""The steps before a method: fill gaps, encode categories, transform and scale."""

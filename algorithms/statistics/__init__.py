@@ -1,0 +1,1 @@
+"""Tests and estimates that say whether a difference between methods is real."""

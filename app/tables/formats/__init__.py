@@ -1,0 +1,1 @@
+"""One module per kind of file. Each declares a ``FORMAT`` and is found by itself."""

@@ -1,0 +1,51 @@
+"""What a user may say about a file. Whatever is left as None is guessed."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+ColumnType = Literal["numeric", "categorical", "text", "date"]
+ColumnRole = Literal["feature", "target", "id", "group", "time", "ignored"]
+DecimalMark = Literal[".", ","]
+DateOrder = Literal["day_first", "month_first"]
+
+NO_COLUMN = ""
+NO_HEADER = 0
+
+
+class RowFilter(BaseModel):
+    """Keeps, or drops, the rows in which a column has one of these values. An empty text means a gap."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    column: str
+    values: list[str]
+    action: Literal["keep", "drop"] = "keep"
+
+
+class ReadingOptions(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    encoding: str | None = Field(None, description="Of a text or dBase file, such as utf-8 or cp1251.")
+    separator: Annotated[str, Field(pattern=r'^[^"\r\n\x00]$')] | None = Field(
+        None, description="One character. A space stands for any run of spaces."
+    )
+    decimal: DecimalMark | None = None
+    sheet: str | None = Field(None, description="The name of a workbook's sheet.")
+    header_row: Annotated[int, Field(ge=0)] | None = Field(
+        None, description="The line that names the columns, from 1; 0 if there is none."
+    )
+    transposed: bool | None = Field(None, description="Whether the objects are in columns.")
+    gap_words: list[str] | None = Field(None, description="What marks a gap, besides an empty cell.")
+    date_order: DateOrder | None = Field(None, description="How to read 01/02/2024.")
+    keep_case: bool | None = Field(None, description="Whether “Yes” and “yes” are different values.")
+    skip_bad_rows: bool | None = Field(None, description="Skip lines with a wrong number of fields.")
+    target: str | None = Field(None, description="The column of classes; empty for none.")
+    group: str | None = Field(None, description="The column whose rows stay together; empty for none.")
+    types: dict[str, ColumnType] | None = Field(None, description="By column name.")
+    roles: dict[str, ColumnRole] | None = Field(None, description="By column name.")
+    rename_classes: dict[str, str] | None = Field(
+        None, description="Old name to new name. Classes given one name are merged."
+    )
+    drop_classes: list[str] | None = Field(None, description="Classes whose rows are left out.")
+    filters: list[RowFilter] | None = None

@@ -1,0 +1,86 @@
+"""What is known about a table without its cells, and the public JSON made from that."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from algorithms.catalogue import Shape
+from algorithms.messages import Language, Message
+from app.tables.options import ColumnRole, ColumnType, ReadingOptions
+
+
+@dataclass(slots=True)
+class Column:
+    name: str
+    type: ColumnType
+    role: ColumnRole = "feature"
+    missing: int = 0
+    levels: Sequence[str] = ()  # Of a categorical column, whose cells are positions in this list.
+    low: float | None = None
+    high: float | None = None
+    histogram: Sequence[int] = ()  # Equal bins from low to high, or the first levels' counts.
+
+
+class Preview(BaseModel):
+    """The table's top left corner, with the id, group and target wherever they stand."""
+
+    columns: list[int]
+    rows: list[list[str]]
+
+
+class TableProfile(BaseModel):
+    """Stays small however wide the table is."""
+
+    rows: int
+    width: int
+    target: str | None
+    group: str | None
+    classes: dict[str, int]  # Empty without a target, and for a continuous one.
+    shape: Shape
+    notices: list[Message]  # How the file was read, then the warnings.
+    warnings: list[Message]  # The notices that bear on an experiment's answer.
+    format: str
+    sheets: list[str]
+    options: ReadingOptions  # As given, with the guesses about the file filled in.
+    preview: Preview
+
+
+@dataclass(frozen=True, slots=True)
+class NoticeView:
+    code: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnView:
+    name: str
+    type: ColumnType
+    role: ColumnRole
+    missing: int
+
+
+class TableView(BaseModel):
+    rows: int
+    target: str | None
+    group: str | None
+    classes: dict[str, int]
+    notices: list[NoticeView]
+    columns: list[ColumnView]
+    format: str
+    sheets: list[str]
+    options: ReadingOptions
+
+
+def describe(profile: TableProfile, columns: Iterable[Column], language: Language) -> TableView:
+    return TableView(
+        rows=profile.rows,
+        target=profile.target,
+        group=profile.group,
+        classes=profile.classes,
+        notices=[NoticeView(notice.code, language.say(notice)) for notice in profile.notices],
+        columns=[ColumnView(column.name, column.type, column.role, column.missing) for column in columns],
+        format=profile.format,
+        sheets=profile.sheets,
+        options=profile.options,
+    )

@@ -1,0 +1,1 @@
+"""Clustering of the Novosibirsk school, which calls clusters taxa."""

@@ -67,7 +67,7 @@ def _cover(columns: Floats, candidates: int, radius: float, count: int) -> Ints:
         # Gains only fall, so a candidate that still leads when judged afresh is the best.
         best = np.argmax(gains)
         while judged_at[best] != step:
-            gain = 0.0
+            gain = np.float32(0)
             for i in range(size):
                 gain += max(offers[best, i] - held[i], np.float32(0))
             gains[best], judged_at[best] = gain, step

@@ -37,7 +37,8 @@ def merge_cells(cell: Ints, links: Links) -> Hierarchy:
 
     sparse = table(weight * (links.sparseness[first] + links.sparseness[second]) / 2)
     sizes = np.bincount(cell).astype(np.float64)
-    return Hierarchy(*_merge(sizes, np.bincount(cell, links.sparseness), table(weight), sparse))
+    inner = np.bincount(cell, links.sparseness).astype(np.float64)
+    return Hierarchy(*_merge(sizes, inner, table(weight), sparse))
 
 
 @njit(cache=True)

@@ -1,0 +1,105 @@
+"""Classic clustering methods, scikit-learn's and ours."""
+
+from algorithms.catalogue.common import n_clusters
+from algorithms.catalogue.entry import Entry, Shape
+from algorithms.catalogue.parameters import Choice, Integer
+from algorithms.messages import N_
+
+GIVEN_COUNT = n_clusters(can_find=False)
+
+
+def starts(default: int) -> Integer:
+    return Integer(
+        name="n_init",
+        title=N_("Starts"),
+        help=N_("The best of so many random starts is kept. More are steadier and slower."),
+        default=default,
+        low=1,
+        high=100,
+    )
+
+
+def _mixture_advice(shape: Shape) -> str | None:
+    # A covariance needs many rows per feature, and collapses on the two values of an encoded category.
+    suits = shape.features <= 30 and 10 * shape.features <= shape.rows <= 100_000 and not shape.categorical
+    return N_("Allows stretched and overlapping clusters.") if suits else None
+
+
+ENTRIES = (
+    Entry(
+        key="kmeans",
+        task="clustering",
+        name=N_("k-means"),
+        estimator="algorithms.clustering.kmeans:KMeans",
+        idea=N_("Gives each row to its nearest centre and moves each centre to its rows' mean, until still."),
+        wins=N_("Round clusters of similar size."),
+        loses=N_("Long, curved or very unequal clusters, and outliers."),
+        origin="published",
+        citation="Lloyd (1982); Arthur and Vassilvitskii (2007)",
+        parameters=(GIVEN_COUNT, starts(10)),
+        capabilities=frozenset({"new_objects"}),
+        advice=lambda shape: N_("The simple yardstick that a cleverer method should beat."),
+    ),
+    Entry(
+        key="gaussian_mixture",
+        task="clustering",
+        name=N_("Gaussian mixture"),
+        estimator="algorithms.clustering.mixture:GaussianMixture",
+        idea=N_("Describes each cluster as a bell-shaped cloud with its own size, stretch and tilt."),
+        wins=N_("Stretched or overlapping clusters, with many rows for each feature."),
+        loses=N_("Curved clusters, categories, and more features than a cluster has rows."),
+        origin="published",
+        citation="Dempster, Laird and Rubin (1977); Schwarz (1978)",
+        parameters=(
+            n_clusters(can_find=True),
+            Choice(
+                name="covariance_type",
+                title=N_("Cluster shape"),
+                help=N_("Simpler shapes need fewer rows."),
+                default="full",
+                choices={
+                    "full": N_("Any ellipsoid"),
+                    "tied": N_("One ellipsoid for all"),
+                    "diag": N_("Ellipsoids along the axes"),
+                    "spherical": N_("Balls"),
+                },
+            ),
+            Integer(
+                name="max_clusters",
+                title=N_("Most clusters to try"),
+                help=N_("Used when the number of clusters is left empty."),
+                default=40,
+                low=2,
+                high=1000,
+            ),
+            starts(3),
+        ),
+        capabilities=frozenset({"new_objects", "finds_k"}),
+        max_features=1000,
+        advice=_mixture_advice,
+    ),
+    Entry(
+        key="minibatch_kmeans",
+        task="clustering",
+        name=N_("Mini-batch k-means"),
+        estimator="algorithms.clustering.kmeans:MiniBatchKMeans",
+        idea=N_("Runs k-means on one small random batch of rows after another."),
+        wins=N_("Millions of rows, when a slightly worse partition will do."),
+        loses=N_("Small clusters, which the batches miss."),
+        origin="published",
+        citation="Sculley (2010)",
+        parameters=(
+            GIVEN_COUNT,
+            Integer(
+                name="batch_size",
+                title=N_("Rows in a batch"),
+                help=N_("Larger batches are steadier and slower."),
+                default=1024,
+                low=10,
+                high=1_000_000,
+            ),
+            starts(5),
+        ),
+        capabilities=frozenset({"new_objects"}),
+    ),
+)

@@ -1,0 +1,1 @@
+"""Classic clustering methods, and what all methods that keep centres share."""

@@ -1,0 +1,17 @@
+from algorithms.messages import counted, phrase
+
+TOO_FEW_DISTINCT = counted(
+    "clustering.too_few_distinct",
+    "The table has only {count} distinct row, too few for {clusters} clusters. Choose features that vary.",
+    "The table has only {count} distinct rows, too few for {clusters} clusters. Ask for fewer clusters.",
+)
+NEEDS_COUNT = phrase(
+    "clustering.needs_count", "This method cannot find the number of clusters itself. Say how many to make."
+)
+BIC_TITLE = phrase("clustering.bic_title", "Fit against complexity: the lowest point wins")
+BIC = phrase("clustering.bic", "Bayesian information criterion")
+CLUSTERS = phrase("clustering.axis_clusters", "Number of clusters")
+AT_SEARCH_LIMIT = phrase(
+    "clustering.at_search_limit",
+    "The best mixture was the largest tried, with {limit} clusters. There may be more: raise the limit.",
+)

@@ -1,0 +1,1 @@
+"""Simultaneous perturbation: learning centres from noisy measurements of a loss."""

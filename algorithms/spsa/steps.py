@@ -1,0 +1,87 @@
+"""The compiled inner loops. Their random generator is one integer, so that a stream can store it."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from algorithms.arrays import Floats, Ints
+from algorithms.clustering.geometry import squared_distance
+
+Generator = NDArray[np.uint64]  # One element, advanced in place.
+
+NEVER_FORGET = 2**62
+
+
+def new_generator(random: np.random.RandomState) -> Generator:
+    return random.randint(2**63, size=1, dtype=np.uint64)
+
+
+@njit(cache=True)
+def random_bits(generator: Generator) -> np.uint64:
+    """SplitMix64 (Steele, Lea and Flood 2014)."""
+    generator[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = generator[0]
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@njit(cache=True)
+def draw_signs(signs: Floats, generator: Generator) -> None:
+    """Fill ``signs`` with independent ±1."""
+    for start in range(0, len(signs), 64):
+        bits = random_bits(generator)
+        for position in range(start, min(start + 64, len(signs))):
+            signs[position] = 1.0 - 2.0 * float(bits & np.uint64(1))
+            bits >>= np.uint64(1)
+
+
+@njit(cache=True)
+def draw_noise(noise: Floats, generator: Generator) -> float:
+    """The noise on y⁺ or y⁻: uniform between the two bounds given."""
+    if noise[0] == noise[1]:
+        return noise[0]
+    return noise[0] + (noise[1] - noise[0]) * (float(random_bits(generator)) / 2.0**64)
+
+
+@njit(cache=True)
+def measured_rise(point: Floats, centre: Floats, signs: Floats, beta: float) -> float:
+    """y⁺ − y⁻ for the squared distance, measured at centre ± β·signs."""
+    above = below = 0.0
+    for feature in range(len(point)):
+        error, shift = point[feature] - centre[feature], beta * signs[feature]
+        above += (error - shift) ** 2
+        below += (error + shift) ** 2
+    return above - below
+
+
+@njit(cache=True)
+def cluster_steps(
+    points: Floats,
+    order: Ints,
+    centres: Floats,
+    counts: Ints,
+    beta: float,
+    memory: int,
+    noise: Floats,
+    generator: Generator,
+) -> tuple[Ints, Floats]:
+    """One step for each row in ``order``. Gives each step's winner and its loss before it moved."""
+    features = points.shape[1]
+    winners, losses = np.empty(len(order), dtype=np.intp), np.empty(len(order))
+    signs, noise_above, noise_below = np.empty(features), noise[0], noise[1]
+    for step in range(len(order)):
+        point, winner, least = points[order[step]], 0, np.inf
+        for centre in range(len(centres)):
+            loss = squared_distance(point, centres[centre])
+            if loss < least:
+                winner, least = centre, loss
+        winners[step], losses[step] = winner, least
+        counts[winner] += 1
+        draw_signs(signs, generator)
+        rise = measured_rise(point, centres[winner], signs, beta)
+        rise += draw_noise(noise_above, generator) - draw_noise(noise_below, generator)
+        move = rise / (2 * beta * (2 * features + min(counts[winner], memory)))
+        for feature in range(features):
+            centres[winner, feature] -= move * signs[feature]
+    return winners, losses

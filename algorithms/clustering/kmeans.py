@@ -1,11 +1,14 @@
-"""scikit-learn's k-means and its quicker forms, with our refusals and confidence."""
+"""scikit-learn's k-means and the methods made of it, with our refusals and confidence."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn import cluster
+from sklearn.utils import check_random_state
 
-from algorithms.arrays import Floats, Seed
+from algorithms.arrays import Floats, Ints, Seed
 from algorithms.clustering.centres import CentreClusterer
 from algorithms.clustering.checks import feasible_count
+from algorithms.clustering.geometry import inertia, nearest, sample_rows
 
 
 class KMeans(CentreClusterer):
@@ -49,6 +52,54 @@ class MiniBatchKMeans(CentreClusterer):
         )
         middle = points.mean(axis=0)  # Unlike KMeans, it does not centre the table itself.
         return model.fit(points - middle).cluster_centers_ + middle
+
+
+class GlobalKMeans(CentreClusterer):
+    """Add centres one at a time, each where k-means then does best (Likas, Vlassis and Verbeek 2003).
+
+    Each new centre is tried at up to ``n_candidates`` random rows, so k-means runs about 100 k times.
+    """
+
+    def __init__(self, n_clusters: int = 3, *, n_candidates: int = 100, random_state: Seed = None) -> None:
+        self.n_clusters = n_clusters
+        self.n_candidates = n_candidates
+        self.random_state = random_state
+
+    def _find_centres(self, points: Floats) -> Floats:
+        clusters, random = feasible_count(self.n_clusters, points), check_random_state(self.random_state)
+        centres = points.mean(axis=0, keepdims=True)
+        for _ in range(1, clusters):
+            candidates = sample_rows(points[nearest(points, centres)[1] > 0], self.n_candidates, random)
+            outcomes = [lloyd(points, np.vstack([centres, candidate])) for candidate in candidates]
+            centres = min(outcomes, key=lambda outcome: inertia(points, outcome))
+        return centres
+
+
+class BisectingKMeans(CentreClusterer):
+    """Split the cluster with the greatest inertia by 2-means, until there are enough.
+
+    An object descends the splits, so its centre need not be the nearest; its confidence is then 0.
+    """
+
+    def __init__(self, n_clusters: int = 3, *, n_init: int = 3, random_state: Seed = None) -> None:
+        self.n_clusters = n_clusters
+        self.n_init = n_init
+        self.random_state = random_state
+
+    def confidence(self, X: ArrayLike) -> Floats:
+        at_nearest = self.predict(X) == nearest(self._new_points(X), self.cluster_centers_)[0]
+        return super().confidence(X) * at_nearest
+
+    def _find_centres(self, points: Floats) -> Floats:
+        clusters = feasible_count(self.n_clusters, points)
+        self.splits_ = cluster.BisectingKMeans(
+            clusters, init="k-means++", n_init=self.n_init, random_state=self.random_state
+        )
+        return self.splits_.fit(points).cluster_centers_
+
+    def _assign(self, points: Floats, centres: Floats) -> tuple[Ints, Floats]:
+        labels = nearest(self.splits_.cluster_centers_, centres)[0][self.splits_.predict(points)]
+        return labels, ((points - centres[labels]) ** 2).sum(axis=1)
 
 
 def lloyd(points: Floats, start: Floats) -> Floats:

@@ -77,6 +77,10 @@ class SPSAClustering(CentreClusterer):
     array([ 1., 11.])
     """
 
+    cluster_centers_: Floats
+    counts_: Ints
+    buffer_: Floats
+
     def __init__(
         self,
         n_clusters: int = 3,
@@ -138,10 +142,10 @@ class SPSAClustering(CentreClusterer):
             if count_distinct(np.vstack([kept, early]), self.n_clusters) < self.n_clusters:
                 early = points
             self._warm_up(np.vstack([kept, early]))
-        labels, losses = self._assign(early, self.cluster_centers_) if len(early) else ([], [])
+        labels, losses = self._assign(early, self.cluster_centers_)
         winners, later_losses = self._step(points, np.arange(len(early), len(points)))
-        self.labels_ = np.concatenate([labels, winners]).astype(np.intp)
-        self.inertia_ = float(np.sum(losses) + later_losses.sum())
+        self.labels_ = np.concatenate([labels, winners])
+        self.inertia_ = float(losses.sum() + later_losses.sum())
         return self
 
     @property
@@ -182,9 +186,9 @@ class SPSAClustering(CentreClusterer):
 
     def _begin(self, buffer: Floats, start: Floats, random: np.random.RandomState) -> None:
         length = radius(buffer)
-        self.cluster_centers_: Floats = start
-        self.counts_: Ints = np.zeros(len(start), dtype=np.intp)
-        self.buffer_: Floats = np.empty((0, buffer.shape[1]))
+        self.cluster_centers_ = start
+        self.counts_ = np.zeros(len(start), dtype=np.intp)
+        self.buffer_ = np.empty((0, buffer.shape[1]))
         self.generator_ = new_generator(random)
         self.beta_ = self.perturbation * length
         self.spread_ = float(nearest(buffer, start)[1].mean())

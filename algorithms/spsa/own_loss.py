@@ -12,7 +12,8 @@ Loss = Callable[[Floats, Floats], float]
 
 def least_loss(loss: Loss, points: Floats, centres: Floats) -> tuple[Ints, Floats]:
     """Each row's best centre, and the loss measured there."""
-    measured = np.array([[loss(point, centre) for centre in centres] for point in points], dtype=np.float64)
+    measured = np.array([loss(point, centre) for point in points for centre in centres], dtype=np.float64)
+    measured = measured.reshape(len(points), len(centres))
     if not np.isfinite(measured).all():
         raise ValueError("The loss must give a finite number for every row and centre.")
     return measured.argmin(axis=1), measured.min(axis=1)

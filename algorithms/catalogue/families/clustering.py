@@ -1,4 +1,4 @@
-"""Classic clustering methods, scikit-learn's and ours."""
+"""Standard clustering methods from scikit-learn."""
 
 from algorithms.catalogue.common import n_clusters
 from algorithms.catalogue.entry import Entry, Shape
@@ -101,5 +101,94 @@ ENTRIES = (
             starts(5),
         ),
         capabilities=frozenset({"new_objects"}),
+    ),
+    Entry(
+        key="bisecting_kmeans",
+        task="clustering",
+        name=N_("Bisecting k-means"),
+        estimator="algorithms.clustering.kmeans:BisectingKMeans",
+        idea=N_("Keeps cutting the loosest cluster in two by k-means."),
+        wins=N_("Many round clusters that nest in larger ones."),
+        loses=N_("An early cut through a cluster is never mended."),
+        origin="published",
+        citation="Steinbach, Karypis and Kumar (2000)",
+        parameters=(GIVEN_COUNT, starts(3)),
+        capabilities=frozenset({"new_objects"}),
+    ),
+    Entry(
+        key="agglomerative",
+        task="clustering",
+        name=N_("Agglomerative clustering"),
+        estimator="algorithms.clustering.agglomerative:Agglomerative",
+        idea=N_(
+            "Starts with one cluster per row and keeps joining the two closest, which draws a dendrogram."
+        ),
+        wins=N_("Small tables whose groups nest. Single linkage follows clean curves of any shape."),
+        loses=N_("A join is never undone, and single linkage chains clusters together through noise."),
+        origin="published",
+        citation="Ward (1963); Lance and Williams (1967)",
+        parameters=(
+            GIVEN_COUNT,
+            Choice(
+                name="linkage",
+                title=N_("Linkage"),
+                help=N_("How the distance between two clusters is measured."),
+                default="ward",
+                choices={
+                    "ward": N_("Ward: the rise in spread"),
+                    "average": N_("Average: all pairs of rows"),
+                    "complete": N_("Complete: the farthest pair"),
+                    "single": N_("Single: the nearest pair"),
+                },
+            ),
+        ),
+        max_rows=10_000,
+    ),
+    Entry(
+        key="spectral",
+        task="clustering",
+        name=N_("Spectral clustering"),
+        estimator="algorithms.clustering.spectral:Spectral",
+        idea=N_("Links each row to its neighbours and cuts the web where few links cross."),
+        wins=N_("Rings, spirals and other curved clusters."),
+        loses=N_("Noise that bridges clusters, and clusters of very different sizes."),
+        origin="published",
+        citation="Shi and Malik (2000)",
+        parameters=(
+            GIVEN_COUNT,
+            Integer(
+                name="n_neighbors",
+                title=N_("Neighbours"),
+                help=N_("How many of the nearest rows each row is linked to."),
+                default=10,
+                low=2,
+                high=200,
+            ),
+        ),
+        max_rows=20_000,
+    ),
+    Entry(
+        key="hdbscan",
+        task="clustering",
+        name=N_("HDBSCAN"),
+        estimator="algorithms.clustering.density:HDBSCAN",
+        idea=N_("Finds dense regions of any shape and marks the rows between them as noise."),
+        wins=N_("Well separated clusters amid noise, when their number is unknown."),
+        loses=N_("Clusters that touch, and many features."),
+        origin="published",
+        citation="Campello, Moulavi and Sander (2013)",
+        parameters=(
+            Integer(
+                name="min_cluster_size",
+                title=N_("Smallest cluster"),
+                help=N_("Denser spots with fewer rows count as noise."),
+                default=5,
+                low=2,
+                high=10000,
+            ),
+        ),
+        capabilities=frozenset({"finds_k"}),
+        min_rows=5,
+        max_rows=50_000,
     ),
 )

@@ -3,7 +3,7 @@
 from algorithms.catalogue.common import n_clusters
 from algorithms.catalogue.entry import Entry
 from algorithms.catalogue.families.clustering import starts
-from algorithms.catalogue.parameters import Choice, Number
+from algorithms.catalogue.parameters import Choice, Integer, Number
 from algorithms.messages import N_
 
 NOISE = Choice(
@@ -43,6 +43,44 @@ ENTRIES = (
             N_("Finds round clusters one row at a time, and resists noise.")
             if shape.features <= 100
             else None
+        ),
+    ),
+    Entry(
+        key="spsa_covariance",
+        task="clustering",
+        name=N_("SPSA with covariance"),
+        estimator="algorithms.spsa.covariance:SPSACovariance",
+        idea=N_("SPSA clustering in which each cluster also learns its own stretch and tilt."),
+        wins=N_("Stretched clusters in a few features."),
+        loses=N_("Curved clusters, and dozens of features with only hundreds of rows."),
+        origin="published",
+        citation="Boiarov and Granichin (2019); step sizes, ridge and choice of winner are IntAn's own",
+        parameters=(n_clusters(can_find=False), starts(5)),
+        capabilities=frozenset({"new_objects"}),
+        max_features=100,
+    ),
+    Entry(
+        key="spsa_centres",
+        task="classification",
+        name=N_("SPSA centres"),
+        estimator="algorithms.spsa.class_centres:SPSACentres",
+        idea=N_("Learns one centre per class by SPSA, and answers by the nearest."),
+        wins=N_("Each class is one round cloud, as with recordings of a word."),
+        loses=N_("Classes of several clumps. It approaches the class means and does not improve on them."),
+        origin="own",
+        citation="IntAn, after Granichin and Izmakova (2005)",
+        parameters=(
+            Integer(
+                name="n_passes",
+                title=N_("Passes"),
+                help=N_("How often each row is shown. Many features need many passes."),
+                default=100,
+                low=1,
+                high=10_000,
+            ),
+        ),
+        advice=lambda shape: (
+            N_("Keeps one centre for each word, learnt by SPSA.") if shape.source == "recordings" else None
         ),
     ),
 )

@@ -100,5 +100,5 @@ def split(points: Floats, centres: Floats, limit: float, min_size: int) -> Float
         return None
     widest, feature = np.unravel_index(deviations.argmax(), deviations.shape)
     centres = np.vstack([centres, centres[widest]])
-    centres[[widest, -1], feature] += deviations.max() * np.array([-1, 1])
+    centres[[int(widest), -1], feature] += deviations.max() * np.array([-1, 1])
     return centres

@@ -48,10 +48,8 @@ class SPSACovariance(ClusterMixin, BaseEstimator):
         counts, generator = np.full(len(centres), 20 * features), new_generator(random)
         for order in shuffled_passes(len(points), step_count(points, len(centres)), random):
             for start in range(0, len(order), STEPS_PER_FACTORING):
-                rows, factors = (
-                    order[start : start + STEPS_PER_FACTORING],
-                    np.linalg.cholesky(scatters + ridge),
-                )
+                rows = order[start : start + STEPS_PER_FACTORING]
+                factors = np.asarray(np.linalg.cholesky(scatters + ridge), dtype=np.float64)
                 covariance_steps(points, rows, centres, scatters, factors, counts, generator)
         labels = penalised_losses(points, centres, scatters + ridge).argmin(axis=1)
         won = np.unique(labels)

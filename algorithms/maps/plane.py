@@ -1,0 +1,45 @@
+"""What a map is, and which rows it shows. Light enough for pages to import."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.messages import Message
+
+MapKind = Literal["features", "pca", "mds", "tsne"]
+
+MOST_POINTS = 2000
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: Message
+    levels: tuple[str, ...] = ()  # Of a categorical feature, whose coordinates are positions in this.
+
+
+@dataclass(frozen=True)
+class Map:
+    kind: MapKind
+    rows: list[int]  # Ascending.
+    x: list[float]
+    y: list[float]
+    x_axis: Axis
+    y_axis: Axis
+    total_rows: int
+
+
+def thinned(classes: Ints, limit: int = MOST_POINTS, keep: Sequence[int] = (), seed: int = 0) -> Ints:
+    """At most ``limit`` rows besides ``keep``, ascending: classes in proportion, rare ones favoured."""
+    if len(classes) <= limit:
+        return np.arange(len(classes))
+    shuffled = np.random.default_rng(seed).permutation(len(classes))
+    by_class = shuffled[np.argsort(classes[shuffled], kind="stable")]
+    _, starts, sizes = np.unique(classes[by_class], return_index=True, return_counts=True)
+    place = np.arange(len(classes)) - np.repeat(starts, sizes)
+    guaranteed = min(20, limit // (4 * len(sizes)))
+    turn = np.where(place < guaranteed, 0, (place + 0.5) / np.repeat(sizes, sizes))
+    chosen = by_class[np.argsort(turn, kind="stable")[:limit]]
+    return np.union1d(chosen, np.asarray(keep, dtype=np.intp))

@@ -1,0 +1,1 @@
+"""“How many groups?”: indices, searches and tests for structure, and one recommendation from them all."""

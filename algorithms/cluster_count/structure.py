@@ -1,0 +1,55 @@
+"""Whether a table holds groups at all."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.cluster_count import phrases
+from algorithms.cluster_count.quick import best_cut
+from algorithms.cluster_count.report import NullEvidence
+from algorithms.messages import Refusal
+from algorithms.notices import collected_notices
+from algorithms.taxonomy.fris_tax import FRiSTax
+
+NULL_TABLES = 19  # The fewest with which p can reach 0.05.
+
+
+@dataclass(frozen=True)
+class Gaps:
+    clear: bool
+    n_clusters: int  # What FRiS-Tax makes, even where no gap is clear.
+
+
+def find_gaps(X: Floats, seed: int = 0) -> Gaps | None:
+    """FRiS-Tax's test for a fall in density between clusters of any shape; None for too few distinct rows."""
+    try:
+        with collected_notices():
+            model = FRiSTax(random_state=seed).fit(X)
+    except Refusal:
+        return None
+    return Gaps(model.clear_gap_, model.n_clusters_)
+
+
+def null_evidence(X: Floats, limit: int, random: np.random.Generator) -> list[NullEvidence]:
+    """Set the best silhouette over all counts against that of three kinds of table without groups.
+
+    Each kind alone misleads somewhere. All three rejected is strong evidence; fewer prove nothing.
+    """
+    left, spreads, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    components = left * spreads
+    makers: dict[str, Callable[[], Floats]] = {
+        "shuffled": lambda: random.permuted(X, axis=0),
+        "gaussian": lambda: random.normal(0, components.std(axis=0), components.shape),
+        "uniform": lambda: random.uniform(components.min(axis=0), components.max(axis=0), components.shape),
+    }
+    if X.shape[1] == 1:  # Shuffling a single column changes nothing.
+        del makers["shuffled"]
+    observed = best_cut(X, limit)[1]
+    evidence = []
+    for key, make in makers.items():
+        nulls = np.array([best_cut(make(), limit)[1] for _ in range(NULL_TABLES)])
+        p = (1 + int((nulls >= observed).sum())) / (NULL_TABLES + 1)
+        evidence.append(NullEvidence(key, phrases.NULLS[key](), observed, float(nulls.max()), p))
+    return evidence

@@ -1,0 +1,70 @@
+"""“How many groups?” for any clusterer that takes their number, measured on samples of bounded size."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.cluster_count import indices, phrases, resampling
+from algorithms.cluster_count.recommendation import recommend
+from algorithms.cluster_count.report import CountReport, Vote
+from algorithms.cluster_count.search import ROWS_PER_CLUSTER, SEARCHES
+from algorithms.cluster_count.structure import find_gaps, null_evidence
+from algorithms.cluster_count.trials import Clusterer, Trials, kmeans_clusterer
+from algorithms.clustering.checks import count_distinct
+from algorithms.clustering.geometry import sample_rows
+from algorithms.evaluation.tasks import Progress
+from algorithms.messages import Refusal
+from algorithms.notices import collected_notices
+
+FEWEST_ROWS = 10
+SWEEP_ROWS = 2000
+RESAMPLING_ROWS = 400  # Or twenty for each cluster, if that is more.
+FEWEST_SWEPT, MOST_SWEPT = 10, 100
+
+
+def count_groups(
+    X: Floats,
+    clusterer: Clusterer | None = None,
+    *,
+    max_clusters: int | None = None,
+    seed: int = 0,
+    progress: Progress = lambda done, total: None,
+) -> CountReport:
+    """Every index's vote on scaled rows ``X``, clustered by k-means or ``clusterer``, and a recommendation.
+
+    Without ``max_clusters`` the sweep reaches half as far again as the gap test and the search point.
+    """
+    if len(X) < FEWEST_ROWS:
+        raise Refusal(phrases.TOO_FEW_ROWS(limit=FEWEST_ROWS, rows=len(X)))
+    random, sampler = np.random.default_rng(seed), np.random.RandomState(seed)
+    trials = Trials(sample_rows(X, SWEEP_ROWS, sampler), clusterer or kmeans_clusterer(seed))
+    with collected_notices():  # What the method says of hundreds of trial runs would help nobody.
+        gaps = find_gaps(X, seed)
+        found = {key: search(trials, max_clusters or MOST_SWEPT, seed) for key, search in SEARCHES.items()}
+        hint = max(gaps.n_clusters, found["narrowing_search"].n_clusters) if gaps and gaps.clear else 1
+        limit = _sweep_limit(trials.X, max_clusters or min(MOST_SWEPT, max(FEWEST_SWEPT, hint * 3 // 2)))
+        few = sample_rows(trials.X, max(RESAMPLING_ROWS, ROWS_PER_CLUSTER * limit), sampler)
+        small = trials if few is trials.X else Trials(few, trials.clusterer)
+        steps: list[Callable[[], list[Vote]]] = [
+            lambda: indices.geometric_votes(trials, limit),
+            lambda: [index(trials, limit) for index in indices.FROM_INERTIA],
+            lambda: [resampling.gap(small, limit, random)],
+            lambda: resampling.stability_votes(small, limit, random),
+        ]
+        votes = []
+        for done, step in enumerate(steps, 1):
+            progress(done, len(steps) + 2)
+            votes += step()
+        votes += [indices.vote(key, search.tried, search.n_clusters) for key, search in found.items()]
+        progress(len(steps) + 1, len(steps) + 2)
+        nulls = null_evidence(sample_rows(few, RESAMPLING_ROWS, sampler), limit, random)
+    recommended, sentences = recommend(gaps, votes, nulls)
+    notices = [phrases.SAMPLED(sample=SWEEP_ROWS, rows=len(X))] if len(X) > SWEEP_ROWS else []
+    if max_clusters is not None and recommended >= max_clusters:
+        notices.append(phrases.AT_LIMIT(limit=max_clusters))
+    return CountReport(recommended, sentences, votes, nulls, notices)
+
+
+def _sweep_limit(X: Floats, wanted: int) -> int:
+    return max(2, count_distinct(X, min(wanted, len(X) // 4)))

@@ -1,0 +1,59 @@
+"""A candidate fitted to a whole table, without a look at its classes."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from algorithms.arrays import Floats, Ints
+from algorithms.cluster_count.quick import quick_count
+from algorithms.clustering.checks import count_distinct
+from algorithms.evaluation.clustering import phrases
+from algorithms.evaluation.pipeline import Steps, fit_method, fit_preparation
+from algorithms.evaluation.plan import Candidate
+from algorithms.evaluation.problem import Problem
+from algorithms.messages import Refusal
+from algorithms.notices import notify
+
+COUNT = "n_clusters"
+
+
+def takes_count(candidate: Candidate) -> bool:
+    return COUNT in candidate.entry.defaults
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A table as one candidate's method sees it, ready to be clustered many times."""
+
+    problem: Problem
+    candidate: Candidate
+    seed: int
+    steps: Steps
+    X: Floats
+
+    def fitted(self, X: Floats, n_clusters: int | None = None) -> Any:
+        """The method alone, fitted on prepared rows; with ``n_clusters`` in place of the candidate's own."""
+        candidate = self.candidate.with_values({} if n_clusters is None else {COUNT: n_clusters})
+        return fit_method(candidate, self.problem, np.arange(len(X)), self.seed, self.steps, X)
+
+    def labels(self, X: Floats, n_clusters: int | None = None) -> Ints:
+        return np.asarray(self.fitted(X, n_clusters).labels_, dtype=np.intp)
+
+    def pipeline(self) -> Pipeline:
+        """Fitted on every row. A number of clusters neither given nor found is chosen, with a notice."""
+        count = None
+        given = self.candidate.params.get(COUNT) is not None
+        if takes_count(self.candidate) and not given and "finds_k" not in self.candidate.entry.capabilities:
+            count = quick_count(self.X, self.seed)
+            notify(phrases.COUNT_CHOSEN(count=count))
+        return Pipeline([*self.steps, ("method", self.fitted(self.X, count))])
+
+
+def prepare(candidate: Candidate, problem: Problem, seed: int, *, expect_gaps: bool = False) -> Prepared:
+    blind = replace(problem, y=None, classes=(), groups=None)
+    steps, X = fit_preparation(candidate, blind, np.arange(len(problem.X)), seed, expect_gaps=expect_gaps)
+    if count_distinct(X, 2) < 2:
+        raise Refusal(phrases.ALL_ROWS_EQUAL())
+    return Prepared(blind, candidate, seed, steps, X)

@@ -1,0 +1,159 @@
+"""Clustering as an experiment.
+
+Each method clusters every row once. Whatever would cost more than that is measured on one stored sample.
+A run's arrays are ``labels`` (-1 for noise) and ``confidence`` by row, the ``stability`` of each pair of
+subsamples and, from a method that tests for it, ``clear_gap``.
+"""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.cluster_count.structure import find_gaps
+from algorithms.evaluation.clustering import phrases, verdict
+from algorithms.evaluation.clustering.confidence import confidence
+from algorithms.evaluation.clustering.findings import NOISE, Partition, Partitions, Profiles
+from algorithms.evaluation.clustering.fitting import COUNT, Prepared, prepare
+from algorithms.evaluation.clustering.matching import agreement_between, colours_of_all
+from algorithms.evaluation.clustering.profiles import profile
+from algorithms.evaluation.clustering.scores import cluster_count, external_scores, internal_scores
+from algorithms.evaluation.clustering.stability import draw_subsamples, pairwise_agreements
+from algorithms.evaluation.explain import chosen_features, explanations
+from algorithms.evaluation.plan import Candidate, Plan
+from algorithms.evaluation.problem import Problem
+from algorithms.evaluation.results import Conclusion, Outcome, Result, Score, Splits, Summary, Verdict
+from algorithms.evaluation.tasks import Progress
+from algorithms.explanations import Prototypes
+from algorithms.maps.plane import MOST_POINTS, thinned
+from algorithms.maps.projections import make_map, only_rows, standardised
+from algorithms.messages import Refusal
+from algorithms.notices import collected_notices
+
+SAMPLE_SIZE = 2000
+SUBSAMPLES = 5  # Ten pairs.
+MOST_SHOWN = 24  # Runs in the tabs; a long sweep's others stay in the table and the export.
+
+
+def split(problem: Problem, plan: Plan) -> Splits:
+    random, rows = np.random.default_rng(plan.seed), len(problem.X)
+    sample = np.sort(random.choice(rows, min(rows, SAMPLE_SIZE), replace=False))
+    notices = [phrases.SAMPLED(sample=len(sample), rows=rows)] if rows > len(sample) else []
+    return Splits({"sample": sample, "subsamples": draw_subsamples(sample, SUBSAMPLES, random)}, notices)
+
+
+def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, progress: Progress) -> Outcome:
+    started = time.process_time()
+    with collected_notices() as notices:
+        prepared = prepare(candidate, problem, plan.seed)
+        pipeline = prepared.pipeline()
+    seconds = time.process_time() - started
+    method, labels = pipeline[-1], np.asarray(pipeline[-1].labels_, dtype=np.intp)
+    clusters, sample = cluster_count(labels), splits.arrays["sample"]
+    if clusters < 2:
+        notices.append(phrases.ONE_CLUSTER_FOUND() if clusters else phrases.ONLY_NOISE_FOUND())
+    stability, pairs = _stability(prepared, method, splits.arrays["subsamples"], progress)
+    scores = {
+        **({} if problem.y is None else external_scores(problem.y, labels)),
+        "stability": stability,
+        **internal_scores(prepared.X[sample], labels[sample]),
+        "coverage": Score(float(np.mean(labels != NOISE))),
+    }
+    arrays = {
+        "labels": labels.astype(np.int32),
+        "confidence": confidence(method, prepared.X, labels).astype(np.float32),
+        "stability": np.array(pairs),
+    }
+    if hasattr(method, "clear_gap_"):
+        arrays["clear_gap"] = np.array([method.clear_gap_])
+    explained = explanations(pipeline, problem, np.arange(len(labels)))
+    used = len(chosen_features(explained) or problem.feature_names)
+    progress(SUBSAMPLES + 1, SUBSAMPLES + 1)
+    return Outcome(Summary(scores, notices, used, clusters, seconds), arrays, explained)
+
+
+def _stability(
+    prepared: Prepared, method: Any, subsamples: Ints, progress: Progress
+) -> tuple[Score, list[float]]:
+    """The method keeps its settings, so one that finds the number of clusters finds it anew each time."""
+    if cluster_count(np.asarray(method.labels_)) < 2:
+        return Score(None, undefined=phrases.NEEDS_TWO_CLUSTERS()), []
+    partitions = []
+    try:
+        with collected_notices():
+            for done, rows in enumerate(subsamples, 1):
+                progress(done, len(subsamples) + 1)
+                partitions.append(prepared.labels(prepared.X[rows], getattr(method, COUNT, None)))
+    except Refusal as refusal:
+        return Score(None, undefined=phrases.SUBSAMPLE_REFUSED(reason=refusal.message)), []
+    pairs = pairwise_agreements(subsamples, partitions)
+    return Score(float(np.mean(pairs))) if pairs else Score(
+        None, undefined=phrases.SUBSAMPLE_UNSPLIT()
+    ), pairs
+
+
+def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Result]) -> Conclusion:
+    if not results:
+        return Conclusion(Verdict("descriptive", [phrases.NOTHING_DIVIDED()]), None, [])
+    classes_known = results[0].outcome.summary.scores.get("ari", Score(None)).mean is not None
+    ranked = sorted(results, key=verdict.ari_of, reverse=True) if classes_known else results
+    ranking, shown, sample = (
+        [result.run_id for result in ranked],
+        ranked[:MOST_SHOWN],
+        splits.arrays["sample"],
+    )
+    labels = {result.run_id: result.outcome.arrays["labels"].astype(np.intp) for result in shown}
+    agreement = agreement_between({run_id: partition[sample] for run_id, partition in labels.items()})
+    shared_map = make_map(problem, rows=_map_rows(shown, plan.seed), seed=plan.seed)
+    findings = {
+        "map": shared_map,
+        "partitions": _partitions(problem, labels, shared_map.rows, classes_known),
+        "agreement": agreement,
+        "profiles": Profiles([profile(problem, run_id, partition) for run_id, partition in labels.items()]),
+    }
+    clear_gap = _clear_gap(only_rows(problem, sample), results, plan.seed)
+    if not classes_known:
+        return Conclusion(
+            verdict.without_classes(shown, agreement, clear_gap), None, ranking, findings=findings
+        )
+    best = verdict.ari_of(ranked[0])
+    differences = {result.run_id: Score(verdict.ari_of(result) - best) for result in ranked[1:]}
+    return Conclusion(verdict.against_classes(ranked, clear_gap), "ari", ranking, differences, 0.0, findings)
+
+
+def _clear_gap(sample: Problem, results: Sequence[Result], seed: int) -> bool | None:
+    """What the candidates found or, if none of them tests for gaps, what the test says of the sample."""
+    found = [result.outcome.arrays["clear_gap"] for result in results if "clear_gap" in result.outcome.arrays]
+    if found:
+        return bool(np.any(found))
+    gaps = find_gaps(standardised(sample), seed)
+    return None if gaps is None else gaps.clear
+
+
+def _map_rows(results: Sequence[Result], seed: int) -> Ints:
+    """Thinned by the finest partition, with the prototypes of each method that has few enough to mark."""
+    finest = max(results, key=lambda result: result.outcome.summary.model_size or 0)
+    prototypes = [
+        row
+        for result in results
+        for each in result.outcome.explanations
+        if isinstance(each, Prototypes) and len(each.rows) <= MOST_POINTS // 4
+        for row in each.rows
+    ]
+    return thinned(finest.outcome.arrays["labels"], MOST_POINTS, prototypes, seed)
+
+
+def _partitions(
+    problem: Problem, labels: dict[int, Ints], rows: list[int], classes_known: bool
+) -> Partitions:
+    colours = colours_of_all(problem.labels if classes_known else None, list(labels.values()))
+    runs = []
+    for (run_id, partition), own_colours in zip(labels.items(), colours, strict=True):
+        clusters, sizes = np.unique(partition[partition != NOISE], return_counts=True)
+        noise, on_map = len(partition) - int(sizes.sum()), partition[rows].tolist()
+        runs.append(Partition(run_id, clusters.tolist(), sizes.tolist(), own_colours, noise, on_map))
+    if not classes_known:
+        return Partitions(runs, [], [])
+    return Partitions(runs, list(problem.classes), problem.labels[rows].tolist())

@@ -1,0 +1,79 @@
+"""A few sentences on several clusterings of one table. No test applies, so none is called a winner."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+from algorithms.evaluation.clustering import phrases
+from algorithms.evaluation.clustering.findings import Agreement
+from algorithms.evaluation.results import Result, Verdict
+from algorithms.messages import Message
+
+EQUAL_ARI = 0.01
+POOR_ARI = 0.2
+NEARLY_THE_SAME = 0.9
+
+
+def against_classes(ranked: Sequence[Result], clear_gap: bool | None) -> Verdict:
+    """``ranked`` is by ARI, best first. ``clear_gap`` is None when the table is too small for the test."""
+    leader, best = ranked[0], ari_of(ranked[0])
+    if best < POOR_ARI:
+        missed = phrases.CLASSES_MISSED(ari=best)
+        return Verdict("descriptive", [phrases.NO_GROUPS(), missed] if clear_gap is False else [missed])
+    close = [result.candidate.title for result in ranked if best - ari_of(result) < EQUAL_ARI]
+    if len(close) > 1:
+        sentences = [phrases.EQUALLY_CLOSE(methods=close, ari=best)]
+    else:
+        opening = phrases.CLOSEST if len(ranked) > 1 else phrases.MATCHES
+        sentences = [opening(method=leader.candidate.title, count=_clusters(leader), ari=best)]
+    if len(ranked) > len(close):
+        following = ranked[len(close)]
+        sentences.append(phrases.RUNNER_UP(method=following.candidate.title, ari=ari_of(following)))
+    if clear_gap is False:
+        sentences.append(phrases.NO_GAP_BETWEEN_CLASSES())
+    return Verdict("descriptive", sentences)
+
+
+def without_classes(results: Sequence[Result], agreement: Agreement, clear_gap: bool | None) -> Verdict:
+    """``results`` are in the order of ``agreement``."""
+    if clear_gap is False:
+        return Verdict("descriptive", [phrases.NO_GROUPS()])
+    sentences = [_on_agreement(results, agreement)]
+    if clear_gap:
+        sentences.append(phrases.GAPS_FOUND())
+    if len(results) > 1:
+        sentences.append(phrases.NO_WINNER())
+    return Verdict("descriptive", sentences)
+
+
+def ari_of(result: Result) -> float:
+    return result.outcome.summary.scores["ari"].mean or 0.0
+
+
+def _clusters(result: Result) -> int:
+    return int(result.outcome.summary.model_size or 0)
+
+
+def _on_agreement(results: Sequence[Result], agreement: Agreement) -> Message:
+    def between(a: int, b: int) -> float:
+        return agreement.ari[a][b] or 0.0
+
+    def circle_of(first: int) -> list[int]:
+        circle = [first]
+        for other in divided:
+            alike = _clusters(results[other]) == _clusters(results[first]) and other != first
+            if alike and all(between(member, other) >= NEARLY_THE_SAME for member in circle):
+                circle.append(other)
+        return circle
+
+    divided = [position for position, result in enumerate(results) if _clusters(result) > 1]
+    if not divided:
+        return phrases.NOTHING_DIVIDED()
+    circle = max(map(circle_of, divided), key=len)
+    count = _clusters(results[circle[0]])
+    if len(divided) == 1:
+        return phrases.FINDS(method=results[divided[0]].candidate.title, count=count)
+    if len(circle) == len(results):
+        return phrases.ALL_AGREE(count=count, ari=min(between(*pair) for pair in combinations(circle, 2)))
+    if len(circle) > 1:
+        return phrases.SOME_AGREE(methods=[results[member].candidate.title for member in circle], count=count)
+    return phrases.DISAGREE(ari=max(between(*pair) for pair in combinations(divided, 2)))

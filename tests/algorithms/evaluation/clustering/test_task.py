@@ -1,0 +1,164 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from pydantic import TypeAdapter
+from sklearn.datasets import make_blobs, make_circles
+from sklearn.metrics import silhouette_score
+
+from algorithms.evaluation.clustering import task
+from algorithms.evaluation.plan import Candidate, Plan
+from algorithms.evaluation.problem import Problem
+from algorithms.evaluation.results import Result
+from algorithms.messages import Refusal
+
+PLAN = Plan("clustering")
+KMEANS, TAX, MIXTURE = Candidate("kmeans"), Candidate("fris_tax"), Candidate("gaussian_mixture")
+
+
+def kmeans(k, **rest):
+    return Candidate("kmeans", {"n_clusters": k}, **rest)
+
+
+def table(X, y=None):
+    X = np.asarray(X, dtype=float)
+    classes = () if y is None else [str(label) for label in range(max(y) + 1)]
+    return Problem(X, [f"x{column}" for column in range(X.shape[1])], y=y, classes=classes)
+
+
+def blobs(rows=200):
+    return make_blobs(rows, centers=[[0, 0], [9, 0], [0, 9], [9, 9]], random_state=0)
+
+
+def outcome(problem, candidate):
+    return task.run(problem, PLAN, task.split(problem, PLAN), candidate, lambda done, total: None)
+
+
+def conclusion(problem, *candidates):
+    results = [Result(run, each, outcome(problem, each)) for run, each in enumerate(candidates, 1)]
+    return task.conclude(problem, PLAN, task.split(problem, PLAN), results)
+
+
+def text(messages):
+    return " ".join(map(str, messages))
+
+
+def test_a_missing_number_of_clusters_is_chosen_from_the_data_with_a_notice():
+    summary = outcome(table(blobs()[0]), KMEANS).summary
+
+    assert summary.model_size == 4
+    assert "It was asked for 4 clusters" in text(summary.notices)
+    assert "ari" not in summary.scores
+
+
+@pytest.mark.parametrize("candidate", [KMEANS, TAX])
+def test_known_classes_change_nothing_in_a_clustering(candidate):
+    X, y = blobs()
+
+    blind, told = outcome(table(X), candidate), outcome(table(X, y % 2), candidate)
+
+    assert np.array_equal(blind.arrays["labels"], told.arrays["labels"])
+
+
+def test_internal_indices_see_the_table_as_the_method_does():
+    X, y = blobs()
+    X *= [1, 2]
+
+    scores = outcome(table(X), kmeans(4, scaling="none")).summary.scores
+
+    assert scores["silhouette"].mean == pytest.approx(silhouette_score(X, y))
+
+
+def test_real_groups_are_stable_and_slices_of_a_round_cloud_are_not():
+    cloud = np.random.default_rng(0).normal(size=(300, 6))
+
+    assert outcome(table(blobs()[0]), kmeans(4)).summary.scores["stability"].mean == 1
+    assert outcome(table(cloud), kmeans(4)).summary.scores["stability"].mean < 0.6
+
+
+def test_with_classes_the_verdict_names_the_closest_method_but_no_winner():
+    rings = table(*make_circles(400, noise=0.03, factor=0.4, random_state=0))
+
+    found = conclusion(rings, kmeans(2), TAX)
+
+    assert (found.verdict.kind, found.measure, found.ranking) == ("descriptive", "ari", [2, 1])
+    assert "FRiS-Tax comes closest to the known classes, with 2 clusters" in text(found.verdict.sentences)
+
+
+def test_without_classes_no_index_ranks_the_methods():
+    found = conclusion(table(blobs()[0]), kmeans(2), KMEANS, MIXTURE)
+
+    assert (found.measure, found.ranking) == (None, [1, 2, 3])
+    assert "make nearly the same 4 clusters" in text(found.verdict.sentences)
+    assert "no method is named the best" in text(found.verdict.sentences)
+
+
+@pytest.mark.parametrize("candidate", [KMEANS, TAX])
+def test_an_even_square_has_no_groups_whichever_method_slices_it(candidate):
+    square = table(np.random.default_rng(0).random((400, 2)))
+
+    assert text(conclusion(square, candidate).verdict.sentences).startswith("No groups")
+
+
+def test_methods_that_find_the_same_groups_show_them_in_the_same_colours():
+    runs = conclusion(table(blobs()[0]), KMEANS, MIXTURE).findings["partitions"].runs
+
+    first, second = ([run.colours[run.clusters.index(label)] for label in run.on_map] for run in runs)
+    assert runs[0].on_map != runs[1].on_map
+    assert first == second
+
+
+def test_a_large_table_is_clustered_whole_and_mapped_in_part_with_its_stolps():
+    problem = table(*blobs(6000))
+    splits, made = task.split(problem, PLAN), outcome(problem, TAX)
+
+    shown = task.conclude(problem, PLAN, splits, [Result(1, TAX, made)]).findings["map"]
+
+    assert len(made.arrays["labels"]) == len(made.arrays["confidence"]) == 6000
+    assert "2,000 of 6,000 rows" in text(splits.notices)
+    assert set(made.explanations[0].rows) <= set(shown.rows)
+    assert len(shown.rows) < 2200
+
+
+def test_findings_survive_json_with_gaps_and_categories_in_the_table():
+    X, y = blobs(60)
+    X = np.column_stack([X, y % 3])
+    X[::7, 0] = np.nan
+
+    findings = conclusion(replace(table(X, y), levels={2: "abc"}), KMEANS).findings
+
+    for finding in findings.values():
+        adapter = TypeAdapter(type(finding))
+        assert adapter.validate_json(adapter.dump_json(finding)) == finding
+
+
+def test_a_single_resulting_cluster_is_said_and_its_indices_are_undefined():
+    cloud = table(np.random.default_rng(0).normal(size=(200, 2)))
+
+    summary = outcome(cloud, MIXTURE).summary
+
+    assert "single cluster" in text(summary.notices)
+    assert summary.scores["silhouette"].mean is summary.scores["stability"].mean is None
+    assert text(conclusion(cloud, MIXTURE).verdict.sentences).startswith("No groups")
+
+
+@pytest.mark.parametrize(
+    ("X", "clusters"),
+    [
+        (np.repeat(np.eye(3), 20, axis=0), 3),
+        (np.concatenate([np.linspace(0, 1, 30), np.linspace(9, 10, 30)])[:, None], 2),
+        ([[0, 0], [5, 5]], 2),
+    ],
+    ids=["duplicate rows", "one column", "two rows"],
+)
+def test_awkward_tables_get_a_result(X, clusters):
+    partition = conclusion(table(X), KMEANS).findings["partitions"].runs[0]
+
+    assert partition.sizes == [len(X) // clusters] * clusters
+
+
+def test_too_few_different_rows_are_refused_with_the_cause():
+    with pytest.raises(Refusal, match="3 distinct rows"):
+        outcome(table(np.repeat(np.eye(3), 20, axis=0)), kmeans(5))
+    with pytest.raises(Refusal, match="nothing to group"):
+        outcome(table(np.ones((20, 2))), KMEANS)

@@ -95,10 +95,12 @@ class BisectingKMeans(CentreClusterer):
         self.splits_ = cluster.BisectingKMeans(
             clusters, init="k-means++", n_init=self.n_init, random_state=self.random_state
         )
-        return self.splits_.fit(points).cluster_centers_
+        self.middle_ = points.mean(axis=0)  # Its distances lose their digits far from the origin.
+        return self.splits_.fit(points - self.middle_).cluster_centers_ + self.middle_
 
     def _assign(self, points: Floats, centres: Floats) -> tuple[Ints, Floats]:
-        labels = nearest(self.splits_.cluster_centers_, centres)[0][self.splits_.predict(points)]
+        centre_of_leaf, _ = nearest(self.splits_.cluster_centers_ + self.middle_, centres)
+        labels = centre_of_leaf[self.splits_.predict(points - self.middle_)]
         return labels, ((points - centres[labels]) ** 2).sum(axis=1)
 
 

@@ -3,7 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Ints
+
+TIE = 1e-12  # Scores this close are equal, and the earlier candidate wins.
 
 
 def rival_similarity(own: ArrayLike, rival: ArrayLike) -> Floats:
@@ -18,3 +20,10 @@ def class_similarities(distances: Floats) -> Floats:
     nearest = np.partition(distances, 1, axis=1)[:, :2]
     rival = np.where(distances <= nearest[:, :1], nearest[:, 1:], nearest[:, :1])
     return rival_similarity(distances, rival)
+
+
+def own_and_rival(distances: Floats, codes: Ints) -> tuple[Floats, Floats]:
+    """Each object's distance to its own class and to the nearest other; equal if it has no classmate."""
+    is_own = codes[:, None] == np.arange(distances.shape[1])
+    own, rival = distances[is_own], np.where(is_own, np.inf, distances).min(axis=1)
+    return np.where(np.isfinite(own), own, rival), rival

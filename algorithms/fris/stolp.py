@@ -1,38 +1,39 @@
 """FRiS-Stolp: describe each class by a few of its typical objects."""
 
 from numbers import Real
-from typing import Self
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_scalar
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from algorithms.arrays import Floats, Ints
-from algorithms.explanations import Explanation, Prototypes
-from algorithms.fris.similarity import class_similarities, rival_similarity
-
-TIE = 1e-12
+from algorithms.arrays import Floats, Ints, Seed
+from algorithms.distances import Distance
+from algorithms.fris import covering
+from algorithms.fris.base import MOST_STOLP_ROWS, MetricStolpClassifier
+from algorithms.fris.training import by_class
 
 
-class FRiSStolp(ClassifierMixin, BaseEstimator):
+class FRiSStolp(MetricStolpClassifier):
     """Classify by the most similar of a few training objects, the stolps.
 
     Each class is covered greedily by the objects that protect most of it from the rivals; then every
-    stolp moves once to the best member of its cluster. Time and memory are O(m²).
+    stolp moves once to the best member of its cluster. Time is O(m²) and memory O(m).
 
     Parameters
     ----------
     threshold : float, default=0
         The rival similarity above which a stolp protects an object. 0.2 is also worth trying.
+    metric : str, default="euclidean"
+        One of ``algorithms.distances``; ``p`` is Minkowski's power.
+    max_rows : int, default=20000
+        A larger table is sampled, by ``random_state``, with a notice.
 
     Attributes
     ----------
     stolp_indices_ : ndarray of shape (n_stolps,)
         The training rows kept as stolps.
+    quality_ : float
+        F(S), the mean similarity of the objects to their stolps.
+    compactness_ : float
+        FRiS-compactness: near 1 when one stolp describes each class well, near 0 when classes mix.
 
     Examples
     --------
@@ -40,68 +41,48 @@ class FRiSStolp(ClassifierMixin, BaseEstimator):
     array([1, 3])
     """
 
-    def __init__(self, *, threshold: float = 0.0) -> None:
+    def __init__(
+        self,
+        *,
+        threshold: float = 0.0,
+        metric: str = "euclidean",
+        p: float = 3.0,
+        max_rows: int = MOST_STOLP_ROWS,
+        random_state: Seed = 0,
+    ) -> None:
         self.threshold = threshold
+        self.metric = metric
+        self.p = p
+        self.max_rows = max_rows
+        self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        check_scalar(self.threshold, "threshold", Real, min_val=0, max_val=1)
-        points, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError("FRiS-Stolp needs rivals, but the data has one class.")
-        self.stolp_indices_, self.protector_ = find_stolps(cdist(points, points), codes, self.threshold)
-        self.stolps_, self.stolp_classes_ = points[self.stolp_indices_], codes[self.stolp_indices_]
-        return self
-
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """Rival similarity with each class; for two classes, with the second."""
-        check_is_fitted(self)
-        distances = cdist(validate_data(self, X, dtype=np.float64, reset=False), self.stolps_)
-        nearest = [
-            distances[:, self.stolp_classes_ == code].min(axis=1) for code in range(len(self.classes_))
-        ]
-        similarities = class_similarities(np.column_stack(nearest))
-        return similarities[:, 1] if len(self.classes_) == 2 else similarities
-
-    def predict(self, X: ArrayLike) -> NDArray[np.generic]:
-        scores = self.decision_function(X)
-        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)]
-
-    def explain(self) -> list[Explanation]:
-        return [
-            Prototypes(self.stolp_indices_.tolist(), self.stolp_classes_.tolist(), self.protector_.tolist())
-        ]
+    def _fit_stolps(self, points: Floats, codes: Ints, rows: Ints) -> None:
+        space = StolpSpace(self._distance(), points, codes, rows)
+        stolps = space.stolps(self.threshold)
+        self.quality_, self.compactness_ = space.quality(stolps)
+        self._keep_stolps(points, codes, space.rows[stolps])
 
 
-def find_stolps(distances: Floats, codes: Ints, threshold: float) -> tuple[Ints, Ints]:
-    """The stolps' rows, and for each object the position of its stolp among them."""
-    rivals = codes[:, None] != codes
-    to_rival = np.where(rivals, distances, np.inf).min(axis=1)
-    found: list[int] = []
-    protector = np.empty(len(codes), dtype=np.intp)
-    for code in np.unique(codes):
-        pool = np.flatnonzero(codes == code)
-        while pool.size:
-            similarity = rival_similarity(distances[np.ix_(pool, pool)], to_rival[pool])
-            protects = similarity > threshold
-            np.fill_diagonal(protects, False)
-            winner = _first_best((similarity * protects).sum(axis=1))
-            protects[winner, winner] = True
-            protector[pool[protects[winner]]] = len(found)
-            found.append(pool[winner])
-            pool = pool[~protects[winner]]
+class StolpSpace:
+    """Some rows of a table, laid out for the compiled routines. ``rows`` maps places back to the table."""
 
-    stolps = np.array(found)
-    nearest = np.where(rivals[:, stolps], np.inf, distances[:, stolps]).argmin(axis=1)
-    to_rival = np.where(rivals[:, stolps], distances[:, stolps], np.inf).min(axis=1)
-    for cluster in range(len(stolps)):
-        members = np.flatnonzero(nearest == cluster)
-        if members.size and not np.array_equal(nearest == cluster, protector == cluster):
-            similarity = rival_similarity(distances[np.ix_(members, members)], to_rival[members])
-            stolps[cluster] = members[_first_best(similarity.sum(axis=1))]
-    return stolps, nearest
+    def __init__(self, distance: Distance, points: Floats, codes: Ints, rows: Ints) -> None:
+        order, bounds = by_class(codes[rows])
+        self.rows = rows[order]
+        self._layout = (distance.columns(points[self.rows]), distance.form, float(distance.p), bounds)
 
+    def cover(self, threshold: float) -> tuple[Ints, Floats, Ints, Floats]:
+        check_scalar(threshold, "threshold", Real, min_val=0, max_val=1)
+        return covering.cover(*self._layout, float(threshold))
 
-def _first_best(gains: Floats) -> int:
-    return int(np.argmax(gains >= gains.max() - TIE))
+    def stolps(self, threshold: float) -> Ints:
+        stolps, _, cluster, _ = self.cover(threshold)
+        return covering.recentre(*self._layout, stolps, cluster)
+
+    def to_own(self, stolps: Ints) -> Floats:
+        """Each object's distance to the nearest of these stolps in its class; infinite if there is none."""
+        return covering.assign(*self._layout, stolps)[1]
+
+    def quality(self, stolps: Ints) -> tuple[float, float]:
+        """F(S) and compactness."""
+        return covering.quality(*self._layout, stolps)[:2]

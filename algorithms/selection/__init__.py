@@ -1,0 +1,1 @@
+"""Criteria for a set of features, and searches for the best set."""

@@ -9,7 +9,7 @@ from algorithms import catalogue
 from algorithms.catalogue import Shape
 from algorithms.catalogue.entry import Role, Scaling
 from algorithms.catalogue.parameters import Choice, Integer, Number
-from algorithms.evaluation import grids, phrases
+from algorithms.evaluation import grids, phrases, titles
 from algorithms.evaluation.classification.measure_phrases import OF_ONE_CLASS
 from algorithms.evaluation.measures import MEASURES, MEASURES_OF
 from algorithms.evaluation.plan import Candidate, Plan, Step, Validation
@@ -208,7 +208,7 @@ def _expanded(candidate: Candidate) -> list[Candidate]:
 def _essence(candidate: Candidate) -> str:
     """Equal for candidates that differ only in whether defaults are spelt out."""
     steps = [
-        step and (step.algorithm, step.entry.defaults | step.params)
+        step and (step.algorithm, titles.unset(step.entry) | step.params)
         for step in (candidate, candidate.imputer, candidate.selector)
     ]
     preparation = (candidate.scaling or candidate.entry.scaling, candidate.log, candidate.standardise_rows)

@@ -14,6 +14,7 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from algorithms.arrays import Ints
+from algorithms.baselines.explain import explanations_of
 from algorithms.evaluation.problem import UNLABELLED, Problem
 from algorithms.explanations import (
     ChosenFeatures,
@@ -28,17 +29,20 @@ from algorithms.preparation.steps import LinearScaler
 from algorithms.preparation.terms import encoded_columns
 
 
-def can_explain(pipeline: Pipeline) -> bool:
-    return "select" in pipeline.named_steps or hasattr(pipeline[-1], "explain")
+def explanations(
+    pipeline: Pipeline, problem: Problem, rows: Ints, *, weights: bool = True
+) -> list[Explanation]:
+    """What the method and then the selector say, given the rows that the pipeline was fitted on.
 
-
-def explanations(pipeline: Pipeline, problem: Problem, rows: Ints) -> list[Explanation]:
-    """What the method and then the selector say, given the rows that the pipeline was fitted on."""
+    Without ``weights``, a method that merely weighs all features says nothing, so any named were chosen.
+    """
     features, terms = encoded_columns(problem.X.shape[1], problem.levels)
     columns = np.arange(len(features))
     method, selector = pipeline[-1], pipeline.named_steps.get("select")
     kept = columns if selector is None else columns[selector.get_support()]
-    found = _Translator(pipeline, len(problem.X), rows, kept, features, terms).explained(method)
+    found = []
+    if weights or hasattr(method, "explain"):
+        found = _Translator(pipeline, len(problem.X), rows, kept, features, terms).explained(method)
     if selector is not None:
         labelled = rows[problem.labels[rows] != UNLABELLED]
         own = _Translator(pipeline, len(problem.X), labelled, columns, features, terms).explained(selector)
@@ -46,11 +50,6 @@ def explanations(pipeline: Pipeline, problem: Problem, rows: Ints) -> list[Expla
             own.insert(0, ChosenFeatures(list(dict.fromkeys(features[kept].tolist()))))
         found += own
     return found
-
-
-def chosen_features(found: Sequence[Explanation]) -> list[int] | None:
-    """The features that decide, or ``None`` if no step chose among them."""
-    return next((each.features for each in found if isinstance(each, ChosenFeatures)), None)
 
 
 @dataclass(frozen=True)
@@ -63,8 +62,9 @@ class _Translator:
     terms: Ints
 
     def explained(self, step: Any) -> list[Explanation]:
-        found = step.explain() if hasattr(step, "explain") else ()
-        translated = [self._translated(each, getattr(step, "classes_", None)) for each in found]
+        translated = [
+            self._translated(each, getattr(step, "classes_", None)) for each in explanations_of(step)
+        ]
         return [each for each in translated if each is not None]
 
     def _translated(self, found: Explanation, classes: Ints | None) -> Explanation | None:

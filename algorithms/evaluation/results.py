@@ -99,3 +99,29 @@ class Conclusion:
     differences: Mapping[int, Score] = field(default_factory=dict)  # From the leader, by run id.
     chance: float | None = None
     findings: Mapping[str, Any] = field(default_factory=dict)  # Frozen dataclasses for the tabs, by name.
+
+
+@dataclass(frozen=True)
+class Duel:
+    """On how many tables the first candidate did better than, as well as and worse than the second."""
+
+    first: int
+    second: int
+    wins: int
+    ties: int
+    losses: int
+    p: float | None  # Wilcoxon's, adjusted by Holm's method, if it was tested.
+
+
+@dataclass(frozen=True)
+class TablesConclusion:
+    """All candidates over many tables. Candidates go by their position in the experiment."""
+
+    verdict: Verdict
+    measure: str
+    ranking: Sequence[int] = ()  # Best first, without the baseline.
+    mean_ranks: Sequence[float] = ()  # In the order of ``ranking``.
+    duels: Sequence[Duel] = ()
+    friedman_p: float | None = None
+    # First and last places in ``ranking`` of the runs that no test tells apart; ``None`` with too few tables.
+    cliques: Sequence[tuple[int, int]] | None = None

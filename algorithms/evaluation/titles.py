@@ -17,13 +17,18 @@ def with_details(method: Message, details: Sequence[Message]) -> Message:
     return phrases.WITH_DETAILS(method=method, details=joined)
 
 
+def unset(entry: Entry) -> dict[str, Any]:
+    """What leaving each parameter out means. A clusterer then finds the number of clusters from the data."""
+    return {name: None if name == "n_clusters" else value for name, value in entry.defaults.items()}
+
+
 def changes(entry: Entry, params: Mapping[str, Any], omit: Collection[str] = ()) -> list[Message]:
     return [
-        setting(parameter, params[parameter.name])
-        for parameter in entry.parameters
-        if params.get(parameter.name, parameter.default) != parameter.default
-        and (parameter.default or params[parameter.name] not in ([], {}))
-        and parameter.name not in omit
+        setting(entry.parameter(name), params[name])
+        for name, default in unset(entry).items()
+        if params.get(name, default) != default
+        and (default or params[name] not in ([], {}))
+        and name not in omit
     ]
 
 

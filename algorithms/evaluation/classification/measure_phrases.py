@@ -67,3 +67,13 @@ MEASURES = (
         help=N_("The share of the other objects that raise no false alarm."),
     ),
 )
+
+
+def signal_measure(key: str) -> str:
+    """The measure by which methods are compared with the baseline when ``key`` ranks them.
+
+    Tossing a coin beats the majority's answer in some measures, which would then find a signal in noise.
+    """
+    if key == "average_precision":
+        return "roc_auc"
+    return DEFAULT_MEASURE if key in ("macro_f1", *OF_ONE_CLASS) else key

@@ -1,0 +1,92 @@
+"""Further questions that cost many more fits. Each part is computed alone, so workers can share them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.evaluation.classification.cross_validation import cross_validate, with_interval
+from algorithms.evaluation.classification.design import Design
+from algorithms.evaluation.classification.findings import LearningPoint
+from algorithms.evaluation.classification.splits import split
+from algorithms.evaluation.plan import Candidate, Plan
+from algorithms.evaluation.problem import UNLABELLED, Problem
+from algorithms.evaluation.results import Score, Splits
+from algorithms.messages import Refusal
+from algorithms.notices import collected_notices
+
+FEWEST_PER_CLASS = 2
+
+
+def shuffled_score(
+    problem: Problem, plan: Plan, splits: Splits, candidates: Sequence[Candidate], number: int
+) -> float:
+    """The winner's score when the whole experiment, splitting included, is run on shuffle ``number``."""
+    real = Design.of(problem, plan, splits)
+    shuffled = replace(
+        real.problem, y=shuffled_labels(real.problem, np.random.default_rng([plan.seed, number]))
+    )
+    design = Design.of(shuffled, real.plan, split(shuffled, real.plan))
+    key, sign = design.measure.key, design.measure.sign
+    with collected_notices():
+        means = [
+            cross_validate(design, candidate).fold_scores(design, key)[key].mean()
+            for candidate in candidates
+            if "baseline" not in candidate.entry.capabilities
+        ]
+    return float(sign * np.nanmax(sign * np.array(means)))
+
+
+def shuffled_labels(problem: Problem, random: np.random.Generator) -> Ints:
+    """Between groups when each has one class, otherwise within them; never into or out of a test table."""
+    labels = problem.labels.copy()
+    test = np.zeros(len(labels), dtype=bool) if problem.test is None else problem.test
+    for side in (test, ~test):
+        rows = np.flatnonzero(side & (labels != UNLABELLED))
+        groups = rows if problem.groups is None else problem.groups[rows]
+        _, first, group = np.unique(groups, return_index=True, return_inverse=True)
+        own = labels[rows]
+        if (own[first][group] == own).all():
+            labels[rows] = random.permutation(own[first])[group]
+        else:
+            labels[rows[np.argsort(group, kind="stable")]] = own[
+                np.lexsort((random.random(len(rows)), group))
+            ]
+    return labels
+
+
+def learning_point(
+    problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, share: float
+) -> LearningPoint:
+    """The score on the stored test rows after training on ``share`` of each training fold."""
+    design = Design.of(problem, plan, splits)
+    key = design.measure.key
+    sizes = []
+
+    def thin(repeat: int, rows: Ints) -> Ints:
+        kept = _part(design.problem, rows, share, np.random.default_rng([plan.seed, repeat]))
+        sizes.append((problem.labels[kept] != UNLABELLED).sum())
+        return kept
+
+    try:
+        with collected_notices():
+            scores = cross_validate(design, candidate, thin=thin).fold_scores(design, key)[key]
+    except Refusal as refusal:  # A method may need more rows than the smallest shares leave it.
+        return LearningPoint(float(np.mean(sizes)), Score(None, undefined=refusal.message))
+    return LearningPoint(float(np.mean(sizes)), with_interval(design, design.measure, scores))
+
+
+def _part(problem: Problem, rows: Ints, share: float, random: np.random.Generator) -> Ints:
+    """Whole groups, in one random order for all shares, so that a larger part holds every smaller one."""
+    units = (
+        np.arange(len(problem.X))
+        if problem.groups is None
+        else np.unique(problem.groups, return_inverse=True)[1]
+    )
+    turn, labels = random.permutation(units.max() + 1)[units[rows]], problem.labels[rows]
+    kept = []
+    for label in np.unique(labels[labels != UNLABELLED]):
+        turns = np.unique(turn[labels == label])
+        kept.append(turns[: max(FEWEST_PER_CLASS, round(share * len(turns)))])
+    return rows[np.isin(turn, np.concatenate(kept)) | (labels == UNLABELLED)]

@@ -1,0 +1,105 @@
+"""A table, a plan and its stored splits, read together."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.evaluation.classification.measure_phrases import DEFAULT_MEASURE
+from algorithms.evaluation.measures import MEASURES
+from algorithms.evaluation.plan import Plan
+from algorithms.evaluation.problem import UNLABELLED, Problem
+from algorithms.evaluation.results import Measure, Splits
+
+NEVER_TESTED = -1
+
+
+def positive_class(problem: Problem, plan: Plan) -> int | None:
+    """The chosen class or else the rarer of two, as a disease or a defect usually is."""
+    if plan.positive_class is not None:
+        return list(problem.classes).index(plan.positive_class)
+    present, sizes = np.unique(problem.labels[problem.labels != UNLABELLED], return_counts=True)
+    return int(present[0 if sizes[0] < sizes[1] else 1]) if len(present) == 2 else None
+
+
+@dataclass(frozen=True)
+class Design:
+    problem: Problem
+    plan: Plan
+    fold: Ints  # Repeats × rows.
+    positive: int | None
+
+    @classmethod
+    def of(cls, problem: Problem, plan: Plan, splits: Splits) -> Self:
+        """The groups and the positive class are those that the splits settled on."""
+        positive = next(iter(splits.arrays["positive"].tolist()), None)
+        return cls(
+            replace(problem, groups=splits.arrays.get("groups")),
+            replace(plan, positive_class=None if positive is None else problem.classes[positive]),
+            splits.arrays["fold"],
+            positive,
+        )
+
+    @property
+    def measure(self) -> Measure:
+        return MEASURES[self.plan.measure or DEFAULT_MEASURE]
+
+    @property
+    def pooled(self) -> bool:
+        """Whether all predictions make one score, to which no test applies."""
+        return self.plan.protocol not in ("kfold", "halves")
+
+    @cached_property
+    def folds(self) -> int:
+        return int(self.fold.max()) + 1
+
+    @cached_property
+    def tested(self) -> Ints:
+        """The rows that every repeat tests."""
+        return np.flatnonzero(self.fold[0] != NEVER_TESTED)
+
+    @cached_property
+    def units(self) -> Ints:
+        """For each tested row, the number of its group or its own, from 0."""
+        groups = self.problem.groups
+        return (
+            np.arange(len(self.tested))
+            if groups is None
+            else np.unique(groups[self.tested], return_inverse=True)[1]
+        )
+
+    @cached_property
+    def blocks(self) -> list[tuple[int, Ints]]:
+        """The repeat and the test rows behind each score."""
+        if self.pooled:
+            return [(0, self.tested)]
+        return [
+            (repeat, np.flatnonzero(fold == number))
+            for repeat, fold in enumerate(self.fold)
+            for number in range(self.folds)
+        ]
+
+    @cached_property
+    def grain(self) -> float:
+        """One object's worth of a fold's score. A group is one object for each class that it holds."""
+        objects = np.unique(self.units * len(self.problem.classes) + self.problem.labels[self.tested])
+        return self.folds / len(objects)
+
+    def least_spread(self, measure: Measure) -> float:
+        return (
+            0.0 if measure.high is None or measure.low is None else self.grain * (measure.high - measure.low)
+        )
+
+    def train_test(self) -> Iterator[tuple[int, Ints, Ints]]:
+        """The repeat, training rows and test rows of each split. Training rows may lack a class."""
+        groups = self.problem.groups
+        for repeat, fold in enumerate(self.fold):
+            for number in range(self.folds):
+                test = fold == number
+                barred = test if groups is None else np.isin(groups, groups[test])
+                if self.plan.protocol == "test_table" and self.problem.test is not None:
+                    barred = barred | self.problem.test
+                yield repeat, np.flatnonzero(~barred), np.flatnonzero(test)

@@ -1,0 +1,53 @@
+"""The answer in a sentence or two."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from algorithms.evaluation.classification import phrases
+from algorithms.evaluation.classification.design import Design
+from algorithms.evaluation.classification.findings import Pairwise
+from algorithms.evaluation.results import Result, Verdict
+
+
+def verdict(design: Design, ranked: Sequence[Result], pairwise: Pairwise | None) -> Verdict:
+    """``ranked`` holds the methods, best first, without the baseline."""
+    if not ranked:
+        return Verdict("descriptive", [phrases.NOTHING_FINISHED()])
+    leader, titles = ranked[0], {result.run_id: result.candidate.title for result in ranked}
+    score = leader.outcome.summary.scores[design.measure.key]
+    facts: dict[str, Any] = {
+        "leader": titles[leader.run_id],
+        "measure": design.measure.name,
+        "score": score.mean,
+    }
+    if pairwise is None:
+        return Verdict("descriptive", [phrases.SCORED_HIGHEST_POOLED(**facts), phrases.NO_TEST_APPLIES()])
+    facts |= {"low": score.low, "high": score.high}
+    if not pairwise.against_baseline:
+        return Verdict("descriptive", [phrases.SCORED_HIGHEST(**facts), phrases.NO_BASELINE()])
+
+    with_signal = [pair.first for pair in pairwise.against_baseline if pair.judgement == "better"]
+    if not with_signal:
+        return Verdict("no_signal", [phrases.NO_SIGNAL(**facts)])
+    if leader.run_id not in with_signal:
+        steadier = phrases.OTHERS_BEAT_GUESSING(
+            others=[titles[run] for run in with_signal], count=len(with_signal)
+        )
+        return Verdict("tie", [phrases.SCORED_HIGHEST(**facts), steadier])
+
+    sentences = [phrases.BEATS_GUESSING(**facts)]
+    rivals = [pair for pair in pairwise.pairs if pair.first == leader.run_id]
+    if close := [titles[pair.second] for pair in rivals if pair.judgement == "cannot_tell"]:
+        sentences.append(phrases.CANNOT_TELL(others=close))
+    if equal := [titles[pair.second] for pair in rivals if pair.judgement == "equivalent"]:
+        sentences.append(
+            phrases.EQUIVALENT(others=equal, count=len(equal), negligible=design.plan.equivalence)
+        )
+    if close or equal:
+        return Verdict("tie", sentences)
+    if rivals:
+        gap = rivals[0].difference
+        sentences.append(
+            phrases.BEATS_ALL(second=titles[rivals[0].second], gap=gap.mean, low=gap.low, high=gap.high)
+        )
+    return Verdict("winner", sentences)

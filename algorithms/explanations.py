@@ -4,7 +4,8 @@ A fitted estimator may have ``explain() -> Sequence[Explanation]``. It numbers r
 its own ``fit`` received them; the pipeline translates those numbers back to the table's.
 """
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from typing import Literal
 
 from algorithms.messages import Message
@@ -26,7 +27,14 @@ class ChosenFeatures:
 
     features: list[int]
     weights: list[float] | None = None
+    weighed_only: bool = False  # The weightiest of a method that uses other features too.
     kind: Literal["features"] = "features"
+
+
+@dataclass(frozen=True)
+class Measured:
+    title: Message
+    value: bool | int | float | None  # ``None`` is infinity, which JSON lacks.
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,8 @@ class LinearRule:
     threshold: float
     above: int
     below: int
+    runner_up: bool = False  # Shown for comparison; the method does not use it.
+    measures: list[Measured] = field(default_factory=list)
     kind: Literal["rule"] = "rule"
 
 
@@ -73,7 +83,7 @@ class ObjectValues:
     """One number per training row, and the rows that deserve a second look."""
 
     title: Message
-    values: list[float]
+    values: Sequence[float | None]
     flagged: list[int]
     kind: Literal["objects"] = "objects"
 

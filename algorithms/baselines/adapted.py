@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from algorithms.arrays import Floats, Seed
 from algorithms.baselines import phrases
 from algorithms.baselines.explain import explanations_of
+from algorithms.distances import Distance, whitening
 from algorithms.explanations import Explanation
 from algorithms.notices import notify
 
@@ -25,9 +26,12 @@ class _Adapted(ClassifierMixin, BaseEstimator):
     def _model_for(self, points: Floats) -> Any:
         raise NotImplementedError
 
+    def _embedded(self, points: Floats) -> Floats:
+        return points
+
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         points, labels = validate_data(self, X, y, dtype=np.float64)
-        self.model_ = self._model_for(points).fit(points, labels)
+        self.model_ = self._model_for(points).fit(self._embedded(points), labels)
         self.classes_ = self.model_.classes_
         return self
 
@@ -39,21 +43,31 @@ class _Adapted(ClassifierMixin, BaseEstimator):
 
     def _ask(self, method: str, X: ArrayLike) -> Any:
         check_is_fitted(self)
-        return getattr(self.model_, method)(validate_data(self, X, dtype=np.float64, reset=False))
+        points = validate_data(self, X, dtype=np.float64, reset=False)
+        return getattr(self.model_, method)(self._embedded(points))
 
 
 class NearestNeighbours(_Adapted):
     """The nearest training objects vote, equally or by inverse distance."""
 
-    def __init__(self, *, n_neighbors: int = 5, weights: str = "uniform") -> None:
+    def __init__(
+        self, *, n_neighbors: int = 5, weights: str = "uniform", metric: str = "euclidean", p: float = 3.0
+    ) -> None:
         self.n_neighbors = n_neighbors
         self.weights = weights
+        self.metric = metric
+        self.p = p
 
     def _model_for(self, points: Floats) -> Any:
         voters = min(self.n_neighbors, len(points))
         if voters < self.n_neighbors:
             notify(phrases.FEWER_NEIGHBOURS(asked=self.n_neighbors, used=voters))
-        return KNeighborsClassifier(voters, weights=self.weights)
+        self.whitening_ = whitening(points, self.metric)
+        metric = "euclidean" if self.metric == "mahalanobis" else self.metric
+        return KNeighborsClassifier(voters, weights=self.weights, metric=metric, p=self.p)
+
+    def _embedded(self, points: Floats) -> Floats:
+        return Distance(self.metric, self.p, self.whitening_).embed(points)
 
     def predict_proba(self, X: ArrayLike) -> Floats:
         return self._ask("predict_proba", X)

@@ -28,7 +28,7 @@ def explanations_of(estimator: Any) -> Sequence[Explanation]:
 def _weightiest(weights: Floats) -> ChosenFeatures:
     order = np.argsort(-weights, kind="stable")[:MOST_FEATURES]
     order = order[weights[order] > 0]
-    return ChosenFeatures(order.tolist(), weights[order].tolist())
+    return ChosenFeatures(order.tolist(), weights[order].tolist(), weighed_only=True)
 
 
 def _tree(tree: Any) -> Tree:

@@ -1,6 +1,7 @@
 """Standard classifiers that weigh features or measure distances."""
 
 from algorithms.catalogue.common import CLASS_WEIGHT
+from algorithms.catalogue.distance import DISTANCE
 from algorithms.catalogue.entry import Entry
 from algorithms.catalogue.parameters import Choice, Integer, Number
 from algorithms.messages import N_
@@ -55,6 +56,7 @@ ENTRIES = (
                 default="uniform",
                 choices={"uniform": N_("Equal"), "distance": N_("By closeness")},
             ),
+            *DISTANCE,
         ),
         search_space={"n_neighbors": (1, 3, 5, 9, 15)},
         capabilities=frozenset({"probabilities"}),
@@ -165,6 +167,7 @@ ENTRIES = (
         task="classification",
         name=N_("Quadratic discriminant"),
         estimator="algorithms.baselines.adapted:QuadraticDiscriminant",
+        min_class_size=4,
         idea=N_("Takes each class for a bell-shaped cloud of its own shape."),
         wins=N_("Classes that differ in spread or in how their features go together."),
         loses=N_("Few rows per class for the number of features."),

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris, load_wine, make_classification
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.neighbors import KernelDensity
@@ -10,6 +11,7 @@ from sklearn.svm import SVC
 from algorithms import catalogue
 from algorithms.baselines.explain import explanations_of
 from algorithms.catalogue import Shape
+from algorithms.catalogue.distance import METRIC
 from algorithms.catalogue.families import baselines, decision_trees
 from algorithms.notices import collected_notices
 
@@ -37,6 +39,21 @@ def test_the_default_ticks_stay_few_and_suit_recordings():
     assert ticked(Shape(300, 13)) == {"knn", "logistic", "random_forest"}
     assert ticked(Shape(60, 5000)) == {"linear_svm", "logistic", "random_forest"}
     assert ticked(Shape(300, 100, source="recordings")) >= {"rbf_svm", "nearest_centroid"}
+
+
+@pytest.mark.parametrize("metric", METRIC.choices)
+def test_one_neighbour_is_the_nearest_by_the_chosen_distance(metric):
+    rng = np.random.default_rng(0)
+    train, test = rng.normal(size=(2, 30, 4)) @ rng.normal(size=(4, 4))
+    if metric == "hamming":
+        train, test = train.round(), test.round()
+    options = {"minkowski": {"p": 3}, "mahalanobis": {"VI": np.linalg.inv(np.cov(train.T))}}.get(metric, {})
+    distances = cdist(test, train, metric.replace("manhattan", "cityblock"), **options)
+
+    model = catalogue.create("knn", n_neighbors=1, metric=metric).fit(train, np.arange(30) % 10)
+
+    to_classes = distances.reshape(30, 3, 10).min(axis=1)
+    assert_allclose(to_classes[np.arange(30), model.predict(test)], distances.min(axis=1))
 
 
 def test_more_neighbours_than_rows_are_cut_with_a_notice():

@@ -1,7 +1,7 @@
 """Generalised features, which are features and their products, and the search for the best pair of them."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, combinations_with_replacement
+from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
 

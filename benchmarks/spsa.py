@@ -10,7 +10,7 @@ from sklearn.cluster import KMeans, MiniBatchKMeans
 from sklearn.datasets import make_blobs
 
 from algorithms.arrays import Floats
-from algorithms.clustering.geometry import inertia
+from algorithms.clustering.geometry import inertia, radius
 from algorithms.spsa.clustering import NOISES, SPSAClustering, shuffled_passes
 from benchmarks.clustering_sets import LabelledSet, public_sets
 from benchmarks.measure import cpu_seconds, print_table
@@ -42,7 +42,7 @@ def inertia_ratios(sets: dict[str, LabelledSet]) -> None:
 def finite_differences(points: Floats, start: Floats, noise: Floats, seed: int) -> Floats:
     """SPSA's steps with the gradient measured one coordinate at a time, for comparison."""
     random, (clusters, features) = np.random.RandomState(seed), start.shape
-    centres, counts, beta = start.copy(), np.zeros(clusters), np.sqrt(points.var(axis=0).sum())
+    centres, counts, beta = start.copy(), np.zeros(clusters), SPSAClustering().perturbation * radius(points)
     for order in shuffled_passes(len(points), max(20_000, 500 * start.size), random):
         errors = random.uniform(*noise[0], (len(order), features)) - random.uniform(
             *noise[1], (len(order), features)

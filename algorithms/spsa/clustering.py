@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
-from sklearn.cluster import KMeans
 from sklearn.utils import check_array, check_random_state, check_scalar
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -17,7 +16,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from algorithms.arrays import Floats, Ints, Seed
 from algorithms.clustering.centres import CentreClusterer
 from algorithms.clustering.checks import checked_count, count_distinct, feasible_count
-from algorithms.clustering.geometry import nearest, radius, renumbered, sample_rows, seed_centres
+from algorithms.clustering.geometry import inertia, nearest, radius, renumbered, sample_rows, seed_centres
+from algorithms.clustering.kmeans import lloyd
 from algorithms.spsa.own_loss import Loss, least_loss, own_loss_steps, unit_of
 from algorithms.spsa.steps import NEVER_FORGET, cluster_steps, new_generator
 
@@ -59,7 +59,7 @@ class SPSAClustering(CentreClusterer):
         The greatest noise, in mean squared distances from a row to its starting centre.
     loss : callable, optional
         ``loss(row, centre) -> float`` in place of the squared distance, also for ``predict``.
-    perturbation : float, default=1
+    perturbation : float, default=2
         β, in radii of the table. Large resists noise; a loss that is not quadratic is blurred over this
         distance, so try 0.01 for one.
     memory : int, optional
@@ -90,7 +90,7 @@ class SPSAClustering(CentreClusterer):
         noise: str | None = None,
         noise_level: float = 10.0,
         loss: Loss | None = None,
-        perturbation: float = 1.0,
+        perturbation: float = 2.0,
         memory: int | None = None,
         random_state: Seed = None,
     ) -> None:
@@ -196,19 +196,23 @@ class SPSAClustering(CentreClusterer):
 
     def _warm_up(self, buffer: Floats) -> None:
         random, clusters = check_random_state(self.random_state), count_distinct(buffer, self.n_clusters)
-        if self.init is not None:
-            start = self._given_start()
-        else:
-            model = KMeans(clusters, init=seed_centres, n_init=self.n_init, random_state=random)
-            start = model.fit(buffer).cluster_centers_
-            if hasattr(self, "cluster_centers_"):
-                start = numbered_like(self.cluster_centers_, start)
+        start = self._opening_centres(buffer, clusters, random) if self.init is None else self._given_start()
         self._begin(buffer, start, random)
         self.counts_ = np.bincount(nearest(buffer, start)[0], minlength=len(start))
         if len(buffer) < buffer_size(self.n_clusters):
             self.buffer_ = buffer
         elif len(start) < self.n_clusters:  # A stream that begins with a long run of equal rows must wait.
             self.buffer_ = np.unique(buffer, axis=0)
+
+    def _opening_centres(self, buffer: Floats, clusters: int, random: np.random.RandomState) -> Floats:
+        earlier = getattr(self, "cluster_centers_", buffer[:0])
+        if len(earlier) == clusters and len(buffer) < buffer_size(clusters):
+            starts = [earlier, seed_centres(buffer, clusters, random)]  # Enough until the buffer is full.
+        else:
+            starts = [seed_centres(buffer, clusters, random) for _ in range(self.n_init)]
+        return numbered_like(
+            earlier, min((lloyd(buffer, start) for start in starts), key=partial(inertia, buffer))
+        )
 
     def _step(self, points: Floats, order: Ints) -> tuple[Ints, Floats]:
         steps = cluster_steps if self.loss is None else partial(own_loss_steps, self.loss, self.loss_unit_)

@@ -70,12 +70,23 @@ def cluster_steps(
     features = points.shape[1]
     winners, losses = np.empty(len(order), dtype=np.intp), np.empty(len(order))
     signs, noise_above, noise_below = np.empty(features), noise[0], noise[1]
+    distances, by_feature = np.empty(len(centres)), centres.T.copy()
     for step in range(len(order)):
-        point, winner, least = points[order[step]], 0, np.inf
+        point = points[order[step]]
+        # The longer of the two loops goes inside, where the processor runs several turns at once.
+        if len(centres) > 2 * features:
+            distances[:] = 0.0
+            for feature in range(features):
+                value = point[feature]
+                for centre in range(len(centres)):
+                    distances[centre] += (value - by_feature[feature, centre]) ** 2
+        else:
+            for centre in range(len(centres)):
+                distances[centre] = squared_distance(point, centres[centre])
+        winner, least = 0, np.inf
         for centre in range(len(centres)):
-            loss = squared_distance(point, centres[centre])
-            if loss < least:
-                winner, least = centre, loss
+            if distances[centre] < least:
+                winner, least = centre, distances[centre]
         winners[step], losses[step] = winner, least
         counts[winner] += 1
         draw_signs(signs, generator)
@@ -84,4 +95,5 @@ def cluster_steps(
         move = rise / (2 * beta * (2 * features + min(counts[winner], memory)))
         for feature in range(features):
             centres[winner, feature] -= move * signs[feature]
+            by_feature[feature, winner] = centres[winner, feature]
     return winners, losses

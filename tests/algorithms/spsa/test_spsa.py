@@ -73,12 +73,13 @@ def test_noise_ten_times_the_loss_barely_moves_the_centres(noise):
     assert np.allclose(noisy, quiet, atol=1e-9) == (noise == "constant")  # Only a constant cancels exactly.
 
 
-def test_the_squared_distance_as_an_own_loss_gives_the_compiled_result_in_any_unit():
+@pytest.mark.parametrize("clusters", [3, 7])
+def test_the_squared_distance_as_an_own_loss_gives_the_compiled_result_in_any_unit(clusters):
     def loss(row, centre):
         return 1e6 * float((row - centre) @ (row - centre)) + 5
 
-    own = SPSAClustering(3, init=CENTRES + 1, loss=loss, random_state=0).partial_fit(BLOBS)
-    compiled = SPSAClustering(3, init=CENTRES + 1, random_state=0).partial_fit(BLOBS)
+    own = SPSAClustering(clusters, init=BLOBS[:clusters], loss=loss, random_state=0).partial_fit(BLOBS)
+    compiled = SPSAClustering(clusters, init=BLOBS[:clusters], random_state=0).partial_fit(BLOBS)
 
     assert_allclose(own.cluster_centers_, compiled.cluster_centers_, atol=1e-6)
 

@@ -66,3 +66,14 @@ RATIO_OF_TWO = phrase(
     "With two classes a single feature always has the best ratio, whatever the budget. "
     "Choose the maximin objective to make use of more.",
 )
+
+BUDGETS_LEFT_OUT = phrase("budget_left_out", "Some budgets were left out: {budgets}. {cause}")
+BUY = phrase("budget_buy", "With a budget of {budget}, buy {features:q}, at a cost of {cost}.")
+EXPECT = phrase(
+    "budget_expect", "On new objects, expect a balanced accuracy of {mean:%} (from {low:%} to {high:%})."
+)
+WITH_EVERYTHING = phrase(
+    "budget_with_everything",
+    "All the features together cost {cost} and give a balanced accuracy of {mean:%}; guessing gives "
+    "{chance:%}.",
+)

@@ -61,7 +61,7 @@ class BudgetSelector(SelectorMixin, BaseEstimator):
 
     Attributes
     ----------
-    criterion_ : float
+    objective_ : float
         The objective's value. Lower is better for compactness, higher for the others.
     cost_ : float
     proven_ : bool
@@ -129,7 +129,7 @@ class BudgetSelector(SelectorMixin, BaseEstimator):
         chosen = useful if useful.any() else solution.chosen
 
         self.support_, self.cost_, self.proven_ = chosen[owners], prices.of(chosen), solution.proven
-        self.criterion_ = abs(purchase.merit(chosen))
+        self.objective_ = abs(purchase.merit(chosen))
         self.scores_ = spreads.expected[0, owners]
         return self
 

@@ -1,8 +1,11 @@
 """Gorelik and Skripkin's choice of features under a budget, and their decision rule."""
 
+from dataclasses import replace
+
 from algorithms.budget.costs import MOST_MONEY, Costs
 from algorithms.catalogue.entry import Entry
-from algorithms.catalogue.parameters import Choice, Features, Number
+from algorithms.catalogue.feature_search import KEEP
+from algorithms.catalogue.parameters import Choice, Number
 from algorithms.messages import N_
 
 CITATION = "Gorelik and Skripkin (1977)"
@@ -50,12 +53,10 @@ SELECTOR_PARAMETERS = (
         default="exact",
         choices={"exact": N_("Exact"), "penalty": N_("Penalty method")},
     ),
-    Features(
-        name="keep",
+    replace(
+        KEEP,
         title=N_("Always buy"),
         help=N_("Features that must be among those bought. They count against the budget."),
-        default=None,
-        optional=True,
     ),
     Choice(
         name="priors",

@@ -53,7 +53,7 @@ def test_what_nineteen_dollars_buy_on_the_pima_table(public_data, measure, featu
     selector = BudgetSelector(budget=19, measure=measure, **arguments).fit(table, labels)
 
     assert selector.get_feature_names_out().tolist() == features
-    assert selector.criterion_ == pytest.approx(criterion, abs=5e-5)
+    assert selector.objective_ == pytest.approx(criterion, abs=5e-5)
 
 
 def test_a_category_is_bought_whole_for_one_price():

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+
+from algorithms.budget.steps import BudgetQuestion
+from algorithms.budget.sweep import sweep
+from algorithms.evaluation.problem import Problem
+from algorithms.messages import Refusal
+
+Y = np.repeat([0, 1], 30)
+X = np.random.default_rng(0).normal(size=(60, 3)) + Y[:, None] * [0, 1.5, 6]
+PROBLEM = Problem(X, ["noise", "weak", "strong"], y=Y, classes=["a", "b"])
+COSTS = [{"feature": name, "cost": cost} for name, cost in {"noise": 1, "weak": 2, "strong": 4}.items()]
+
+
+def answer(problem=PROBLEM, steps=20, **params):
+    return sweep(problem, BudgetQuestion(params, steps=steps, folds=3, repeats=1), lambda done, total: None)
+
+
+def test_each_budget_buys_the_best_that_it_can_afford():
+    found = answer(costs=COSTS, budget=4.5)
+
+    assert {step.budget: step.features for step in found.steps} == {
+        1: ["noise"],
+        2: ["weak"],
+        3: ["weak", "noise"],
+        4: ["strong"],
+        4.5: ["strong"],
+        5: ["strong", "noise"],
+        6: ["strong", "weak"],
+        7: ["strong", "weak", "noise"],
+    }
+    assert found.steps[0].accuracy.mean < 0.7 < 0.95 < found.steps[3].accuracy.mean
+    assert found.with_everything == found.steps[-1].balanced_accuracy
+    assert str(found.sentences[0]) == "With a budget of 4.5, buy “strong”, at a cost of 4."
+
+
+def test_features_are_bought_anew_in_each_fold_so_noise_stays_at_chance():
+    noise = np.random.default_rng(1).normal(size=(60, 400))
+    problem = Problem(noise, [f"x{number}" for number in range(400)], y=Y, classes=["a", "b"])
+
+    found = answer(problem, steps=2, budget=20)
+
+    assert found.steps[1].budget == 20
+    assert found.steps[1].accuracy.mean < 0.65
+
+
+def test_budgets_that_cannot_reach_the_floor_are_left_out_with_a_notice():
+    found = answer(costs=COSTS, floor=3)
+
+    assert [step.budget for step in found.steps] == [4, 5, 6, 7]
+    assert str(found.notices[0]).startswith("Some budgets were left out: 1, 2, and 3.")
+
+
+@pytest.mark.parametrize(
+    ("params", "field"),
+    [({"costs": COSTS, "budget": 0.5}, "budget"), ({"costs": COSTS[1:]}, "costs"), ({"floor": 99}, "floor")],
+)
+def test_a_question_without_an_answer_is_refused(params, field):
+    with pytest.raises(Refusal) as refused:
+        answer(**params)
+
+    assert refused.value.field == field

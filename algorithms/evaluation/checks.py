@@ -211,5 +211,5 @@ def _essence(candidate: Candidate) -> str:
         step and (step.algorithm, titles.unset(step.entry) | step.params)
         for step in (candidate, candidate.imputer, candidate.selector)
     ]
-    preparation = (candidate.scaling or candidate.entry.scaling, candidate.log, candidate.standardise_rows)
+    preparation = (candidate.scaling or candidate.default_scaling, candidate.log, candidate.standardise_rows)
     return repr((steps, preparation, candidate.label, grids.search_space(candidate)))

@@ -34,7 +34,7 @@ def explanations(
 ) -> list[Explanation]:
     """What the method and then the selector say, given the rows that the pipeline was fitted on.
 
-    Without ``weights``, a method that merely weighs all features says nothing, so any named were chosen.
+    Without ``weights``, scikit-learn's own methods are not asked, which saves time on every fold.
     """
     features, terms = encoded_columns(problem.X.shape[1], problem.levels)
     columns = np.arange(len(features))

@@ -5,15 +5,21 @@ from itertools import combinations
 
 import numpy as np
 
-from algorithms.arrays import Floats, Ints, Mask
+from algorithms.arrays import Floats, Mask
 from algorithms.evaluation import many_phrases as phrases
 from algorithms.evaluation.classification.measure_phrases import signal_measure
 from algorithms.evaluation.measures import MEASURES, MEASURES_OF
 from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.evaluation.results import Duel, Summary, TablesConclusion, Verdict
-from algorithms.statistics import ranks as statistics
-from algorithms.statistics.corrected import holm
-from algorithms.statistics.ranks import DECIMALS, SIGNIFICANT
+from algorithms.messages import Message
+from algorithms.statistics.ranks import (
+    SIGNIFICANT,
+    cliques,
+    friedman_p,
+    ranks_within_tables,
+    tables_needed,
+    wilcoxon_holm,
+)
 
 Summaries = Sequence[Sequence[Summary | None]]
 
@@ -21,93 +27,83 @@ Summaries = Sequence[Sequence[Summary | None]]
 def conclude_many(plan: Plan, candidates: Sequence[Candidate], summaries: Summaries) -> TablesConclusion:
     """``summaries[table][candidate]`` is ``None`` for a failed run, which ranks last on that table.
 
-    The baseline is not ranked: being last everywhere, it would make the others seem to differ.
+    The majority baseline is not ranked: being last everywhere, it would make the others seem to differ.
     """
     measure = MEASURES[plan.measure or next(iter(MEASURES_OF[plan.task]))]
     is_baseline = [
         plan.task == "classification" and "baseline" in each.entry.capabilities for each in candidates
     ]
     baseline = is_baseline.index(True) if any(is_baseline) else None
-    methods = np.flatnonzero(~np.array(is_baseline))
-    scores, failed = _scores(summaries, measure.key, baseline)
-    usable = np.flatnonzero(~failed[:, methods].all(axis=1))
-    if not usable.size:
+    methods = [at for at, plain in enumerate(is_baseline) if not plain]
+    summaries = [row for row in summaries if any(_mean(row[at], measure.key) is not None for at in methods)]
+    if not summaries:
         return TablesConclusion(
             Verdict("descriptive", [phrases.NO_SCORES(measure=measure.name)]), measure.key
         )
-    scores, failed, tables = scores[usable], failed[usable], len(usable)
 
-    ranks = statistics.ranks_within_tables(np.where(failed, -np.inf, scores)[:, methods])
+    scores, failed = _scores(summaries, measure.key, baseline)
+    ranks = ranks_within_tables(np.where(failed, -np.inf, scores)[:, methods])
     order = np.argsort(ranks.mean(axis=0), kind="stable")
-    ranking, ranks = methods[order].tolist(), ranks[:, order]
+    ranking, ranks = [methods[at] for at in order], ranks[:, order]
     pairs = list(combinations(range(len(ranking)), 2))
-    needed = statistics.tables_needed(max(len(pairs), len(ranking) if baseline is not None else 1))
-    friedman = statistics.friedman_p(ranks) if tables >= needed and len(ranking) > 2 else None
-    p = np.full((len(ranking), len(ranking)), np.nan)
-    if pairs and tables >= needed and (friedman is None or friedman < SIGNIFICANT):
-        gaps = [scores[:, ranking[first]] - scores[:, ranking[second]] for first, second in pairs]
-        p[np.triu_indices(len(ranking), 1)] = holm(np.array(list(map(statistics.wilcoxon_p, gaps))))
-    duels = [
-        Duel(
-            ranking[first],
-            ranking[second],
-            wins=int((ranks[:, first] < ranks[:, second]).sum()),
-            ties=int((ranks[:, first] == ranks[:, second]).sum()),
-            losses=int((ranks[:, first] > ranks[:, second]).sum()),
-            p=None if np.isnan(p[first, second]) else float(p[first, second]),
+    needed = tables_needed(max(len(pairs), 1 if baseline is None else len(ranking)))
+    enough = len(summaries) >= needed
+    friedman = friedman_p(ranks) if enough and len(ranking) > 2 else None
+    p, ahead = np.full((len(ranking),) * 2, np.nan), np.zeros((len(ranking),) * 2, dtype=bool)
+    if pairs and enough and (friedman is None or friedman < SIGNIFICANT):
+        upper = np.triu_indices(len(ranking), 1)
+        p[upper], ahead[upper] = wilcoxon_holm(
+            [scores[:, ranking[a]] - scores[:, ranking[b]] for a, b in pairs]
         )
-        for first, second in pairs
-    ]
 
     titles = [candidates[method].title for method in ranking]
-    lead = phrases.RANKS_FIRST(leader=titles[0], rank=ranks[:, 0].mean(), count=tables, measure=measure.name)
-    unbeaten = [
-        titles[at]
-        for at in range(1, len(ranking))
-        if not (p[0, at] < SIGNIFICANT and _ahead(scores[:, ranking[0]] - scores[:, ranking[at]]))
-    ]
-    if tables < needed:
+    lead = phrases.RANKS_FIRST(
+        leader=titles[0], rank=ranks[:, 0].mean(), count=len(ranks), measure=measure.name
+    )
+    unbeaten = [titles[at] for at in range(1, len(ranking)) if not ahead[0, at]]
+    rivals = [phrases.CANNOT_TELL(others=unbeaten) if unbeaten else phrases.BEATS_ALL()] if pairs else []
+    if not enough:
         verdict = Verdict("descriptive", [lead, phrases.TOO_FEW_TABLES(count=needed)])
-    elif baseline is not None and not _any_signal(summaries, usable, measure.key, ranking, baseline):
-        verdict = Verdict("no_signal", [phrases.NO_SIGNAL(count=tables)])
-    elif unbeaten:
-        verdict = Verdict("tie", [lead, phrases.CANNOT_TELL(others=unbeaten)])
+    # Leaving one out tips the majority against the row that is left out, so that noise would beat it.
+    elif plan.protocol.startswith("leave_one") or (baseline is None and not pairs):
+        verdict = Verdict("descriptive", [lead, *rivals])
+    elif baseline is not None and not _any_signal(summaries, measure.key, ranking, baseline):
+        verdict = Verdict("no_signal", [phrases.NO_SIGNAL(count=len(ranks))])
     else:
-        last = phrases.BEATS_ALL() if pairs else phrases.BEATS_GUESSING()
-        verdict = (
-            Verdict("winner", [lead, last])
-            if pairs or baseline is not None
-            else Verdict("descriptive", [lead])
-        )
+        rest: list[Message] = rivals or [phrases.BEATS_GUESSING()]
+        verdict = Verdict("tie" if unbeaten else "winner", [lead, *rest])
     return TablesConclusion(
         verdict,
         measure.key,
         ranking=ranking,
         mean_ranks=ranks.mean(axis=0).tolist(),
-        duels=duels,
+        duels=[_duel(ranking[a], ranking[b], ranks[:, b] - ranks[:, a], p[a, b]) for a, b in pairs],
         friedman_p=friedman,
-        cliques=statistics.cliques(p < SIGNIFICANT) if tables >= needed else None,
+        cliques=cliques(p < SIGNIFICANT) if enough else None,
     )
+
+
+def _mean(summary: Summary | None, key: str) -> float | None:
+    return summary.scores[key].mean if summary and key in summary.scores else None
 
 
 def _scores(summaries: Summaries, key: str, baseline: int | None) -> tuple[Floats, Mask]:
     """Higher is better. A missing score becomes the baseline's or, without one, the table's worst."""
-    means = [[each and each.scores.get(key) and each.scores[key].mean for each in row] for row in summaries]
-    scores = MEASURES[key].sign * np.array(means, dtype=np.float64)
+    scores = MEASURES[key].sign * np.array(
+        [[_mean(each, key) for each in row] for row in summaries], dtype=float
+    )
     failed, stand_in = np.isnan(scores), np.fmin.reduce(scores, axis=1)
     if baseline is not None:
         stand_in = np.where(failed[:, baseline], stand_in, scores[:, baseline])
-    return np.where(failed, stand_in[:, None], scores), failed
+    return np.nan_to_num(np.where(failed, stand_in[:, None], scores)), failed
 
 
-def _ahead(differences: Floats) -> bool:
-    """Which way a two-sided signed-rank test points."""
-    rounded = differences.round(DECIMALS)
-    return bool(np.sign(rounded) @ statistics.ranks_within_tables(-np.abs(rounded)[None])[0] > 0)
+def _duel(first: int, second: int, lead: Floats, p: float) -> Duel:
+    wins, ties, losses = (int((np.sign(lead) == sign).sum()) for sign in (1, 0, -1))
+    return Duel(first, second, wins, ties, losses, None if np.isnan(p) else float(p))
 
 
-def _any_signal(summaries: Summaries, usable: Ints, key: str, methods: Sequence[int], baseline: int) -> bool:
-    scores = _scores(summaries, signal_measure(key), baseline)[0][usable]
-    gaps = [scores[:, method] - scores[:, baseline] for method in methods]
-    adjusted = holm(np.array(list(map(statistics.wilcoxon_p, gaps))))
-    return any(p < SIGNIFICANT and _ahead(gap) for p, gap in zip(adjusted, gaps, strict=True))
+def _any_signal(summaries: Summaries, key: str, methods: Sequence[int], baseline: int) -> bool:
+    scores, failed = _scores(summaries, signal_measure(key), baseline)
+    scores = scores[~failed[:, baseline]]
+    return bool(wilcoxon_holm([scores[:, method] - scores[:, baseline] for method in methods])[1].any())

@@ -139,15 +139,8 @@ def _preparation(candidate: Candidate, problem: Problem, seed: int, expect_gaps:
         steps.append(("log", Logarithm(tuple(flags.tolist()))))
     if candidate.standardise_rows:
         steps.append(("rows", RowStandardiser(tuple(flags.tolist()))))
-    if (scaling := _scaling(candidate)) != "none":
+    if (scaling := candidate.scaling or candidate.default_scaling) != "none":
         steps.append(("scale", RankScaler() if scaling == "rank" else LinearScaler(scaling)))
     if candidate.selector:
         steps.append(("select", _estimator(candidate.selector, problem, seed, features)))
     return steps
-
-
-def _scaling(candidate: Candidate) -> str:
-    """A selector that measures distances needs scaled columns even before a method that does not."""
-    if candidate.scaling is None and candidate.selector and candidate.entry.scaling == "none":
-        return candidate.selector.entry.scaling
-    return candidate.scaling or candidate.entry.scaling

@@ -76,6 +76,11 @@ class Candidate:
         return catalogue.get(self.algorithm)
 
     @property
+    def default_scaling(self) -> Scaling:
+        """A selector that measures distances needs scaled columns even before a method that does not."""
+        return (self.selector if self.selector and self.entry.scaling == "none" else self).entry.scaling
+
+    @property
     def title(self) -> Message:
         """The label or the method's name, with whatever sets the candidate apart from the default one."""
         swept = [titles.setting(self.parameter(name), self.value(name)) for name in self.swept]
@@ -94,7 +99,7 @@ class Candidate:
             details.append(title_phrases.LOGARITHM())
         if self.standardise_rows:
             details.append(title_phrases.ROWS_STANDARDISED())
-        if self.scaling and self.scaling != self.entry.scaling:
+        if self.scaling and self.scaling != self.default_scaling:
             details.append(title_phrases.SCALINGS[self.scaling]())
         if self.tune is True:
             details.append(title_phrases.TUNED())

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from algorithms.catalogue import Entry
-from algorithms.catalogue.parameters import Choice, Parameter
+from algorithms.catalogue.parameters import Choice, Features, Parameter
 from algorithms.evaluation import title_phrases as phrases
 from algorithms.messages import VERBATIM, Message
 
@@ -50,4 +50,5 @@ def shown(parameter: Parameter, value: Any) -> Message:
         return phrases.NAME(name=parameter.choices.get(value, value))
     if isinstance(value, float) and round(value, 3) != value:  # Messages keep three decimals.
         return VERBATIM(text=f"{value:g}")
-    return phrases.GIVEN() if isinstance(value, Mapping) else VERBATIM(text=value)
+    plain = isinstance(value, str | int | float) or isinstance(parameter, Features)
+    return VERBATIM(text=value) if plain else phrases.GIVEN()

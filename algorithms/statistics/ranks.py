@@ -1,11 +1,13 @@
 """Comparing methods over many tables, from one score for each table (row) and method (column)."""
 
+from collections.abc import Sequence
 from math import floor, log2
 
 import numpy as np
 from scipy.stats import chi2, rankdata
 
 from algorithms.arrays import Floats, Mask
+from algorithms.statistics.corrected import holm
 
 DECIMALS = 12  # Scores that differ only by rounding are ties.
 SIGNIFICANT = 0.05
@@ -26,20 +28,27 @@ def friedman_p(ranks: Floats) -> float:
     return float(chi2.sf(statistic, methods - 1))
 
 
-def wilcoxon_p(differences: Floats) -> float:
-    """The two-sided signed-rank test with Pratt's rule for zeros, exact even with ties.
+def wilcoxon(differences: Floats) -> tuple[float, bool]:
+    """The two-sided signed-rank p with Pratt's rule for zeros, and whether the positive side outweighs.
 
-    SciPy's is exact with ties only up to 13 tables, where it tries every pattern of signs.
+    It is exact even with ties, where SciPy's tries every pattern of signs or, past 13 tables, approximates.
     """
     rounded = differences.round(DECIMALS)
     doubled_ranks = (2 * rankdata(np.abs(rounded))).astype(int)
-    smaller = min(doubled_ranks[rounded > 0].sum(), doubled_ranks[rounded < 0].sum())
-    chance_of_sum = np.zeros(smaller + 1)
+    positive, negative = doubled_ranks[rounded > 0].sum(), doubled_ranks[rounded < 0].sum()
+    chance_of_sum = np.zeros(min(positive, negative) + 1)
     chance_of_sum[0] = 1
     for rank in doubled_ranks[rounded != 0]:
         chance_of_sum[rank:] += chance_of_sum[:-rank]
         chance_of_sum /= 2
-    return min(1.0, 2 * float(chance_of_sum.sum()))
+    return min(1.0, 2 * float(chance_of_sum.sum())), bool(positive > negative)
+
+
+def wilcoxon_holm(family: Sequence[Floats]) -> tuple[Floats, Mask]:
+    """Each list of differences' adjusted p, and whether it is significantly above zero."""
+    p, positive = zip(*map(wilcoxon, family), strict=True)
+    adjusted = holm(np.array(p))
+    return adjusted, (adjusted < SIGNIFICANT) & positive
 
 
 def tables_needed(tests: int) -> int:

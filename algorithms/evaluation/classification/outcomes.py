@@ -125,7 +125,9 @@ class _Fits:
         found = explanations(trained.pipeline, self.design.problem, trained.rows, weights=False)
         if not self.chosen:
             self.explains = bool(found or explanations(trained.pipeline, self.design.problem, trained.rows))
-        choices = [each.features for each in found if isinstance(each, ChosenFeatures)]
+        choices = [
+            each.features for each in found if isinstance(each, ChosenFeatures) and not each.weighed_only
+        ]
         self.chosen.append(np.array(choices[0], dtype=np.intp) if choices else None)
         if sizes := [len(each.rows) for each in found if isinstance(each, Prototypes)]:
             self.prototypes.append(sizes[0])

@@ -18,7 +18,11 @@ STEEPEST = 300
 
 @dataclass(frozen=True)
 class Reliability:
-    """1 / (1 + exp(doubt − slope · lead)). ``doubt`` is 0 for two classes: a dead heat is a coin toss."""
+    """1 / (1 + exp(doubt − slope · lead)).
+
+    With no doubt a dead heat is a coin toss. That is assumed until the data say otherwise, as they do for
+    methods whose narrow leads are mostly right, and for many classes.
+    """
 
     slope: float
     doubt: float
@@ -55,8 +59,10 @@ def reliability_from(design: Design, found: OutOfFold) -> Reliability:
 
     def loss(point: Floats) -> tuple[float, Floats]:
         odds = terms @ point
-        return (np.logaddexp(0, odds) - target * odds).mean(), (expit(odds) - target) @ terms / len(lead)
+        pull = point * [0, 1 / objects]  # A standard normal prior on the doubt.
+        misfit = (np.logaddexp(0, odds) - target * odds).mean()
+        return misfit + pull @ point / 2, (expit(odds) - target) @ terms / len(lead) + pull
 
-    bounds = [(0, STEEPEST * unit), (0, np.log(max(classes - 1, 1)))]
+    bounds = [(0, STEEPEST * unit), (None, np.log(max(classes - 1, 1)))]
     slope, doubt = minimize(loss, [0.0, 0.0], jac=True, bounds=bounds, method="L-BFGS-B", tol=1e-10).x
     return Reliability(float(slope / unit), float(doubt))

@@ -1,0 +1,72 @@
+"""How often the verdict claims a signal or a winner in pure noise, and how often it finds a real one."""
+
+from collections import Counter
+
+import numpy as np
+from scipy.stats import ttest_rel
+from threadpoolctl import threadpool_limits
+
+from algorithms.evaluation.checks import prepared
+from algorithms.evaluation.classification import task
+from algorithms.evaluation.plan import Candidate, Plan, Step
+from algorithms.evaluation.problem import Problem
+from algorithms.evaluation.results import Result
+from benchmarks.measure import print_table
+
+TABLES_OF_EACH_KIND = 50
+CANDIDATES = [
+    *map(Candidate, ("knn", "logistic", "linear_svm", "naive_bayes", "fris_stolp")),
+    Candidate("nearest_centroid", selector=Step("anova", {"n_features": 5})),
+]
+# Class sizes in objects, features, rows per object, and how far the classes lie apart.
+KINDS = {
+    "Noise, 50 + 50 rows × 10": ((50, 50), 10, 1, 0.0),
+    "Noise, 20 + 20 rows × 500": ((20, 20), 500, 1, 0.0),
+    "Noise, 60 + 25 + 10 rows × 10": ((60, 25, 10), 10, 1, 0.0),
+    "Noise, 15 + 15 patients × 3 rows × 40": ((15, 15), 40, 3, 0.0),
+    "Signal (best possible 0.77), 50 + 50 rows × 10": ((50, 50), 10, 1, 1.5),
+}
+
+
+def table(sizes: tuple[int, ...], features: int, copies: int, apart: float, seed: list[int]) -> Problem:
+    random = np.random.default_rng(seed)
+    objects = np.repeat(np.arange(sum(sizes)), copies)
+    y = np.repeat(np.arange(len(sizes)), sizes)[objects]
+    X = random.normal(size=(sum(sizes), features))[objects] + random.normal(0, 0.05, (len(y), features))
+    X[:, 0] += apart * y
+    names, classes = list(map(str, range(features))), list("abc")[: len(sizes)]
+    return Problem(X, names, y=y, classes=classes, groups=objects if copies > 1 else None)
+
+
+def judged(problem: Problem, seed: int) -> Counter[str]:
+    plan = Plan("classification", seed=seed)
+    splits = task.split(problem, plan)
+    results = [
+        Result(number, candidate, task.run(problem, plan, splits, candidate, lambda done, total: None))
+        for number, candidate in enumerate(prepared(plan, CANDIDATES, [problem.shape]))
+    ]
+    kind = task.conclude(problem, plan, splits, results).verdict.kind
+    *methods, baseline = (result.outcome.arrays["fold_balanced_accuracy"] for result in results)
+    naive = any(own.mean() > baseline.mean() and ttest_rel(own, baseline).pvalue < 0.05 for own in methods)
+    return Counter(signal=int(kind != "no_signal"), winner=int(kind == "winner"), naive=int(naive))
+
+
+def main() -> None:
+    rows = []
+    with threadpool_limits(1):
+        for number, (name, kind) in enumerate(KINDS.items()):
+            seeds = range(TABLES_OF_EACH_KIND)
+            counts = sum((judged(table(*kind, [number, seed]), seed) for seed in seeds), Counter[str]())
+            rows.append((name, len(seeds), counts["signal"], counts["winner"], counts["naive"]))
+    header = (
+        "Tables",
+        "Count",
+        "Verdict claims a signal",
+        "Names a winner",
+        "Plain paired t claims a signal",
+    )
+    print_table("Six methods, 5 × 5 folds", header, rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,80 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from algorithms.evaluation.classification.analyses import learning_point, shuffled_labels, shuffled_score
+from algorithms.evaluation.classification.reliability import calibrate, leads
+from algorithms.evaluation.classification.task import split
+from algorithms.evaluation.classification.training import answer, train
+from algorithms.evaluation.plan import Candidate
+from tests.support.classification import clouds, plan_of, run
+
+CENTROID = Candidate("nearest_centroid")
+
+
+def test_shuffled_labels_score_at_chance_and_each_shuffle_repeats():
+    problem, plan = clouds(apart=4), plan_of(repeats=1)
+    splits = split(problem, plan)
+
+    scores = [shuffled_score(problem, plan, splits, [CENTROID], number) for number in [*range(20), 0]]
+
+    assert np.mean(scores) == pytest.approx(0.5, abs=0.05)
+    assert scores[0] == scores[-1] != scores[1]
+
+
+def test_labels_move_between_patients_but_within_speakers():
+    patients, speakers = clouds(groups=np.arange(50) // 5), clouds(groups=np.arange(50) % 4)
+
+    between, within = (shuffled_labels(each, np.random.default_rng(0)) for each in (patients, speakers))
+
+    assert (between != patients.y).any()
+    assert (between == between[patients.groups * 5]).all()
+    assert (within != speakers.y).any()
+    assert (np.bincount(speakers.groups, within) == np.bincount(speakers.groups, speakers.y)).all()
+
+
+def test_a_learning_curve_rises_to_the_runs_own_score():
+    problem, plan = clouds((50, 50), features=30, apart=3), plan_of()
+    splits = split(problem, plan)
+
+    few, whole = (learning_point(problem, plan, splits, CENTROID, share) for share in (0.1, 1))
+
+    assert (few.rows, whole.rows) == (8, 80)
+    assert few.score.mean < whole.score.mean - 0.05
+    assert whole.score == run(problem, plan, CENTROID, splits).summary.scores["balanced_accuracy"]
+
+
+def test_a_fris_methods_lead_is_its_rival_similarity():
+    assert leads(np.array([1, 0]), np.array([[-0.4, 0.4, -0.7], [0.1, -0.1, -0.5]])) == pytest.approx(
+        [0.4, 0.1]
+    )
+
+
+@pytest.mark.parametrize("key", ["fris_stolp", "naive_bayes", "linear_svm", "knn"])
+@pytest.mark.parametrize("classes", [2, 5])
+def test_stated_reliability_comes_true_on_new_objects(key, classes):
+    problem, new = (
+        clouds([rows // classes] * classes, features=2, apart=2, seed=rows) for rows in (600, 4000)
+    )
+    candidate = Candidate(key)
+    pipeline = train(candidate, problem, plan_of(), np.arange(600)).pipeline
+    predicted, scores = answer(pipeline, candidate, new.X, classes)
+
+    stated = calibrate(problem, plan_of(), candidate).of(predicted, scores)
+
+    for half in np.array_split(np.argsort(stated), 2):
+        assert stated[half].mean() == pytest.approx((predicted == new.y)[half].mean(), abs=0.06)
+
+
+def test_reliability_is_not_fooled_by_a_patients_other_rows():
+    patients = clouds((30, 30), features=10, apart=0)
+    X = np.repeat(patients.X, 3, axis=0) + np.random.default_rng(0).normal(0, 0.01, (180, 10))
+    by_row = replace(patients, X=X, y=np.repeat(patients.y, 3))
+
+    def stated(problem):
+        found = calibrate(problem, plan_of(), Candidate("knn", {"n_neighbors": 1}))
+        return found.of(np.array([0]), np.array([[1.0, 0.0]]))[0]
+
+    assert stated(by_row) > 0.9
+    assert stated(replace(by_row, groups=np.arange(180) // 3)) < 0.65

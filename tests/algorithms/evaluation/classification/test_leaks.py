@@ -1,0 +1,48 @@
+"""Whatever the catalogue holds, a test fold's labels have no way into its predictions."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+
+from algorithms import catalogue
+from algorithms.evaluation import grids
+from algorithms.evaluation.classification.cross_validation import cross_validate
+from algorithms.evaluation.classification.design import Design
+from algorithms.evaluation.plan import Candidate, Step
+from tests.support.classification import clouds, plan_of
+
+FEWER_TREES = {"random_forest": {"n_estimators": 5}}
+PLAIN = [
+    *(Candidate(entry.key, FEWER_TREES.get(entry.key, {})) for entry in catalogue.entries("classification")),
+    *(Candidate("nearest_centroid", selector=Step(entry.key)) for entry in catalogue.entries("selection")),
+]
+
+
+def briefly_tuned(candidate):
+    """The ends of the last parameter of the ready search space take the same path as all of it."""
+    name, values = grids.search_space(replace(candidate, tune=True)).popitem()
+    return replace(candidate, tune={name: [values[0], values[-1]]})
+
+
+TUNED = [briefly_tuned(each) for each in PLAIN if grids.search_space(replace(each, tune=True))]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("candidate", PLAIN + TUNED, ids=lambda candidate: str(candidate.title))
+def test_changing_a_test_folds_labels_changes_none_of_its_predictions(candidate):
+    problem = clouds((24, 24), features=6, apart=1.0, groups=np.arange(48) // 2)
+    problem = replace(problem, sequences=[row.reshape(3, 2).copy() for row in problem.X])
+    problem.X[::9, 2] = np.nan
+    test = problem.groups % 4 == 0
+    fold = np.where(test, 0, -1)[None]
+    flipped = replace(problem, y=np.where(test, 1 - problem.y, problem.y))
+
+    before, after = (
+        cross_validate(Design(each, plan_of(), fold, 1), candidate) for each in (problem, flipped)
+    )
+
+    assert set(before.predicted[0, test]) <= {0, 1}
+    assert_array_equal(before.predicted, after.predicted)
+    assert_array_equal(before.scores, after.scores)

@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+
+from algorithms.evaluation.many_tables import conclude_many
+from algorithms.evaluation.plan import Candidate, Plan
+from algorithms.evaluation.results import Score, Summary
+
+CANDIDATES = [Candidate(key) for key in ("knn", "logistic", "linear_svm", "majority")]
+
+
+def concluded(scores, key="balanced_accuracy", **settings):
+    summaries = [[None if np.isnan(each) else Summary({key: Score(each)}) for each in row] for row in scores]
+    return conclude_many(Plan("classification", measure=key, **settings), CANDIDATES, summaries)
+
+
+def around(means, tables=10):
+    return np.array(means) + np.random.default_rng(1).normal(0, 0.01, (tables, 4)) * [1, 1, 1, 0]
+
+
+def test_a_method_that_is_best_everywhere_wins():
+    found = concluded(around([0.7, 0.9, 0.7, 0.5]))
+
+    assert found.verdict.kind == "winner"
+    assert (found.ranking[0], found.mean_ranks[0], found.cliques) == (1, 1, [(1, 2)])
+    duel = found.duels[0]
+    assert (duel.wins, duel.ties, duel.losses, duel.p) == (10, 0, 0, pytest.approx(3 * 2**-9))
+
+
+def test_a_lower_loss_ranks_higher():
+    assert concluded(around([0.5, 0.4, 0.2, 0.69]), "log_loss").ranking == [2, 1, 0]
+
+
+def test_equal_methods_tie_however_far_they_lead_the_baseline():
+    found = concluded(around([0.8, 0.8, 0.8, 0.5]))
+
+    assert found.verdict.kind == "tie"
+    assert found.friedman_p > 0.05
+    assert found.cliques == [(0, 2)]
+
+
+def test_noise_has_no_signal():
+    assert concluded(around([0.5, 0.5, 0.5, 0.5])).verdict.kind == "no_signal"
+
+
+def test_the_sunken_baseline_of_leaving_one_out_shows_no_signal():
+    assert concluded(around([0.5, 0.5, 0.5, 0]), protocol="leave_one_out").verdict.kind == "descriptive"
+
+
+def test_too_few_tables_give_ranks_and_say_how_many_it_takes():
+    found = concluded(around([0.7, 0.9, 0.6, 0.5], tables=6))
+
+    assert (found.verdict.kind, found.ranking, found.cliques) == ("descriptive", [1, 0, 2], None)
+    assert "at least 7 tables" in str(found.verdict.sentences[1])
+
+
+def test_a_failed_run_ranks_last_on_its_table():
+    found = concluded([[0.4, np.nan, 0.3, 0.5], [0.6, 0.9, 0.7, 0.5], [np.nan] * 4])
+
+    assert dict(zip(found.ranking, found.mean_ranks, strict=True)) == {0: 2, 1: 2, 2: 2}

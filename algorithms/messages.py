@@ -6,7 +6,8 @@ A sentence is declared once, in a module whose name ends in ``phrases.py``::
     raise Refusal(TOO_FEW(name="rare", count=1))
 
 Parameters are text, numbers, other messages or lists of these. ``{x:q}`` quotes, ``{x:%}`` gives a
-percentage, ``{x:d}`` leaves digits ungrouped, and ``{x:or}`` joins a list with "or" in place of "and".
+percentage, ``{x:d}`` leaves digits ungrouped, ``{x:t}`` translates text marked with ``N_``, and ``{x:or}``
+joins a list with "or" in place of "and".
 """
 
 import gettext
@@ -100,8 +101,10 @@ class Language(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if isinstance(value, list):
             return self._listed(value, format_spec)
-        if isinstance(value, dict):
-            value = self.say(Message(**value))
+        if isinstance(value, dict | Message):
+            value = self.say(Message(**value) if isinstance(value, dict) else value)
+        if format_spec == "t":
+            return self.translations.gettext(value)
         if format_spec == "q":
             return self.translations.gettext("“{text}”").format(text=value)
         if format_spec == "%":

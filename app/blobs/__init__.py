@@ -1,0 +1,1 @@
+"""Large immutable bytes, kept in the database so that workers need no shared disk."""

@@ -1,0 +1,41 @@
+"""Blobs as local files named by their hash, for memory-mapping. Any of them may be deleted at any time."""
+
+import time
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from app.blobs.models import Blob
+from app.blobs.service import chunks
+from app.settings import settings
+
+
+def path(db: Session, blob: Blob) -> Path:
+    cached = settings().folder("cache") / (blob.sha256 or "empty")
+    if cached.exists():
+        cached.touch()
+        return cached
+    partial = cached.with_suffix(f".{uuid4().hex}")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(chunks(db, blob))
+        return partial.replace(cached)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def trim(db: Session) -> None:
+    """Drop the files of deleted blobs, then the least recently used ones beyond the size limit."""
+    stored = set(db.scalars(select(Blob.sha256)))
+    in_use_since = time.time() - settings().job_seconds
+    room = settings().cache_bytes
+    with suppress(FileNotFoundError):  # Another process is trimming too.
+        files = [(file.stat(), file) for file in settings().folder("cache").iterdir()]
+        for facts, file in sorted(files, key=lambda pair: -pair[0].st_mtime):
+            room -= facts.st_size
+            idle = facts.st_mtime < in_use_since
+            if file.stem not in stored or (idle and (room < 0 or file.suffix)):
+                file.unlink()

@@ -1,0 +1,31 @@
+"""Refusals that are not about bad input. A plain Refusal is answered with status 422."""
+
+from algorithms.messages import Refusal
+from app import phrases
+
+
+class Denied(Refusal):
+    status: int
+
+
+class NotSignedIn(Denied):
+    status = 401
+
+
+class Forbidden(Denied):
+    status = 403
+
+
+class NotFound(Denied):
+    status = 404
+
+    def __init__(self) -> None:
+        super().__init__(phrases.NOT_FOUND())
+
+
+class Conflict(Denied):
+    status = 409
+
+
+class TooOften(Denied):
+    status = 429

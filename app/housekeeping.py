@@ -1,0 +1,34 @@
+"""Chores that every worker does now and then."""
+
+import shutil
+import time
+from functools import cache
+
+from algorithms.discovery import modules_in
+from app.blobs import cache as blob_cache
+from app.blobs import service as blobs
+from app.settings import settings
+from app.store.connection import store
+from app.store.schema import load_models
+
+
+@cache
+def load_features() -> None:
+    """Import every feature's tables and job kinds."""
+    load_models()
+    modules_in("app", "*/service.py")
+
+
+def tidy() -> None:
+    """Call each ``tidy(db)`` that a feature's service has, then free what nothing needs any more."""
+    with store().writing() as db:
+        for service in modules_in("app", "*/service.py"):
+            if hasattr(service, "tidy"):
+                service.tidy(db)
+                db.commit()
+        blobs.sweep(db)
+    with store().reading() as db:
+        blob_cache.trim(db)
+    for folder in settings().folder("scratch").iterdir():  # Left by a worker that was killed.
+        if folder.stat().st_mtime < time.time() - 2 * settings().job_seconds:
+            shutil.rmtree(folder, ignore_errors=True)

@@ -1,0 +1,1 @@
+"""The job queue, in which the row is the job."""

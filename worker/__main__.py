@@ -1,0 +1,43 @@
+"""The worker process. `intan worker` executes this module, and `intan serve` starts it as a child."""
+
+import argparse
+import os
+import signal
+import sys
+from contextlib import suppress
+
+from app.jobs import wakeup
+from app.logs import start_logging
+from app.settings import settings
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--embedded", action="store_true")
+    arguments = parser.parse_args()
+    start_logging()
+    # The libraries read these once, when the fork server loads them.
+    for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
+        os.environ[f"{library}_NUM_THREADS"] = str(settings().job_threads)
+    os.environ["PYTHONSAFEPATH"] = "1"
+
+    from worker.celery_app import listen
+    from worker.pool import Pool
+
+    pool = Pool()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            pool.start()
+            if broker_url := settings().broker_url:
+                listen(broker_url.get_secret_value(), pool)
+            else:
+                wakeup.relay(pool.wake)
+                while os.read(sys.stdin.fileno(), 4096) if arguments.embedded else not pool.stopping.wait():
+                    pool.wake()
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        pool.stop()
+
+
+main()

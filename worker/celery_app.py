@@ -1,0 +1,21 @@
+"""Team mode's wake-up: a Celery message that names no job and means "look for one"."""
+
+from app.jobs import wakeup
+from worker.pool import Pool
+
+
+def listen(broker_url: str, pool: Pool) -> None:
+    """Wake the pool on every message, until the process is told to stop."""
+    celery = wakeup.celery_app(broker_url)
+
+    @celery.task(name=wakeup.WAKE_TASK)
+    def wake() -> None:
+        pool.wake()
+
+    def wake_everyone() -> None:
+        pool.wake()
+        celery.send_task(wakeup.WAKE_TASK, retry=False)
+
+    wakeup.relay(wake_everyone)
+    alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+    celery.Worker(pool="solo", quiet=True, loglevel="WARNING", **alone).start()

@@ -1,0 +1,72 @@
+"""What runs inside a job's own process."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import MutableSequence
+from pathlib import Path
+from pkgutil import resolve_name
+
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+from algorithms.messages import Message, Refusal
+from app import housekeeping, logs
+from app.jobs import phrases, protocol
+from app.jobs.assignment import Assignment, Superseded
+from app.jobs.service import KINDS
+from app.phrases import DISK_FULL
+from app.store.connection import is_disk_full, store
+
+log = logging.getLogger(__name__)
+
+STORE_AWAY = 75  # The exit status that leaves the job to its lease, and so to another attempt.
+
+
+def perform(claim: protocol.Claim, progress: MutableSequence[int], folder: Path) -> None:
+    os.setsid()
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    logs.start_logging()
+    logs.subject.set(f"job {claim.job_id}.{claim.attempt}")
+    housekeeping.load_features()
+    tempfile.tempdir = str(folder)
+
+    def report(done: int, total: int) -> None:
+        progress[:] = [done, total]
+
+    try:
+        if error := _attempt(Assignment(claim, report, folder)):
+            with store().writing() as db:
+                protocol.fail(db, claim, error)
+    except DBAPIError:
+        log.exception("Could not reach the database.")
+        sys.exit(STORE_AWAY)
+
+
+def _attempt(assignment: Assignment) -> Message | None:
+    try:
+        resolve_name(KINDS[assignment.claim.kind].work)(assignment)
+    except Superseded:
+        log.info("The result came too late and was dropped.")
+    except Refusal as refusal:
+        return refusal.message
+    except Exception as error:
+        if is_disk_full(error):
+            return DISK_FULL()
+        if isinstance(error, DBAPIError) and (
+            isinstance(error, OperationalError) or error.connection_invalidated
+        ):
+            raise
+        log.exception("The job failed.")
+        return phrases.RAISED(cause=(str(error).partition("\n")[0] or type(error).__name__)[:500])
+    return None
+
+
+def _die_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os.killpg(0, signal.SIGKILL)

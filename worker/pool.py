@@ -1,0 +1,93 @@
+"""A worker's threads: one per slot, one reserved for quick jobs, and the sweeper."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+
+import psutil
+
+from app import housekeeping
+from app.jobs import protocol, wakeup
+from app.settings import settings
+from app.store.connection import store
+from worker import processes
+from worker.supervisor import supervise
+
+log = logging.getLogger(__name__)
+
+HOUSEKEEPING_SECONDS = 600
+
+
+class Pool:
+    def __init__(self) -> None:
+        self.name = f"{socket.gethostname()}:{os.getpid()}"
+        self.slots = settings().slots or _cores()
+        self.stopping = threading.Event()
+        self._bells = [threading.Event() for _ in range(self.slots + 1)]
+        self._threads: list[threading.Thread] = []
+        self._next_housekeeping = 0.0
+
+    def start(self) -> None:
+        housekeeping.load_features()
+        processes.warm_up()
+        for slot, bell in enumerate(self._bells):
+            lanes = (True,) if slot == self.slots else (True, False)
+            self._repeat(partial(self._serve, bell, lanes))
+        self._repeat(self._sweep)
+        log.info("Worker %s is ready. Slots: %d.", self.name, self.slots)
+
+    def wake(self) -> None:
+        for bell in self._bells:
+            bell.set()
+
+    def stop(self) -> None:
+        """Hand running jobs back to the queue."""
+        self.stopping.set()
+        self.wake()
+        for thread in self._threads:
+            thread.join()
+
+    def _repeat(self, step: Callable[[], None]) -> None:
+        def until_stopped() -> None:
+            while not self.stopping.is_set():
+                try:
+                    step()
+                except Exception:  # Most likely the database is restarting; leases cover what was in hand.
+                    log.exception("The worker met an error and will try again.")
+                    self.stopping.wait(1)
+
+        self._threads.append(threading.Thread(target=until_stopped, daemon=True))
+        self._threads[-1].start()
+
+    def _serve(self, bell: threading.Event, lanes: tuple[bool, ...]) -> None:
+        bell.clear()
+        if not self._run_next(lanes) and not self.stopping.is_set():
+            bell.wait()
+
+    def _run_next(self, lanes: tuple[bool, ...]) -> bool:
+        with store().writing() as db:
+            claims = (protocol.claim(db, self.name, quick=quick) for quick in lanes)
+            claim = next(filter(None, claims), None)
+        if claim:
+            supervise(claim, self.stopping)
+            wakeup.wanted.set()  # Its end may have queued other jobs.
+        return claim is not None
+
+    def _sweep(self) -> None:
+        with store().writing() as db:
+            protocol.sweep(db)
+            if protocol.anything_waiting(db):  # The message may have been lost.
+                self.wake()
+        if time.monotonic() > self._next_housekeeping:
+            self._next_housekeeping = time.monotonic() + HOUSEKEEPING_SECONDS
+            housekeeping.tidy()
+        self.stopping.wait(min(settings().lease_seconds / 3, 3))
+
+
+def _cores() -> int:
+    process = psutil.Process()
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1

@@ -1,0 +1,72 @@
+"""Watch one job's process: renew its lease, and stop it on cancellation or at a limit."""
+
+import logging
+import tempfile
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from sqlalchemy.exc import DBAPIError
+
+from algorithms.messages import Message
+from app import logs
+from app.jobs import phrases, protocol
+from app.settings import settings
+from app.store.connection import store
+from worker import child, processes
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 0.1
+HEARTBEAT_SECONDS = 0.5
+
+
+def supervise(claim: protocol.Claim, stopping: threading.Event) -> None:
+    logs.subject.set(f"job {claim.job_id}.{claim.attempt}")
+    started = time.monotonic()
+    progress = processes.context.RawArray("i", 2)
+    with tempfile.TemporaryDirectory(dir=settings().folder("scratch"), ignore_cleanup_errors=True) as folder:
+        process = processes.Child(child.perform, claim, progress, Path(folder))
+        try:
+            error = _watch(process, claim, progress, stopping)
+        finally:
+            killed = not process.has_ended(timeout=0)
+            status = process.finish(kill=killed)
+    if error is None and not killed and status not in (0, child.STORE_AWAY):
+        error = phrases.CRASHED(status=status)
+    if error or killed:
+        with store().writing() as db:
+            if error:
+                protocol.fail(db, claim, error)
+            else:
+                protocol.hand_back(db, claim)
+    outcome = error.code if error else "stopped" if killed else "ended"
+    log.info("%s %s after %.2f s", claim.kind, outcome, time.monotonic() - started)
+
+
+def _watch(
+    process: processes.Child, claim: protocol.Claim, progress: Sequence[int], stopping: threading.Event
+) -> Message | None:
+    """Return when the process ends or must be ended; with a message if it broke a limit."""
+    memory_limit = settings().job_memory_bytes or processes.machine_memory() // 2
+    started = renewed = time.monotonic()
+    while not process.has_ended(POLL_SECONDS) and not stopping.is_set():
+        if time.monotonic() - started > settings().job_seconds:
+            return phrases.OVER_TIME(seconds=settings().job_seconds)
+        if process.memory() > memory_limit:
+            return phrases.OVER_MEMORY(megabytes=memory_limit // 2**20)
+        if time.monotonic() - renewed > HEARTBEAT_SECONDS:
+            renewed = time.monotonic()
+            if not _still_ours(claim, progress):
+                break
+    return None
+
+
+def _still_ours(claim: protocol.Claim, progress: Sequence[int]) -> bool:
+    try:
+        with store().writing() as db:
+            return protocol.renew(db, claim, *progress)
+    except DBAPIError:  # Work on: if the lease lapses meanwhile, the fence refuses the result.
+        log.warning("Could not renew the lease.")
+        return True

@@ -1,0 +1,38 @@
+from typing import Annotated
+
+import typer
+
+from algorithms.messages import Refusal
+from app.accounts import phrases
+from app.settings import settings
+
+commands = typer.Typer()
+user_commands = typer.Typer(help="Manage users.", no_args_is_help=True)
+commands.add_typer(user_commands, name="user")
+
+
+@user_commands.command()
+def add(
+    name: str, admin: Annotated[bool, typer.Option("--admin", help="Make an administrator.")] = False
+) -> None:
+    """Add a user, and print a single-use link for setting the password."""
+    from app.accounts import service
+    from app.store.schema import ready_store
+
+    with ready_store().writing() as db:
+        path = service.issue_link(db, "password", service.add_user(db, name, is_admin=admin))
+    print(settings().address(path))
+
+
+@commands.command()
+def token(name: str) -> None:
+    """Print a new API token for the user NAME."""
+    from app.accounts import service
+    from app.store.schema import ready_store
+
+    with ready_store().writing() as db:
+        user = service.user_named(db, name)
+        if user is None:
+            raise Refusal(phrases.NO_SUCH_USER(name=name))
+        _, secret = service.issue_credential(db, user, "api", "intan token")
+    print(secret)

@@ -1,0 +1,71 @@
+"""Who is asking: by API token, or by a browser's cookie with its CSRF token."""
+
+import secrets
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+from fastapi.security import HTTPBearer
+from sqlalchemy.orm import Session
+
+from app.accounts import phrases, service
+from app.accounts.models import Credential, User
+from app.accounts.schemas import UserView
+from app.accounts.tokens import csrf_token
+from app.errors import Forbidden, NotSignedIn
+from app.phrases import CROSS_SITE, SIGN_IN_FIRST
+from app.settings import settings
+from app.web.dependencies import SAFE_METHODS, Db
+
+SESSION_COOKIE = "intan_session"
+
+
+def identify(request: Request, db: Session) -> Credential | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() == "bearer":
+        return service.credential_for(db, token.strip(), "api")
+    if cookie := request.cookies.get(SESSION_COOKIE):
+        return service.credential_for(db, cookie, "session")
+    return None
+
+
+def start_session(request: Request, response: Response, db: Session, user: User) -> None:
+    _, token = service.issue_credential(db, user, "session")
+    secure = request.url.scheme == "https" or settings().address("").startswith("https:")
+    life = int(service.SESSION_LIFE.total_seconds())
+    response.set_cookie(SESSION_COOKIE, token, max_age=life, httponly=True, samesite="lax", secure=secure)
+
+
+def _credential(
+    request: Request, db: Db, _documented: Annotated[object, Depends(HTTPBearer(auto_error=False))]
+) -> Credential:
+    credential = identify(request, db)
+    if credential is None:
+        raise NotSignedIn(SIGN_IN_FIRST())
+    if credential.kind == "session":
+        request.state.csrf_token = csrf_token(request.cookies[SESSION_COOKIE])
+        sent = request.headers.get("x-csrf-token", "").encode()
+        if request.method not in SAFE_METHODS and not secrets.compare_digest(
+            sent, request.state.csrf_token.encode()
+        ):
+            raise Forbidden(CROSS_SITE())
+    request.state.me = UserView.of(credential.user)
+    return credential
+
+
+CurrentCredential = Annotated[Credential, Depends(_credential)]
+
+
+async def _user(credential: CurrentCredential) -> User:
+    return credential.user
+
+
+CurrentUser = Annotated[User, Depends(_user)]
+
+
+async def _admin(user: CurrentUser) -> User:
+    if not user.is_admin:
+        raise Forbidden(phrases.ADMINS_ONLY())
+    return user
+
+
+Admin = Annotated[User, Depends(_admin)]

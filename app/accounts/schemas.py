@@ -1,0 +1,47 @@
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import BaseModel, StringConstraints
+
+from app.accounts.models import Credential, User
+from app.web.dependencies import Name
+from app.web.schemas import Body
+
+Secret = Annotated[str, StringConstraints(max_length=1000)]
+
+
+class SignIn(Body):
+    name: Name
+    password: Secret
+
+
+class Welcome(Body):
+    token: Secret
+    name: Name | None = None
+    password: Secret
+
+
+class NewToken(Body):
+    name: Name
+
+
+class UserView(BaseModel):
+    id: int
+    name: str
+    is_admin: bool
+    may_upload_code: bool
+
+    @classmethod
+    def of(cls, user: User) -> Self:
+        return cls.model_validate(user, from_attributes=True)
+
+
+class TokenView(BaseModel):
+    id: int
+    name: str
+    created_at: datetime
+    token: str | None = None  # Only in the reply that creates it.
+
+    @classmethod
+    def of(cls, credential: Credential, token: str | None = None) -> Self:
+        return cls(id=credential.id, name=credential.name, created_at=credential.created_at, token=token)

@@ -1,0 +1,124 @@
+"""Create users, check passwords, and issue sessions, tokens and links."""
+
+import unicodedata
+from datetime import timedelta
+
+from limits import parse
+from limits.storage import MemoryStorage
+from limits.strategies import MovingWindowRateLimiter
+from pwdlib import PasswordHash
+from sqlalchemy import delete, or_, select
+from sqlalchemy.orm import Session
+
+from algorithms.messages import Refusal
+from app.accounts import phrases
+from app.accounts.models import Credential, CredentialKind, Link, LinkPurpose, User
+from app.accounts.tokens import hashed, new_token
+from app.errors import Forbidden, NotSignedIn, TooOften
+from app.projects import service as projects
+from app.store.base import now
+
+SESSION_LIFE = timedelta(days=30)
+LINK_LIFE = timedelta(days=7)
+SHORTEST_PASSWORD = 8
+LONGEST_NAME = 60
+ATTEMPTS_PER_NAME = parse("10 per 5 minutes")
+ATTEMPTS_PER_ADDRESS = parse("100 per 5 minutes")
+
+_passwords = PasswordHash.recommended()
+_attempts = MovingWindowRateLimiter(MemoryStorage())
+
+
+def name_key(name: str) -> str:
+    return unicodedata.normalize("NFKC", name).strip().casefold()
+
+
+def user_named(db: Session, name: str) -> User | None:
+    return db.scalar(select(User).filter_by(name_key=name_key(name))) if name.isprintable() else None
+
+
+def add_user(db: Session, name: str, *, is_admin: bool = False) -> User:
+    name = name.strip()
+    if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
+        raise Refusal(phrases.BAD_NAME(), "name")
+    if user_named(db, name):
+        raise Refusal(phrases.NAME_TAKEN(name=name), "name")
+    user = User(name=name, name_key=name_key(name), is_admin=is_admin, may_upload_code=is_admin)
+    db.add(user)
+    db.execute(delete(Link).filter_by(purpose="first_admin"))
+    projects.welcome(db, user)
+    return user
+
+
+def entry_path(db: Session) -> str:
+    """Where to sign in; with no account yet, a new link that makes the first administrator."""
+    if db.scalar(select(User.id).limit(1)):
+        return "/sign-in"
+    db.execute(delete(Link).filter_by(purpose="first_admin"))
+    return issue_link(db, "first_admin")
+
+
+def issue_link(db: Session, purpose: LinkPurpose, user: User | None = None) -> str:
+    token = new_token()
+    db.add(Link(purpose=purpose, token_hash=hashed(token), user=user, expires_at=now() + LINK_LIFE))
+    return f"/welcome/{token}"
+
+
+def open_link(db: Session, token: str) -> Link:
+    link = db.scalar(
+        select(Link).where(Link.token_hash == hashed(token), Link.expires_at > now()).with_for_update()
+    )
+    if link is None:
+        raise Forbidden(phrases.LINK_SPENT())
+    return link
+
+
+def use_link(db: Session, token: str, name: str, password: str) -> User:
+    link = open_link(db, token)
+    user = link.user or add_user(db, name, is_admin=link.purpose == "first_admin")
+    set_password(db, user, password)
+    db.execute(delete(Link).where(or_(Link.id == link.id, Link.user_id == user.id)))
+    return user
+
+
+def set_password(db: Session, user: User, password: str) -> None:
+    """Set it, and sign the user out everywhere."""
+    if len(password) < SHORTEST_PASSWORD:
+        raise Refusal(phrases.SHORT_PASSWORD(length=SHORTEST_PASSWORD), "password")
+    user.password_hash = _passwords.hash(password)
+    db.execute(delete(Credential).filter_by(user_id=user.id, kind="session"))
+
+
+def check_password(db: Session, name: str, password: str, address: str) -> User:
+    counters = ((ATTEMPTS_PER_ADDRESS, address), (ATTEMPTS_PER_NAME, name_key(name)))
+    if not all(_attempts.hit(*counter) for counter in counters):
+        raise TooOften(phrases.TOO_MANY_ATTEMPTS())
+    user = user_named(db, name)
+    db.commit()  # Hashing is slow on purpose, and must not hold the write lock.
+    if user is None or user.password_hash is None or user.disabled:
+        _passwords.hash(password)  # Take as long as for a real user.
+    elif _passwords.verify(password, user.password_hash):
+        _attempts.clear(ATTEMPTS_PER_NAME, name_key(name))
+        return user
+    raise NotSignedIn(phrases.WRONG_PASSWORD(), "password")
+
+
+def issue_credential(db: Session, user: User, kind: CredentialKind, name: str = "") -> tuple[Credential, str]:
+    token = new_token()
+    expires_at = now() + SESSION_LIFE if kind == "session" else None
+    credential = Credential(kind=kind, token_hash=hashed(token), user=user, name=name, expires_at=expires_at)
+    db.add(credential)
+    db.flush()
+    return credential, token
+
+
+def credential_for(db: Session, token: str, kind: CredentialKind) -> Credential | None:
+    credential = db.scalar(select(Credential).filter_by(token_hash=hashed(token), kind=kind))
+    if credential is None or credential.user.disabled:
+        return None
+    return credential if credential.expires_at is None or credential.expires_at > now() else None
+
+
+def tidy(db: Session) -> None:
+    db.execute(delete(Credential).where(Credential.expires_at < now()))
+    db.execute(delete(Link).where(Link.expires_at < now()))

@@ -1,0 +1,70 @@
+from collections.abc import Mapping
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from algorithms.messages import Refusal
+from app.analyses import phrases
+from app.analyses.kind import AnalysisKind, kinds
+from app.analyses.models import Analysis, Part
+from app.experiments.context import Context
+from app.experiments.models import Run
+from app.jobs import service as jobs
+from app.jobs.models import Job
+from app.phrases import FIELD_UNKNOWN
+
+
+def on_offer(context: Context, run: Run | None) -> dict[str, AnalysisKind]:
+    ready = run.status == "done" if run else context.comparison.conclusion is not None
+    return {key: kind for key, kind in kinds().items() if ready and kind.applies(context, run)}
+
+
+def start(context: Context, run: Run | None, key: str, params: Mapping[str, Any], user_id: int) -> Analysis:
+    offered = on_offer(context, run)
+    if key not in offered:
+        refusal = (
+            phrases.UNKNOWN_ANALYSIS(kind=key, kinds=list(offered)) if offered else phrases.NO_ANALYSES()
+        )
+        raise Refusal(refusal, "kind")
+    kind, checked = offered[key], _checked(offered[key], context, params)
+    done = [run] if run else [each for each in context.runs if each.status == "done"]
+    analysis = Analysis(
+        comparison=context.comparison, run=run, kind=key, params=checked, run_ids=[each.id for each in done]
+    )
+    context.db.add(analysis)
+    for position in range(kind.parts(context, checked)):
+        job = jobs.enqueue(
+            context.db, QUICK_PART if kind.quick else PART, context.experiment.project_id, user_id
+        )
+        analysis.parts.append(Part(position=position, job=job))
+    context.db.flush()
+    return analysis
+
+
+def latest(context: Context, key: str, run: Run | None = None) -> Analysis | None:
+    same = select(Analysis).filter_by(comparison_id=context.comparison.id, kind=key, run_id=run and run.id)
+    return context.db.scalar(same.order_by(Analysis.id.desc()).limit(1))
+
+
+def cancel(db: Session, analysis: Analysis) -> None:
+    jobs.cancel(db, [part.job for part in analysis.parts])
+
+
+def _checked(kind: AnalysisKind, context: Context, params: Mapping[str, Any]) -> dict[str, Any]:
+    declared = {parameter.name: parameter for parameter in kind.parameters(context)}
+    try:
+        for name in params.keys() - declared.keys():
+            raise Refusal(FIELD_UNKNOWN(field=name), name)
+        return {name: each.checked(params.get(name, each.default)) for name, each in declared.items()}
+    except Refusal as refusal:
+        raise Refusal(refusal.message, f"params.{refusal.field}") from None
+
+
+def _part_ended(db: Session, job: Job) -> None:
+    if job.error:
+        cancel(db, Part.of_job(db, job.id).analysis)
+
+
+PART = jobs.JobKind("analysis.part", "app.analyses.work:compute", ended=_part_ended)
+QUICK_PART = jobs.JobKind("analysis.quick_part", "app.analyses.work:compute", quick=True, ended=_part_ended)

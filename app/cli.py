@@ -1,0 +1,51 @@
+"""The `intan` command. Features add to it in their ``commands.py``, which import heavy code only when run."""
+
+import sys
+from typing import NoReturn
+
+import typer
+from pydantic import ValidationError
+
+from algorithms.discovery import modules_in
+from algorithms.messages import Refusal
+from app import phrases
+from app.i18n import say
+from app.settings import settings
+
+REFUSED = 2
+
+
+def main() -> None:
+    intan = typer.Typer(
+        help="Learn which pattern-recognition method works on your table, and whether to believe that.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for module in modules_in("app", "*/commands.py"):
+        intan.add_typer(module.commands)
+    try:
+        _check_settings()
+        intan()
+    except Refusal as refusal:
+        _refuse(say(refusal.message))
+    except Exception as error:
+        from sqlalchemy.exc import OperationalError
+
+        if not isinstance(error, OperationalError):
+            raise
+        _refuse(say(phrases.CANNOT_OPEN_STORE(cause=str(error.orig).partition("\n")[0])))
+
+
+def _check_settings() -> None:
+    try:
+        settings()
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = f"INTAN_{fault['loc'][0]}".upper()
+        raise Refusal(phrases.FIELD_INVALID(field=name, cause=fault["msg"])) from error
+
+
+def _refuse(text: str) -> NoReturn:
+    print(text, file=sys.stderr)
+    sys.exit(REFUSED)

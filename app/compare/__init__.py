@@ -1,0 +1,1 @@
+"""Setting up a comparison: the Compare page, and `intan compare`."""

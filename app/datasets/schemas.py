@@ -1,0 +1,53 @@
+from datetime import datetime
+from typing import Self
+
+from pydantic import BaseModel
+from sqlalchemy.orm import Session
+
+from app import i18n
+from app.datasets import service
+from app.datasets.models import Dataset
+from app.jobs.models import Status
+from app.tables.schema import TableView, describe
+from app.tables.table import stored_columns
+from app.web.schemas import MessageView
+
+
+class DatasetBrief(BaseModel):
+    id: int
+    project_id: int
+    name: str
+    author: str | None
+    created_at: datetime
+    status: Status
+    error: MessageView | None
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        return cls(
+            id=dataset.id,
+            project_id=dataset.project_id,
+            name=dataset.name,
+            author=dataset.author_name,
+            created_at=dataset.created_at,
+            status=dataset.status,
+            error=MessageView.maybe(dataset.job.error),
+        )
+
+
+class ReadDataset(TableView, DatasetBrief):
+    """A dataset that is done, with its table."""
+
+
+DatasetView = ReadDataset | DatasetBrief
+
+
+def dataset_view(db: Session, dataset: Dataset) -> DatasetView:
+    brief = DatasetBrief.of(dataset)
+    if brief.status != "done":
+        return brief
+    i18n.load_phrases()
+    columns = stored_columns(service.StoredFiles(db, dataset)["columns.jsonl"])
+    return ReadDataset(
+        **dict(brief), **dict(describe(service.profile_of(dataset), columns, i18n.reader.get()))
+    )

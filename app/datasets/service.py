@@ -1,0 +1,80 @@
+import hashlib
+from collections.abc import Iterator, Mapping
+from pathlib import Path, PureWindowsPath
+from typing import IO
+
+from sqlalchemy.orm import Session
+
+from algorithms.messages import Refusal
+from app.blobs import cache
+from app.blobs import service as blobs
+from app.blobs.models import Blob
+from app.datasets import phrases
+from app.datasets.models import Dataset
+from app.errors import Conflict
+from app.jobs import service as jobs
+from app.settings import settings
+from app.tables.options import ReadingOptions
+from app.tables.schema import TableProfile
+from app.tables.table import Table
+
+READ = jobs.JobKind("dataset.read", "app.datasets.work:read", quick=True)
+LONGEST_NAME = 200
+
+
+def store_upload(db: Session, file: IO[bytes], filename: str | None) -> tuple[Blob, str]:
+    """Keep an uploaded file's bytes, and give its name without any folder. This commits ``db``."""
+    name = "".join(filter(str.isprintable, PureWindowsPath(filename or "").name))[-LONGEST_NAME:] or "table"
+    size = file.seek(0, 2)
+    if size == 0:
+        raise Refusal(phrases.EMPTY_UPLOAD(name=name), "file")
+    settings().limits.check_bytes(size)
+    file.seek(0)
+    return blobs.put(db, file), name
+
+
+def create(
+    db: Session, project_id: int, author_id: int | None, source: Blob, name: str, options: ReadingOptions
+) -> Dataset:
+    job = jobs.enqueue(db, READ, project_id, author_id)
+    dataset = Dataset(
+        project_id=project_id, author_id=author_id, name=name, source=source, options=options, job=job
+    )
+    db.add(dataset)
+    db.flush()
+    return dataset
+
+
+def profile_of(dataset: Dataset) -> TableProfile:
+    """The profile of a table that has been read, or a refusal that says why there is none."""
+    if dataset.job.error:
+        raise Refusal(phrases.NOT_READABLE(name=dataset.name, cause=dataset.job.error), "dataset_ids")
+    if dataset.profile is None:
+        raise Conflict(phrases.NOT_READ_YET(name=dataset.name), "dataset_ids")
+    return dataset.profile
+
+
+def open_table(db: Session, dataset: Dataset) -> Table:
+    """The stored table. Its files are fetched through ``db`` as they are first needed."""
+    profile_of(dataset)
+    return Table.load(StoredFiles(db, dataset))
+
+
+def table_hash(dataset: Dataset) -> str:
+    parts = sorted(f"{file.name} {file.blob.sha256}" for file in dataset.files)
+    return hashlib.sha256("\n".join(parts).encode()).hexdigest()
+
+
+class StoredFiles(Mapping[str, Path]):
+    def __init__(self, db: Session, dataset: Dataset) -> None:
+        self._db = db
+        self._blobs = {file.name: file.blob for file in dataset.files}
+
+    def __getitem__(self, name: str) -> Path:
+        return cache.path(self._db, self._blobs[name])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._blobs)
+
+    def __len__(self) -> int:
+        return len(self._blobs)

@@ -1,0 +1,1 @@
+"""Each module has a tuple `SAMPLES` of `app.demo.sample.Sample`."""

@@ -1,0 +1,42 @@
+from algorithms.discovery import modules_in
+from algorithms.evaluation.advice import default_candidates
+from algorithms.evaluation.plan import Plan
+from app.blobs import service as blobs
+from app.datasets.models import Dataset
+from app.datasets.work import store_table
+from app.demo.sample import Sample
+from app.experiments import service as experiments
+from app.jobs.assignment import Assignment
+from app.store.connection import store
+from app.tables.limits import Limits
+from app.tables.options import ReadingOptions
+from app.tables.reader import read_table
+
+
+def fill(job: Assignment) -> None:
+    samples = [sample for module in modules_in("app.demo.samples") for sample in module.SAMPLES]
+    datasets = [_dataset(job, sample) for sample in samples]
+    with job.finishing() as db:
+        db.add_all(datasets)
+        db.flush()
+        for sample, dataset in zip(samples, datasets, strict=True):
+            if sample.task and dataset.profile:
+                candidates = sample.candidates or default_candidates(sample.task, dataset.profile.shape)
+                experiments.create(db, None, [dataset], Plan(sample.task), candidates, sample.title)
+
+
+def _dataset(job: Assignment, sample: Sample) -> Dataset:
+    path = job.folder / sample.filename
+    sample.write(path)
+    table = read_table(path, sample.filename, ReadingOptions(), Limits())
+    with store().writing() as db, path.open("rb") as file:
+        source = blobs.put(db, file)
+    return Dataset(
+        project_id=job.claim.project_id,
+        job_id=job.job_id,
+        name=sample.filename,
+        source_id=source.id,
+        options=ReadingOptions(),
+        profile=table.profile,
+        files=store_table(table, job.folder / f"{sample.filename}.table"),
+    )

@@ -1,0 +1,1 @@
+"""Comparisons of methods on tables: plan, splits, runs, verdict."""

@@ -1,0 +1,92 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+from pydantic import BaseModel
+
+from app.accounts.identity import CurrentUser
+from app.datasets.models import Dataset
+from app.errors import NotFound
+from app.experiments import service
+from app.experiments.context import Context, tabs_of
+from app.experiments.models import Experiment, Run
+from app.experiments.requests import ExperimentChange, NewCandidate, NewExperiment
+from app.experiments.schemas import ExperimentView
+from app.i18n import _
+from app.projects.access import member_access
+from app.projects.service import load
+from app.web.dependencies import Db, Id, Wait, wait_until_ended
+from app.web.panels import Panel
+from app.web.schemas import Listing
+
+router = APIRouter(tags=["Experiments"])
+
+ViewableExperiment = Annotated[Experiment, member_access(Experiment, "viewer")]
+EditableExperiment = Annotated[Experiment, member_access(Experiment, "editor")]
+ViewableRun = Annotated[Run, member_access(Run, "viewer")]
+EditableRun = Annotated[Run, member_access(Run, "editor")]
+
+
+def _context(
+    experiment: ViewableExperiment, request: Request, db: Db, dataset_id: Id | None = None
+) -> Context:
+    return Context.of(db, experiment, dataset_id, request.query_params)
+
+
+InView = Annotated[Context, Depends(_context)]
+
+
+class TabBrief(BaseModel):
+    key: str
+    title: str
+
+
+class TabView(TabBrief):
+    panels: list[Panel]
+
+
+@router.post("/experiments", status_code=201)
+def create_experiment(body: NewExperiment, user: CurrentUser, db: Db, wait: Wait = 0) -> ExperimentView:
+    datasets = [load(db, user, Dataset, id, "editor") for id in dict.fromkeys(body.dataset_ids)]
+    candidates = [new.candidate() for new in body.candidates]
+    return get_experiment(service.create(db, user.id, datasets, body.plan(), candidates, body.name), db, wait)
+
+
+@router.get("/experiments/{id}")
+def get_experiment(experiment: ViewableExperiment, db: Db, wait: Wait = 0) -> ExperimentView:
+    wait_until_ended(db, experiment, wait)
+    return ExperimentView.of(experiment)
+
+
+@router.patch("/experiments/{id}")
+def change_experiment(experiment: EditableExperiment, body: ExperimentChange, db: Db) -> ExperimentView:
+    for name, value in body.model_dump(exclude_none=True).items():
+        setattr(experiment, name, value)
+    return get_experiment(experiment, db)
+
+
+@router.post("/experiments/{id}/candidates", status_code=202)
+def add_candidate(
+    experiment: EditableExperiment, body: NewCandidate, user: CurrentUser, db: Db, wait: Wait = 0
+) -> ExperimentView:
+    service.add_candidate(db, experiment, body.candidate(), user.id)
+    return get_experiment(experiment, db, wait)
+
+
+@router.post("/experiments/{id}/cancel")
+def cancel_experiment(experiment: EditableExperiment, db: Db) -> ExperimentView:
+    service.cancel(db, experiment)
+    return get_experiment(experiment, db)
+
+
+@router.get("/experiments/{id}/tabs")
+def list_tabs(context: InView) -> Listing[TabBrief]:
+    return Listing(items=[TabBrief(key=tab.key, title=_(tab.title)) for tab in tabs_of(context)])
+
+
+@router.get("/experiments/{id}/tabs/{key}")
+def get_tab(context: InView, key: str) -> TabView:
+    """A tab's charts and tables. The name of each of its `choice` panels is a further query parameter."""
+    for tab in tabs_of(context):
+        if tab.key == key:
+            return TabView(key=key, title=_(tab.title), panels=list(tab.build(context)))
+    raise NotFound

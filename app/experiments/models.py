@@ -1,0 +1,98 @@
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import ForeignKey, Text
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from algorithms.evaluation.plan import Candidate, Plan, TaskName
+from algorithms.evaluation.results import Conclusion, Summary, Verdict
+from algorithms.explanations import Explanation
+from algorithms.messages import Message
+from app.blobs.models import Blob
+from app.datasets.models import Dataset
+from app.jobs.models import Job, Status, Worked
+from app.projects.models import InProject
+from app.store.base import Json, Record
+
+
+class Experiment(InProject):
+    __tablename__ = "experiments"
+
+    task: Mapped[TaskName] = mapped_column(Text)
+    plan: Mapped[Plan] = mapped_column(Json(Plan))
+    note: Mapped[str] = mapped_column(default="")
+    status: Mapped[Status] = mapped_column(Text, default="queued")
+    error: Mapped[Message | None] = mapped_column(Json(Message))
+    verdict: Mapped[Verdict | None] = mapped_column(Json(Verdict))
+    findings: Mapped[dict[str, Any] | None] = mapped_column(Json(), deferred=True)  # Across the tables.
+    ended_at: Mapped[datetime | None]
+    job_id: Mapped[int] = mapped_column(
+        ForeignKey("jobs.id"), index=True
+    )  # First splitting, then summing up.
+
+    job: Mapped[Job] = relationship()
+    comparisons: Mapped[list["Comparison"]] = relationship(
+        back_populates="experiment", order_by="Comparison.id", cascade="all, delete-orphan"
+    )
+
+    @property
+    def runs(self) -> list["Run"]:
+        return [run for comparison in self.comparisons for run in comparison.runs]
+
+    @property
+    def candidates(self) -> list[Candidate]:
+        return [run.candidate for run in self.comparisons[0].runs]
+
+
+class Comparison(Record):
+    """The part of an experiment that is on one table."""
+
+    __tablename__ = "comparisons"
+
+    experiment_id: Mapped[int] = mapped_column(ForeignKey("experiments.id", ondelete="CASCADE"), index=True)
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
+    splits_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
+    notices: Mapped[list[Message]] = mapped_column(Json(list[Message]), default=list)
+    conclusion: Mapped[Conclusion | None] = mapped_column(Json(Conclusion))
+    # The conclusion's findings, kept apart because only the tabs need them.
+    findings: Mapped[dict[str, Any] | None] = mapped_column(Json(), deferred=True)
+
+    experiment: Mapped[Experiment] = relationship(back_populates="comparisons")
+    dataset: Mapped[Dataset] = relationship(foreign_keys=dataset_id, lazy="joined")
+    splits: Mapped[Blob | None] = relationship()
+    runs: Mapped[list["Run"]] = relationship(
+        back_populates="comparison", order_by="Run.position", cascade="all, delete-orphan"
+    )
+
+
+class Run(Worked, Record):
+    """One candidate on one table."""
+
+    __tablename__ = "runs"
+
+    comparison_id: Mapped[int] = mapped_column(ForeignKey("comparisons.id", ondelete="CASCADE"), index=True)
+    position: Mapped[int]  # The same for one candidate on every table of the experiment.
+    candidate: Mapped[Candidate] = mapped_column(Json(Candidate))
+    summary: Mapped[Summary | None] = mapped_column(Json(Summary))
+    arrays_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
+    explanations: Mapped[list[Explanation] | None] = mapped_column(Json(list[Explanation]), deferred=True)
+    provenance: Mapped[dict[str, Any] | None] = mapped_column(Json(), deferred=True)
+
+    comparison: Mapped[Comparison] = relationship(back_populates="runs")
+    arrays: Mapped[Blob | None] = relationship()
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.comparison.experiment
+
+    @property
+    def project_id(self) -> int:
+        return self.experiment.project_id
+
+    @property
+    def trashed_at(self) -> datetime | None:
+        return self.experiment.trashed_at
+
+    @property
+    def is_baseline(self) -> bool:
+        return "baseline" in self.candidate.entry.capabilities

@@ -1,0 +1,67 @@
+"""What a client sends to start or change an experiment."""
+
+from dataclasses import fields
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from algorithms.catalogue.entry import Scaling
+from algorithms.evaluation.plan import Candidate, Plan, Step, TaskName, Validation, Values
+from app.store.base import plain
+from app.web.dependencies import Id, Name, Prose
+from app.web.schemas import Body
+
+
+class NewStep(Body):
+    algorithm: str
+    params: dict[str, Any] = {}
+
+
+class NewCandidate(Body):
+    algorithm: str
+    params: dict[str, Any] = {}
+    label: Name | None = None
+    imputer: NewStep | str | None = None
+    scaling: Scaling | None = None
+    selector: NewStep | str | None = None
+    log: bool = False
+    standardise_rows: bool = False
+    sweep: dict[str, Values] = {}
+    tune: bool | dict[str, Values] = False
+
+    @classmethod
+    def repeating(cls, candidate: Candidate) -> Self:
+        settings = {name: value for name, value in plain(candidate).items() if name in cls.model_fields}
+        return cls(**settings)
+
+    def candidate(self) -> Candidate:
+        steps: dict[str, Any] = {"imputer": _step(self.imputer), "selector": _step(self.selector)}
+        return Candidate(**dict(self) | steps)
+
+
+class NewExperiment(Body):
+    dataset_ids: Annotated[list[Id], Field(min_length=1, max_length=500)]
+    task: TaskName
+    candidates: Annotated[list[NewCandidate], Field(max_length=500)]
+    name: Name | None = None
+    folds: int = Plan.folds
+    repeats: int = Plan.repeats
+    seed: int = Plan.seed
+    protocol: Validation = Plan.protocol
+    measure: str | None = None
+    positive_class: str | None = None
+    equivalence: float = Plan.equivalence
+
+    def plan(self) -> Plan:
+        return Plan(**{field.name: getattr(self, field.name) for field in fields(Plan)})
+
+
+class ExperimentChange(Body):
+    name: Name | None = None
+    note: Prose | None = None
+
+
+def _step(step: NewStep | str | None) -> Step | None:
+    if step is None:
+        return None
+    return Step(step) if isinstance(step, str) else Step(step.algorithm, step.params)

@@ -1,0 +1,128 @@
+"""An experiment's life: split each table, run every candidate, sum up."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from algorithms.evaluation.checks import prepared
+from algorithms.evaluation.plan import Candidate, Plan
+from algorithms.messages import Message, Refusal
+from app.datasets.models import Dataset
+from app.datasets.service import profile_of
+from app.experiments import phrases
+from app.experiments.models import Comparison, Experiment, Run
+from app.jobs import service as jobs
+from app.jobs.models import UNFINISHED, Job, Status
+from app.settings import settings
+from app.store.base import now
+
+
+def create(
+    db: Session,
+    author_id: int | None,
+    datasets: Sequence[Dataset],
+    plan: Plan,
+    candidates: Sequence[Candidate],
+    name: str | None = None,
+) -> Experiment:
+    if len({dataset.project_id for dataset in datasets}) > 1:
+        raise Refusal(phrases.SEVERAL_PROJECTS(), "dataset_ids")
+    candidates = _checked(plan, candidates, datasets)
+    project_id = datasets[0].project_id
+    experiment = Experiment(
+        project_id=project_id,
+        author_id=author_id,
+        name=name or ", ".join(dataset.name for dataset in datasets)[:200],
+        task=plan.task,
+        plan=plan,
+        job=jobs.enqueue(db, SPLIT, project_id, author_id),
+        comparisons=[Comparison(dataset=dataset) for dataset in datasets],
+    )
+    db.add(experiment)
+    _queue_runs(db, experiment, candidates, author_id)
+    return experiment
+
+
+def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, user_id: int) -> None:
+    """Queue the candidate on the stored splits. Nothing else is refitted."""
+    datasets = [comparison.dataset for comparison in experiment.comparisons]
+    present = experiment.candidates
+    added = [new for new in _checked(experiment.plan, [candidate], datasets) if new not in present]
+    if not added:
+        raise Refusal(phrases.ALREADY_COMPARED(), "candidates.0.algorithm")
+    _check_run_count(len(datasets) * (len(present) + len(added)))
+    _queue_runs(db, experiment, added, user_id)
+    if _is_split(experiment):
+        jobs.cancel(db, [experiment.job])  # A summary under way would leave the new runs out.
+    elif experiment.job.status not in UNFINISHED:
+        experiment.job = jobs.enqueue(db, SPLIT, experiment.project_id, user_id)
+    experiment.status, experiment.verdict, experiment.error, experiment.ended_at = "running", None, None, None
+    for comparison in experiment.comparisons:
+        comparison.conclusion = None
+
+
+def cancel(db: Session, experiment: Experiment) -> None:
+    """Stop what is unfinished. Finished runs keep their results."""
+    if experiment.status in UNFINISHED:
+        _stop(db, experiment, "cancelled")
+
+
+def _checked(plan: Plan, candidates: Sequence[Candidate], datasets: Sequence[Dataset]) -> list[Candidate]:
+    expanded = prepared(plan, candidates, [profile_of(dataset).shape for dataset in datasets])
+    _check_run_count(len(expanded) * len(datasets))
+    return expanded
+
+
+def _check_run_count(runs: int) -> None:
+    if runs > settings().max_runs:
+        raise Refusal(phrases.TOO_MANY_RUNS(runs=runs, limit=settings().max_runs), "candidates")
+
+
+def _is_split(experiment: Experiment) -> bool:
+    return all(comparison.splits_id for comparison in experiment.comparisons)
+
+
+def _queue_runs(
+    db: Session, experiment: Experiment, candidates: Sequence[Candidate], user_id: int | None
+) -> None:
+    held = not _is_split(experiment)
+    for comparison in experiment.comparisons:
+        for position, candidate in enumerate(candidates, start=len(comparison.runs)):
+            job = jobs.enqueue(db, RUN, experiment.project_id, user_id, held=held)
+            comparison.runs.append(Run(position=position, candidate=candidate, job=job))
+    db.flush()
+
+
+def _stop(db: Session, experiment: Experiment, status: Status, error: Message | None = None) -> None:
+    jobs.cancel(db, [experiment.job, *(run.job for run in experiment.runs)])
+    experiment.status, experiment.error, experiment.ended_at = status, error, now()
+
+
+def of_job(db: Session, job_id: int) -> Experiment:
+    return db.scalars(select(Experiment).filter_by(job_id=job_id)).one()
+
+
+def _split_ended(db: Session, job: Job) -> None:
+    experiment = of_job(db, job.id)
+    if job.error:
+        _stop(db, experiment, "failed", job.error)
+    else:
+        experiment.status = "running"
+        jobs.release(db, [run.job for run in experiment.runs])
+
+
+def _run_ended(db: Session, job: Job) -> None:
+    experiment = Run.of_job(db, job.id).experiment
+    siblings = select(Run).join(Run.comparison).join(Run.job).where(Comparison.experiment_id == experiment.id)
+    if not db.scalar(select(exists(siblings.where(Job.status.in_(UNFINISHED))))):
+        experiment.job = jobs.enqueue(db, SUM_UP, experiment.project_id, job.user_id)
+
+
+def _summary_ended(db: Session, job: Job) -> None:
+    _stop(db, of_job(db, job.id), job.status, job.error)
+
+
+SPLIT = jobs.JobKind("experiment.split", "app.experiments.work:split", quick=True, ended=_split_ended)
+RUN = jobs.JobKind("experiment.run", "app.experiments.work:run", ended=_run_ended)
+SUM_UP = jobs.JobKind("experiment.sum_up", "app.experiments.work:sum_up", quick=True, ended=_summary_ended)

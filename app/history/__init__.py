@@ -1,0 +1,1 @@
+"""Finding experiments again."""

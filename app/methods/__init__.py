@@ -1,0 +1,1 @@
+"""The catalogue, as the API and the pages show it."""

@@ -1,0 +1,1 @@
+"""Running a server: starting it, and knowing that it is well."""

@@ -1,0 +1,43 @@
+import os
+from typing import Annotated
+
+import typer
+
+from app.i18n import _
+from app.jobs.embedded import WORKER_COMMAND
+
+commands = typer.Typer()
+
+
+@commands.command()
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+) -> None:
+    """Start the web server, with its own worker unless INTAN_BROKER_URL is set."""
+    from app.operations import serving
+
+    serving.serve(host, port)
+
+
+@commands.command()
+def worker(
+    slots: Annotated[int | None, typer.Option(min=1, help="Jobs at once; one per core by default.")] = None,
+) -> None:
+    """Run jobs from the database until stopped."""
+    from app.store.schema import ready_store
+
+    ready_store()
+    os.execve(
+        WORKER_COMMAND[0], WORKER_COMMAND, {**os.environ, **({"INTAN_SLOTS": str(slots)} if slots else {})}
+    )
+
+
+@commands.command()
+def migrate() -> None:
+    """Create the database's tables, or upgrade them to this version."""
+    from app.store import schema
+    from app.store.connection import store
+
+    schema.migrate(store())
+    print(_("The database is up to date."))

@@ -1,0 +1,61 @@
+"""`intan serve`: the web server, with its own worker unless a broker is set."""
+
+import signal
+import socket
+import tempfile
+from contextlib import ExitStack, suppress
+
+import uvicorn
+
+from algorithms.messages import Refusal
+from app.accounts import service as accounts
+from app.demo import service as demo
+from app.i18n import _
+from app.jobs import wakeup
+from app.jobs.embedded import EmbeddedWorker
+from app.logs import start_logging
+from app.operations import phrases
+from app.settings import settings
+from app.store.schema import ready_store
+from app.web.site import create_site
+
+
+def serve(host: str, port: int) -> None:
+    start_logging()
+    if settings().broker_url and not settings().database_url:
+        raise Refusal(phrases.BROKER_WITHOUT_DATABASE())
+    listener = _listen(host, port)
+    tempfile.tempdir = str(settings().folder("scratch"))  # Uploads pass through it, and /tmp may be memory.
+    with ready_store().writing() as db:
+        demo.create_on_first_start(db)
+        path = accounts.entry_path(db)
+    config = uvicorn.Config(create_site(), log_config=None, access_log=False, timeout_graceful_shutdown=3)
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the worker is stopped on the way out.
+    with ExitStack() as stack, suppress(KeyboardInterrupt):
+        if broker_url := settings().broker_url:
+            celery = wakeup.celery_app(broker_url.get_secret_value())
+            wakeup.relay(lambda: celery.send_task(wakeup.WAKE_TASK, retry=False))
+        else:
+            worker = EmbeddedWorker()
+            stack.callback(worker.stop)
+            wakeup.relay(worker.wake)
+        link = settings().address(path, default=_own_address(host, listener.getsockname()[1]))
+        print(_("IntAn is running. Sign in at {link}", link=link), flush=True)
+        uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise Refusal(phrases.CANNOT_LISTEN(host=host, port=port, cause=error.strerror)) from error
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # Else small replies wait 40 ms.
+    return listener
+
+
+def _own_address(host: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"

@@ -1,0 +1,1 @@
+"""Projects, and who may see or change what is in them."""

@@ -1,0 +1,28 @@
+from fastapi import APIRouter
+from sqlalchemy import select
+
+from app.accounts.identity import CurrentUser
+from app.projects import service
+from app.projects.access import ViewableProject
+from app.projects.models import Project
+from app.projects.schemas import NewProject, ProjectView
+from app.web.dependencies import Db
+from app.web.schemas import Listing, Paging
+
+router = APIRouter(tags=["Projects"])
+
+
+@router.get("/projects")
+def list_projects(user: CurrentUser, paging: Paging, db: Db) -> Listing[ProjectView]:
+    mine = select(Project).where(Project.id.in_(service.project_ids(user)))
+    return paging.list(db, mine, lambda project: get_project(project, user, db))
+
+
+@router.post("/projects", status_code=201)
+def create_project(body: NewProject, user: CurrentUser, db: Db) -> ProjectView:
+    return get_project(service.create(db, body.name, user), user, db)
+
+
+@router.get("/projects/{id}")
+def get_project(project: ViewableProject, user: CurrentUser, db: Db) -> ProjectView:
+    return ProjectView.of(project, service.role_of(db, user, project.id))

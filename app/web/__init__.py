@@ -1,0 +1,1 @@
+"""What all routes share: guards, errors, templates and view models."""

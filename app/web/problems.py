@@ -1,0 +1,96 @@
+"""Every failure as an RFC 9457 problem document, or as a page for a person."""
+
+import logging
+from http import HTTPStatus
+from typing import Any
+from urllib.parse import urlencode
+
+from fastapi import Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import RedirectResponse, Response
+from pydantic import BaseModel, ValidationError
+from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from starlette.exceptions import HTTPException
+
+from algorithms.messages import Message, Refusal
+from app import logs, phrases
+from app.errors import Denied
+from app.i18n import say
+from app.settings import settings
+from app.store.connection import is_disk_full
+from app.web.templating import render
+
+log = logging.getLogger(__name__)
+
+API_PREFIX = "/api/v1"
+PROBLEM_TYPE = "application/problem+json"
+EXPECTED = (Refusal, RequestValidationError, HTTPException)
+
+
+class Problem(BaseModel):
+    type: str = "about:blank"
+    title: str
+    status: int
+    detail: str
+    code: str
+    field: str | None = None
+
+
+def respond(request: Request, error: Exception) -> Response:
+    status, message, field = _diagnose(error)
+    response = problem(request, status, message, field)
+    response.headers.update(getattr(error, "headers", None) or {})
+    return response
+
+
+def problem(request: Request, status: int, message: Message, field: str | None = None) -> Response:
+    # A refusal may quote input that is not valid Unicode.
+    detail, field = _encodable(say(message)), field and _encodable(field)
+    document = Problem(
+        title=HTTPStatus(status).phrase, status=status, detail=detail, code=message.code, field=field
+    )
+    if request.url.path.startswith(API_PREFIX) or "text/html" not in request.headers.get("accept", ""):
+        headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
+        return Response(document.model_dump_json(), status, headers, PROBLEM_TYPE)
+    if status == 401:
+        wanted = f"{request.url.path}?{request.url.query}".rstrip("?")
+        return RedirectResponse(
+            "/sign-in" + ("" if wanted == "/" else f"?{urlencode({'next': wanted})}"), 303
+        )
+    return render(request, "problem.html", status_code=status, problem=document)
+
+
+def refusal_of(error: ValidationError | RequestValidationError, within: str = "") -> Refusal:
+    """The first fault that validation found, naming its field."""
+    fault: Any = error.errors()[0]
+    if isinstance(cause := fault.get("ctx", {}).get("error"), Refusal):
+        return cause
+    place = fault["loc"][1:] if isinstance(error, RequestValidationError) else fault["loc"]
+    field = ".".join(str(part) for part in (within, *place) if part != "")
+    if not field or (fault["type"] == "json_invalid" and not within):
+        return Refusal(phrases.UNREADABLE_REQUEST())
+    known = {"missing": phrases.FIELD_MISSING, "extra_forbidden": phrases.FIELD_UNKNOWN}
+    cause = fault["msg"][:1].lower() + fault["msg"][1:]
+    return Refusal(known.get(fault["type"], phrases.FIELD_INVALID)(field=field, cause=cause), field)
+
+
+def _diagnose(error: Exception) -> tuple[int, Message, str | None]:
+    if isinstance(error, RequestValidationError):
+        error = refusal_of(error)
+    if isinstance(error, Refusal):
+        return error.status if isinstance(error, Denied) else 422, error.message, error.field
+    if any(is_disk_full(cause) for cause in (error, error.__cause__) if cause):
+        return 507, phrases.DISK_FULL(), None
+    if isinstance(error, HTTPException):
+        too_large = phrases.UPLOAD_TOO_LARGE(limit=settings().max_upload_bytes)
+        known = {404: phrases.NOT_FOUND(), 405: phrases.WRONG_METHOD(), 413: too_large}
+        return error.status_code, known.get(error.status_code, phrases.UNREADABLE_REQUEST()), None
+    log.error("The request failed.", exc_info=error)
+    if isinstance(error, OperationalError | PoolTimeout):
+        return 503, phrases.STORE_AWAY(), None
+    return 500, phrases.SERVER_FAULT(id=logs.subject.get()), None
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()

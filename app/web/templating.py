@@ -1,0 +1,81 @@
+"""Jinja2, with the functions that every template may call."""
+
+import shlex
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from babel import Locale
+from babel.dates import format_timedelta
+from babel.numbers import format_decimal
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from pydantic_core import to_json
+
+from app import i18n
+from app.resources import resource
+from app.settings import settings
+from app.store.base import now
+from app.web.static import static_url
+
+
+def number(value: float | None, places: int | None = None) -> str:
+    """At most three decimals, in the reader's notation; exactly ``places`` where a column must align."""
+    if value is None:
+        return "—"
+    if places is None:
+        return i18n.reader.get().format_field(value, "")
+    return format_decimal(round(value, places) or 0, "#,##0." + "0" * places, locale=i18n.reader.get().code)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 60:
+        return i18n._("{seconds} s", seconds=round(seconds, 3 if seconds < 1 else 1))
+    return format_timedelta(int(seconds), threshold=2, format="short", locale=i18n.reader.get().code)
+
+
+def ago(moment: datetime) -> str:
+    if (now() - moment).total_seconds() < 60:
+        return i18n._("just now")
+    return format_timedelta(moment - now(), add_direction=True, locale=i18n.reader.get().code)
+
+
+def curl(request: Request, path: str, body: Any = None) -> str:
+    """A shell command for an API call, in which users' text stays text."""
+    url = settings().address(f"/api/v1{path}", default=str(request.base_url))
+    lines = [f'curl {shlex.quote(url)} -H "Authorization: Bearer $INTAN_TOKEN"']
+    if body is not None:
+        lines.append(f"-H 'Content-Type: application/json' -d {shlex.quote(to_json(body).decode())}")
+    return " \\\n  ".join(lines)
+
+
+@cache
+def slot(name: str) -> list[str]:
+    """The templates ``<feature>/slots/<name>.html``, through which one feature appears on another's page."""
+    return environment().list_templates(filter_func=lambda path: path.endswith(f"/slots/{name}.html"))
+
+
+@cache
+def environment() -> Environment:
+    loader = FileSystemLoader(resource("templates"))
+    jinja = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    jinja.policies["json.dumps_function"] = lambda value, **_: to_json(value, inf_nan_mode="null").decode()
+    jinja.filters |= {"number": number, "duration": duration, "ago": ago, "say": i18n.say}
+    jinja.globals |= {
+        "_": i18n._,
+        "ngettext": i18n.ngettext,
+        "language": lambda: i18n.reader.get().code,
+        "languages": {code: Locale(code).get_display_name() for code in i18n.language_codes()},
+        "curl": curl,
+        "slot": slot,
+        "static": static_url,
+    }
+    return jinja
+
+
+def render(request: Request, template: str, /, status_code: int = 200, **context: Any) -> HTMLResponse:
+    shared = {"request": request, "me": None, "csrf_token": ""} | request.scope.get("state", {})
+    return HTMLResponse(environment().get_template(template).render(shared | context), status_code)

@@ -1,0 +1,118 @@
+// <form data-api="POST /api/v1/things"> sends its fields as JSON, or as multipart if its enctype says so.
+//   data-body     JSON that the fields are added to. A field named "a.b" nests; "a[]" collects a list.
+//   data-next     where to go then, with {id} and the like filled from the reply. By default the page refreshes.
+//   data-confirm  a question to ask first.
+//   data-shows    on an element inside it: show that key of the reply there, and stay.
+// A page's own script may change `event.detail` in "api:request" (method, path, body), and map a
+// refusal's field to an input's name in "api:problem". "api:done" carries the reply.
+import { call, Problem, words } from "./api.js";
+import { refresh } from "./regions.js";
+
+export function valueOf(input) {
+  if (input.type === "checkbox" && !input.hasAttribute("value")) return input.checked;
+  if (["checkbox", "radio"].includes(input.type) && !input.checked) return undefined;
+  if (input.value === "" && !("keepEmpty" in input.dataset)) return "nullable" in input.dataset ? null : undefined;
+  if ("json" in input.dataset) return JSON.parse(input.value);
+  if ("number" in input.dataset) return numberOrText(input.value);
+  return input.value;
+}
+
+// Either decimal mark is accepted; what is not a number goes as typed, for the server to name.
+export function numberOrText(text) {
+  const number = Number(text.replace(",", ".").replace(/\s/g, ""));
+  return Number.isFinite(number) && text.trim() ? number : text;
+}
+
+export function collect(inputs, body = {}) {
+  for (const input of inputs) {
+    const value = input.name && !input.matches(":disabled") ? valueOf(input) : undefined;
+    if (value === undefined) continue;
+    const path = input.name.replace(/\[]$/, "").split(".");
+    const last = path.pop();
+    const holder = path.reduce((parent, key) => (parent[key] ??= {}), body);
+    holder[last] = input.name.endsWith("[]") ? [...(holder[last] ?? []), value] : value;
+  }
+  return body;
+}
+
+export function showProblem(form, problem) {
+  const detail = { field: problem.field, input: null };
+  form.dispatchEvent(new CustomEvent("api:problem", { detail }));
+  const input = detail.input ?? [...form.elements].find((each) => each.name === detail.field && each.type !== "hidden");
+  const message = Object.assign(document.createElement("p"), { className: "form-error", role: "alert" });
+  message.textContent = problem.message;
+  if (input) {
+    for (let box = input.closest("details"); box; box = box.parentElement.closest("details")) box.open = true;
+    input.ariaInvalid = "true";
+    input.focus();
+  }
+  (input?.closest(".field") ?? form.querySelector("[data-errors]") ?? form).append(message);
+  message.scrollIntoView({ block: "nearest" });
+}
+
+function confirmed(question) {
+  const dialog = document.getElementById("confirm");
+  dialog.querySelector("p").textContent = question;
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+}
+
+function bodyOf(form) {
+  if (form.enctype !== "multipart/form-data") return collect(form.elements, JSON.parse(form.dataset.body ?? "{}"));
+  const body = new FormData();
+  for (const [name, value] of new FormData(form)) if (value.name ?? value) body.append(name, value);
+  return body;
+}
+
+async function send(form) {
+  const [method, path] = form.dataset.api.split(" ");
+  const request = { method, path, body: method === "DELETE" ? undefined : bodyOf(form) };
+  form.dispatchEvent(new CustomEvent("api:request", { detail: request }));
+  const bar = form.querySelector("progress[data-upload]");
+  const reply = await call(request.method, request.path, request.body, (share) => {
+    if (bar) Object.assign(bar, { hidden: false, value: share });
+  }).finally(() => bar && (bar.hidden = true));
+  form.dispatchEvent(new CustomEvent("api:done", { detail: reply }));
+  const output = form.querySelector("[data-shows]");
+  if (output) {
+    output.textContent = reply[output.dataset.shows];
+    output.closest("[hidden]")?.removeAttribute("hidden");
+  }
+  if (form.dataset.next) return goTo(form.dataset.next.replace(/{(\w+)}/g, (_, key) => encodeURIComponent(reply[key])));
+  if (output || form.closest("[data-region]")) return refresh();
+  location.reload();
+}
+
+function goTo(path) {
+  const url = new URL(path, location.href);
+  location.assign(url.origin === location.origin ? url : "/");
+}
+
+document.addEventListener("submit", async (event) => {
+  const form = event.target;
+  if (!form.dataset.api) return;
+  event.preventDefault();
+  if (form.ariaBusy || (form.dataset.confirm && !(await confirmed(form.dataset.confirm)))) return;
+  form.querySelectorAll(".form-error").forEach((message) => message.remove());
+  form.querySelectorAll("[aria-invalid]").forEach((input) => (input.ariaInvalid = null));
+  form.ariaBusy = "true";
+  try {
+    await send(form);
+  } catch (error) {
+    showProblem(form, error instanceof Problem ? error : { message: words.offline });
+    if (!(error instanceof Problem)) throw error;
+  } finally {
+    form.ariaBusy = null;
+  }
+});
+
+// <input data-submits> sends its form as soon as it changes.
+document.addEventListener("change", ({ target }) => "submits" in target.dataset && target.form.requestSubmit());
+
+// <button data-language="ru"> is the language switch.
+document.addEventListener("click", ({ target }) => {
+  if (!target.dataset.language) return;
+  document.cookie = `intan_language=${target.dataset.language}; path=/; max-age=31536000; samesite=lax`;
+  location.reload();
+});

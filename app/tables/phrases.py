@@ -37,6 +37,7 @@ DAMAGED = phrase(
     "table_damaged",
     "The file cannot be read as {format}: it is damaged, cut short or protected by a password ({reason}).",
 )
+BAD_ARFF = phrase("table_bad_arff", "Line {line:d} is not valid ARFF, or does not fit the header: {text:q}.")
 NEEDS_PARQUET = phrase(
     "table_needs_parquet", "Reading Parquet needs the extra “intan[parquet]”. Install it, or save as CSV."
 )

@@ -43,6 +43,7 @@ class TableProfile(BaseModel):
     format: str
     sheets: list[str]
     options: ReadingOptions  # As given, with the guesses about the file filled in.
+    gap_words: list[str] | None  # As the user chose them; None for the usual ones.
     preview: Preview
 
 

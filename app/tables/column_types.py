@@ -1,0 +1,248 @@
+"""Give each column of a grid its type, and turn its cells into that type's numbers in place."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Ints, Mask
+from algorithms.messages import MOST_ITEMS_LISTED, Message, Phrase, Refusal
+from app.tables import phrases, reading_phrases
+from app.tables.arranging import MOST_NAMES_KEPT
+from app.tables.categories import case_variants, may_merge, natural_order
+from app.tables.dates import read_date
+from app.tables.grid import BLANK, Grid, word_positions
+from app.tables.numbers import Gaps, is_ambiguous, is_code, read_number, shown_mark, split_unit
+from app.tables.options import ColumnType, DateOrder, ReadingOptions
+from app.tables.schema import Column
+from app.tables.spelling import spell_date, spell_number
+
+MOST_CATEGORIES = 200
+FEW_VALUES = 10
+
+
+@dataclass
+class _Words:
+    """The cells of one column that are neither blank nor plain numbers."""
+
+    rows: Ints
+    which: Ints  # For each of those rows, a position in ``texts``.
+    texts: list[str]
+    counts: Ints
+
+    def where(self, test: Callable[[str], bool]) -> Mask:
+        return np.fromiter(map(test, self.texts), bool, len(self.texts))
+
+
+class ColumnTyper:
+    def __init__(self, grid: Grid, options: ReadingOptions) -> None:
+        self.grid = grid
+        self.options = options
+        self.gaps = Gaps.of(options.gap_words)
+        self.gap_words: dict[str, None] = {}
+        self._names: dict[Phrase, list[str]] = defaultdict(list)
+        self._examples: dict[Phrase, list[Message | str]] = defaultdict(list)
+        self._counts: dict[Phrase, int] = defaultdict(int)
+        self._doubts: dict[Phrase, Message] = {}
+
+    def columns(self, types: Mapping[str, ColumnType]) -> list[Column]:
+        """A text column's distinct values are returned as its levels too."""
+        cells = self.grid.cells
+        plain = np.asarray(np.isfinite(cells).all(axis=0)) & (not self.gaps.numbers)
+        return [
+            Column(name, "numeric")
+            if plain[at] and types.get(name, "numeric") == "numeric"
+            else self._column(at, types.get(name))
+            for at, name in enumerate(self.grid.names)
+        ]
+
+    def _column(self, at: int, kind: ColumnType | None) -> Column:
+        name, cells = self.grid.names[at], self.grid.cells[:, at]
+        if self.gaps.numbers:
+            cells[np.isin(cells, self.gaps.numbers)] = np.nan
+        rows = np.flatnonzero(np.isnan(cells) & (word_positions(cells) != BLANK))
+        positions, which, counts = np.unique(
+            word_positions(cells[rows]), return_inverse=True, return_counts=True
+        )
+        words = _Words(rows, which, [self.grid.words.texts[p] for p in positions.tolist()], counts)
+        gap = words.where(self.gaps.among_numbers)
+        if kind in (None, "date") and (dates := self._dates(at, words, gap, kind == "date")) is not None:
+            cells[~np.isnan(cells)] = np.nan
+            self._fill(at, words, dates, gap)
+            return Column(name, "date")
+        if kind in (None, "numeric"):
+            numbers, unit = self._numbers(words, gap)
+            if kind or self._is_numeric(at, words, numbers, gap):
+                self._note_spelling(at, words, numbers, unit)
+                self._fill(at, words, numbers, gap)
+                return Column(name, "numeric")
+        levels = self._levels(at, words, merge_case=kind != "text")
+        return Column(name, kind or _kind_of_words(len(levels), int((~np.isnan(cells)).sum())), levels=levels)
+
+    def _dates(self, at: int, words: _Words, gap: Mask, forced: bool) -> Floats | None:
+        orders: list[DateOrder] = (
+            [self.options.date_order] if self.options.date_order else ["day_first", "month_first"]
+        )
+        first = [words.texts[index] for index in np.flatnonzero(~gap)[:5]]
+        if not forced and not any(read_date(text, order) is not None for text in first for order in orders):
+            return None
+        readings = [
+            np.array([read_date(text, order) for text in words.texts], dtype=float) for order in orders
+        ]
+        read = [words.counts[~np.isnan(reading)].sum() for reading in readings]
+        filled = words.counts[~gap].sum() + np.isfinite(self.grid.cells[:, at]).sum()
+        if forced and filled and not max(read):
+            raise Refusal(phrases.NOT_DATES(name=self.grid.names[at]), "types")
+        if not forced and max(read) < 0.7 * filled:
+            return None
+        best = int(np.argmax(read))
+        for index in np.flatnonzero(np.abs(readings[0] - readings[-1]) > 0)[:1]:
+            if read[0] == read[-1] and "." not in words.texts[index]:  # With points the day comes first.
+                date = spell_date(readings[best][index])
+                doubt = reading_phrases.AMBIGUOUS_DATE(cell=self._cell(at, words, index), date=date)
+                self._doubts.setdefault(reading_phrases.AMBIGUOUS_DATE, doubt)
+            self.grid.guesses.setdefault("date_order", orders[best])
+        return readings[best]
+
+    def _numbers(self, words: _Words, gap: Mask) -> tuple[Floats, str]:
+        """Each word as a number or NaN, and the unit that they share."""
+        split = [split_unit(text) for text in words.texts]
+        units = {unit for _, unit in split if unit}
+        bare = np.array([not unit for _, unit in split], dtype=bool)
+        shared = len(units) == 1 and (words.counts[~bare].sum() > 1 or not next(iter(units)).isalpha())
+        texts = [text for text, _ in split] if shared else words.texts
+        mark = self.options.decimal or shown_mark(texts) or self.grid.guesses.get("decimal") or "."
+        numbers = np.array([read_number(text, mark) for text in texts], dtype=np.float64)
+        numbers[gap | np.isin(numbers, self.gaps.numbers)] = np.nan
+        return numbers, units.pop() if shared else ""
+
+    def _is_numeric(self, at: int, words: _Words, numbers: Floats, gap: Mask) -> bool:
+        cells = self.grid.cells[:, at]
+        known = ~np.isnan(numbers)
+        stray = ~known & ~gap
+        count = int((~np.isnan(cells)).sum() + words.counts[known].sum())
+        if not count:
+            return not stray.any() and all(map(self.gaps.among_words, words.texts))
+        if words.where(is_code).any() and (numbers[known] % 1 == 0).all():
+            self._names[reading_phrases.CODES].append(self.grid.names[at])
+            return False
+        if not stray.any():
+            return True
+        strays = int(words.counts[stray].sum())
+        distinct = np.unique(np.concatenate([cells[~np.isnan(cells)], numbers[known]]))
+        graded = len(distinct) <= min(FEW_VALUES, count / 2) and (distinct % 1 == 0).all()  # 1, 2, 3, "4+"
+        wordy = strays >= count and stray.sum() >= len(distinct)
+        if not (wordy or (graded and strays >= max(3, count / 10))):
+            return True
+        if count >= strays / 4:
+            self._example(reading_phrases.MIXED_COLUMNS, self._cell(at, words, int(np.argmax(stray))))
+        return False
+
+    def _note_spelling(self, at: int, words: _Words, numbers: Floats, unit: str) -> None:
+        if unit:
+            self._names[reading_phrases.UNITS].append(self.grid.names[at])
+            self._example(reading_phrases.UNITS, unit)
+        if self.options.decimal or shown_mark(words.texts):
+            return
+        mark = self.grid.guesses.get("decimal")
+        for index in np.flatnonzero(
+            words.where(lambda text: is_ambiguous(text) and (mark or "?") not in text)
+        )[:1]:
+            cell, number = self._cell(at, words, index), spell_number(float(numbers[index]))
+            self._doubts.setdefault(
+                reading_phrases.AMBIGUOUS_NUMBER, reading_phrases.AMBIGUOUS_NUMBER(cell=cell, number=number)
+            )
+
+    def _fill(self, at: int, words: _Words, numbers: Floats, gap: Mask) -> None:
+        cells = self.grid.cells[:, at]
+        cells[words.rows] = numbers[words.which]
+        self._note_gaps(at, words, gap)
+        stray = np.flatnonzero(np.isnan(numbers) & ~gap)
+        self._counts[reading_phrases.STRAY_WORDS] += int(words.counts[stray].sum())
+        for index in stray[:MOST_ITEMS_LISTED]:
+            self._example(reading_phrases.STRAY_WORDS, self._cell(at, words, index))
+        if (infinite := np.isinf(cells)).any():
+            cells[infinite] = np.nan
+            self._counts[reading_phrases.INFINITIES] += int(infinite.sum())
+            self._names[reading_phrases.INFINITIES].append(self.grid.names[at])
+
+    def _levels(self, at: int, words: _Words, merge_case: bool) -> list[str]:
+        cells = self.grid.cells[:, at]
+        gap = words.where(self.gaps.among_words)
+        if self.gaps.chosen is None and any(text.startswith("+") for text in words.texts):
+            gap &= ~words.where(lambda text: text in "--–—")  # A test's result, beside "+".
+        self._note_gaps(at, words, gap)
+        numeric = ~np.isnan(cells)
+        numbers, which = np.unique(cells[numeric], return_inverse=True)
+        texts = self._one_case(at, words, gap) if merge_case else words.texts
+        texts = [*texts, *map(spell_number, numbers.tolist())]
+        kept = np.concatenate([~gap, np.ones(len(numbers), bool)])
+        levels = natural_order({text for text, keep in zip(texts, kept.tolist(), strict=True) if keep})
+        position = {level: code for code, level in enumerate(levels)}
+        codes = np.where(kept, [position.get(text, 0) for text in texts], np.nan)
+        cells[numeric] = codes[len(words.texts) + which]
+        cells[words.rows] = codes[words.which]
+        return levels
+
+    def _one_case(self, at: int, words: _Words, gap: Mask) -> list[str]:
+        """Each word in the spelling that its column uses most."""
+        if self.options.keep_case or len(words.texts) > MOST_CATEGORIES:
+            return words.texts
+        texts = list(words.texts)
+        for variants in case_variants(words.texts, words.counts):
+            if gap[variants[0]]:
+                continue
+            spellings = [words.texts[index] for index in variants]
+            merge = self.options.keep_case is False or may_merge(spellings)
+            notice = reading_phrases.CASE_MERGED if merge else reading_phrases.CASE_KEPT
+            self._names[notice].append(self.grid.names[at])
+            for index in variants:
+                self._example(notice, words.texts[index])
+                texts[index] = spellings[0] if merge else texts[index]
+        return texts
+
+    def _note_gaps(self, at: int, words: _Words, gap: Mask) -> None:
+        if gap.any():
+            self._names[reading_phrases.GAP_WORDS].append(self.grid.names[at])
+            self.gap_words.update(dict.fromkeys(words.texts[index] for index in np.flatnonzero(gap)))
+
+    def _cell(self, at: int, words: _Words, index: int) -> Message:
+        line = self.grid.line_of(words.rows[np.argmax(words.which == index)], at)
+        return reading_phrases.WORD_AT(word=words.texts[index][:60], name=self.grid.names[at], line=line)
+
+    def _example(self, notice: Phrase, example: Message | str) -> None:
+        if len(self._examples[notice]) < MOST_ITEMS_LISTED and example not in self._examples[notice]:
+            self._examples[notice].append(example)
+
+    def notices(self) -> Iterator[Message]:
+        """One notice of each kind, however many columns it concerns."""
+        say, examples = reading_phrases, self._examples
+        names = {
+            notice: list(dict.fromkeys(found))[:MOST_NAMES_KEPT] for notice, found in self._names.items()
+        }
+        if examples[say.STRAY_WORDS]:
+            yield say.STRAY_WORDS(count=self._counts[say.STRAY_WORDS], cells=examples[say.STRAY_WORDS])
+        if examples[say.MIXED_COLUMNS]:
+            yield say.MIXED_COLUMNS(cells=examples[say.MIXED_COLUMNS])
+        yield from self._doubts.values()
+        if say.GAP_WORDS in names:
+            yield say.GAP_WORDS(words=list(self.gap_words), names=names[say.GAP_WORDS])
+        if say.INFINITIES in names:
+            yield say.INFINITIES(count=self._counts[say.INFINITIES], names=names[say.INFINITIES])
+        if say.CODES in names:
+            yield say.CODES(names=names[say.CODES])
+        if say.UNITS in names:
+            yield say.UNITS(names=names[say.UNITS], unit=examples[say.UNITS][0])
+        for notice in (say.CASE_MERGED, say.CASE_KEPT):
+            if notice in names:
+                yield notice(names=names[notice], values=examples[notice])
+
+
+def _kind_of_words(distinct: int, filled: int) -> ColumnType:
+    all_differ = distinct == filled > 3
+    return (
+        "text"
+        if all_differ or distinct > MOST_CATEGORIES or distinct > max(20, 0.6 * filled)
+        else "categorical"
+    )

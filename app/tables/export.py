@@ -1,0 +1,125 @@
+"""Any rows as a file that Excel opens correctly. Text never becomes a formula."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import chain
+from typing import IO, Any, Literal
+
+import numpy as np
+import xlsxwriter
+
+from algorithms.messages import Refusal
+from app.tables import phrases
+from app.tables.numbers import read_number
+from app.tables.options import DecimalMark
+from app.tables.spelling import spell_number
+from app.tables.table import Table
+
+ExportFormat = Literal["xlsx", "csv"]
+Rows = Iterable[Iterable[Any]]  # Text, numbers (numpy's too) and datetimes; None or NaN for a gap.
+
+MEDIA_TYPES: dict[ExportFormat, str] = {
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "csv": "text/csv; charset=utf-8",
+}
+EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
+BLOCK_CELLS = 200_000
+
+
+def export_rows(header: Sequence[str], rows: Rows, kind: ExportFormat, decimal: DecimalMark = ".") -> bytes:
+    file = io.BytesIO()
+    write_rows(file, header, rows, kind, decimal)
+    return file.getvalue()
+
+
+def write_rows(
+    file: IO[bytes], header: Sequence[str], rows: Rows, kind: ExportFormat, decimal: DecimalMark = "."
+) -> None:
+    """A CSV with decimal commas is separated by semicolons, as Excel expects where people write them."""
+    if kind == "xlsx":
+        _write_xlsx(file, header, rows)
+    else:
+        file.writelines(csv_chunks(header, rows, decimal))
+
+
+def table_rows(table: Table, extra: Mapping[str, Sequence[Any]] | None = None) -> tuple[list[str], Rows]:
+    """The header and rows of a whole table, followed by ``extra`` columns with a value for each row."""
+    extra = extra or {}
+    header = [column.name for column in table.columns]
+    for name in extra:
+        while name in header:
+            name += " (2)"
+        header.append(name)
+
+    def rows() -> Iterator[Iterable[Any]]:
+        step = max(BLOCK_CELLS // len(header), 16)
+        for start in range(0, table.profile.rows, step):
+            part = slice(start, start + step)
+            own = (_typed_cells(table, at, part) for at in range(len(table.columns)))
+            yield from zip(*own, *(values[part] for values in extra.values()), strict=True)
+
+    return header, rows()
+
+
+def _typed_cells(table: Table, at: int, rows: slice) -> Sequence[Any]:
+    kind = table.columns[at].type
+    if kind == "numeric":
+        return table.values[rows, at].tolist()
+    texts = table.cells(at, rows)
+    return [datetime.fromisoformat(text) if text else None for text in texts] if kind == "date" else texts
+
+
+def csv_chunks(header: Sequence[str], rows: Rows, decimal: DecimalMark = ".") -> Iterator[bytes]:
+    text = io.StringIO()
+    text.write("\ufeff")  # Without it Excel assumes a legacy encoding.
+    writer = csv.writer(text, delimiter=";" if decimal == "," else ",")
+    for row in chain([header], rows):
+        writer.writerow(_csv_cell(_plain(cell), decimal) for cell in row)
+        if text.tell() > 1 << 16:
+            yield text.getvalue().encode()
+            text.seek(0)
+            text.truncate()
+    yield text.getvalue().encode()
+
+
+def _plain(cell: Any) -> Any:
+    cell = cell.item() if isinstance(cell, np.generic) else cell
+    return None if isinstance(cell, float) and not math.isfinite(cell) else cell
+
+
+def _csv_cell(cell: Any, decimal: DecimalMark) -> str:
+    if isinstance(cell, float):
+        return spell_number(cell).replace(".", decimal)
+    if isinstance(cell, datetime):
+        return str(cell).removesuffix(" 00:00:00")
+    text = "" if cell is None else str(cell)
+    formula = (
+        text.lstrip().startswith(("=", "+", "-", "@")) and text.strip("+-") and read_number(text) is None
+    )
+    return "'" + text if formula else text
+
+
+def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
+    too_large = Refusal(phrases.OVER_EXCEL(rows=EXCEL_ROWS, columns=EXCEL_COLUMNS), "format")
+    if len(header) > EXCEL_COLUMNS:
+        raise too_large
+    with xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
+        sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
+        day, moment = (book.add_format({"num_format": f}) for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
+        sheet.freeze_panes(1, 0)
+        for at, name in enumerate(header):
+            sheet.set_column(at, at, min(max(len(name) + 2, 12), 40))
+            sheet.write_string(0, at, name, bold)
+        for line, row in enumerate(rows, start=1):
+            if line == EXCEL_ROWS:
+                raise too_large
+            for at, cell in enumerate(map(_plain, row)):
+                if isinstance(cell, datetime):
+                    sheet.write_datetime(line, at, cell, moment if cell.hour or cell.minute else day)
+                elif isinstance(cell, int | float):
+                    sheet.write(line, at, cell)
+                elif cell:
+                    sheet.write_string(line, at, str(cell))

@@ -1,0 +1,118 @@
+"""CSV, TSV, Orange's tab and text in columns."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TextIO
+
+import numpy as np
+
+from algorithms.messages import Refusal
+from app.tables import phrases
+from app.tables.decoding import decoding, detect_encoding, encoding_notices
+from app.tables.filling import Row
+from app.tables.grid import Format, Grid, Upload
+from app.tables.header import is_comment
+from app.tables.numbers import read_number
+from app.tables.sheet import HEAD_ROWS, read_sheet
+
+SEPARATORS = "\t;|, "  # In the order in which a tie is settled: commas and spaces also occur inside cells.
+SAMPLE_LINE_LENGTH = 2_000
+LONGEST_MEAN_FIELD = 100
+_EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\s*')
+
+
+def read(upload: Upload) -> Grid:
+    least_rows = _count_lines(upload)
+    encoding = upload.options.encoding or detect_encoding(upload.path.read_bytes())
+    with decoding(encoding), upload.path.open(encoding=encoding) as file:
+        sample = [line[:SAMPLE_LINE_LENGTH] for line in islice(filter(str.strip, file), HEAD_ROWS // 2)]
+        hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
+        separator = upload.options.separator or (hint[1] if hint else guess_separator(sample))
+        file.seek(0)
+        rows = islice(_rows(file, separator), bool(hint), None)
+        grid = read_sheet(rows, upload, "," if separator == ";" else ".", least_rows)
+    grid.guesses |= {"encoding": encoding, "separator": separator}
+    if not upload.options.encoding:
+        grid.notices[:0] = encoding_notices(encoding)
+    return grid
+
+
+def guess_separator(lines: list[str]) -> str:
+    """The one that cuts most lines into the same number of tidy fields."""
+    lines = [line for line in lines if not is_comment([line])] or lines
+    if lines and "," not in lines[0] and all(read_number(line.strip()) is not None for line in lines[1:]):
+        return ";"  # One column, perhaps with decimal commas.
+    scores = {separator: _score(lines, separator) for separator in SEPARATORS}
+    return max(scores, key=scores.__getitem__) if any(scores.values()) else ","
+
+
+def _score(lines: list[str], separator: str) -> float:
+    rows = [next(_reader([line], separator), []) for line in lines]
+    # Long lines were cut short, so their lengths say nothing.
+    lengths = Counter(
+        -1 if len(line) == SAMPLE_LINE_LENGTH else len(row)
+        for line, row in zip(lines, rows, strict=True)
+        if len(row) > 1
+    )
+    fields = [field.strip() for row in rows if len(row) > 1 for field in row[:50]]
+    numbers = sum(read_number(field) is not None for field in fields)
+    if not fields or (separator == " " and not numbers):
+        return 0
+    tidy = sum(read_number(field) is not None or not re.search(r'[\t;|,"]', field) for field in fields)
+    regular = (max(lengths.values()) + lengths.total()) / (2 * len(lines))
+    return (
+        regular * (0.25 + tidy / len(fields)) * (0.8 if separator == " " else 0.95 if separator == "," else 1)
+    )
+
+
+def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _rows(file: TextIO, separator: str) -> Iterator[Row]:
+    line = 1
+    try:
+        for fields in _reader(file, separator):
+            yield line, fields
+            line += 1
+            if "\n" in "".join(fields):
+                line += _lines_inside(fields, separator, line - 1)
+    except csv.Error:
+        raise Refusal(phrases.LONG_CELL(line=line, limit=csv.field_size_limit()), "file") from None
+
+
+def _lines_inside(fields: list[str], separator: str, line: int) -> int:
+    """A quoted cell may hold line breaks, but one that holds whole rows is a mistake."""
+    inside = [part for field in fields for part in field.split("\n")[1:]]
+    if any(part.count(separator) >= max(len(fields) - 1, 1) for part in inside):
+        raise Refusal(phrases.OPEN_QUOTE(line=line), "file")
+    return len(inside)
+
+
+def _count_lines(upload: Upload) -> int:
+    """A quick lower count of the rows, so that a huge file is refused before it is parsed."""
+    limits = upload.limits
+    longest_allowed = max(limits.max_columns * LONGEST_MEAN_FIELD, 1 << 22)
+    count = open_length = quotes = 0
+    with upload.path.open("rb") as file:
+        while block := file.read(1 << 20):
+            codes = np.frombuffer(block, np.uint8)
+            breaks = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")))
+            open_length = len(block) - breaks[-1] if len(breaks) else open_length + len(block)
+            if open_length > longest_allowed:
+                raise Refusal(phrases.OVER_LINE(limit=limits.max_columns), "file")
+            marks = np.flatnonzero(codes == ord('"'))
+            ends = breaks[(breaks > 0) & ((np.searchsorted(marks, breaks) + quotes) % 2 == 0)]
+            last = codes[ends - 1]
+            count += int(((last > ord(" ")) & ~np.isin(last, list(b",;|"))).sum())
+            quotes += len(marks)
+            limits.check_shape(max(count - HEAD_ROWS, 0), 1)
+    return count
+
+
+FORMAT = Format("text", lambda upload: True, read, last_resort=True)

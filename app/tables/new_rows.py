@@ -1,0 +1,126 @@
+"""New objects for a model: columns matched by name and read with the training table's types."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from algorithms.arrays import Floats
+from algorithms.messages import Message, Refusal
+from app.tables import names, phrases, reading_phrases
+from app.tables.arranging import MOST_NAMES_KEPT, arrange, name_columns
+from app.tables.categories import may_merge
+from app.tables.filling import fill_grid, typed_text
+from app.tables.grid import Grid
+from app.tables.limits import Limits
+from app.tables.numbers import read_number
+from app.tables.opening import open_grid
+from app.tables.options import ColumnType, ReadingOptions
+from app.tables.reader import assemble, type_columns
+from app.tables.schema import Column
+from app.tables.summary import summarise
+from app.tables.table import Table
+
+
+@dataclass(frozen=True)
+class NewRows:
+    X: Floats  # Laid out and coded as the training table's ``problem().X``.
+    ids: list[str]
+    classes: list[str] | None  # The target column, if the file has it; "" for a gap.
+    notices: list[Message]
+    table: Table  # All the file's columns, to export beside the predictions.
+
+
+def read_new_rows(
+    path: Path, filename: str, training: Table, limits: Limits, options: ReadingOptions | None = None
+) -> NewRows:
+    """``training`` is asked only for its profile and columns. Raises ``Refusal``."""
+    options = options or ReadingOptions()
+    grid, format_name = open_grid(path, filename, options, limits)
+    transposed = options.transposed
+    if transposed is None and len(grid.cells):
+        wanted = {column.name for column in training.columns if column.role == "feature"}
+        transposed = len(wanted.intersection(grid.column(0))) > len(wanted.intersection(grid.names))
+    arrange(grid, transposed)
+    return _matched(grid, format_name, training, options)
+
+
+def new_rows_from_records(
+    records: Sequence[Mapping[str, object]], training: Table, limits: Limits
+) -> NewRows:
+    """Rows posted as JSON objects."""
+    header = list(dict.fromkeys(name for record in records for name in record))
+    if not header:
+        raise Refusal(phrases.NO_FEATURE_MATCHES(names=_feature_names(training)), "rows")
+    limits.check_shape(len(records), len(header))
+    rows = ((at + 1, [typed_text(record.get(name)) for name in header]) for at, record in enumerate(records))
+    grid = fill_grid(header, rows, limits)
+    name_columns(grid)
+    return _matched(grid, "json", training, ReadingOptions())
+
+
+def _feature_names(training: Table) -> list[str]:
+    return [training.columns[at].name for at in training.having("feature")[:MOST_NAMES_KEPT]]
+
+
+def _matched(grid: Grid, format_name: str, training: Table, options: ReadingOptions) -> NewRows:
+    known = _counterparts(grid.names, training.columns)
+    features = [column for column in training.columns if column.role == "feature"]
+    if not any(column.name in known for column in features):
+        raise Refusal(phrases.NO_FEATURE_MATCHES(names=_feature_names(training)), "file")
+    types: dict[str, ColumnType] = {grid.names[known[c.name]]: c.type for c in features if c.name in known}
+    # Spellings are kept apart here, and matched to the training table's below.
+    settings = {
+        "types": types,
+        "keep_case": True,
+        "gap_words": options.gap_words or training.profile.gap_words,
+    }
+    columns = type_columns(grid, options.model_copy(update=settings))
+    for column in columns:
+        column.role = "ignored"
+    for column in training.columns:
+        if column.name in known:
+            columns[known[column.name]].role = column.role
+    if not any(column.role == "id" for column in columns):
+        for column in [c for c in columns if c.role == "ignored" and names.is_id(c.name)][:1]:
+            column.role = "id"
+
+    X = np.full((len(grid.cells), len(features)), np.nan)
+    for place, feature in enumerate(features):
+        if (at := known.get(feature.name)) is not None:
+            X[:, place] = _recoded(grid, at, columns[at], feature) if feature.levels else grid.cells[:, at]
+    if missing := [feature.name for feature in features if feature.name not in known]:
+        grid.notices.append(reading_phrases.COLUMNS_MISSING(names=missing[:MOST_NAMES_KEPT]))
+    matched = set(known.values())
+    if unused := [c.name for at, c in enumerate(columns) if at not in matched and c.role != "id"]:
+        grid.notices.append(reading_phrases.COLUMNS_UNUSED(names=unused[:MOST_NAMES_KEPT]))
+
+    summarise(columns, grid.cells)
+    table = assemble(grid, columns, format_name, options, [])
+    renamed = training.profile.options.rename_classes or {}
+    classes = [[renamed.get(name, name) for name in table.cells(at)] for at in table.having("target")]
+    return NewRows(X, table.row_ids(), classes[0] if classes else None, table.profile.notices, table)
+
+
+def _counterparts(new_names: Sequence[str], training: Sequence[Column]) -> dict[str, int]:
+    """Where each training column stands in the new file. An exact name wins over one in another case."""
+    exact = {name: at for at, name in enumerate(new_names)}
+    trained = {column.name for column in training}
+    loose = {name.casefold(): at for name, at in exact.items() if name not in trained}
+    found = {column.name: exact.get(column.name, loose.get(column.name.casefold())) for column in training}
+    return {name: at for name, at in found.items() if at is not None}
+
+
+def _recoded(grid: Grid, at: int, column: Column, feature: Column) -> Floats:
+    exact = {level: code for code, level in enumerate(feature.levels)}
+    loose = {_loosely(level): code for level, code in exact.items()}
+    codes = [exact.get(level, loose.get(_loosely(level), np.nan)) for level in column.levels]
+    if unseen := [level for level, code in zip(column.levels, codes, strict=True) if np.isnan(code)]:
+        grid.notices.append(reading_phrases.VALUES_UNSEEN(name=feature.name, values=unseen[:MOST_NAMES_KEPT]))
+    return np.array([*codes, np.nan])[np.nan_to_num(grid.cells[:, at], nan=-1).astype(np.intp)]
+
+
+def _loosely(level: str) -> float | str:
+    number = read_number(level)
+    return number if number is not None else level.casefold() if may_merge([level]) else level

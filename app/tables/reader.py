@@ -1,0 +1,88 @@
+"""Read a file into a table: format → grid → types → roles → the user's edits → checks."""
+
+from pathlib import Path
+
+from algorithms.messages import Message
+from app.tables.arranging import arrange
+from app.tables.checks import check
+from app.tables.column_types import ColumnTyper
+from app.tables.edits import check_names, edit_rows
+from app.tables.grid import Grid
+from app.tables.labels import Labels
+from app.tables.limits import Limits
+from app.tables.opening import open_grid
+from app.tables.options import ReadingOptions
+from app.tables.roles import Roles, chosen_roles
+from app.tables.schema import Column, TableProfile
+from app.tables.summary import preview_of, shape_of, summarise
+from app.tables.table import Table
+
+
+def read_table(
+    path: Path,
+    filename: str,
+    options: ReadingOptions,
+    limits: Limits,
+    labels: tuple[Path, str] | None = None,
+) -> Table:
+    """``labels`` is a second file, with its name, that gives the classes by id. Raises ``Refusal``."""
+    grid, format_name = open_grid(path, filename, options, limits)
+    second = Labels(*labels, limits) if labels else None
+    arrange(grid, options.transposed, second.possible_ids() if second else ())
+    if second:
+        second.join_to(grid)
+    limits.check_shape(*grid.cells.shape)
+    check_names(options, set(grid.names))
+    chosen = chosen_roles(grid, options)
+    columns = type_columns(grid, options)
+    roles = Roles(grid, columns, chosen)
+    roles.settle_target(options)
+    edit_rows(grid, columns, roles.holder("target"), options)
+    roles.settle_others(options)
+    summarise(columns, grid.cells)
+    return assemble(grid, columns, format_name, options, check(roles))
+
+
+def read_plain(path: Path, filename: str, limits: Limits, options: ReadingOptions | None = None) -> Table:
+    """A helper file, such as costs or predictions: typed, but with no role guessed and nothing left out."""
+    options = options or ReadingOptions()
+    grid, format_name = open_grid(path, filename, options, limits)
+    arrange(grid, bool(options.transposed))
+    columns = type_columns(grid, options)
+    summarise(columns, grid.cells)
+    return assemble(grid, columns, format_name, options, [])
+
+
+def type_columns(grid: Grid, options: ReadingOptions) -> list[Column]:
+    typer = ColumnTyper(grid, options)
+    columns = typer.columns(grid.types | (options.types or {}))
+    grid.notices += typer.notices()
+    grid.guesses["gap_words"] = list(typer.gap_words)
+    return columns
+
+
+def assemble(
+    grid: Grid, columns: list[Column], format_name: str, options: ReadingOptions, warnings: list[Message]
+) -> Table:
+    shape = shape_of(grid, columns)
+    holders = {column.role: column.name for column in columns}
+    profile = TableProfile(
+        rows=shape.rows,
+        width=len(columns),
+        target=holders.get("target"),
+        group=holders.get("group"),
+        classes=dict(shape.class_sizes),
+        shape=shape,
+        notices=grid.notices + warnings,
+        warnings=warnings,
+        format=format_name,
+        sheets=grid.sheets,
+        options=ReadingOptions(**grid.guesses | options.model_dump(exclude_none=True)),
+        gap_words=options.gap_words,
+        preview=preview_of(grid.cells, columns),
+    )
+    texts = {}
+    for column in columns:
+        if column.type == "text":
+            texts[column.name], column.levels = column.levels, ()
+    return Table(profile, columns, grid.cells, texts, grid.attachments)

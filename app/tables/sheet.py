@@ -1,0 +1,157 @@
+"""Find the table among the lines of a text file or a worksheet, and read it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import dropwhile
+
+from algorithms.messages import MOST_ITEMS_LISTED, Message, Refusal
+from app.tables import phrases, reading_phrases
+from app.tables.filling import Row, fill_grid, peek
+from app.tables.grid import Grid, Upload
+from app.tables.header import find_start, is_comment, usual_length
+from app.tables.numbers import is_ambiguous, is_word, read_number, shown_mark
+from app.tables.options import NO_HEADER, DecimalMark, ReadingOptions
+
+HEAD_ROWS = 150
+HEAD_CELLS = 200_000
+MOST_LINES_NAMED = 100
+
+
+def read_sheet(
+    rows: Iterable[Row], upload: Upload, usual_mark: DecimalMark | None, least_rows: int = 0
+) -> Grid:
+    """``usual_mark`` is the decimal mark to assume where the numbers do not show one.
+
+    It is None for a workbook, whose numbers always come with a point. ``least_rows`` is a quick lower count
+    of the lines, by which a table past the limits is refused before it is read.
+    """
+    options = upload.options
+    rows = (row for row in rows if any(row[1]))
+    above: list[int] = []
+    if options.header_row:
+        rows = dropwhile(lambda row: _note_above(row[0], options.header_row or 0, above), rows)
+    head, rows = peek(rows, HEAD_ROWS, HEAD_CELLS)
+    head = [row for row in head if any(map(str.strip, row[1]))]
+    if options.header_row and (not head or head[0][0] != options.header_row):
+        raise Refusal(phrases.NO_SUCH_LINE(line=options.header_row), "header_row")
+    if not head:
+        raise Refusal(phrases.EMPTY_FILE(), "file")
+    upload.limits.check_shape(max(least_rows - HEAD_ROWS, 0), usual_length(head))
+
+    start, has_header = (0, True) if options.header_row else find_start(head)
+    has_header = has_header and options.header_row != NO_HEADER
+    above += [line for line, _ in head[:start]]
+    first_line, header = head[start]
+    body = head[start + has_header :]
+    if not body:
+        raise Refusal(phrases.NO_ROWS(), "file")
+    names = _names(header, body) if has_header else [f"x{at + 1}" for at in range(usual_length(body))]
+
+    sample = [text for _, fields in body for text in fields[:200]]
+    shown = shown_mark(sample)
+    mark = "." if usual_mark is None else options.decimal or shown or usual_mark
+    fitting = _Fitting(header if has_header else [], len(names), _needed_length(names, body))
+    rows = dropwhile(lambda row: row[0] < body[0][0], rows)
+    grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, _verbatim(options))
+
+    if above:
+        grid.notices.append(reading_phrases.LINES_ABOVE(count=len(above), lines=above[:MOST_LINES_NAMED]))
+    if not has_header and options.header_row is None:
+        grid.notices.append(reading_phrases.NO_HEADER())
+    grid.notices += fitting.notices(bool(options.skip_bad_rows))
+    if usual_mark == "." and not (options.decimal or shown):
+        # A lone 1.234 is safe: nobody sets off thousands with points unless commas mark decimals.
+        grid.guesses["decimal"] = None if any("," in text and is_ambiguous(text) for text in sample) else "."
+    elif usual_mark is not None:
+        grid.guesses["decimal"] = mark
+    grid.guesses["header_row"] = first_line if has_header else NO_HEADER
+    grid.free_layout = True
+    return grid
+
+
+def _note_above(line: int, header_row: int, above: list[int]) -> bool:
+    if line < header_row:
+        above.append(line)
+    return line < header_row
+
+
+def _verbatim(options: ReadingOptions) -> list[str]:
+    return [name for name, kind in (options.types or {}).items() if kind in ("categorical", "text")]
+
+
+def _names(header: list[str], body: list[Row]) -> list[str]:
+    names = [" ".join(name.replace("\ufeff", "").split()) for name in header]
+    length = usual_length(body)
+    usual = [fields for _, fields in body if len(fields) == length]
+    if length > len(names) and not any(text.strip() for fields in usual for text in fields[len(names) :]):
+        return names + [""] * (length - len(names))  # Each line ends with a separator.
+    if length == len(names) + 1 and _are_row_names([fields[0].strip() for fields in usual]):
+        return ["", *names]  # As R writes a table.
+    return names
+
+
+def _are_row_names(texts: list[str]) -> bool:
+    counted = texts == [str(number + 1) for number in range(len(texts))]
+    return len(set(texts)) == len(texts) > 1 and (counted or all(map(is_word, texts)))
+
+
+def _needed_length(names: list[str], body: list[Row]) -> int:
+    """Fields past this many belong to no column, so a line may do without them."""
+    length = len(names)
+    while (
+        length > 1
+        and not names[length - 1]
+        and not any("".join(row[length - 1 :]).strip() for _, row in body)
+    ):
+        length -= 1
+    return length
+
+
+@dataclass
+class _Fitting:
+    """Lets through the rows of the right length, and keeps account of the others."""
+
+    header: list[str]
+    length: int
+    needed: int
+    skipped: list[int] = field(default_factory=list)
+    ragged: list[tuple[int, int]] = field(default_factory=list)  # Line and number of fields.
+    notes: list[tuple[int, int]] = field(default_factory=list)  # Ragged too, unless the table ends here.
+
+    def rows(self, rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
+            line, fields = row
+            if self.needed <= len(fields) < self.length:
+                row = line, fields + [""] * (self.length - len(fields))
+            if fields == self.header:
+                self.skipped.append(line)
+            elif len(row[1]) != self.length:
+                self._set_aside(line, fields)
+            else:
+                if self.notes:
+                    self.ragged += self.notes
+                    self.notes.clear()
+                yield row
+
+    def _set_aside(self, line: int, fields: list[str]) -> None:
+        if not "".join(fields).strip(" \t\x1a"):
+            return
+        if is_comment(fields):
+            self.skipped.append(line)
+        elif is_word(fields[0]) and all(read_number(text.strip()) is None for text in fields[1:]):
+            self.notes.append((line, len(fields)))
+        else:
+            self.ragged.append((line, len(fields)))
+
+    def notices(self, skip_ragged: bool) -> Iterator[Message]:
+        self.ragged.sort()
+        if self.ragged and not skip_ragged:
+            named = [phrases.LINE_FIELDS(line=line, count=n) for line, n in self.ragged[:MOST_ITEMS_LISTED]]
+            raise Refusal(phrases.RAGGED(count=self.needed, lines=named), "skip_bad_rows")
+        for notice, lines in (
+            (reading_phrases.BAD_LINES, [line for line, _ in self.ragged]),
+            (reading_phrases.LINES_INSIDE, self.skipped),
+            (reading_phrases.LINES_BELOW, [line for line, _ in self.notes]),
+        ):
+            if lines:
+                yield notice(count=len(lines), lines=lines[:MOST_LINES_NAMED])

@@ -1,0 +1,64 @@
+"""What in a table would spoil an experiment's answer."""
+
+from algorithms.messages import counted, phrase
+
+ID_COLUMN = phrase(
+    "table_id_column",
+    "An id names a row and says nothing about it, yet it can give the class away. Not used as features: "
+    "{names:q}.",
+)
+ID_AS_FEATURE = phrase(
+    "table_id_as_feature",
+    "Among the features, {names:q} may be an id. If the rows are sorted by class, scores will be too good.",
+)
+IDS_REPEAT = phrase("table_ids_repeat", "The ids {ids:q} in {name:q} stand on more than one row.")
+GROUP_COLUMN = counted(
+    "table_group_column",
+    "The column {name:q} ties the rows into {count} group, which is never split between training and test.",
+    "The column {name:q} ties the rows into {count} groups. None is split between training and test.",
+)
+GROUP_UNUSED = phrase(
+    "table_group_unused",
+    "The column {name:q} seems to mark repeated measurements, but is not the group. With one object's "
+    "rows in both training and test, even pure noise scores well. Make it the group.",
+)
+NEAR_DUPLICATES = counted(
+    "table_near_duplicates",
+    "At least {count} row is a near-duplicate of another, as row {row:d} is of row {twin:d}. Twins in "
+    "training and test make scores too good. Remove the repeats, or name a group column that ties them.",
+    "At least {count} rows are near-duplicates of others, as row {row:d} is of row {twin:d}. Twins in "
+    "training and test make scores too good. Remove the repeats, or name a group column that ties them.",
+)
+TARGET_COPY = phrase(
+    "table_target_copy",
+    "A recoded copy of {target:q} gives the target away, so it is left out of the features: {names:q}.",
+)
+GIVES_TARGET_AWAY = phrase(
+    "table_gives_target_away",
+    "The class follows exactly from {names:q}, which gives the target away. "
+    "Ignore such a column unless it is known before the class is.",
+)
+CONSTANT = phrase("table_constant", "Columns with the same value in every row are left out: {names:q}.")
+EMPTY = phrase("table_empty_columns", "Empty columns are left out: {names:q}.")
+GAP_CODE = phrase(
+    "table_gap_code",
+    "The value {value:d} lies far from the others in {names:q}. If it marks a gap, add it to the gap words.",
+)
+CLASS_SIZE = counted("table_class_size", "{name:q} ({count} row)", "{name:q} ({count} rows)")
+RARE_CLASSES = phrase(
+    "table_rare_classes", "Some classes are too rare to judge a method on: {classes}. Merge or drop them."
+)
+ONE_CLASS = phrase(
+    "table_one_class", "The target {name:q} has only the class {only:q}. Classification needs at least two."
+)
+UNLABELLED = counted(
+    "table_unlabelled",
+    "{count} row has no class in {name:q} and is not scored in classification.",
+    "{count} rows have no class in {name:q} and are not scored in classification.",
+)
+CONTINUOUS_TARGET = phrase(
+    "table_continuous_target",
+    "The target {name:q} looks continuous, and IntAn does not offer regression. "
+    "Cut it into classes, make it categorical, or choose another target.",
+)
+NO_FEATURES = phrase("table_no_features", "No column is left as a feature, so no method can run.")

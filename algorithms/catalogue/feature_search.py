@@ -1,4 +1,6 @@
-"""Parameters shared by the methods that search for features."""
+"""Parameters shared by the methods that search for features or stolps."""
+
+from dataclasses import replace
 
 from algorithms.catalogue.parameters import Features, Integer
 from algorithms.messages import N_
@@ -42,3 +44,4 @@ SEARCH_ROWS = Integer(
     low=20,
     high=10_000,
 )
+STOLP_ROWS = replace(SEARCH_ROWS, title=N_("Rows to choose stolps from"), default=20_000, high=200_000)

@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from algorithms.catalogue.distance import DISTANCE
 from algorithms.catalogue.entry import Entry
-from algorithms.catalogue.feature_search import MAX_FEATURES, MIN_FEATURES, NEIGHBOURS, SEARCH_ROWS
+from algorithms.catalogue.feature_search import (
+    MAX_FEATURES,
+    MIN_FEATURES,
+    NEIGHBOURS,
+    SEARCH_ROWS,
+    STOLP_ROWS,
+)
 from algorithms.catalogue.parameters import Choice, Integer, Number
 from algorithms.messages import N_
 
@@ -16,7 +22,6 @@ THRESHOLD = Number(
     low=0,
     high=0.95,
 )
-STOLP_ROWS = replace(SEARCH_ROWS, title=N_("Rows to choose stolps from"), default=20_000, high=200_000)
 STOLP_SEARCH = (replace(MIN_FEATURES, default=1), MAX_FEATURES, SEARCH_ROWS)
 FRIS_PAPER = "Zagoruiko, Borisova, Dyubanov and Kutnenko (2008)"
 OUR_DESIGN = "IntAn, after Zagoruiko, Borisova, Dyubanov and Kutnenko (2008)"

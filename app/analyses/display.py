@@ -29,6 +29,7 @@ def analysis_panels(context: Context, key: str, run: Run | None = None) -> list[
         path=f"{API_PREFIX}/experiments/{context.experiment.id}/analyses",
         body={"kind": key, "dataset_id": context.comparison.dataset_id, "run_id": run and run.id},
         fields=fields,
+        shown=kind.shown,
     )
     return [*(outcome_panels(context, analysis) if analysis else ()), offer]
 

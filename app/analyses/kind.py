@@ -40,6 +40,7 @@ class AnalysisKind:
     show: Callable[[Context, Analysis], Sequence[Panel]]  # Once every part has its ``result``.
     parameters: Callable[[Context], Sequence[Parameter]] = lambda context: ()
     parts: Callable[[Context, Mapping[str, Any]], int] = lambda context, params: 1
+    shown: int | None = None  # The parameters after so many are folded away.
     quick: bool = False
 
 

@@ -130,6 +130,7 @@ class Offer(BaseModel):
     path: str
     body: dict[str, Any]
     fields: list[Field] = []
+    shown: int | None = None  # The fields after so many are folded away.
 
 
 class Pending(BaseModel):

@@ -13,6 +13,7 @@ export function valueOf(input) {
   if (["checkbox", "radio"].includes(input.type) && !input.checked) return undefined;
   if (input.value === "" && !("keepEmpty" in input.dataset)) return "nullable" in input.dataset ? null : undefined;
   if ("json" in input.dataset) return JSON.parse(input.value);
+  if ("lines" in input.dataset) return input.value.split("\n").map((line) => line.trim()).filter(Boolean);
   if ("number" in input.dataset) return numberOrText(input.value);
   return input.value;
 }
@@ -46,7 +47,7 @@ export function showProblem(form, problem) {
     input.ariaInvalid = "true";
     input.focus();
   }
-  (input?.closest(".field") ?? form.querySelector("[data-errors]") ?? form).append(message);
+  (input?.closest(".field, li") ?? form.querySelector("[data-errors]") ?? form).append(message);
   message.scrollIntoView({ block: "nearest" });
 }
 

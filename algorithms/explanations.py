@@ -4,10 +4,11 @@ A fitted estimator may have ``explain() -> Sequence[Explanation]``. It numbers r
 its own ``fit`` received them; the pipeline translates those numbers back to the table's.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
+from algorithms.maps.plane import Map
 from algorithms.messages import Message
 
 
@@ -18,6 +19,7 @@ class Prototypes:
     rows: list[int]
     labels: list[int]
     protector: list[int]  # For each training row, its prototype's position in ``rows``, or -1.
+    map: Map | None = None  # Added by a classification's run; a clustering has one map for all its runs.
     kind: Literal["prototypes"] = "prototypes"
 
 
@@ -28,6 +30,7 @@ class ChosenFeatures:
     features: list[int]
     weights: list[float] | None = None
     weighed_only: bool = False  # The weightiest of a method that uses other features too.
+    testable: bool = False  # Whether the non-randomness test applies to the choice.
     kind: Literal["features"] = "features"
 
 
@@ -89,3 +92,9 @@ class ObjectValues:
 
 
 Explanation = Prototypes | ChosenFeatures | LinearRule | Tree | Curve | ObjectValues
+
+
+def selection(explained: Iterable[Explanation]) -> ChosenFeatures | None:
+    """The features that decide, unless no step chose among them."""
+    choices = (each for each in explained if isinstance(each, ChosenFeatures) and not each.weighed_only)
+    return next(choices, None)

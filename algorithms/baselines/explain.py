@@ -1,12 +1,14 @@
-"""Explanations for estimators that have no ``explain``, read from scikit-learn's usual attributes."""
+"""Any estimator's explanations: from its ``explain``, or else from scikit-learn's usual attributes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.explanations import ChosenFeatures, Explanation, Tree, TreeNode
+from algorithms.selection.randomness import can_be_tested
 
 MOST_FEATURES = 30
 
@@ -14,7 +16,10 @@ MOST_FEATURES = 30
 def explanations_of(estimator: Any) -> Sequence[Explanation]:
     """Whatever a fitted estimator can tell. Weighted features are its weightiest, not all that it uses."""
     if hasattr(estimator, "explain"):
-        return estimator.explain()
+        return [
+            replace(each, testable=can_be_tested(estimator)) if isinstance(each, ChosenFeatures) else each
+            for each in estimator.explain()
+        ]
     found: list[Explanation] = []
     if hasattr(estimator, "tree_"):
         found.append(_tree(estimator.tree_))

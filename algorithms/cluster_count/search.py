@@ -15,7 +15,9 @@ from algorithms.arrays import Floats
 from algorithms.cluster_count.trials import Trials
 
 ROWS_PER_CLUSTER = 20  # With fewer, I(k) rises merely because the clusters get tiny.
-FIRST_DRAWS, LATER_DRAWS = 8, 3
+BUDGET = 20  # Clusterings for a limit of 100; it grows with the limit's logarithm.
+FIRST_DRAWS = 8
+STEP = (0.3, 0.5)  # Around the golden section, which narrows a bracket fastest.
 STRATA, DEGREE = 20, 5
 
 
@@ -30,7 +32,10 @@ def search_limit(rows: int, max_clusters: int = 100) -> int:
 
 
 def narrowing_search(trials: Trials, max_clusters: int = 100, seed: int = 0) -> Found:
-    """Close in on the peak of ln I(k) − ln k by random draws, spread evenly over ln k.
+    """Close in on the peak of ln I(k) − ln k by random draws.
+
+    The first draws are spread evenly over ln k. Each later one falls into the wider of the two untried
+    stretches beside the best k so far, until both are closed or the budget is spent.
 
     Examples
     --------
@@ -41,20 +46,19 @@ def narrowing_search(trials: Trials, max_clusters: int = 100, seed: int = 0) -> 
     12
     """
     random, limit = np.random.default_rng(seed), search_limit(len(trials.X), max_clusters)
+    budget = max(BUDGET, round(BUDGET * np.log(limit) / np.log(100)))
+    shares = (np.arange(FIRST_DRAWS) + random.random(FIRST_DRAWS)) / FIRST_DRAWS
+    counts = ((limit + 1) ** shares).astype(int).tolist()
     tried: dict[int, float] = {}
-
-    def best_after(counts: Sequence[int]) -> int:
-        tried.update({k: trials.log_transformed_distortion(k) - float(np.log(k)) for k in counts})
-        return max(tried, key=tried.__getitem__)
-
-    low, high, draws = 1, limit, FIRST_DRAWS
-    while high - low > 4:
-        shares = (np.arange(draws) + random.random(draws)) / draws
-        best = best_after((low * ((high + 1) / low) ** shares).astype(int).tolist())
-        low = max((k for k in tried if k < best), default=0) + 1
-        high = min((k for k in tried if k > best), default=limit + 1) - 1
-        draws = LATER_DRAWS
-    return Found(best_after(range(low, high + 1)), dict(sorted(tried.items())))
+    while True:
+        tried |= {k: trials.log_transformed_distortion(k) - float(np.log(k)) for k in counts}
+        best = max(tried, key=tried.__getitem__)
+        below = max((k for k in tried if k < best), default=0) - best
+        above = min((k for k in tried if k > best), default=limit + 1) - best
+        wider = max(below, above, key=abs)
+        if abs(wider) == 1 or len(tried) >= budget:
+            return Found(best, dict(sorted(tried.items())))
+        counts = [best + round(wider * random.uniform(*STEP))]
 
 
 def chebyshev_search(trials: Trials, max_clusters: int = 100, seed: int = 0) -> Found:

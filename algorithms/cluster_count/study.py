@@ -6,10 +6,11 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.cluster_count import indices, phrases, resampling
+from algorithms.cluster_count.quick import quick_count
 from algorithms.cluster_count.recommendation import recommend
 from algorithms.cluster_count.report import CountReport, Vote
 from algorithms.cluster_count.search import ROWS_PER_CLUSTER, SEARCHES
-from algorithms.cluster_count.structure import find_gaps, null_evidence
+from algorithms.cluster_count.structure import Gaps, find_gaps, null_evidence
 from algorithms.cluster_count.trials import Clusterer, Trials, kmeans_clusterer
 from algorithms.clustering.checks import count_distinct
 from algorithms.clustering.geometry import sample_rows
@@ -21,6 +22,7 @@ FEWEST_ROWS = 10
 SWEEP_ROWS = 2000
 RESAMPLING_ROWS = 400  # Or twenty for each cluster, if that is more.
 FEWEST_SWEPT, MOST_SWEPT = 10, 100
+MANY = 30
 
 
 def count_groups(
@@ -33,7 +35,7 @@ def count_groups(
 ) -> CountReport:
     """Every index's vote on scaled rows ``X``, clustered by k-means or ``clusterer``, and a recommendation.
 
-    Without ``max_clusters`` the sweep reaches half as far again as the gap test and the search point.
+    Without ``max_clusters`` the sweep reaches half as far again as a first estimate.
     """
     if len(X) < FEWEST_ROWS:
         raise Refusal(phrases.TOO_FEW_ROWS(limit=FEWEST_ROWS, rows=len(X)))
@@ -42,8 +44,8 @@ def count_groups(
     with collected_notices():  # What the method says of hundreds of trial runs would help nobody.
         gaps = find_gaps(X, seed)
         found = {key: search(trials, max_clusters or MOST_SWEPT, seed) for key, search in SEARCHES.items()}
-        hint = max(gaps.n_clusters, found["narrowing_search"].n_clusters) if gaps and gaps.clear else 1
-        limit = _sweep_limit(trials.X, max_clusters or min(MOST_SWEPT, max(FEWEST_SWEPT, hint * 3 // 2)))
+        wanted = max_clusters or _likely_limit(trials.X, gaps, found["narrowing_search"].n_clusters, seed)
+        limit = max(2, count_distinct(trials.X, min(wanted, len(trials.X) // 4)))
         few = sample_rows(trials.X, max(RESAMPLING_ROWS, ROWS_PER_CLUSTER * limit), sampler)
         small = trials if few is trials.X else Trials(few, trials.clusterer)
         steps: list[Callable[[], list[Vote]]] = [
@@ -66,5 +68,10 @@ def count_groups(
     return CountReport(recommended, sentences, votes, nulls, notices)
 
 
-def _sweep_limit(X: Floats, wanted: int) -> int:
-    return max(2, count_distinct(X, min(wanted, len(X) // 4)))
+def _likely_limit(X: Floats, gaps: Gaps | None, searched: int, seed: int) -> int:
+    if gaps is None or not gaps.clear:
+        return FEWEST_SWEPT
+    likely = max(gaps.n_clusters, quick_count(X, seed))
+    if likely >= MANY:  # The search sees further, but it also shreds a few long clusters into dozens.
+        likely = max(likely, searched)
+    return min(MOST_SWEPT, max(FEWEST_SWEPT, likely * 3 // 2))

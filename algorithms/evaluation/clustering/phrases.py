@@ -69,8 +69,8 @@ CLASSES_MISSED = phrase(
 FINDS = counted("clustering_finds", "{method} makes {count} cluster.", "{method} makes {count} clusters.")
 ALL_AGREE = counted(
     "clustering_all_agree",
-    "All the methods make nearly the same {count} cluster: the ARI between any two is at least {ari}.",
-    "All the methods make nearly the same {count} clusters: the ARI between any two is at least {ari}.",
+    "All the methods make nearly the same {count} cluster.",
+    "All the methods make nearly the same {count} clusters.",
 )
 SOME_AGREE = counted(
     "clustering_some_agree",

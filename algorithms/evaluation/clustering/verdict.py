@@ -73,7 +73,7 @@ def _on_agreement(results: Sequence[Result], agreement: Agreement) -> Message:
     if len(divided) == 1:
         return phrases.FINDS(method=results[divided[0]].candidate.title, count=count)
     if len(circle) == len(results):
-        return phrases.ALL_AGREE(count=count, ari=min(between(*pair) for pair in combinations(circle, 2)))
+        return phrases.ALL_AGREE(count=count)
     if len(circle) > 1:
         return phrases.SOME_AGREE(methods=[results[member].candidate.title for member in circle], count=count)
     return phrases.DISAGREE(ari=max(between(*pair) for pair in combinations(divided, 2)))

@@ -1,0 +1,105 @@
+import numpy as np
+import pytest
+from pydantic import TypeAdapter
+from sklearn.preprocessing import scale
+
+from algorithms.cluster_count.indices import vote
+from algorithms.cluster_count.of_table import how_many_groups
+from algorithms.cluster_count.recommendation import recommend
+from algorithms.cluster_count.report import CountReport
+from algorithms.cluster_count.structure import Gaps, find_gaps
+from algorithms.cluster_count.study import count_groups
+from algorithms.evaluation.plan import Candidate
+from algorithms.evaluation.problem import Problem
+from algorithms.messages import Refusal
+from benchmarks.cluster_count import SHAPES
+
+
+def asked(X, algorithm="kmeans"):
+    problem = Problem(X, [f"x{column}" for column in range(X.shape[1])])
+    return how_many_groups(problem, Candidate(algorithm), 6, 0, lambda done, total: None)
+
+
+def choices(report):
+    return {vote.key: vote.choice for vote in report.votes}
+
+
+@pytest.mark.parametrize(
+    ("shape", "has_groups"),
+    [
+        ("Uniform square", False),
+        ("One correlated Gaussian", False),
+        ("Two rings", True),
+        ("Four blobs", True),
+    ],
+)
+def test_nine_tables_of_ten_are_told_rightly_whether_they_have_groups(shape, has_groups):
+    answers = [find_gaps(scale(SHAPES[shape](500, seed)), seed).clear for seed in range(100, 110)]
+
+    assert answers.count(has_groups) >= 9
+
+
+def test_an_even_square_has_no_groups_although_the_silhouette_finds_four():
+    report = count_groups(SHAPES["Uniform square"](500, 0), max_clusters=6)
+
+    assert (report.recommended, choices(report)["silhouette"]) == (1, 4)
+    assert str(report.sentences[0]).startswith("No groups")
+
+
+@pytest.mark.parametrize("algorithm", ["kmeans", "agglomerative"])
+def test_four_blobs_get_nearly_every_vote_with_any_method(algorithm):
+    report = asked(SHAPES["Four blobs"](200, 0), algorithm)
+
+    assert report.recommended == 4
+    assert len(report.votes) == 13
+    assert list(choices(report).values()).count(4) >= 11
+    adapter = TypeAdapter(CountReport)
+    assert adapter.validate_json(adapter.dump_json(report)) == report
+
+
+def test_two_rings_are_two_groups_whatever_the_indices_for_round_clusters_say():
+    report = count_groups(SHAPES["Two rings"](400, 0), max_clusters=4)
+
+    assert report.recommended == 2 != choices(report)["silhouette"]
+
+
+@pytest.mark.parametrize(("votes_for_five", "recommended"), [(7, 5), (6, 3)])
+def test_only_a_majority_of_indices_overrules_the_gaps(votes_for_five, recommended):
+    votes = [vote("dunn", {}, 5 if position < votes_for_five else None) for position in range(13)]
+
+    assert recommend(Gaps(clear=True, n_clusters=3), votes, [])[0] == recommended
+
+
+def test_no_clustering_sees_more_than_a_bounded_sample():
+    sizes = set()
+
+    def by_rank(X, k):
+        sizes.add(len(X))
+        return X[:, 0].argsort().argsort() * k // len(X)
+
+    report = count_groups(SHAPES["Four blobs"](30_000, 0), by_rank, max_clusters=3)
+
+    assert max(sizes) == 2000
+    assert "2,000 of 30,000 rows" in str(report.notices[0])
+
+
+@pytest.mark.parametrize(
+    ("X", "groups"),
+    [
+        (np.repeat(np.eye(3), 30, axis=0), 3),
+        (np.random.default_rng(0).normal([0] * 60 + [12] * 60)[:, None], 2),
+    ],
+    ids=["duplicate rows", "one column"],
+)
+def test_awkward_tables_get_an_answer_with_finite_curves(X, groups):
+    report = asked(X)
+
+    assert report.recommended == groups
+    assert np.isfinite([value for vote in report.votes for value in vote.values if value is not None]).all()
+
+
+def test_what_cannot_be_counted_is_refused_with_the_cause():
+    with pytest.raises(Refusal, match="cannot be told how many"):
+        asked(np.eye(20), "hdbscan")
+    with pytest.raises(Refusal, match="at least 10 rows"):
+        asked(np.eye(5))

@@ -70,7 +70,10 @@ def chebyshev_search(trials: Trials, max_clusters: int = 100, seed: int = 0) -> 
     if limit > STRATA:
         series = _minimax_series(2 * np.array(drawn) / limit - 1, _relative_heights(trials, drawn))
         span = np.arange(drawn[0], drawn[-1] + 1)
-        steepest = int(span[chebyshev.chebval(2 * span / limit - 1, chebyshev.chebder(series)).argmax()])
+        starts, ends = (np.clip(span + side * (limit // 10), span[0], span[-1]) for side in (-1, 1))
+        # The rise across a whole window: a polynomial's slope at one point is wild near the ends.
+        before, after = chebyshev.chebval(2 * np.array([starts, ends]) / limit - 1, series)
+        steepest = int(span[(after - before).argmax()])
         low, high = max(1, steepest - limit // 10), min(limit, steepest + limit // 10)
     found = low + int(jumps(trials, low, high).argmax())
     tried = sorted({*drawn, *range(max(1, low - 1), high + 1)})

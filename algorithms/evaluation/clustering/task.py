@@ -21,12 +21,12 @@ from algorithms.evaluation.clustering.matching import agreement_between, colours
 from algorithms.evaluation.clustering.profiles import profile
 from algorithms.evaluation.clustering.scores import cluster_count, external_scores, internal_scores
 from algorithms.evaluation.clustering.stability import draw_subsamples, pairwise_agreements
-from algorithms.evaluation.explain import chosen_features, explanations
+from algorithms.evaluation.explain import explanations
 from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.evaluation.problem import Problem
 from algorithms.evaluation.results import Conclusion, Outcome, Result, Score, Splits, Summary, Verdict
 from algorithms.evaluation.tasks import Progress
-from algorithms.explanations import Prototypes
+from algorithms.explanations import ChosenFeatures, Prototypes
 from algorithms.maps.plane import MOST_POINTS, thinned
 from algorithms.maps.projections import make_map, only_rows, standardised
 from algorithms.messages import Refusal
@@ -69,7 +69,10 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
     if hasattr(method, "clear_gap_"):
         arrays["clear_gap"] = np.array([method.clear_gap_])
     explained = explanations(pipeline, problem, np.arange(len(labels)))
-    used = len(chosen_features(explained) or problem.feature_names)
+    chosen = (
+        each.features for each in explained if isinstance(each, ChosenFeatures) and not each.weighed_only
+    )
+    used = len(next(chosen, problem.feature_names))
     progress(SUBSAMPLES + 1, SUBSAMPLES + 1)
     return Outcome(Summary(scores, notices, used, clusters, seconds), arrays, explained)
 

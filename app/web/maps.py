@@ -1,0 +1,77 @@
+"""A map of a table's rows as a chart."""
+
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from algorithms.maps.plane import Axis, Map
+from app.i18n import _, say
+from app.tables.table import Table
+from app.web.panels import NEUTRAL, Chart, marker
+
+MOST_IN_LEGEND = 12
+MOST_SERIES = 100  # Plotly slows down with each; the smallest beyond this are drawn as one, in grey.
+
+
+def map_chart(
+    shown: Map,
+    table: Table,
+    *,
+    title: str,
+    labels: Sequence[int] = (),
+    names: Mapping[int, str] | None = None,
+    colours: Mapping[int, int] | None = None,
+    marked: Collection[int] = (),
+    marked_name: str = "",
+    caption: str | None = None,
+    half: bool = False,
+) -> Chart:
+    """``labels`` gives the class or cluster of each row of the map; a negative one is grey.
+
+    ``names`` and ``colours`` (places in the palette, by default the label) are by label. The table's rows
+    in ``marked`` are ringed. Hovering shows a row's id. The default caption is ``thinning(shown)``.
+    """
+    rows, x, y = np.array(shown.rows, dtype=np.intp), np.array(shown.x), np.array(shown.y)
+    ids, groups = np.array(table.row_ids(rows)), np.array(labels if len(labels) else [0] * len(rows))
+    size = 8 if len(rows) < 200 else 6 if len(rows) < 800 else 4.5
+
+    def trace(members: Any, name: str, look: Mapping[str, Any]) -> dict[str, Any]:
+        points = {"x": x[members].tolist(), "y": y[members].tolist(), "text": ids[members].tolist()}
+        hover = "%{text}<br>%{fullData.name}<extra></extra>" if name else "%{text}<extra></extra>"
+        return points | {"name": name, "mode": "markers", "marker": look, "hovertemplate": hover}
+
+    present, sizes = np.unique(groups, return_counts=True)
+    drawn = np.sort(present[np.argsort(-sizes, kind="stable")[:MOST_SERIES]])
+    grey = {"color": NEUTRAL, "size": size - 1, "opacity": 0.6}
+    traces = [trace(~np.isin(groups, drawn), _("Smaller groups"), grey)] if len(drawn) < len(present) else []
+    for label in drawn.tolist():
+        look = marker((colours or {}).get(label, label)) | {"size": size, "opacity": 0.85}
+        traces.append(trace(groups == label, (names or {}).get(label, ""), grey if label < 0 else look))
+    if len(drawn) > MOST_IN_LEGEND or not names:
+        traces = [each | {"showlegend": False} for each in traces]
+    if (ringed := np.isin(rows, list(marked))).any():
+        ring = {"symbol": "circle-open", "size": size + 7, "color": "var(--text)", "line": {"width": 1.5}}
+        traces.append(trace(ringed, marked_name, ring))
+    layout = {
+        "xaxis": _axis(shown.x_axis),
+        "yaxis": _axis(shown.y_axis) | ({"scaleanchor": "x"} if shown.kind in ("mds", "tsne") else {}),
+        "showlegend": True,
+        "legend": {"itemsizing": "constant"},
+    }
+    caption = thinning(shown) if caption is None else caption
+    return Chart(
+        title=title, caption=caption, data=traces, layout=layout, height=400 if half else 480, half=half
+    )
+
+
+def thinning(shown: Map) -> str:
+    """Says so if the map leaves rows out."""
+    if len(shown.rows) == shown.total_rows:
+        return ""
+    return _("Rows shown: {shown} of {total}.", shown=len(shown.rows), total=shown.total_rows)
+
+
+def _axis(axis: Axis) -> dict[str, Any]:
+    ticks = {"tickvals": list(range(len(axis.levels))), "ticktext": list(axis.levels)} if axis.levels else {}
+    return {"title": {"text": say(axis.title)}, **ticks}

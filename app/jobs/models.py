@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKey, Index, Text, select
 from sqlalchemy.orm import Mapped, Session, declared_attr, mapped_column, relationship
 
 from algorithms.messages import Message
-from app.store.base import CreatedAt, Json, Record
+from app.store.base import Base, CreatedAt, Json, Record
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
@@ -41,6 +41,16 @@ class Job(Record):
         if self.status not in UNFINISHED:
             return 1.0
         return self.steps_done / self.steps if self.steps else 0.0
+
+
+class Worker(Base):
+    """A worker's sign of life."""
+
+    __tablename__ = "workers"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+    slots: Mapped[int]
+    seen: Mapped[float]  # Seconds on the database's clock.
 
 
 class Worked:

@@ -34,6 +34,21 @@ class Membership(Base):
     project: Mapped[Project] = relationship()
 
 
+class Invitation(Record):
+    """A single-use link into a project, onto the server, or both. Only its hash is kept."""
+
+    __tablename__ = "invitations"
+
+    token_hash: Mapped[str] = mapped_column(unique=True)
+    author_id: Mapped[int] = mapped_column(ForeignKey("users.id"))
+    project_id: Mapped[int | None] = mapped_column(ForeignKey("projects.id", ondelete="CASCADE"))
+    role: Mapped[Role] = mapped_column(Text, default="viewer")
+    expires_at: Mapped[datetime]
+
+    author: Mapped[User] = relationship()
+    project: Mapped[Project | None] = relationship()
+
+
 class InProject(Record):
     """Something that a member made in a project, and that only its members can reach."""
 

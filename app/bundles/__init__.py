@@ -1,0 +1,1 @@
+"""An experiment as one file, for another server."""

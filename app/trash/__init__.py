@@ -1,0 +1,1 @@
+"""Deleting that can be undone, for everything that a project holds."""

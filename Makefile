@@ -1,0 +1,30 @@
+# Needs only Python 3.11+ and make. uv is fetched into .tools/ unless it is already installed.
+PYTHON ?= python3
+UV := $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
+RUN := $(UV) run --frozen
+
+.PHONY: run test test-slow check bench messages
+
+run: $(UV)
+	$(RUN) intan serve $(ARGS)
+
+test: $(UV)
+	$(RUN) --group test pytest -n auto -m "not slow" $(ARGS)
+
+test-slow: $(UV)
+	$(RUN) --group test pytest -m slow $(ARGS)
+
+check: $(UV)
+	$(UV) lock --check
+	$(RUN) --group check ruff check
+	$(RUN) --group check ruff format --check
+	$(RUN) --group check mypy
+	$(RUN) --group check lint-imports
+
+bench: $(UV)
+	$(RUN) --group test --group bench python -m benchmarks $(ARGS)
+
+# Debian's Python has no ensurepip, so a system pip is the second way in.
+.tools/bin/uv:
+	$(PYTHON) -m venv .tools && .tools/bin/python -m pip install --quiet uv \
+		|| $(PYTHON) -m pip install --quiet --upgrade --target .tools uv

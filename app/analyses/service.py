@@ -20,14 +20,19 @@ def on_offer(context: Context, run: Run | None) -> dict[str, AnalysisKind]:
     return {key: kind for key, kind in kinds().items() if ready and kind.applies(context, run)}
 
 
-def start(context: Context, run: Run | None, key: str, params: Mapping[str, Any], user_id: int) -> Analysis:
-    offered = on_offer(context, run)
-    if key not in offered:
-        refusal = (
-            phrases.UNKNOWN_ANALYSIS(kind=key, kinds=list(offered)) if offered else phrases.NO_ANALYSES()
-        )
+def offered(context: Context, run: Run | None, key: str) -> AnalysisKind:
+    offers = on_offer(context, run)
+    if key not in offers:
+        refusal = phrases.UNKNOWN_ANALYSIS(kind=key, kinds=list(offers)) if offers else phrases.NO_ANALYSES()
         raise Refusal(refusal, "kind")
-    kind, checked = offered[key], _checked(offered[key], context, params)
+    return offers[key]
+
+
+def start(
+    context: Context, run: Run | None, key: str, params: Mapping[str, Any], user_id: int | None
+) -> Analysis:
+    kind = offered(context, run, key)
+    checked = _checked(kind, context, params)
     done = [run] if run else [each for each in context.runs if each.status == "done"]
     analysis = Analysis(
         comparison=context.comparison, run=run, kind=key, params=checked, run_ids=[each.id for each in done]

@@ -1,15 +1,78 @@
+from collections.abc import Sequence
+from typing import Any, get_args
+
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from algorithms import catalogue
+from algorithms.catalogue.entry import Role
+from algorithms.evaluation.checks import PLAN_PARAMETERS
+from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.plan import TaskName
+from app.accounts.identity import CurrentUser
+from app.accounts.models import User
 from app.compare.api import get_advice
-from app.datasets.api import ViewableDataset
+from app.datasets.api import EditableDataset, list_datasets
+from app.datasets.models import Dataset
+from app.datasets.service import profile_of
+from app.experiments.api import EditableExperiment
+from app.experiments.models import Experiment
+from app.experiments.schemas import repeating
+from app.methods.schemas import MethodView, field_of
+from app.web.dependencies import Db
+from app.web.schemas import Pager
 from app.web.templating import render
 
 router = APIRouter()
 
 
 @router.get("/datasets/{id}/compare")
-def compare(request: Request, dataset: ViewableDataset, task: TaskName | None = None) -> HTMLResponse:
+def compare(
+    request: Request, dataset: EditableDataset, user: CurrentUser, db: Db, task: TaskName | None = None
+) -> HTMLResponse:
+    return _form(request, db, user, dataset, task)
+
+
+@router.get("/experiments/{id}/change")
+def repeat_with_changes(
+    request: Request, experiment: EditableExperiment, user: CurrentUser, db: Db
+) -> HTMLResponse:
+    start = repeating(experiment).model_dump(exclude_defaults=True) | {"name": experiment.name}
+    return _form(request, db, user, experiment.comparisons[0].dataset, experiment.task, start=start)
+
+
+@router.get("/experiments/{id}/add")
+def add_method(request: Request, experiment: EditableExperiment, user: CurrentUser, db: Db) -> HTMLResponse:
+    return _form(request, db, user, experiment.comparisons[0].dataset, experiment.task, adding_to=experiment)
+
+
+def _form(
+    request: Request,
+    db: Db,
+    user: User,
+    dataset: Dataset,
+    task: TaskName | None,
+    start: dict[str, Any] | None = None,
+    adding_to: Experiment | None = None,
+) -> HTMLResponse:
     advice = get_advice(dataset, task)
-    return render(request, "compare/compare.html", dataset=dataset, project=dataset.project, advice=advice)
+    siblings = list_datasets(dataset.project, user, Pager(limit=500), db).items
+    return render(
+        request,
+        "compare/compare.html",
+        start=start,
+        adding_to=adding_to,
+        project=dataset.project,
+        dataset=dataset,
+        profile=profile_of(dataset),
+        other_tables=[each for each in siblings if each.status == "done" and each.id != dataset.id],
+        advice=advice,
+        tasks=[name for name in get_args(TaskName) if name in MEASURES_OF],
+        measures=MEASURES_OF[advice.task].values(),
+        plan_fields=[field_of(parameter) for parameter in PLAN_PARAMETERS],
+        steps={"imputer": _methods("imputation"), "selector": _methods("selection")},
+    )
+
+
+def _methods(role: Role) -> Sequence[MethodView]:
+    return [MethodView.of(entry) for entry in catalogue.entries(role)]

@@ -1,0 +1,66 @@
+"""The values of `--param`, handed out to the methods that take them."""
+
+import json
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from algorithms import catalogue
+from algorithms.catalogue.entry import Role
+from algorithms.catalogue.parameters import Choice, Number, Parameter, Switch
+from algorithms.evaluation.plan import OF_SELECTOR, Candidate, Step
+from algorithms.messages import Refusal
+from app.compare import phrases
+
+
+class Assignments:
+    """NAME=VALUE goes to whatever has such a parameter, KEY.NAME=VALUE to that method or analysis alone."""
+
+    def __init__(self, texts: Iterable[str]) -> None:
+        self._values: dict[str, Any] = {}
+        for text in texts:
+            name, equals, value = text.partition("=")
+            if not equals:
+                raise Refusal(phrases.NOT_AN_ASSIGNMENT(text=text))
+            self._values[name.strip()] = _parsed(value)
+        self._unused = set(self._values)
+
+    def of(self, key: str, parameters: Sequence[Parameter]) -> dict[str, Any]:
+        values = {}
+        for parameter in parameters:
+            for name in (parameter.name, f"{key}.{parameter.name}"):
+                if name in self._values:
+                    values[parameter.name] = self._values[name]
+                    self._unused.discard(name)
+        return values
+
+    def step(self, key: str | None, role: Role) -> Step | None:
+        return Step(key, self.of(key, catalogue.get(key, role).parameters)) if key else None
+
+    def candidate(self, key: str, role: Role, *, tune: bool, **preparation: Any) -> Candidate:
+        """A list given for a single value is swept, or with ``tune`` is tuned."""
+        params = self.of(key, catalogue.get(key, role).parameters)
+        candidate = Candidate(key, params, **preparation)
+        names = [
+            *params,
+            *(OF_SELECTOR + name for name in (candidate.selector.params if candidate.selector else ())),
+        ]
+        several = {
+            name: candidate.value(name)
+            for name in names
+            if isinstance(candidate.value(name), list)
+            and isinstance(candidate.parameter(name), Number | Choice | Switch)
+        }
+        candidate = candidate.with_values({name: candidate.parameter(name).default for name in several})
+        return replace(candidate, tune=several or True) if tune else replace(candidate, sweep=several)
+
+    def check_all_used(self) -> None:
+        for name in sorted(self._unused):
+            raise Refusal(phrases.PARAMETER_UNUSED(name=name))
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text

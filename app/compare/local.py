@@ -1,0 +1,71 @@
+"""`intan compare` runs the server's own path on a store that is thrown away, with a worker beside it."""
+
+import os
+import signal
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
+from sqlalchemy.orm import Session
+
+from algorithms.messages import Refusal
+from app import housekeeping
+from app.analyses.models import Analysis
+from app.datasets.models import Dataset
+from app.experiments.models import Experiment
+from app.jobs import wakeup
+from app.jobs.embedded import EmbeddedWorker
+from app.jobs.models import UNFINISHED, Job
+from app.settings import settings
+from app.store.connection import store
+from app.store.schema import ready_store
+
+Subject = TypeVar("Subject", Dataset, Experiment, Analysis)
+
+
+@contextmanager
+def throwaway_store() -> Iterator[None]:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that the user's table is not left behind.
+    with tempfile.TemporaryDirectory(prefix="intan-") as home:
+        os.environ.update(
+            INTAN_HOME=home, INTAN_DATABASE_URL="", INTAN_BROKER_URL="", INTAN_LOG_LEVEL="CRITICAL"
+        )
+        settings.cache_clear()
+        housekeeping.load_features()
+        ready_store()
+        worker = EmbeddedWorker()
+        wakeup.relay(worker.wake)
+        try:
+            yield
+        finally:
+            worker.stop()
+
+
+def finished(title: str, start: Callable[[Session], Subject]) -> int:
+    """Queue what ``start`` makes, show its progress, and give its id; or refuse with why it failed."""
+    with store().writing() as db:
+        subject = start(db)
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), TimeElapsedColumn())
+    with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+        bar = progress.add_task(title, total=1)
+        while True:
+            with store().reading() as db:
+                subject = db.get_one(type(subject), subject.id)
+                if error := subject.job.error if isinstance(subject, Dataset) else subject.error:
+                    raise Refusal(error)
+                if subject.status not in UNFINISHED:
+                    return subject.id
+                jobs = _jobs_of(subject)
+                progress.update(bar, completed=sum(job.share_done for job in jobs) / len(jobs))
+            time.sleep(0.1)
+
+
+def _jobs_of(subject: Dataset | Experiment | Analysis) -> list[Job]:
+    if isinstance(subject, Dataset):
+        return [subject.job]
+    return [part.job for part in (subject.runs if isinstance(subject, Experiment) else subject.parts)]

@@ -1,0 +1,116 @@
+"""What `intan compare` was asked for, carried out."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy.orm import Session
+
+from algorithms.catalogue.entry import Scaling
+from algorithms.evaluation.advice import default_candidates, proposed_task
+from algorithms.evaluation.plan import Plan, TaskName
+from app.analyses import service as analyses
+from app.analyses.api import get_analysis
+from app.analyses.models import Analysis
+from app.compare import terminal
+from app.compare.assignments import Assignments
+from app.compare.local import finished, throwaway_store
+from app.datasets import service as datasets
+from app.datasets.models import Dataset
+from app.experiments import service as experiments
+from app.experiments.context import Context
+from app.experiments.models import Experiment
+from app.experiments.overview import Overview
+from app.experiments.schemas import ExperimentView
+from app.i18n import _
+from app.projects.models import Project
+from app.store.connection import store
+from app.tables.options import ReadingOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class Order:
+    file: Path
+    reading: ReadingOptions
+    task: TaskName | None
+    plan: dict[str, Any]
+    algorithms: list[str]
+    assignments: Assignments
+    imputer: str | None
+    scaling: Scaling | None
+    selector: str | None
+    tune: bool
+    analysis: str | None
+
+    def carry_out(self, *, as_json: bool) -> None:
+        with throwaway_store():
+            dataset_id = finished(_("Reading"), self._upload)
+            experiment_id = finished(_("Comparing"), lambda db: self._compare(db, dataset_id))
+            analysis_id = (
+                finished(_("Analysing"), lambda db: self._analyse(db, experiment_id))
+                if self.analysis
+                else None
+            )
+            with store().reading() as db:
+                _show(
+                    _context(db, experiment_id),
+                    db.get(Analysis, analysis_id) if analysis_id else None,
+                    as_json,
+                )
+
+    def _upload(self, db: Session) -> Dataset:
+        with self.file.open("rb") as file:
+            source, name = datasets.store_upload(db, file, self.file.name)
+        project = Project(name=name)
+        db.add(project)
+        db.flush()
+        return datasets.create(db, project.id, None, source, name, self.reading)
+
+    def _compare(self, db: Session, dataset_id: int) -> Experiment:
+        dataset = db.get_one(Dataset, dataset_id)
+        shape = datasets.profile_of(dataset).shape
+        task = self.task or proposed_task(shape)
+        preparation = {
+            "imputer": self.assignments.step(self.imputer, "imputation"),
+            "scaling": self.scaling,
+            "selector": self.assignments.step(self.selector, "selection"),
+        }
+        keys = self.algorithms or [candidate.algorithm for candidate in default_candidates(task, shape)]
+        candidates = [self.assignments.candidate(key, task, tune=self.tune, **preparation) for key in keys]
+        if not self.analysis:
+            self.assignments.check_all_used()
+        return experiments.create(db, None, [dataset], Plan(task, **self.plan), candidates)
+
+    def _analyse(self, db: Session, experiment_id: int) -> Analysis:
+        """On the whole comparison where the analysis allows that, else on the best run that it applies to."""
+        context, key = _context(db, experiment_id), self.analysis or ""
+        run = next((run for run in (None, *context.runs) if key in analyses.on_offer(context, run)), None)
+        params = self.assignments.of(key, analyses.offered(context, run, key).parameters(context))
+        self.assignments.check_all_used()
+        return analyses.start(context, run, key, params, user_id=None)
+
+
+def _context(db: Session, experiment_id: int) -> Context:
+    return Context.of(db, db.get_one(Experiment, experiment_id), None, {})
+
+
+def _show(context: Context, analysis: Analysis | None, as_json: bool) -> None:
+    experiment, overview = ExperimentView.of(context.experiment), Overview.of(context)
+    further = get_analysis(analysis, context.db) if analysis else None
+    if as_json:
+        answer = {
+            "results": experiment.results,
+            "verdict": experiment.verdict,
+            "notices": overview.table.notices,
+        }
+        print(
+            to_json(
+                answer | ({"analysis": further} if further else {}), indent=2, inf_nan_mode="null"
+            ).decode()
+        )
+        return
+    if experiment.verdict:
+        terminal.print_text(experiment.verdict.text, "bold")
+    terminal.print_overview(overview)
+    terminal.print_panels(further.panels if further else ())

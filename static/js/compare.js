@@ -1,0 +1,125 @@
+// The Compare form: turns ticked methods and their settings into the API's candidates, and back.
+import { collect } from "./forms.js";
+import { ALL, isChanged, setValue, severalOf } from "./values.js";
+
+const form = document.getElementById("compare");
+const common = document.getElementById("common");
+const inputsOf = (box) => (box ? [...box.querySelectorAll("[name]")] : []);
+const named = (box, name) => inputsOf(box).find((input) => input.name === name);
+const copyOf = (id) => document.getElementById(id).content.cloneNode(true);
+const PARAMETER = /^(selector\.)?params\./;
+let sent = [];
+
+function prepare(box) {
+  const holder = box.querySelector("[data-preparation]");
+  if (!holder.children.length) holder.append(copyOf("preparation"));
+  offerAllValues(box);
+}
+
+function offerAllValues(box) {
+  for (const menu of box.querySelectorAll("select")) {
+    const choices = [...menu.options].map((option) => option.value).filter(Boolean);
+    if (PARAMETER.test(menu.name) && choices.length > 1 && !choices.includes(ALL)) menu.add(new Option(form.dataset.allValues, ALL));
+  }
+}
+
+function addVariant(row) {
+  const variant = row.cloneNode(true);
+  variant.querySelector("[data-preparation]").replaceChildren();
+  for (const input of variant.querySelectorAll("input:not([type=checkbox]), textarea")) input.value = input.defaultValue;
+  for (const input of variant.querySelectorAll("[type=checkbox]")) input.checked = input.defaultChecked;
+  row.after(variant);
+  prepare(variant);
+  named(variant, "chosen").checked = true;
+  return variant;
+}
+
+// A method's own settings come last, so they win over those for all methods.
+function inputsFor(row) {
+  const own = inputsOf(row).filter(isChanged);
+  const overridden = (input) => own.some((mine) => mine.dataset.step && input.name.startsWith(`${mine.dataset.step}.`));
+  return [...inputsOf(common).filter((input) => isChanged(input) && !overridden(input)), ...own];
+}
+
+function candidateOf(row) {
+  const inputs = inputsFor(row).filter((input) => input.name !== "chosen");
+  const several = Object.fromEntries(
+    inputs.filter((input) => PARAMETER.test(input.name) && severalOf(input)).map((input) => [input.name.replace("params.", ""), severalOf(input)]),
+  );
+  const single = inputs.filter((input) => !(PARAMETER.test(input.name) && severalOf(input)));
+  const { several: mode = "sweep", ready_space: readySpace, ...candidate } = collect(single, { algorithm: row.dataset.key, params: {} });
+  for (const shared of form.querySelectorAll("[data-shared]")) {
+    const unset = named(row, `params.${shared.name}`)?.value === "";
+    if (unset && severalOf(shared)) several[shared.name] = severalOf(shared);
+    else if (unset) collect([shared], candidate.params);
+  }
+  return { ...candidate, ...(readySpace && { tune: true }), ...(Object.keys(several).length && { [mode]: several }) };
+}
+
+function fill(box, values, prefix = "") {
+  for (const [key, value] of Object.entries(values)) {
+    const input = named(box, prefix + key);
+    if (input) setValue(input, value);
+    else if (value?.constructor === Object) fill(box, value, `${prefix}${key}.`);
+  }
+}
+
+function restore({ candidates, dataset_ids: tables, test_dataset_ids: tests, ...plan }) {
+  for (const tick of form.querySelectorAll("[name=chosen]")) tick.checked = false;
+  for (const { algorithm, sweep = {}, tune = false, ...settings } of candidates) {
+    let row = [...form.querySelectorAll(".method")].findLast((each) => each.dataset.key === algorithm);
+    if (!row) continue; // The baseline, which is always added.
+    if (named(row, "chosen").checked) row = addVariant(row);
+    prepare(row);
+    fill(row, { ...settings, chosen: true, ready_space: tune === true, several: tune.constructor === Object ? "tune" : "sweep" });
+    for (const [name, values] of Object.entries({ ...sweep, ...tune })) fill(row, { [parameterName(name)]: values });
+    row.querySelector("details").open = inputsOf(row).some((input) => input.name !== "chosen" && isChanged(input));
+    row.parentElement.closest("details")?.setAttribute("open", "");
+  }
+  fill(form, { ...plan, ...(tests?.length && { "test_dataset_ids[]": tests[0] }) });
+  for (const tick of form.querySelectorAll("[name='dataset_ids[]']")) tick.checked = tables.includes(Number(tick.value));
+}
+
+const parameterName = (name) => (name.startsWith("selector.") ? name.replace(".", ".params.") : `params.${name}`);
+
+function showTestTable() {
+  const field = document.getElementById("test-table");
+  if (field) field.hidden = field.control.disabled = form.elements.protocol.value !== "test_table";
+}
+
+form.addEventListener("api:request", ({ detail: request }) => {
+  sent = [...form.querySelectorAll(".method")].filter((row) => named(row, "chosen").checked);
+  if ("adding" in form.dataset) return void (request.body = sent[0] ? candidateOf(sent[0]) : {});
+  const plan = [...inputsOf(document.getElementById("plan")), form.elements.name];
+  request.body = collect(plan, { ...JSON.parse(form.dataset.body), candidates: sent.map(candidateOf) });
+});
+
+form.addEventListener("api:problem", ({ detail }) => {
+  const [, position, rest] = detail.field?.match(/^candidates\.(\d+)\.?(.*)$/) ?? [];
+  const row = sent[position];
+  if (!row) return;
+  const name = rest.replace(/^(?:sweep|tune)\.(.*)/, (_, swept) => parameterName(swept));
+  const shared = [...form.querySelectorAll("[data-shared]")].find((input) => input.value && name === `params.${input.name}`);
+  detail.input = inputsFor(row).findLast((input) => input.name === name) ?? shared ?? named(row, name) ?? named(row, "chosen");
+});
+
+form.addEventListener("change", ({ target }) => {
+  if (target.dataset.step) {
+    const fields = target.closest("[data-preparation]").querySelector(`[data-step-of=${target.dataset.step}]`);
+    fields.replaceChildren(...(target.value ? [copyOf(`${target.dataset.step}-${target.value}`)] : []));
+    fields.hidden = !fields.children.length;
+    offerAllValues(fields);
+  }
+  // Changing a method's settings means wanting it. Selection may also lift an objection to a wide table.
+  const row = target.closest(".method");
+  if (row && target.name !== "chosen") Object.assign(named(row, "chosen"), { checked: true, disabled: false });
+  showTestTable();
+});
+
+form.addEventListener("toggle", ({ target }) => target.parentElement.matches(".method") && prepare(target), { capture: true });
+form.addEventListener("click", ({ target }) => "variant" in target.dataset && addVariant(target.closest(".method")).scrollIntoView({ block: "nearest" }));
+
+if (common) prepare(common);
+const start = JSON.parse(form.dataset.start);
+if (start) restore(start);
+showTestTable();

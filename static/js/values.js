@@ -1,0 +1,35 @@
+// Several values typed into one field: a list "1; 3; 9" or a range "0.01..100".
+import { numberOrText, valueOf } from "./forms.js";
+
+export const ALL = "*";
+const RANGE_STEPS = 5;
+
+export function severalOf(input) {
+  if (input.value === ALL && input.options) return [...input.options].map((option) => option.value).filter((value) => value && value !== ALL);
+  if (!("number" in input.dataset)) return null;
+  const ends = input.value.split(/\.\.+|…/);
+  if (ends.length === 2) {
+    const [low, high] = ends.map(numberOrText);
+    return { low, high, steps: RANGE_STEPS, log: low > 0 && high / low >= 100 };
+  }
+  // A comma is a decimal mark only where a fraction is possible and nothing else explains it.
+  const commasSeparate = !input.value.includes(";") && (input.dataset.number === "integer" || /,\s|,.*,|\./.test(input.value));
+  const items = input.value.trim().split(commasSeparate && input.value.includes(",") ? "," : ";").filter((item) => item.trim());
+  return items.length > 1 ? items.map(numberOrText) : null;
+}
+
+export function setValue(input, value) {
+  if (input.type === "checkbox") input.checked = Boolean(value);
+  else if ("json" in input.dataset) input.value = JSON.stringify(value);
+  else if ("lines" in input.dataset) input.value = (value ?? []).join("\n");
+  else if (value?.low !== undefined) input.value = `${value.low}..${value.high}`;
+  else if (Array.isArray(value)) input.value = input.options ? ALL : value.join("; ");
+  else input.value = value ?? "";
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+export function isChanged(input) {
+  if (input.type === "checkbox") return input.checked !== input.defaultChecked;
+  if (input.options) return !input.selectedOptions[0]?.defaultSelected && (input.selectedIndex > 0 || input.querySelector("[selected]") !== null);
+  return input.type === "hidden" ? valueOf(input) !== undefined : input.value !== input.defaultValue;
+}

@@ -2,6 +2,7 @@
 
 import shutil
 import time
+from contextlib import suppress
 from functools import cache
 
 from algorithms.discovery import modules_in
@@ -10,6 +11,8 @@ from app.blobs import service as blobs
 from app.settings import settings
 from app.store.connection import store
 from app.store.schema import load_models
+
+EVERY_SECONDS = 600
 
 
 @cache
@@ -27,8 +30,14 @@ def tidy() -> None:
                 service.tidy(db)
                 db.commit()
         blobs.sweep(db)
+    tidy_files()
+
+
+def tidy_files() -> None:
+    """This machine's share, which a web server without a worker beside it must do too."""
     with store().reading() as db:
         blob_cache.trim(db)
-    for folder in settings().folder("scratch").iterdir():  # Left by a worker that was killed.
-        if folder.stat().st_mtime < time.time() - 2 * settings().job_seconds:
-            shutil.rmtree(folder, ignore_errors=True)
+    for folder in settings().folder("scratch").iterdir():  # Left by a process that was killed.
+        with suppress(FileNotFoundError):
+            if folder.stat().st_mtime < time.time() - 2 * settings().job_seconds:
+                shutil.rmtree(folder, ignore_errors=True)

@@ -3,6 +3,8 @@
 import logging
 from contextvars import ContextVar
 
+from app.settings import settings
+
 subject: ContextVar[str] = ContextVar("subject", default="-")
 
 
@@ -15,6 +17,8 @@ def start_logging() -> None:
     handler = logging.StreamHandler()
     handler.addFilter(_add_subject)
     layout = "%(asctime)s %(levelname)s [%(subject)s] %(message)s"
+    handler.setLevel(settings().log_level)
+    logging.captureWarnings(True)
     logging.basicConfig(level=logging.WARNING, format=layout, handlers=[handler], force=True)
     for package in ("app", "worker"):
-        logging.getLogger(package).setLevel(logging.INFO)
+        logging.getLogger(package).setLevel(settings().log_level)

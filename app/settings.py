@@ -2,7 +2,7 @@
 
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
@@ -23,6 +23,8 @@ class Settings(BaseSettings):
     public_url: str | None = None
     allowed_hosts: Annotated[list[str], NoDecode] = []
     demo: bool = True
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL"] = "INFO"
+    metrics_token: SecretStr | None = None
 
     max_upload_bytes: PositiveInt = Limits.max_upload_bytes
     max_rows: PositiveInt = Limits.max_rows

@@ -1,5 +1,7 @@
 """Team mode's wake-up: a Celery message that names no job and means "look for one"."""
 
+from celery.signals import worker_shutting_down
+
 from app.jobs import wakeup
 from worker.pool import Pool
 
@@ -15,6 +17,10 @@ def listen(broker_url: str, pool: Pool) -> None:
     def wake_everyone() -> None:
         pool.wake()
         celery.send_task(wakeup.WAKE_TASK, retry=False)
+
+    @worker_shutting_down.connect
+    def stop(**_details: object) -> None:
+        pool.stopping.set()  # At once, however long Celery takes to let go of the broker.
 
     wakeup.relay(wake_everyone)
     alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}

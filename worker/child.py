@@ -39,6 +39,7 @@ def perform(claim: protocol.Claim, progress: MutableSequence[int], folder: Path)
 
     try:
         if error := _attempt(Assignment(claim, report, folder)):
+            log.info("It failed: %s", error.code)
             with store().writing() as db:
                 protocol.fail(db, claim, error)
     except DBAPIError:

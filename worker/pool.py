@@ -1,25 +1,24 @@
-"""A worker's threads: one per slot, one reserved for quick jobs, and the sweeper."""
+"""A worker's threads: one per slot, one reserved for quick jobs, the sweeper and the housekeeper."""
 
 import logging
 import os
 import socket
 import threading
-import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 import psutil
+from sqlalchemy.exc import DBAPIError
 
-from app import housekeeping
-from app.jobs import protocol, wakeup
+from app import housekeeping, logs
+from app.jobs import presence, protocol, wakeup
 from app.settings import settings
 from app.store.connection import store
 from worker import processes
 from worker.supervisor import supervise
 
 log = logging.getLogger(__name__)
-
-HOUSEKEEPING_SECONDS = 600
 
 
 class Pool:
@@ -29,15 +28,15 @@ class Pool:
         self.stopping = threading.Event()
         self._bells = [threading.Event() for _ in range(self.slots + 1)]
         self._threads: list[threading.Thread] = []
-        self._next_housekeeping = 0.0
 
     def start(self) -> None:
         housekeeping.load_features()
+        self._repeat(self._sweep)
         processes.warm_up()
         for slot, bell in enumerate(self._bells):
             lanes = (True,) if slot == self.slots else (True, False)
             self._repeat(partial(self._serve, bell, lanes))
-        self._repeat(self._sweep)
+        self._repeat(self._tidy)
         log.info("Worker %s is ready. Slots: %d.", self.name, self.slots)
 
     def wake(self) -> None:
@@ -50,6 +49,8 @@ class Pool:
         self.wake()
         for thread in self._threads:
             thread.join()
+        with suppress(DBAPIError), store().writing() as db:
+            presence.leave(db, self.name)
 
     def _repeat(self, step: Callable[[], None]) -> None:
         def until_stopped() -> None:
@@ -74,18 +75,24 @@ class Pool:
             claim = next(filter(None, claims), None)
         if claim:
             supervise(claim, self.stopping)
+            logs.subject.set("-")
             wakeup.wanted.set()  # Its end may have queued other jobs.
         return claim is not None
 
     def _sweep(self) -> None:
         with store().writing() as db:
+            presence.report(db, self.name, self.slots)
+            db.commit()
             protocol.sweep(db)
             if protocol.anything_waiting(db):  # The message may have been lost.
                 self.wake()
-        if time.monotonic() > self._next_housekeeping:
-            self._next_housekeeping = time.monotonic() + HOUSEKEEPING_SECONDS
-            housekeeping.tidy()
         self.stopping.wait(min(settings().lease_seconds / 3, 3))
+
+    def _tidy(self) -> None:
+        try:
+            housekeeping.tidy()
+        finally:
+            self.stopping.wait(housekeeping.EVERY_SECONDS)
 
 
 def _cores() -> int:

@@ -12,19 +12,39 @@ from sqlalchemy.exc import DBAPIError
 from algorithms.messages import Message
 from app import logs
 from app.jobs import phrases, protocol
+from app.phrases import DISK_FULL
 from app.settings import settings
-from app.store.connection import store
+from app.store.connection import is_disk_full, store
 from worker import child, processes
 
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 0.1
 HEARTBEAT_SECONDS = 0.5
+SIGNAL_SECONDS = 1
 
 
 def supervise(claim: protocol.Claim, stopping: threading.Event) -> None:
     logs.subject.set(f"job {claim.job_id}.{claim.attempt}")
     started = time.monotonic()
+    try:
+        error, stopped = _run(claim, stopping)
+    except OSError as fault:
+        if not is_disk_full(fault):
+            raise
+        error, stopped = DISK_FULL(), False
+    if error or stopped:
+        with store().writing() as db:
+            if error:
+                protocol.fail(db, claim, error)
+            else:
+                protocol.hand_back(db, claim)
+    outcome = error.code if error else "stopped" if stopped else "ended"
+    log.info("%s %s after %.2f s", claim.kind, outcome, time.monotonic() - started)
+
+
+def _run(claim: protocol.Claim, stopping: threading.Event) -> tuple[Message | None, bool]:
+    """The failure that the process could not record itself, and whether it was stopped."""
     progress = processes.context.RawArray("i", 2)
     with tempfile.TemporaryDirectory(dir=settings().folder("scratch"), ignore_cleanup_errors=True) as folder:
         process = processes.Child(child.perform, claim, progress, Path(folder))
@@ -33,16 +53,12 @@ def supervise(claim: protocol.Claim, stopping: threading.Event) -> None:
         finally:
             killed = not process.has_ended(timeout=0)
             status = process.finish(kill=killed)
-    if error is None and not killed and status not in (0, child.STORE_AWAY):
-        error = phrases.CRASHED(status=status)
-    if error or killed:
-        with store().writing() as db:
-            if error:
-                protocol.fail(db, claim, error)
-            else:
-                protocol.hand_back(db, claim)
-    outcome = error.code if error else "stopped" if killed else "ended"
-    log.info("%s %s after %.2f s", claim.kind, outcome, time.monotonic() - started)
+    if error or killed or status in (0, child.STORE_AWAY):
+        return error, killed
+    # A service manager signals every process at once, and the child may be the first to hear.
+    if stopping.wait(SIGNAL_SECONDS):
+        return None, True
+    return phrases.CRASHED(status=status), False
 
 
 def _watch(

@@ -1,9 +1,11 @@
 """What workers do with jobs: claim, renew, end, hand back and sweep. Every write is fenced by attempt."""
 
+import logging
 from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session, aliased
 
 from algorithms.messages import Message
@@ -12,6 +14,8 @@ from app.jobs.models import Job
 from app.jobs.service import KINDS, lock_project
 from app.settings import settings
 from app.store.base import database_clock
+
+log = logging.getLogger(__name__)
 
 CLAIMABLE = (Job.status == "queued") & ~Job.held
 
@@ -70,7 +74,13 @@ def ended(db: Session, claim: Claim) -> None:
 
 def fail(db: Session, claim: Claim, error: Message) -> None:
     if end(db, claim, error):
-        ended(db, claim)
+        try:
+            with db.begin_nested():
+                ended(db, claim)
+        except OperationalError:
+            raise
+        except Exception:  # Else the job could never end, and every sweep would stop at it.
+            log.exception("What should follow job %d failed.", claim.job_id)
 
 
 def hand_back(db: Session, claim: Claim) -> None:
@@ -86,6 +96,7 @@ def sweep(db: Session) -> None:
         lost = Claim(job.id, job.attempt, job.kind, job.project_id)
         lock_project(db, job.project_id)
         if _fenced(db, lost, expired, losses=job.losses + 1):
+            log.warning("Job %d lost its worker %s.", job.id, job.worker)
             if job.losses + 1 >= settings().job_attempts:
                 fail(db, lost, phrases.LOST())
             else:

@@ -21,9 +21,8 @@ class JobKind:
     name: str
     work: str  # "app.<feature>.work:function", called with an Assignment in a fresh process.
     quick: bool = False  # A person is waiting, so it may take a worker's reserved slot.
-    ended: Callable[[Session, Job], None] | None = (
-        None  # Runs in the transaction that makes it done or failed.
-    )
+    # Runs in the transaction that makes it done or failed.
+    ended: Callable[[Session, Job], None] | None = None
 
     def __post_init__(self) -> None:
         KINDS[self.name] = self

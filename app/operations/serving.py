@@ -3,11 +3,16 @@
 import signal
 import socket
 import tempfile
+import threading
+import time
 from contextlib import ExitStack, suppress
+from typing import NoReturn
 
 import uvicorn
+from sqlalchemy.exc import DBAPIError
 
 from algorithms.messages import Refusal
+from app import housekeeping
 from app.accounts import service as accounts
 from app.demo import service as demo
 from app.i18n import _
@@ -36,6 +41,7 @@ def serve(host: str, port: int) -> None:
         if broker_url := settings().broker_url:
             celery = wakeup.celery_app(broker_url.get_secret_value())
             wakeup.relay(lambda: celery.send_task(wakeup.WAKE_TASK, retry=False))
+            threading.Thread(target=_keep_tidy, name="housekeeping", daemon=True).start()
         else:
             worker = EmbeddedWorker()
             stack.callback(worker.stop)
@@ -43,6 +49,13 @@ def serve(host: str, port: int) -> None:
         link = settings().address(path, default=_own_address(host, listener.getsockname()[1]))
         print(_("IntAn is running. Sign in at {link}", link=link), flush=True)
         uvicorn.Server(config).run([listener])
+
+
+def _keep_tidy() -> NoReturn:
+    while True:
+        with suppress(DBAPIError, OSError):
+            housekeeping.tidy_files()
+        time.sleep(housekeeping.EVERY_SECONDS)
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -1,3 +1,6 @@
+import re
+from uuid import uuid4
+
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
@@ -15,11 +18,24 @@ class Dataset(Worked, InProject):
     __tablename__ = "datasets"
 
     source_id: Mapped[int] = mapped_column(ForeignKey("blobs.id"), index=True)
-    options: Mapped[ReadingOptions] = mapped_column(Json(ReadingOptions))
+    labels_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
+    labels_name: Mapped[str | None]
+    lineage: Mapped[str] = mapped_column(default=lambda: uuid4().hex, index=True)  # Shared by its versions.
+    version: Mapped[int] = mapped_column(default=1)
+    options: Mapped[ReadingOptions] = mapped_column(Json(ReadingOptions), deferred=True)
     profile: Mapped[TableProfile | None] = mapped_column(Json(TableProfile), deferred=True)
 
     source: Mapped[Blob] = relationship(foreign_keys=source_id)
+    labels: Mapped[Blob | None] = relationship(foreign_keys=labels_id)
     files: Mapped[list["TableFile"]] = relationship(cascade="all, delete-orphan")
+
+    @property
+    def labels_file(self) -> tuple[Blob, str] | None:
+        return (self.labels, self.labels_name or "") if self.labels else None
+
+    @property
+    def stem(self) -> str:
+        return re.sub(r"(\.[A-Za-z]{2,7})?(\.gz)?$", "", self.name, count=1)
 
 
 class TableFile(Base):

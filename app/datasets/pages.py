@@ -1,13 +1,46 @@
+from typing import Any
+
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from app.datasets.api import ViewableDataset, get_dataset
+from app.accounts.identity import CurrentUser
+from app.datasets import api, choices, service
+from app.datasets.columns import Searching
+from app.datasets.schemas import DatasetBrief
 from app.web.dependencies import Db
+from app.web.panels import colour
+from app.web.schemas import MessageView, Pager
 from app.web.templating import render
 
 router = APIRouter()
 
 
 @router.get("/datasets/{id}")
-def table(request: Request, dataset: ViewableDataset, db: Db) -> HTMLResponse:
-    return render(request, "datasets/table.html", dataset=get_dataset(dataset, db), project=dataset.project)
+def table(
+    request: Request, dataset: api.ViewableDataset, search: Searching, user: CurrentUser, db: Db
+) -> HTMLResponse:
+    # The brief view, since the full one lists every column.
+    shown: dict[str, Any] = {
+        "dataset": DatasetBrief.of(dataset),
+        "project": dataset.project,
+        "options": dataset.options,
+        "versions": api.list_versions(dataset, user, Pager(), db).items,
+    }
+    if dataset.status != "done":
+        return render(request, "datasets/unread.html", fields=choices.reading(dataset.options, None), **shown)
+    profile = service.profile_of(dataset)
+    return render(
+        request,
+        "datasets/table.html",
+        profile=profile,
+        warnings=MessageView.each(profile.warnings),
+        notes=MessageView.each(notice for notice in profile.notices if notice not in profile.warnings),
+        fields=choices.reading(dataset.options, profile),
+        role_fields=choices.roles(dataset.options, profile),
+        columns=api.list_columns(dataset, search, db),
+        search=search,
+        type_names=choices.type_names(),
+        role_names=choices.role_names(),
+        colour=colour,
+        **shown,
+    )

@@ -17,6 +17,8 @@ class DatasetBrief(BaseModel):
     id: int
     project_id: int
     name: str
+    version: int
+    labels_name: str | None
     author: str | None
     created_at: datetime
     status: Status
@@ -28,6 +30,8 @@ class DatasetBrief(BaseModel):
             id=dataset.id,
             project_id=dataset.project_id,
             name=dataset.name,
+            version=dataset.version,
+            labels_name=dataset.labels_name,
             author=dataset.author_name,
             created_at=dataset.created_at,
             status=dataset.status,

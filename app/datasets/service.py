@@ -1,9 +1,11 @@
 import hashlib
 from collections.abc import Iterator, Mapping
+from datetime import timedelta
 from pathlib import Path, PureWindowsPath
 from typing import IO
 
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, exists, func, select
+from sqlalchemy.orm import Session, aliased
 
 from algorithms.messages import Refusal
 from app.blobs import cache
@@ -13,13 +15,16 @@ from app.datasets import phrases
 from app.datasets.models import Dataset
 from app.errors import Conflict
 from app.jobs import service as jobs
+from app.jobs.models import Job
 from app.settings import settings
+from app.store.base import now
 from app.tables.options import ReadingOptions
 from app.tables.schema import TableProfile
 from app.tables.table import Table
 
 READ = jobs.JobKind("dataset.read", "app.datasets.work:read", quick=True)
 LONGEST_NAME = 200
+KEEP_FAILED = timedelta(days=1)
 
 
 def store_upload(db: Session, file: IO[bytes], filename: str | None) -> tuple[Blob, str]:
@@ -34,15 +39,60 @@ def store_upload(db: Session, file: IO[bytes], filename: str | None) -> tuple[Bl
 
 
 def create(
-    db: Session, project_id: int, author_id: int | None, source: Blob, name: str, options: ReadingOptions
+    db: Session,
+    project_id: int,
+    author_id: int | None,
+    source: Blob,
+    name: str,
+    options: ReadingOptions,
+    labels: tuple[Blob, str] | None = None,
 ) -> Dataset:
     job = jobs.enqueue(db, READ, project_id, author_id)
     dataset = Dataset(
         project_id=project_id, author_id=author_id, name=name, source=source, options=options, job=job
     )
+    dataset.labels, dataset.labels_name = labels or (None, None)
     db.add(dataset)
     db.flush()
     return dataset
+
+
+def revise(
+    db: Session, earlier: Dataset, author_id: int, options: ReadingOptions, labels: tuple[Blob, str] | None
+) -> Dataset:
+    """A new version of the table, read again from the same bytes. Failed readings use up no number."""
+    latest = db.scalar(
+        select(func.max(Dataset.version)).where(Dataset.lineage == earlier.lineage, is_usable())
+    )
+    dataset = create(db, earlier.project_id, author_id, earlier.source, earlier.name, options, labels)
+    dataset.lineage, dataset.version = earlier.lineage, (latest or 0) + 1
+    return dataset
+
+
+def is_usable(dataset: type[Dataset] = Dataset) -> ColumnElement[bool]:
+    return dataset.job.has(Job.status.not_in(("failed", "cancelled")))
+
+
+def is_latest() -> ColumnElement[bool]:
+    later = aliased(Dataset)
+    newer = exists().where(
+        later.lineage == Dataset.lineage,
+        later.project_id == Dataset.project_id,
+        later.id > Dataset.id,
+        later.trashed_at.is_(None),
+        is_usable(later),
+    )
+    return is_usable() & ~newer
+
+
+def tidy(db: Session) -> None:
+    """Forget the files that could not be read, once nobody is likely to try other options on them."""
+    stale = select(Dataset).where(
+        ~is_usable(), Dataset.created_at < now() - KEEP_FAILED, Dataset.unreferenced()
+    )
+    for dataset in db.scalars(stale).all():
+        db.delete(dataset)
+        db.delete(dataset.job)
 
 
 def profile_of(dataset: Dataset) -> TableProfile:

@@ -14,7 +14,9 @@ def read(job: Assignment) -> None:
     with store().reading() as db:
         dataset = Dataset.of_job(db, job.job_id)
         source = cache.path(db, dataset.source)
-    table = read_table(source, dataset.name, dataset.options, settings().limits)
+        labels = (cache.path(db, dataset.labels), dataset.labels_name or "") if dataset.labels else None
+        options = dataset.options
+    table = read_table(source, dataset.name, options, settings().limits, labels)
     files = store_table(table, job.folder / "table")
     with job.finishing() as db:
         dataset = Dataset.of_job(db, job.job_id)

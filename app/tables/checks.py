@@ -11,6 +11,7 @@ from app.tables.arranging import MOST_NAMES_KEPT
 from app.tables.repeats import near_duplicates
 from app.tables.roles import Roles, determines
 from app.tables.spelling import spell_cells
+from app.tables.summary import level_sizes
 from app.tables.table import group_codes
 
 RARE_CLASS = 5
@@ -118,11 +119,12 @@ def _classes(roles: Roles) -> Iterator[Message]:
     if column.type != "categorical":
         yield say.CONTINUOUS_TARGET(name=column.name)
         return
-    sizes = np.bincount(cells[~np.isnan(cells)].astype(np.intp))
+    sizes = level_sizes(column, cells)
+    rare = [say.CLASS_SIZE(name=name, count=size) for name, size in sizes.items() if size < RARE_CLASS]
     if len(sizes) == 1:
         yield say.ONE_CLASS(name=column.name, only=column.levels[0])
-    elif len(rare := np.flatnonzero(sizes < RARE_CLASS)[:MOST_NAMES_KEPT]):
-        yield say.RARE_CLASSES(classes=[say.CLASS_SIZE(name=column.levels[k], count=sizes[k]) for k in rare])
+    elif rare:
+        yield say.RARE_CLASSES(classes=rare[:MOST_NAMES_KEPT])
     if column.missing:
         yield say.UNLABELLED(name=column.name, count=column.missing)
 

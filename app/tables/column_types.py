@@ -195,6 +195,7 @@ class ColumnTyper:
                 continue
             spellings = [words.texts[index] for index in variants]
             merge = self.options.keep_case is False or may_merge(spellings)
+            self.grid.guesses["keep_case"] = not merge
             notice = reading_phrases.CASE_MERGED if merge else reading_phrases.CASE_KEPT
             self._names[notice].append(self.grid.names[at])
             for index in variants:

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
 from itertools import chain
+from pathlib import Path
 from typing import IO, Any, Literal
 
 import numpy as np
@@ -43,6 +44,19 @@ def write_rows(
         _write_xlsx(file, header, rows)
     else:
         file.writelines(csv_chunks(header, rows, decimal))
+
+
+def save_table(
+    path: Path,
+    table: Table,
+    kind: ExportFormat,
+    decimal: DecimalMark = ".",
+    extra: Mapping[str, Sequence[Any]] | None = None,
+) -> None:
+    if kind == "xlsx" and table.profile.rows >= EXCEL_ROWS:
+        raise _too_large()
+    with path.open("wb") as file:
+        write_rows(file, *table_rows(table, extra), kind, decimal)
 
 
 def table_rows(table: Table, extra: Mapping[str, Sequence[Any]] | None = None) -> tuple[list[str], Rows]:
@@ -102,10 +116,13 @@ def _csv_cell(cell: Any, decimal: DecimalMark) -> str:
     return "'" + text if formula else text
 
 
+def _too_large() -> Refusal:
+    return Refusal(phrases.OVER_EXCEL(rows=EXCEL_ROWS, columns=EXCEL_COLUMNS), "format")
+
+
 def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
-    too_large = Refusal(phrases.OVER_EXCEL(rows=EXCEL_ROWS, columns=EXCEL_COLUMNS), "format")
     if len(header) > EXCEL_COLUMNS:
-        raise too_large
+        raise _too_large()
     with xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         day, moment = (book.add_format({"num_format": f}) for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
@@ -115,7 +132,7 @@ def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
             sheet.write_string(0, at, name, bold)
         for line, row in enumerate(rows, start=1):
             if line == EXCEL_ROWS:
-                raise too_large
+                raise _too_large()
             for at, cell in enumerate(map(_plain, row)):
                 if isinstance(cell, datetime):
                     sheet.write_datetime(line, at, cell, moment if cell.hour or cell.minute else day)

@@ -79,6 +79,10 @@ TWO_ROLES = phrase("table_two_roles", "The column {name:q} cannot be both the ta
 NOT_A_FEATURE = phrase(
     "table_not_a_feature", "The column {name:q} must be numeric or categorical to be a feature."
 )
+NOT_CLASSES = phrase(
+    "table_not_classes",
+    "The column {name:q} cannot be the target: it holds dates, or more than {limit} different values.",
+)
 NOT_A_TIME = phrase("table_not_a_time", "The column {name:q} must hold numbers or dates to be the time.")
 NOT_DATES = phrase(
     "table_not_dates", "The column {name:q} holds no dates that IntAn can read. Write them as 2024-01-31."

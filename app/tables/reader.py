@@ -14,7 +14,7 @@ from app.tables.opening import open_grid
 from app.tables.options import ReadingOptions
 from app.tables.roles import Roles, chosen_roles
 from app.tables.schema import Column, TableProfile
-from app.tables.summary import preview_of, shape_of, summarise
+from app.tables.summary import level_sizes, preview_of, shape_of, summarise
 from app.tables.table import Table
 
 
@@ -37,10 +37,14 @@ def read_table(
     columns = type_columns(grid, options)
     roles = Roles(grid, columns, chosen)
     roles.settle_target(options)
-    edit_rows(grid, columns, roles.holder("target"), options)
+    target = roles.holder("target")
+    file_classes = {} if target is None else level_sizes(columns[target], grid.cells[:, target])
+    edit_rows(grid, columns, target, options)
     roles.settle_others(options)
     summarise(columns, grid.cells)
-    return assemble(grid, columns, format_name, options, check(roles))
+    table = assemble(grid, columns, format_name, options, check(roles))
+    table.profile.file_classes = file_classes
+    return table
 
 
 def read_plain(path: Path, filename: str, limits: Limits, options: ReadingOptions | None = None) -> Table:
@@ -72,6 +76,7 @@ def assemble(
         target=holders.get("target"),
         group=holders.get("group"),
         classes=dict(shape.class_sizes),
+        file_classes=dict(shape.class_sizes),
         shape=shape,
         notices=grid.notices + warnings,
         warnings=warnings,

@@ -15,6 +15,7 @@ from app.tables.options import NO_COLUMN, ColumnRole, ReadingOptions
 from app.tables.schema import Column
 
 SINGLE_ROLES: tuple[ColumnRole, ...] = ("target", "id", "group", "time")
+MOST_CLASSES = 10_000
 MOST_GUESSED_CLASSES = 30
 FEW_CODES = 10
 _NUMBERED = re.compile(r"[A-Za-z]{1,4}[_.]?[0-9]+")
@@ -61,11 +62,15 @@ class Roles:
         if at is None and options.target is None:
             at = self._guess_target()
         if at is None:
+            if (named := self._named_target()) is not None:  # Known classes must not steer a clustering.
+                self.columns[named].role = "ignored"
             return
         column = self.columns[at]
         column.role = "target"
         if not (column.type == "numeric" and self._is_continuous(at)):
             make_categorical(column, self.grid.cells[:, at])
+        if column.type == "date" or len(column.levels) > MOST_CLASSES:
+            raise Refusal(phrases.NOT_CLASSES(name=column.name, limit=MOST_CLASSES), "target")
 
     def settle_others(self, options: ReadingOptions) -> None:
         candidates = [at for at in self._discrete if self.columns[at].role != "target"]
@@ -119,7 +124,7 @@ class Roles:
             return distinct > max(20, len(known) / 5)
         return distinct > min(FEW_CODES, len(known) / 2)
 
-    def _guess_target(self) -> int | None:
+    def _named_target(self) -> int | None:
         free = [at for at, column in enumerate(self.columns) if self.is_free(at) and column.type != "date"]
         named = [
             (rank, self.columns[at].type == "text", -at)
@@ -130,8 +135,15 @@ class Roles:
         if named:
             # "label" also heads a column of the objects' own names.
             at = -min(named, key=lambda found: (found[1], found))[2]
-            if self.columns[at].type != "text" or self._distinct(at) < len(self._known(at)):
+            if self.columns[at].type != "text" or self._distinct(at) < min(
+                len(self._known(at)), MOST_CLASSES
+            ):
                 return at
+        return None
+
+    def _guess_target(self) -> int | None:
+        if (named := self._named_target()) is not None:
+            return named
         likely = self._likely_target([at for at in self._discrete if self.is_free(at)])
         if likely is not None:
             self.grid.notices.append(reading_phrases.TARGET_GUESSED(name=self.columns[likely].name))

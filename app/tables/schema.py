@@ -22,10 +22,18 @@ class Column:
     histogram: Sequence[int] = ()  # Equal bins from low to high, or the first levels' counts.
 
 
-class Preview(BaseModel):
-    """The table's top left corner, with the id, group and target wherever they stand."""
+@dataclass(frozen=True, slots=True)
+class ColumnView:
+    name: str
+    type: ColumnType
+    role: ColumnRole
+    missing: int
 
-    columns: list[int]
+
+class Preview(BaseModel):
+    """The first rows of the first and last columns, and of the id, group and target."""
+
+    columns: list[ColumnView]
     rows: list[list[str]]
 
 
@@ -37,6 +45,7 @@ class TableProfile(BaseModel):
     target: str | None
     group: str | None
     classes: dict[str, int]  # Empty without a target, and for a continuous one.
+    file_classes: dict[str, int]  # Before any filter, and before classes were renamed or dropped.
     shape: Shape
     notices: list[Message]  # How the file was read, then the warnings.
     warnings: list[Message]  # The notices that bear on an experiment's answer.
@@ -51,14 +60,6 @@ class TableProfile(BaseModel):
 class NoticeView:
     code: str
     text: str
-
-
-@dataclass(frozen=True, slots=True)
-class ColumnView:
-    name: str
-    type: ColumnType
-    role: ColumnRole
-    missing: int
 
 
 class TableView(BaseModel):

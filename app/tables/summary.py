@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.catalogue import Shape
 from app.tables.grid import Grid
-from app.tables.schema import Column, Preview
+from app.tables.schema import Column, ColumnView, Preview
 from app.tables.spelling import spell_cells
 from app.tables.table import group_codes
 
@@ -44,14 +44,20 @@ def summarise(columns: Sequence[Column], cells: Floats) -> None:
                 column.low, column.high, column.histogram = least, most, histogram[:BINS]
 
 
+def level_sizes(column: Column, codes: Floats) -> dict[str, int]:
+    if column.type != "categorical":
+        return {}
+    sizes = np.bincount(codes[~np.isnan(codes)].astype(np.intp), minlength=len(column.levels))
+    return dict(zip(column.levels, sizes.tolist(), strict=True))
+
+
 def shape_of(grid: Grid, columns: Sequence[Column]) -> Shape:
     features = [column for column in columns if column.role == "feature"]
-    class_sizes, unlabelled, groups = {}, 0, None
+    class_sizes: dict[str, int] = {}
+    unlabelled, groups = 0, None
     for at, column in enumerate(columns):
         if column.role == "target" and column.type == "categorical":
-            codes = grid.cells[:, at]
-            sizes = np.bincount(codes[~np.isnan(codes)].astype(np.intp))
-            class_sizes, unlabelled = dict(zip(column.levels, sizes.tolist(), strict=True)), column.missing
+            class_sizes, unlabelled = level_sizes(column, grid.cells[:, at]), column.missing
         elif column.role == "group":
             groups = int(group_codes(grid.cells[:, at]).max()) + 1
     return Shape(
@@ -70,8 +76,9 @@ def preview_of(cells: Floats, columns: Sequence[Column]) -> Preview:
     shown = [
         at
         for at, column in enumerate(columns)
-        if at < PREVIEW_COLUMNS or column.role not in ("feature", "ignored")
+        if not PREVIEW_COLUMNS <= at < len(columns) - 2 or column.role not in ("feature", "ignored")
     ]
     texts = [spell_cells(cells[:PREVIEW_ROWS, at], columns[at].type, columns[at].levels) for at in shown]
     rows = [[text[:PREVIEW_CELL_LENGTH] for text in row] for row in zip(*texts, strict=True)]
-    return Preview(columns=shown, rows=rows)
+    heads = [ColumnView(c.name, c.type, c.role, c.missing) for c in map(columns.__getitem__, shown)]
+    return Preview(columns=heads, rows=rows)

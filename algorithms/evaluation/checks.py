@@ -18,6 +18,7 @@ from algorithms.messages import N_, Refusal
 BASELINE = Candidate("majority")
 LABELLED_ONLY = Candidate("fris_stolp")  # Shows whether a semi-supervised method gained from unlabelled rows.
 MOST_LEFT_OUT = 2000
+MOST_CANDIDATES = 5000
 
 PROTOCOLS: dict[Validation, str] = {
     "kfold": N_("Repeated k-fold"),
@@ -85,6 +86,10 @@ def prepared(plan: Plan, candidates: Sequence[Candidate], shapes: Sequence[Shape
     for position, candidate in enumerate(candidates):
         with _at(f"candidates.{position}"):
             expanded += _expanded(_checked(plan, candidate, shapes))
+        if len(expanded) > MOST_CANDIDATES:
+            raise Refusal(
+                phrases.TOO_MANY_COMBINATIONS(found=len(expanded), limit=MOST_CANDIDATES), "candidates"
+            )
     if plan.task == "classification":
         if all({"unlabelled", "baseline"} & each.entry.capabilities for each in expanded) and any(
             "unlabelled" in each.entry.capabilities for each in expanded
@@ -94,7 +99,7 @@ def prepared(plan: Plan, candidates: Sequence[Candidate], shapes: Sequence[Shape
             expanded.append(BASELINE)
     distinct: dict[str, Candidate] = {}
     for candidate in expanded:
-        key = _essence(candidate)
+        key = essence(candidate)
         if key not in distinct or (candidate.swept and not distinct[key].swept):  # A sweep keeps every point.
             distinct[key] = candidate
     return list(distinct.values())
@@ -205,7 +210,7 @@ def _expanded(candidate: Candidate) -> list[Candidate]:
     ]
 
 
-def _essence(candidate: Candidate) -> str:
+def essence(candidate: Candidate) -> str:
     """Equal for candidates that differ only in whether defaults are spelt out."""
     steps = [
         step and (step.algorithm, titles.unset(step.entry) | step.params)

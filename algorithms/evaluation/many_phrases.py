@@ -21,3 +21,8 @@ NO_SIGNAL = counted(
 CANNOT_TELL = phrase("many_cannot_tell", "These tables cannot tell it apart from {others:or}.")
 BEATS_ALL = phrase("many_beats_all", "It beats every other method more steadily than luck explains.")
 BEATS_GUESSING = phrase("many_beats_guessing", "It beats guessing more steadily than luck explains.")
+RANKED_LAST = counted(
+    "many_ranked_last",
+    "{count} run gave no score and ranks last on its table.",
+    "{count} runs gave no score and rank last on their tables.",
+)

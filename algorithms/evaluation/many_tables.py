@@ -72,6 +72,8 @@ def conclude_many(plan: Plan, candidates: Sequence[Candidate], summaries: Summar
     else:
         rest: list[Message] = rivals or [phrases.BEATS_GUESSING()]
         verdict = Verdict("tie" if unbeaten else "winner", [lead, *rest])
+    if missing := failed[:, methods].sum():
+        verdict = Verdict(verdict.kind, [*verdict.sentences, phrases.RANKED_LAST(count=missing)])
     return TablesConclusion(
         verdict,
         measure.key,

@@ -1,4 +1,4 @@
-"""Why a plan or a candidate is refused."""
+"""What any task may have to say about a plan or a candidate."""
 
 from algorithms.messages import counted, phrase
 
@@ -69,4 +69,9 @@ UNKNOWN_FEATURES = counted(
     "unknown_features",
     "{name:q} names {columns:q}, which is not a feature of the table.",
     "{name:q} names {columns:q}, which are not features of the table.",
+)
+LEFT_OUT = counted(
+    "verdict_left_out",
+    "{methods} did not finish and is not part of this comparison.",
+    "{methods} did not finish and are not part of this comparison.",
 )

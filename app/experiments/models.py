@@ -51,6 +51,7 @@ class Comparison(Record):
 
     experiment_id: Mapped[int] = mapped_column(ForeignKey("experiments.id", ondelete="CASCADE"), index=True)
     dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id"), index=True)
+    test_dataset_id: Mapped[int | None] = mapped_column(ForeignKey("datasets.id"), index=True)
     splits_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
     notices: Mapped[list[Message]] = mapped_column(Json(list[Message]), default=list)
     conclusion: Mapped[Conclusion | None] = mapped_column(Json(Conclusion))
@@ -59,6 +60,7 @@ class Comparison(Record):
 
     experiment: Mapped[Experiment] = relationship(back_populates="comparisons")
     dataset: Mapped[Dataset] = relationship(foreign_keys=dataset_id, lazy="joined")
+    test_dataset: Mapped[Dataset | None] = relationship(foreign_keys=test_dataset_id)
     splits: Mapped[Blob | None] = relationship()
     runs: Mapped[list["Run"]] = relationship(
         back_populates="comparison", order_by="Run.position", cascade="all, delete-orphan"

@@ -1,12 +1,15 @@
 """What a client sends to start or change an experiment."""
 
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Annotated, Any, Self
 
 from pydantic import Field
 
 from algorithms.catalogue.entry import Scaling
 from algorithms.evaluation.plan import Candidate, Plan, Step, TaskName, Validation, Values
+from algorithms.evaluation.sweeps import as_sweep
+from algorithms.messages import Refusal
+from app.experiments import phrases
 from app.store.base import plain
 from app.web.dependencies import Id, Name, Prose
 from app.web.schemas import Body
@@ -31,8 +34,9 @@ class NewCandidate(Body):
 
     @classmethod
     def repeating(cls, candidate: Candidate) -> Self:
-        settings = {name: value for name, value in plain(candidate).items() if name in cls.model_fields}
-        return cls(**settings)
+        """One point of a sweep is a sweep over one value."""
+        asked = as_sweep([candidate]) if candidate.swept else candidate
+        return cls(**{name: value for name, value in plain(asked).items() if name in cls.model_fields})
 
     def candidate(self) -> Candidate:
         steps: dict[str, Any] = {"imputer": _step(self.imputer), "selector": _step(self.selector)}
@@ -41,6 +45,7 @@ class NewCandidate(Body):
 
 class NewExperiment(Body):
     dataset_ids: Annotated[list[Id], Field(min_length=1, max_length=500)]
+    test_dataset_ids: Annotated[list[Id], Field(max_length=500)] = []  # One for each of those, or none.
     task: TaskName
     candidates: Annotated[list[NewCandidate], Field(max_length=500)]
     name: Name | None = None
@@ -53,7 +58,15 @@ class NewExperiment(Body):
     equivalence: float = Plan.equivalence
 
     def plan(self) -> Plan:
-        return Plan(**{field.name: getattr(self, field.name) for field in fields(Plan)})
+        plan = Plan(**{field.name: getattr(self, field.name) for field in fields(Plan)})
+        implied = self.test_dataset_ids and self.protocol == Plan.protocol
+        return replace(plan, protocol="test_table") if implied else plan
+
+    def test_ids(self) -> dict[int, int]:
+        """The id of each table's test table."""
+        if len(self.test_dataset_ids) not in (0, len(self.dataset_ids)):
+            raise Refusal(phrases.ONE_TEST_TABLE_EACH(), "test_dataset_ids")
+        return dict(zip(self.dataset_ids, self.test_dataset_ids, strict=False))
 
 
 class ExperimentChange(Body):

@@ -5,8 +5,9 @@ from typing import Literal, Self
 
 from pydantic import BaseModel
 
-from algorithms.evaluation.plan import Candidate, Plan, TaskName
-from algorithms.evaluation.results import Conclusion, Score, Summary, Verdict
+from algorithms.evaluation.plan import Plan, TaskName
+from algorithms.evaluation.results import Score, Summary, Verdict
+from algorithms.evaluation.sweeps import folded
 from app.datasets.service import profile_of
 from app.experiments.models import Comparison, Experiment, Run
 from app.experiments.requests import NewCandidate, NewExperiment
@@ -41,7 +42,7 @@ class ResultView(BaseModel):
     run_id: int
     label: str
     algorithm: str
-    dataset_id: int | None
+    dataset_id: int
     status: Status
     scores: dict[str, ScoreView]
     difference: ScoreView | None  # From the leader.
@@ -49,44 +50,35 @@ class ResultView(BaseModel):
     model_size: float | None
     fit_seconds: float | None
     notices: list[MessageView]
-    error: MessageView | None = None
-    steps_done: int = 0
-    steps: int = 0
-
-    @classmethod
-    def computed(
-        cls, run_id: int, candidate: Candidate, summary: Summary | None, conclusion: Conclusion | None
-    ) -> Self:
-        difference = conclusion.differences.get(run_id) if conclusion else None
-        known = summary or Summary({})
-        return cls(
-            run_id=run_id,
-            label=say(candidate.title),
-            algorithm=candidate.algorithm,
-            dataset_id=None,
-            status="done" if summary else "failed",
-            scores={key: ScoreView.of(score) for key, score in known.scores.items()},
-            difference=ScoreView.of(difference) if difference else None,
-            features_used=known.features_used,
-            model_size=known.model_size,
-            fit_seconds=known.fit_seconds,
-            notices=MessageView.each(known.notices),
-        )
+    error: MessageView | None
+    steps_done: int
+    steps: int
 
     @classmethod
     def of(cls, run: Run) -> Self:
-        view = cls.computed(run.id, run.candidate, run.summary, run.comparison.conclusion)
-        view.dataset_id, view.status = run.comparison.dataset_id, run.status
-        view.error, view.steps_done, view.steps = (
-            MessageView.maybe(run.job.error),
-            run.job.steps_done,
-            run.job.steps,
+        conclusion, summary = run.comparison.conclusion, run.summary or Summary({})
+        difference = conclusion.differences.get(run.id) if conclusion else None
+        return cls(
+            run_id=run.id,
+            label=say(run.candidate.title),
+            algorithm=run.candidate.algorithm,
+            dataset_id=run.comparison.dataset_id,
+            status=run.status,
+            scores={key: ScoreView.of(score) for key, score in summary.scores.items()},
+            difference=ScoreView.of(difference) if difference else None,
+            features_used=summary.features_used,
+            model_size=summary.model_size,
+            fit_seconds=summary.fit_seconds,
+            notices=MessageView.each(summary.notices),
+            error=MessageView.maybe(run.job.error),
+            steps_done=run.job.steps_done,
+            steps=run.job.steps,
         )
-        return view
 
 
 class ComparisonView(BaseModel):
     dataset_id: int
+    test_dataset_id: int | None
     name: str
     measure: str | None
     chance: float | None
@@ -98,6 +90,7 @@ class ComparisonView(BaseModel):
         conclusion = comparison.conclusion
         return cls(
             dataset_id=comparison.dataset_id,
+            test_dataset_id=comparison.test_dataset_id,
             name=comparison.dataset.name,
             measure=conclusion.measure if conclusion else comparison.experiment.plan.measure,
             chance=conclusion.chance if conclusion else None,
@@ -158,7 +151,8 @@ def repeating(experiment: Experiment) -> NewExperiment:
     """The request that would make this experiment again."""
     return NewExperiment(
         dataset_ids=[comparison.dataset_id for comparison in experiment.comparisons],
-        candidates=[NewCandidate.repeating(candidate) for candidate in experiment.candidates],
+        candidates=[NewCandidate.repeating(candidate) for candidate in folded(experiment.candidates)],
+        test_dataset_ids=[each.test_dataset_id for each in experiment.comparisons if each.test_dataset_id],
         **plain(experiment.plan),
     )
 

@@ -1,11 +1,11 @@
 """An experiment's life: split each table, run every candidate, sum up."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from algorithms.evaluation.checks import prepared
+from algorithms.evaluation.checks import essence, prepared
 from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.messages import Message, Refusal
 from app.datasets.models import Dataset
@@ -25,9 +25,13 @@ def create(
     plan: Plan,
     candidates: Sequence[Candidate],
     name: str | None = None,
+    tests: Mapping[int, Dataset] | None = None,
 ) -> Experiment:
-    if len({dataset.project_id for dataset in datasets}) > 1:
+    """``tests`` gives each table's separate test table, by the id of the former."""
+    tests = tests or {}
+    if len({dataset.project_id for dataset in (*datasets, *tests.values())}) > 1:
         raise Refusal(phrases.SEVERAL_PROJECTS(), "dataset_ids")
+    _check_tests(plan, datasets, tests)
     candidates = _checked(plan, candidates, datasets)
     project_id = datasets[0].project_id
     experiment = Experiment(
@@ -37,7 +41,7 @@ def create(
         task=plan.task,
         plan=plan,
         job=jobs.enqueue(db, SPLIT, project_id, author_id),
-        comparisons=[Comparison(dataset=dataset) for dataset in datasets],
+        comparisons=[Comparison(dataset=dataset, test_dataset=tests.get(dataset.id)) for dataset in datasets],
     )
     db.add(experiment)
     _queue_runs(db, experiment, candidates, author_id)
@@ -47,8 +51,8 @@ def create(
 def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, user_id: int) -> None:
     """Queue the candidate on the stored splits. Nothing else is refitted."""
     datasets = [comparison.dataset for comparison in experiment.comparisons]
-    present = experiment.candidates
-    added = [new for new in _checked(experiment.plan, [candidate], datasets) if new not in present]
+    present = set(map(essence, experiment.candidates))
+    added = [new for new in _checked(experiment.plan, [candidate], datasets) if essence(new) not in present]
     if not added:
         raise Refusal(phrases.ALREADY_COMPARED(), "candidates.0.algorithm")
     _check_run_count(len(datasets) * (len(present) + len(added)))
@@ -69,9 +73,33 @@ def cancel(db: Session, experiment: Experiment) -> None:
 
 
 def _checked(plan: Plan, candidates: Sequence[Candidate], datasets: Sequence[Dataset]) -> list[Candidate]:
-    expanded = prepared(plan, candidates, [profile_of(dataset).shape for dataset in datasets])
+    shapes = [profile_of(dataset).shape for dataset in datasets]
+    expanded = prepared(plan, candidates, [])
     _check_run_count(len(expanded) * len(datasets))
+    for dataset, shape in zip(datasets, shapes, strict=True):
+        try:
+            prepared(plan, candidates, [shape])
+        except Refusal as refusal:
+            raise about(dataset, refusal, len(datasets)) from None
     return expanded
+
+
+def about(dataset: Dataset, refusal: Refusal, tables: int) -> Refusal:
+    """The refusal, naming its table if there are several."""
+    if tables == 1:
+        return refusal
+    return Refusal(phrases.IN_TABLE(name=dataset.name, cause=refusal.message), refusal.field)
+
+
+def _check_tests(plan: Plan, datasets: Sequence[Dataset], tests: Mapping[int, Dataset]) -> None:
+    if tests and (plan.task, plan.protocol) != ("classification", "test_table"):
+        raise Refusal(phrases.TEST_TABLE_UNUSED(), "test_dataset_ids")
+    for dataset in datasets if plan.protocol == "test_table" else ():
+        if dataset.id not in tests:
+            raise Refusal(phrases.ONE_TEST_TABLE_EACH(), "test_dataset_ids")
+        if tests[dataset.id] is dataset:
+            raise Refusal(phrases.TESTED_ON_ITSELF(), "test_dataset_ids")
+        profile_of(tests[dataset.id])
 
 
 def _check_run_count(runs: int) -> None:

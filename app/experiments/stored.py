@@ -4,13 +4,31 @@ from sqlalchemy.orm import Session
 
 from algorithms.evaluation.problem import Problem
 from algorithms.evaluation.results import Outcome, Result, Splits
+from algorithms.messages import Message
 from app.blobs import service as blobs
-from app.datasets.service import open_table
+from app.datasets.service import open_table, profile_of
+from app.experiments import held_out
 from app.experiments.models import Comparison, Run
+from app.tables.table import Table
 
 
 def problem_of(db: Session, comparison: Comparison) -> Problem:
-    return open_table(db, comparison.dataset).problem()
+    """The table's rows, followed by those of its test table if it has one."""
+    return problem_with_notices(db, comparison)[0]
+
+
+def problem_with_notices(db: Session, comparison: Comparison) -> tuple[Problem, list[Message]]:
+    table = open_table(db, comparison.dataset)
+    if comparison.test_dataset is None:
+        return table.problem(), []
+    return held_out.joined(table, open_table(db, comparison.test_dataset))
+
+
+def tested_table(db: Session, comparison: Comparison) -> tuple[Table, int]:
+    """The table whose rows are tested, and the number of its first row in ``problem_of``."""
+    if comparison.test_dataset is None:
+        return open_table(db, comparison.dataset), 0
+    return open_table(db, comparison.test_dataset), profile_of(comparison.dataset).rows
 
 
 def splits_of(db: Session, comparison: Comparison) -> Splits:

@@ -1,10 +1,13 @@
 """The three jobs of an experiment."""
 
 import platform
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 
+from algorithms.evaluation.failures import noting_failures
+from algorithms.evaluation.many_tables import conclude_many
 from algorithms.evaluation.results import Conclusion, Verdict
 from algorithms.evaluation.tasks import task_named
 from algorithms.messages import Refusal
@@ -27,11 +30,14 @@ def split(job: Assignment) -> None:
     experiment = _experiment(job)
     made = []
     for comparison in experiment.comparisons:
-        with store().reading() as db:
-            problem = stored.problem_of(db, db.get_one(Comparison, comparison.id))
-        splits = task_named(experiment.task).split(problem, experiment.plan)
+        try:
+            with store().reading() as db:
+                problem, notices = stored.problem_with_notices(db, db.get_one(Comparison, comparison.id))
+            splits = task_named(experiment.task).split(problem, experiment.plan)
+        except Refusal as refusal:
+            raise service.about(comparison.dataset, refusal, len(experiment.comparisons)) from None
         with store().writing() as db:
-            made.append((blobs.put_arrays(db, splits.arrays).id, list(splits.notices)))
+            made.append((blobs.put_arrays(db, splits.arrays).id, [*notices, *splits.notices]))
     with job.finishing() as db:
         for comparison, (blob_id, notices) in zip(
             service.of_job(db, job.job_id).comparisons, made, strict=True
@@ -62,14 +68,22 @@ def run(job: Assignment) -> None:
 
 def sum_up(job: Assignment) -> None:
     experiment = _experiment(job)
+    with store().reading() as db:
+        runs = [comparison.runs for comparison in service.of_job(db, job.job_id).comparisons]
+        _check_some_finished([run for row in runs for run in row])
+        candidates, summaries = (
+            [run.candidate for run in runs[0]],
+            [[run.summary for run in row] for row in runs],
+        )
     conclusions = [_conclude(comparison.id) for comparison in experiment.comparisons]
+    overall = conclude_many(experiment.plan, candidates, summaries) if len(runs) > 1 else None
     with job.finishing() as db:
         experiment = service.of_job(db, job.job_id)
         for comparison, conclusion in zip(experiment.comparisons, conclusions, strict=True):
             comparison.conclusion = replace(conclusion, findings={})
             comparison.findings = dict(conclusion.findings)
-        several = Verdict("descriptive", [phrases.SEVERAL_TABLES()])
-        experiment.verdict = conclusions[0].verdict if len(conclusions) == 1 else several
+        experiment.verdict = overall.verdict if overall else conclusions[0].verdict
+        experiment.findings = {"tables": overall} if overall else None
 
 
 def _experiment(job: Assignment) -> Experiment:
@@ -79,15 +93,20 @@ def _experiment(job: Assignment) -> Experiment:
         return experiment
 
 
+def _check_some_finished(runs: Sequence[Run]) -> None:
+    failed = [run for run in runs if run.job.error]
+    if failed and all(run.is_baseline for run in runs if run.status == "done"):
+        raise Refusal(phrases.EVERY_RUN_FAILED(method=failed[0].candidate.title, cause=failed[0].job.error))
+
+
 def _conclude(comparison_id: int) -> Conclusion:
     with store().reading() as db:
         comparison = db.get_one(Comparison, comparison_id)
-        done = [run for run in comparison.runs if run.status == "done"]
-        failed = [run for run in comparison.runs if run.job.error]
-        if failed and all(run.is_baseline for run in done):
-            raise Refusal(
-                phrases.EVERY_RUN_FAILED(method=failed[0].candidate.title, cause=failed[0].job.error)
-            )
-        plan, results = comparison.experiment.plan, [stored.result_of(db, run) for run in done]
+        results = [stored.result_of(db, run) for run in comparison.runs if run.status == "done"]
+        unfinished = [run.candidate for run in comparison.runs if run.status != "done"]
+        plan = comparison.experiment.plan
         problem, splits = stored.problem_of(db, comparison), stored.splits_of(db, comparison)
-    return task_named(plan.task).conclude(problem, plan, splits, results)
+    if not results:
+        return Conclusion(noting_failures(Verdict("descriptive", []), unfinished), None, [])
+    conclusion = task_named(plan.task).conclude(problem, plan, splits, results)
+    return replace(conclusion, verdict=noting_failures(conclusion.verdict, unfinished))

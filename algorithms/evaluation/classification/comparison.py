@@ -59,8 +59,10 @@ def difference(design: Design, result: Result, leader: Result) -> Score:
 def optimism(design: Design, ranked: Sequence[Result]) -> Optimism | None:
     """``None`` where there was no choice, the classes are too small, or the table is too large to need it."""
     measure, rows = design.measure, design.tested
-    cost = len(rows) * len(ranked) * (COST_OF_RANKING if measure.key in FROM_SCORES else 1)
-    if len(ranked) < 2 or cost * len(design.fold) * FEWEST_DRAWS > BOOTSTRAP_WORK * 10:
+    classes = len(design.problem.classes)
+    rankings = (classes if design.positive is None else 1) if measure.key in FROM_SCORES else 0
+    cost = len(rows) * len(ranked) * (1 + classes // 20 + COST_OF_RANKING * rankings)
+    if len(ranked) < 2 or cost * len(design.fold) * FEWEST_DRAWS > 2 * BOOTSTRAP_WORK:
         return None
     draws = int(np.clip(BOOTSTRAP_WORK / (cost * len(design.fold)), FEWEST_DRAWS, DRAWS))
     found = [out_of_fold(result.outcome) for result in ranked]

@@ -61,6 +61,15 @@ class Design:
         """The rows that every repeat tests."""
         return np.flatnonzero(self.fold[0] != NEVER_TESTED)
 
+    @property
+    def final_rows(self) -> Ints:
+        """The rows of the one model that explains a candidate: all but those of a test table."""
+        return (
+            next(self.train_test())[1]
+            if self.plan.protocol == "test_table"
+            else np.arange(len(self.problem.X))
+        )
+
     @cached_property
     def units(self) -> Ints:
         """For each tested row, the number of its group or its own, from 0."""

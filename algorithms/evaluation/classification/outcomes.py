@@ -31,6 +31,7 @@ from algorithms.evaluation.problem import UNLABELLED, Problem
 from algorithms.evaluation.results import Outcome, Score, Splits, Summary
 from algorithms.evaluation.tasks import Progress
 from algorithms.explanations import ChosenFeatures, Explanation, Prototypes
+from algorithms.maps.prototypes import with_maps
 from algorithms.messages import Message
 from algorithms.notices import collected_notices
 
@@ -48,8 +49,8 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
             rows = (
                 next(design.train_test())[1] if plan.protocol == "test_table" else np.arange(len(problem.X))
             )
-            whole = train(candidate, design.problem, design.plan, rows)
-            explained = explanations(whole.pipeline, problem, whole.rows)
+            whole = train(candidate, design.problem, design.plan, design.final_rows)
+            explained = with_maps(explanations(whole.pipeline, problem, whole.rows), problem, plan.seed)
             if infers:
                 arrays["inferred"] = np.full(len(problem.X), UNLABELLED)
                 arrays["inferred"][unlabelled] = whole.pipeline.predict(

@@ -6,6 +6,8 @@ from typing import Literal
 from algorithms.evaluation.results import Score
 
 Judgement = Literal["better", "worse", "equivalent", "cannot_tell"]
+OPPOSITE: dict[Judgement, Judgement] = {"better": "worse", "worse": "better"}
+LEARNING_SHARES = (0.125, 0.25, 0.5, 0.75, 1.0)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,13 @@ class Pair:
     chance_better: float | None
     chance_equivalent: float | None
     chance_worse: float | None
+
+    def reversed(self) -> "Pair":
+        ends = (self.difference.mean, self.difference.high, self.difference.low)
+        mean, low, high = (None if end is None else -end for end in ends)
+        judgement = OPPOSITE.get(self.judgement, self.judgement)
+        chances = self.chance_worse, self.chance_equivalent, self.chance_better
+        return Pair(self.second, self.first, Score(mean, low, high), judgement, self.p, *chances)
 
 
 @dataclass(frozen=True)
@@ -120,13 +129,6 @@ class Findings:
     confusion: list[Confusion]
     hard_objects: list[HardObject]
     features: list[FeatureChoice]
-
-
-@dataclass(frozen=True)
-class PermutationTest:
-    observed: float
-    shuffled: list[float]
-    p: float
 
 
 @dataclass(frozen=True)

@@ -46,9 +46,6 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
         unlabelled = np.flatnonzero(problem.labels == UNLABELLED)
         infers = "unlabelled" in candidate.entry.capabilities and len(unlabelled) > 0
         if seen.explains or infers:
-            rows = (
-                next(design.train_test())[1] if plan.protocol == "test_table" else np.arange(len(problem.X))
-            )
             whole = train(candidate, design.problem, design.plan, design.final_rows)
             explained = with_maps(explanations(whole.pipeline, problem, whole.rows), problem, plan.seed)
             if infers:

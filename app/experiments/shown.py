@@ -1,0 +1,122 @@
+"""What the tabs about classifiers share."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from algorithms.evaluation.classification.findings import Findings, Validation
+from algorithms.evaluation.measures import MEASURES
+from algorithms.evaluation.results import Measure, Score
+from app.experiments.context import Context
+from app.i18n import _, say
+from app.web.panels import Cell, Choice, Note
+
+GUIDE = {"color": "var(--muted)", "dash": "dot", "width": 1.5}
+MOST_LINES = 8
+
+
+def is_classification(context: Context) -> bool:
+    return "classification" in (context.comparison.findings or {})
+
+
+def findings_of(context: Context) -> Findings:
+    findings = context.finding("classification", Findings)
+    assert findings is not None
+    return findings
+
+
+def has(context: Context, finding: str) -> bool:
+    """Whether a field of ``Findings`` holds anything, without the cost of reading them all."""
+    return bool((context.comparison.findings or {}).get("classification", {}).get(finding))
+
+
+def ranking_measure(context: Context) -> Measure:
+    conclusion = context.comparison.conclusion
+    assert conclusion is not None
+    assert conclusion.measure is not None
+    return MEASURES[conclusion.measure]
+
+
+def has_leader(context: Context) -> bool:
+    """Whether some classifier other than the baseline has a score to be ranked by."""
+    return is_classification(context) and any(
+        run.summary and run.summary.scores[ranking_measure(context).key].mean is not None
+        for run in context.runs
+        if not run.is_baseline
+    )
+
+
+def choose_run(context: Context, run_ids: Sequence[int]) -> Choice:
+    return context.choose("run", _("Method"), {str(run_id): context.label(run_id) for run_id in run_ids})
+
+
+def method_cell(context: Context, run_id: int) -> Cell:
+    return Cell(value=context.label(run_id), colour=context.colour(run_id))
+
+
+def score_cell(score: Score | None, *, interval: bool = True) -> Cell:
+    if score is None or score.mean is None:
+        return Cell(value=_("undefined"), tone="muted")
+    if not interval or score.low is None or score.high is None:
+        return Cell(value=score.mean)
+    return Cell(
+        value=score.mean, note=_("{low} … {high}", low=round(score.low, 3), high=round(score.high, 3))
+    )
+
+
+def p_cell(p: float | None) -> Cell:
+    return Cell(value=_("< {limit}", limit=0.001) if p is not None and p < 0.001 else p)
+
+
+def measure_name(measure: Measure) -> str:
+    return say(measure.name)
+
+
+def about_positive(validation: Validation) -> str:
+    if validation.positive is None:
+        return _("Each class is taken against the rest, and the classes are averaged.")
+    return _("The positive class is {name:q}.", name=validation.classes[validation.positive])
+
+
+def only_the_best(lines: int) -> list[Note]:
+    return [Note(text=_("Only the leading methods are drawn."))] if lines > MOST_LINES else []
+
+
+def axis(title: str, **settings: Any) -> dict[str, Any]:
+    return {"title": {"text": title}, **settings}
+
+
+def named_rows(names: Sequence[str]) -> dict[str, Any]:
+    """A y axis on which row 0, 1, … from the top is labelled by these names."""
+    labels = list(map(shortened, names))
+    return {"tickvals": list(range(len(names))), "ticktext": labels, "range": [len(names) - 0.4, -0.6]}
+
+
+def shortened(label: str, length: int = 36) -> str:
+    """Cut in the middle, since candidates of one method differ at the end."""
+    return label if len(label) <= length else f"{label[: length // 2]}…{label[-length // 2 + 1 :]}"
+
+
+def error_bars(scores: Sequence[Score], colour: str) -> dict[str, Any]:
+    def reach(end: float | None, mean: float | None) -> float:
+        return 0 if end is None or mean is None else abs(end - mean)
+
+    return {
+        "array": [reach(score.high, score.mean) for score in scores],
+        "arrayminus": [reach(score.low, score.mean) for score in scores],
+        "color": colour,
+        "thickness": 1.5,
+        "width": 0,
+    }
+
+
+def chance_line(context: Context) -> dict[str, Any]:
+    """Layout that draws the score of guessing across a chart whose y is the ranking measure."""
+    chance = context.comparison.conclusion and context.comparison.conclusion.chance
+    if chance is None:
+        return {}
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance}
+    place = {"xref": "paper", "x": 1, "xanchor": "right", "y": chance, "yanchor": "bottom"}
+    return {
+        "shapes": [{"type": "line", "line": GUIDE, **across}],
+        "annotations": [{"text": _("chance"), "showarrow": False, **place}],
+    }

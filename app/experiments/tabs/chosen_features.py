@@ -1,0 +1,71 @@
+"""Which features the selecting methods chose, and how steadily."""
+
+from algorithms.evaluation.classification.findings import FeatureChoice
+from algorithms.messages import N_
+from app.experiments import shown
+from app.experiments.context import Context, Tab
+from app.i18n import _
+from app.web.panels import Chart, Grid, Heading, Panel
+
+MOST_BARS = 25
+
+
+def build(context: Context) -> list[Panel]:
+    by_run = {choice.run_id: choice for choice in shown.findings_of(context).features}
+    choice = shown.choose_run(context, list(by_run))
+    return [_stability(context, by_run), choice, _bars(context, by_run[int(choice.value)])]
+
+
+def _stability(context: Context, by_run: dict[int, FeatureChoice]) -> Grid:
+    measure = shown.ranking_measure(context)
+    stability = _("1 if every fold chooses the same features, about 0 if the choice is random (Nogueira).")
+    return Grid(
+        title=_("How steady the choice is"),
+        caption=_(
+            "Folds share most of their rows, so even in pure noise stability can reach 0.3. "
+            "Read it beside the score."
+        ),
+        headings=[
+            Heading(text=_("Method")),
+            Heading(text=_(measure.title), help=_(measure.help), numeric=True, places=3),
+            Heading(text=_("Chosen per fold"), numeric=True, places=1),
+            Heading(text=_("Chosen at least once"), numeric=True),
+            Heading(text=_("Stability"), help=stability, numeric=True, places=2),
+        ],
+        rows=[
+            [
+                shown.method_cell(context, run_id),
+                shown.score_cell(summary.scores.get(measure.key)),
+                summary.features_used,
+                choice.ever_chosen,
+                choice.stability,
+            ]
+            for run_id, choice in by_run.items()
+            if (summary := context.run(run_id).summary)
+        ],
+    )
+
+
+def _bars(context: Context, choice: FeatureChoice) -> Chart:
+    names, shares = choice.names[:MOST_BARS], choice.shares[:MOST_BARS]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": shares,
+        "y": list(range(len(names))),
+        "customdata": names,
+        "marker": {"color": context.colour(choice.run_id)},
+        "hovertemplate": "%{customdata}: %{x:.0%}<extra></extra>",
+    }
+    return Chart(
+        title=_("The features chosen most often"),
+        data=[bars],
+        layout={
+            "xaxis": shown.axis(_("Share of folds that chose it"), range=[0, 1], tickformat=".0%"),
+            "yaxis": shown.named_rows(names) | {"showgrid": False},
+        },
+        height=100 + 22 * len(names),
+    )
+
+
+TABS = (Tab("features", N_("Features"), 50, lambda context: shown.has(context, "features"), build),)

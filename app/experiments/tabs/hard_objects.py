@@ -1,0 +1,46 @@
+"""The objects that most classifiers get wrong."""
+
+import numpy as np
+
+from algorithms.messages import N_
+from app.experiments import shown, stored
+from app.experiments.context import Context, Tab
+from app.i18n import _
+from app.web.panels import Grid, Heading, Note, Panel
+
+
+def build(context: Context) -> list[Panel]:
+    findings = shown.findings_of(context)
+    hard, classes = findings.hard_objects, findings.validation.classes
+    if not hard:
+        return [Note(text=_("Every object gets its right class in most of the answers."))]
+    table, first_row = stored.tested_table(context.db, context.comparison)
+    ids = table.row_ids(np.array([each.row for each in hard]) - first_row)
+    wrong = _("The percentage of all answers about the object, by every method and repeat, that were wrong.")
+    grid = Grid(
+        title=_("Objects that most methods get wrong"),
+        caption=_(
+            "The hardest come first. Check their labels and measurements: some may be mistakes in the table."
+        ),
+        headings=[
+            Heading(text=_("Object")),
+            Heading(text=_("Its class")),
+            Heading(text=_("Mostly taken for")),
+            Heading(text=_("Wrong answers, %"), help=wrong, numeric=True, places=0),
+            Heading(text=_("By the leader, %"), numeric=True, places=0),
+        ],
+        rows=[
+            [
+                name,
+                classes[each.label],
+                classes[each.mistaken_for],
+                100 * each.wrong_share,
+                100 * each.wrong_by_leader,
+            ]
+            for name, each in zip(ids, hard, strict=True)
+        ],
+    )
+    return [grid]
+
+
+TABS = (Tab("hard_objects", N_("Hard objects"), 60, lambda context: shown.has(context, "confusion"), build),)

@@ -1,0 +1,69 @@
+"""Every measure of every classifier, and how the rows were split to get them."""
+
+from algorithms.evaluation.classification.findings import Validation
+from algorithms.evaluation.measures import MEASURES_OF
+from algorithms.messages import N_
+from app.experiments import shown
+from app.experiments.context import Context, Tab
+from app.i18n import _, say
+from app.web.panels import Cell, Grid, Heading, Note, Panel
+
+
+def build(context: Context) -> list[Panel]:
+    validation = shown.findings_of(context).validation
+    scores = {run.id: run.summary.scores for run in context.runs if run.summary}
+    measures = [
+        measure
+        for key, measure in MEASURES_OF["classification"].items()
+        if any(key in own for own in scores.values())
+    ]
+    headings = [Heading(text=_(each.title), help=_(each.help), numeric=True, places=3) for each in measures]
+    reasons = dict.fromkeys(
+        _(
+            "{measure} is undefined for some methods. {reason}",
+            measure=_(measure.title),
+            reason=say(score.undefined),
+        )
+        for measure in measures
+        for own in scores.values()
+        if (score := own.get(measure.key)) and score.undefined
+    )
+    rows: list[list[Cell | int | float | str | None]] = [
+        [
+            shown.method_cell(context, run_id),
+            *(shown.score_cell(own.get(each.key), interval=False) for each in measures),
+        ]
+        for run_id, own in scores.items()
+    ]
+    grid = Grid(
+        title=_("All measures"),
+        caption=f"{_how_split(context, validation)} {shown.about_positive(validation)}",
+        headings=[Heading(text=_("Method")), *headings],
+        rows=rows,
+    )
+    return [grid, *([Note(text="\n".join(reasons))] if reasons else [])]
+
+
+def _how_split(context: Context, validation: Validation) -> str:
+    facts = {
+        "rows": validation.tested_rows,
+        "groups": validation.groups,
+        "folds": validation.folds,
+        "repeats": validation.repeats,
+    }
+    protocol = context.experiment.plan.protocol
+    if protocol == "test_table":
+        return _("Scored once on a separate test table (rows: {rows}).", **facts)
+    if protocol.startswith("leave_one"):
+        if validation.groups:
+            return _(
+                "Each group was left out in turn (groups: {groups}), and all answers scored together.",
+                **facts,
+            )
+        return _("Each row was left out in turn (rows: {rows}), and all answers scored together.", **facts)
+    if validation.groups:
+        return _("Means over {repeats} × {folds} folds that keep groups whole (groups: {groups}).", **facts)
+    return _("Means over {repeats} × {folds} folds (rows: {rows}).", **facts)
+
+
+TABS = (Tab("measures", N_("Measures"), 20, shown.is_classification, build),)

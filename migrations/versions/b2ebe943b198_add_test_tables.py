@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "b2ebe943b198"
-down_revision = "team1"
+down_revision = "tables1"
 
 
 def upgrade() -> None:

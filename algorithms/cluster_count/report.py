@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from algorithms.messages import Message
 
+SWEEP_ROWS = 2000  # No method is given more.
+MOST_SWEPT = 100
+
 
 @dataclass(frozen=True)
 class Vote:

@@ -8,7 +8,7 @@ from algorithms.arrays import Floats
 from algorithms.cluster_count import indices, phrases, resampling
 from algorithms.cluster_count.quick import quick_count
 from algorithms.cluster_count.recommendation import recommend
-from algorithms.cluster_count.report import CountReport, Vote
+from algorithms.cluster_count.report import MOST_SWEPT, SWEEP_ROWS, CountReport, Vote
 from algorithms.cluster_count.search import ROWS_PER_CLUSTER, SEARCHES
 from algorithms.cluster_count.structure import Gaps, find_gaps, null_evidence
 from algorithms.cluster_count.trials import Clusterer, Trials, kmeans_clusterer
@@ -19,9 +19,8 @@ from algorithms.messages import Refusal
 from algorithms.notices import collected_notices
 
 FEWEST_ROWS = 10
-SWEEP_ROWS = 2000
 RESAMPLING_ROWS = 400  # Or twenty for each cluster, if that is more.
-FEWEST_SWEPT, MOST_SWEPT = 10, 100
+FEWEST_SWEPT = 10
 MANY = 30
 
 

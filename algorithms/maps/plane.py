@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Floats, Ints
+from algorithms.maps import phrases
 from algorithms.messages import Message
 
 MapKind = Literal["features", "pca", "mds", "tsne"]
@@ -29,6 +30,18 @@ class Map:
     x_axis: Axis
     y_axis: Axis
     total_rows: int
+
+
+def placed(kind: MapKind, points: Floats, axes: Sequence[Axis], rows: Ints, total_rows: int) -> Map:
+    """The map of ``points``, which have a column for each axis. Rows with a gap are left out.
+
+    A single coordinate is spread over the row numbers, or its points would hide one another.
+    """
+    if len(axes) == 1:
+        points, axes = np.column_stack([points, rows + 1]), [*axes, Axis(phrases.ROW_NUMBER())]
+    whole = ~np.isnan(points).any(axis=1)
+    x, y = points[whole].T.tolist()
+    return Map(kind, rows[whole].tolist(), x, y, axes[0], axes[1], total_rows)
 
 
 def thinned(classes: Ints, limit: int = MOST_POINTS, keep: Sequence[int] = (), seed: int = 0) -> Ints:

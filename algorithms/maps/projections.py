@@ -12,11 +12,11 @@ from algorithms.evaluation.pipeline import fit_preparation
 from algorithms.evaluation.plan import Candidate
 from algorithms.evaluation.problem import Problem
 from algorithms.maps import phrases
-from algorithms.maps.plane import MOST_POINTS, Axis, Map, MapKind, thinned
+from algorithms.maps.plane import MOST_POINTS, Axis, Map, MapKind, placed, thinned
 from algorithms.messages import VERBATIM, Refusal
 
 FEWEST_TO_EMBED = 5
-Plane = tuple[Floats, Axis, Axis]  # Points of shape (n_rows, 2), and their axes.
+Plane = tuple[Floats, list[Axis]]  # Points, with a column for each axis.
 
 
 def make_map(
@@ -41,14 +41,12 @@ def make_map(
         plain = shown.X.shape[1] <= 2 and not shown.levels and not np.isnan(shown.X).any()
         kind, features = ("features", problem.feature_names) if plain else ("pca", ())
     if kind == "features":
-        points, x_axis, y_axis = _features(shown, features, rows)
+        points, axes = _features(shown, features)
     elif kind == "pca":
-        points, x_axis, y_axis = _components(standardised(shown), rows, seed)
+        points, axes = _components(standardised(shown), seed)
     else:
-        points, x_axis, y_axis = _embedding(standardised(shown), kind, seed)
-    whole = ~np.isnan(points).any(axis=1)
-    x, y = points[whole].T.tolist()
-    return Map(kind, rows[whole].tolist(), x, y, x_axis, y_axis, len(problem.X))
+        points, axes = _embedding(standardised(shown), kind, seed)
+    return placed(kind, points, axes, rows, len(problem.X))
 
 
 def only_rows(problem: Problem, rows: Ints) -> Problem:
@@ -60,7 +58,7 @@ def standardised(problem: Problem) -> Floats:
     return fit_preparation(Candidate("kmeans", scaling="standard"), problem, np.arange(len(problem.X)), 0)[1]
 
 
-def _features(shown: Problem, features: Sequence[str], rows: Ints) -> Plane:
+def _features(shown: Problem, features: Sequence[str]) -> Plane:
     names = list(shown.feature_names)
     if len(features) != min(2, len(names)):
         raise Refusal(phrases.NEEDS_TWO_FEATURES(), "features")
@@ -69,24 +67,17 @@ def _features(shown: Problem, features: Sequence[str], rows: Ints) -> Plane:
             raise Refusal(phrases.UNKNOWN_FEATURE(name=name), "features")
     columns = [names.index(name) for name in features]
     axes = [Axis(VERBATIM(text=names[column]), tuple(shown.levels.get(column, ()))) for column in columns]
-    return _completed(shown.X[:, columns], axes, rows)
+    return shown.X[:, columns], axes
 
 
-def _components(X: Floats, rows: Ints, seed: int) -> Plane:
+def _components(X: Floats, seed: int) -> Plane:
     if not np.ptp(X, axis=0).any():
         points, shares = np.zeros((len(X), 1)), [0.0]
     else:
         pca = PCA(min(2, *X.shape), random_state=seed)
         points, shares = pca.fit_transform(X).round(5), pca.explained_variance_ratio_.tolist()
     axes = [Axis(phrases.COMPONENT(number=number, share=share)) for number, share in enumerate(shares, 1)]
-    return _completed(points, axes, rows)
-
-
-def _completed(points: Floats, axes: Sequence[Axis], rows: Ints) -> Plane:
-    """A single coordinate is spread over the row numbers, or its points would hide one another."""
-    if len(axes) == 1:
-        return np.column_stack([points, rows + 1]), axes[0], Axis(phrases.ROW_NUMBER())
-    return points, axes[0], axes[1]
+    return points, axes
 
 
 def _embedding(X: Floats, kind: MapKind, seed: int) -> Plane:
@@ -99,4 +90,4 @@ def _embedding(X: Floats, kind: MapKind, seed: int) -> Plane:
     else:
         tsne = TSNE(perplexity=min(30, (len(X) - 1) / 3), max_iter=500, random_state=seed)
         points, title = tsne.fit_transform(X).astype(np.float64), phrases.TSNE_AXIS
-    return points.round(5), Axis(title(number=1)), Axis(title(number=2))
+    return points.round(5), [Axis(title(number=1)), Axis(title(number=2))]

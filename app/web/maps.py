@@ -5,12 +5,14 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.arrays import Floats, Mask
 from algorithms.maps.plane import Axis, Map
 from app.i18n import _, say
 from app.tables.table import Table
 from app.web.panels import NEUTRAL, Chart, marker
 
 MOST_IN_LEGEND = 12
+MOST_NUMBERED = 40
 MOST_SERIES = 100  # Plotly slows down with each; the smallest beyond this are drawn as one, in grey.
 
 
@@ -22,6 +24,7 @@ def map_chart(
     labels: Sequence[int] = (),
     names: Mapping[int, str] | None = None,
     colours: Mapping[int, int] | None = None,
+    numbered: bool = False,
     marked: Collection[int] = (),
     marked_name: str = "",
     caption: str | None = None,
@@ -30,13 +33,14 @@ def map_chart(
     """``labels`` gives the class or cluster of each row of the map; a negative one is grey.
 
     ``names`` and ``colours`` (places in the palette, by default the label) are by label. The table's rows
-    in ``marked`` are ringed. Hovering shows a row's id. The default caption is ``thinning(shown)``.
+    in ``marked`` are ringed. With ``numbered``, each group's label plus one is written on it in place of
+    a legend. Hovering shows a row's id. The default caption is ``thinning(shown)``.
     """
     rows, x, y = np.array(shown.rows, dtype=np.intp), np.array(shown.x), np.array(shown.y)
     ids, groups = np.array(table.row_ids(rows)), np.array(labels if len(labels) else [0] * len(rows))
     size = 8 if len(rows) < 200 else 6 if len(rows) < 800 else 4.5
 
-    def trace(members: Any, name: str, look: Mapping[str, Any]) -> dict[str, Any]:
+    def trace(members: Mask, name: str, look: Mapping[str, Any]) -> dict[str, Any]:
         points = {"x": x[members].tolist(), "y": y[members].tolist(), "text": ids[members].tolist()}
         hover = "%{text}<br>%{fullData.name}<extra></extra>" if name else "%{text}<extra></extra>"
         return points | {"name": name, "mode": "markers", "marker": look, "hovertemplate": hover}
@@ -48,7 +52,7 @@ def map_chart(
     for label in drawn.tolist():
         look = marker((colours or {}).get(label, label)) | {"size": size, "opacity": 0.85}
         traces.append(trace(groups == label, (names or {}).get(label, ""), grey if label < 0 else look))
-    if len(drawn) > MOST_IN_LEGEND or not names:
+    if len(drawn) > MOST_IN_LEGEND or numbered or not names:
         traces = [each | {"showlegend": False} for each in traces]
     if (ringed := np.isin(rows, list(marked))).any():
         ring = {"symbol": "circle-open", "size": size + 7, "color": "var(--text)", "line": {"width": 1.5}}
@@ -58,6 +62,9 @@ def map_chart(
         "yaxis": _axis(shown.y_axis) | ({"scaleanchor": "x"} if shown.kind in ("mds", "tsne") else {}),
         "showlegend": True,
         "legend": {"itemsizing": "constant"},
+        "annotations": [_number(label, x, y, groups == label) for label in drawn.tolist() if label >= 0]
+        if numbered and len(drawn) <= MOST_NUMBERED
+        else [],
     }
     caption = thinning(shown) if caption is None else caption
     return Chart(
@@ -75,3 +82,12 @@ def thinning(shown: Map) -> str:
 def _axis(axis: Axis) -> dict[str, Any]:
     ticks = {"tickvals": list(range(len(axis.levels))), "ticktext": list(axis.levels)} if axis.levels else {}
     return {"title": {"text": say(axis.title)}, **ticks}
+
+
+def _number(label: int, x: Floats, y: Floats, members: Mask) -> dict[str, Any]:
+    """On the member nearest to the group's middle, since the middle of a ring lies outside it."""
+    offsets = [(axis[members] - np.median(axis[members])) / (np.ptp(axis) or 1) for axis in (x, y)]
+    nearest = np.hypot(*offsets).argmin()
+    place = {"x": x[members][nearest], "y": y[members][nearest], "showarrow": False}
+    look = {"bgcolor": "var(--surface)", "bordercolor": "var(--edge)", "opacity": 0.9, "font": {"size": 11}}
+    return place | look | {"text": str(label + 1)}

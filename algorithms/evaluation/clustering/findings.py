@@ -5,7 +5,10 @@ A cluster is known by the label that its method gave it; people see that label p
 
 from dataclasses import dataclass
 
+from algorithms.maps.plane import Map
+
 NOISE = -1
+MOST_SHOWN = 24  # Runs in the tabs; a long sweep's others stay in the results table and the export.
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Partition:
 
 @dataclass(frozen=True)
 class Partitions:
+    map: Map
     runs: list[Partition]
     classes: list[str]  # A known class's colour is its position here.
     classes_on_map: list[int]  # Empty when no classes are known.

@@ -15,26 +15,25 @@ from algorithms.arrays import Ints
 from algorithms.cluster_count.structure import find_gaps
 from algorithms.evaluation.clustering import phrases, verdict
 from algorithms.evaluation.clustering.confidence import confidence
-from algorithms.evaluation.clustering.findings import NOISE, Partition, Partitions, Profiles
+from algorithms.evaluation.clustering.findings import MOST_SHOWN, NOISE, Profiles
 from algorithms.evaluation.clustering.fitting import COUNT, Prepared, prepare
-from algorithms.evaluation.clustering.matching import agreement_between, colours_of_all
+from algorithms.evaluation.clustering.matching import agreement_between
 from algorithms.evaluation.clustering.profiles import profile
 from algorithms.evaluation.clustering.scores import cluster_count, external_scores, internal_scores
+from algorithms.evaluation.clustering.side_by_side import labels_of, side_by_side
 from algorithms.evaluation.clustering.stability import draw_subsamples, pairwise_agreements
 from algorithms.evaluation.explain import explanations
 from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.evaluation.problem import Problem
 from algorithms.evaluation.results import Conclusion, Outcome, Result, Score, Splits, Summary, Verdict
 from algorithms.evaluation.tasks import Progress
-from algorithms.explanations import ChosenFeatures, Prototypes
-from algorithms.maps.plane import MOST_POINTS, thinned
-from algorithms.maps.projections import make_map, only_rows, standardised
+from algorithms.explanations import ChosenFeatures
+from algorithms.maps.projections import only_rows, standardised
 from algorithms.messages import Refusal
 from algorithms.notices import collected_notices
 
 SAMPLE_SIZE = 2000
 SUBSAMPLES = 5  # Ten pairs.
-MOST_SHOWN = 24  # Runs in the tabs; a long sweep's others stay in the table and the export.
 
 
 def split(problem: Problem, plan: Plan) -> Splits:
@@ -100,24 +99,17 @@ def _stability(
 def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Result]) -> Conclusion:
     if not results:
         return Conclusion(Verdict("descriptive", [phrases.NOTHING_DIVIDED()]), None, [])
-    classes_known = results[0].outcome.summary.scores.get("ari", Score(None)).mean is not None
-    ranked = sorted(results, key=verdict.ari_of, reverse=True) if classes_known else results
-    ranking, shown, sample = (
-        [result.run_id for result in ranked],
-        ranked[:MOST_SHOWN],
-        splits.arrays["sample"],
-    )
-    labels = {result.run_id: result.outcome.arrays["labels"].astype(np.intp) for result in shown}
+    ranked, sample = verdict.ranked(results), splits.arrays["sample"]
+    ranking, shown = [result.run_id for result in ranked], ranked[:MOST_SHOWN]
+    labels = {result.run_id: labels_of(result) for result in shown}
     agreement = agreement_between({run_id: partition[sample] for run_id, partition in labels.items()})
-    shared_map = make_map(problem, rows=_map_rows(shown, plan.seed), seed=plan.seed)
     findings = {
-        "map": shared_map,
-        "partitions": _partitions(problem, labels, shared_map.rows, classes_known),
+        "partitions": side_by_side(problem, shown, None, plan.seed),
         "agreement": agreement,
         "profiles": Profiles([profile(problem, run_id, partition) for run_id, partition in labels.items()]),
     }
     clear_gap = _clear_gap(only_rows(problem, sample), results, plan.seed)
-    if not classes_known:
+    if not verdict.classes_known(results):
         return Conclusion(
             verdict.without_classes(shown, agreement, clear_gap), None, ranking, findings=findings
         )
@@ -133,30 +125,3 @@ def _clear_gap(sample: Problem, results: Sequence[Result], seed: int) -> bool | 
         return bool(np.any(found))
     gaps = find_gaps(standardised(sample), seed)
     return None if gaps is None else gaps.clear
-
-
-def _map_rows(results: Sequence[Result], seed: int) -> Ints:
-    """Thinned by the finest partition, with the prototypes of each method that has few enough to mark."""
-    finest = max(results, key=lambda result: result.outcome.summary.model_size or 0)
-    prototypes = [
-        row
-        for result in results
-        for each in result.outcome.explanations
-        if isinstance(each, Prototypes) and len(each.rows) <= MOST_POINTS // 4
-        for row in each.rows
-    ]
-    return thinned(finest.outcome.arrays["labels"], MOST_POINTS, prototypes, seed)
-
-
-def _partitions(
-    problem: Problem, labels: dict[int, Ints], rows: list[int], classes_known: bool
-) -> Partitions:
-    colours = colours_of_all(problem.labels if classes_known else None, list(labels.values()))
-    runs = []
-    for (run_id, partition), own_colours in zip(labels.items(), colours, strict=True):
-        clusters, sizes = np.unique(partition[partition != NOISE], return_counts=True)
-        noise, on_map = len(partition) - int(sizes.sum()), partition[rows].tolist()
-        runs.append(Partition(run_id, clusters.tolist(), sizes.tolist(), own_colours, noise, on_map))
-    if not classes_known:
-        return Partitions(runs, [], [])
-    return Partitions(runs, list(problem.classes), problem.labels[rows].tolist())

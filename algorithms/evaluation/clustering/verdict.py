@@ -13,20 +13,20 @@ POOR_ARI = 0.2
 NEARLY_THE_SAME = 0.9
 
 
-def against_classes(ranked: Sequence[Result], clear_gap: bool | None) -> Verdict:
-    """``ranked`` is by ARI, best first. ``clear_gap`` is None when the table is too small for the test."""
-    leader, best = ranked[0], ari_of(ranked[0])
+def against_classes(results: Sequence[Result], clear_gap: bool | None) -> Verdict:
+    """``results`` are ``ranked``. ``clear_gap`` is None when the table is too small for the test."""
+    leader, best = results[0], ari_of(results[0])
     if best < POOR_ARI:
         missed = phrases.CLASSES_MISSED(ari=best)
         return Verdict("descriptive", [phrases.NO_GROUPS(), missed] if clear_gap is False else [missed])
-    close = [result.candidate.title for result in ranked if best - ari_of(result) < EQUAL_ARI]
+    close = [result.candidate.title for result in results if best - ari_of(result) < EQUAL_ARI]
     if len(close) > 1:
         sentences = [phrases.EQUALLY_CLOSE(methods=close, ari=best)]
     else:
-        opening = phrases.CLOSEST if len(ranked) > 1 else phrases.MATCHES
+        opening = phrases.CLOSEST if len(results) > 1 else phrases.MATCHES
         sentences = [opening(method=leader.candidate.title, count=_clusters(leader), ari=best)]
-    if len(ranked) > len(close):
-        following = ranked[len(close)]
+    if len(results) > len(close):
+        following = results[len(close)]
         sentences.append(phrases.RUNNER_UP(method=following.candidate.title, ari=ari_of(following)))
     if clear_gap is False:
         sentences.append(phrases.NO_GAP_BETWEEN_CLASSES())
@@ -43,6 +43,16 @@ def without_classes(results: Sequence[Result], agreement: Agreement, clear_gap: 
     if len(results) > 1:
         sentences.append(phrases.NO_WINNER())
     return Verdict("descriptive", sentences)
+
+
+def classes_known(results: Sequence[Result]) -> bool:
+    score = results[0].outcome.summary.scores.get("ari")
+    return score is not None and score.mean is not None
+
+
+def ranked(results: Sequence[Result]) -> list[Result]:
+    """By ARI, best first. Without known classes nothing may rank them, and they stay as they are."""
+    return sorted(results, key=ari_of, reverse=True) if classes_known(results) else list(results)
 
 
 def ari_of(result: Result) -> float:

@@ -112,7 +112,7 @@ def test_a_large_table_is_clustered_whole_and_mapped_in_part_with_its_stolps():
     problem = table(*blobs(6000))
     splits, made = task.split(problem, PLAN), outcome(problem, TAX)
 
-    shown = task.conclude(problem, PLAN, splits, [Result(1, TAX, made)]).findings["map"]
+    shown = task.conclude(problem, PLAN, splits, [Result(1, TAX, made)]).findings["partitions"].map
 
     assert len(made.arrays["labels"]) == len(made.arrays["confidence"]) == 6000
     assert "2,000 of 6,000 rows" in text(splits.notices)

@@ -1,0 +1,15 @@
+from algorithms.messages import N_
+from app.analyses.kind import AnalysisKind
+from app.clusters.partitions import can_embed, embedded_charts
+
+KIND = AnalysisKind(
+    key="tsne_map",
+    title=N_("t-SNE map"),
+    description=N_(
+        "Keeps each row near its neighbours. The sizes of groups and the gaps between them mean little."
+    ),
+    button=N_("Draw the map"),
+    applies=can_embed,
+    compute="app.clusters.work:tsne_map",
+    show=embedded_charts,
+)

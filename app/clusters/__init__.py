@@ -1,0 +1,1 @@
+"""What only clustering experiments have: their charts, further work on them, and the labelled table."""

@@ -1,0 +1,82 @@
+"""Every method's clusters on one map, which the reader chooses."""
+
+from urllib.parse import urlencode
+
+from babel.numbers import get_decimal_symbol
+
+from algorithms.evaluation.clustering.findings import Partitions, Profiles
+from algorithms.messages import N_
+from app.analyses import service as analyses
+from app.analyses.display import analysis_panels, outcome_panels
+from app.clusters.common import finished_runs, is_clustering
+from app.clusters.export import fits_excel
+from app.clusters.partitions import can_embed, on_features, partition_charts
+from app.experiments.context import Context, Tab
+from app.i18n import _, reader
+from app.web.maps import thinning
+from app.web.panels import Choice, Link, Note, Panel
+from app.web.problems import API_PREFIX
+
+MOST_FEATURES_OFFERED = 200
+
+
+def build(context: Context) -> list[Panel]:
+    found = context.finding("partitions", Partitions)
+    assert found is not None
+    maps = {"pca": _("Principal components")} if found.map.kind == "pca" else {}
+    maps |= {"features": _("Two features")}
+    if can_embed(context, None):
+        maps |= {"mds_map": _("MDS"), "tsne_map": _("t-SNE")}
+    menus = [context.choose("map", _("Map"), maps)] if len(maps) > 1 else []
+    chosen = menus[0].value if menus else "features"
+    if chosen.endswith("_map"):
+        return [*menus, *_downloads(context), *_embedding(context, chosen)]
+    if chosen != found.map.kind:
+        menus += _feature_menus(context)
+        found = on_features(found, context.table, [int(menu.value) for menu in menus[1:]])
+    return [*menus, *_downloads(context), *partition_charts(context, found), *_remark(context, found)]
+
+
+def _feature_menus(context: Context) -> list[Choice]:
+    """The features that set the clusters apart come first, so a wide table's useful ones are on offer."""
+    table, profiles = context.table, context.finding("profiles", Profiles)
+    positions = {table.columns[at].name: str(at) for at in table.having("feature")}
+    telling = [trait.feature for run in (profiles.runs if profiles else ()) for trait in run.traits]
+    options = {
+        positions[name]: name for name in [*dict.fromkeys([*telling, *positions])][:MOST_FEATURES_OFFERED]
+    }
+    across = context.choose("x", _("Across"), options)
+    others = {value: name for value, name in options.items() if value != across.value}
+    return [across, context.choose("y", _("Up"), others)] if others else [across]
+
+
+def _embedding(context: Context, key: str) -> list[Panel]:
+    """The map once drawn. Drawing it again is offered only when a method has been added since."""
+    drawn = analyses.latest(context, key)
+    if drawn and drawn.status == "done" and {*drawn.run_ids} == {run.id for run in finished_runs(context)}:
+        return outcome_panels(context, drawn)
+    return analysis_panels(context, key)
+
+
+def _downloads(context: Context) -> list[Link]:
+    def path(**query: str) -> str:
+        query["dataset_id"] = str(context.comparison.dataset_id)
+        return f"{API_PREFIX}/experiments/{context.experiment.id}/clusters?{urlencode(query)}"
+
+    decimal = get_decimal_symbol(reader.get().code)
+    links = [Link(text=_("Table with clusters, CSV"), path=path(format="csv", decimal=decimal))]
+    if fits_excel(context, finished_runs(context)):
+        links.insert(0, Link(text=_("Table with clusters, Excel"), path=path(format="xlsx")))
+    return links
+
+
+def _remark(context: Context, found: Partitions) -> list[Note]:
+    sentences = [thinning(found.map)]
+    if len(found.runs) < (done := len(finished_runs(context))):
+        sentences.append(_("Methods shown: {shown} of {total}.", shown=len(found.runs), total=done))
+    if len(found.runs) + bool(found.classes) > 1:
+        sentences.append(_("Clusters that hold much the same rows have the same colour on every map."))
+    return [Note(text=text)] if (text := " ".join(sentences).strip()) else []
+
+
+TABS = (Tab("partitions", N_("Partitions"), 10, is_clustering, build),)

@@ -1,14 +1,13 @@
 """A map of a table's rows as a chart."""
 
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 
-from algorithms.arrays import Floats, Mask
+from algorithms.arrays import Floats, Ints, Mask
 from algorithms.maps.plane import Axis, Map
 from app.i18n import _, say
-from app.tables.table import Table
 from app.web.panels import NEUTRAL, Chart, marker
 
 MOST_IN_LEGEND = 12
@@ -16,9 +15,13 @@ MOST_NUMBERED = 40
 MOST_SERIES = 100  # Plotly slows down with each; the smallest beyond this are drawn as one, in grey.
 
 
+class HasRowIds(Protocol):
+    def row_ids(self, rows: Ints) -> list[str]: ...
+
+
 def map_chart(
     shown: Map,
-    table: Table,
+    table: HasRowIds,
     *,
     title: str,
     labels: Sequence[int] = (),

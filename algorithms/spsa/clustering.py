@@ -210,9 +210,8 @@ class SPSAClustering(CentreClusterer):
             starts = [earlier, seed_centres(buffer, clusters, random)]  # Enough until the buffer is full.
         else:
             starts = [seed_centres(buffer, clusters, random) for _ in range(self.n_init)]
-        return numbered_like(
-            earlier, min((lloyd(buffer, start) for start in starts), key=partial(inertia, buffer))
-        )
+        best = min((lloyd(buffer, start) for start in starts), key=partial(inertia, buffer))
+        return best[matching_order(earlier, best)]
 
     def _step(self, points: Floats, order: Ints) -> tuple[Ints, Floats]:
         steps = cluster_steps if self.loss is None else partial(own_loss_steps, self.loss, self.loss_unit_)
@@ -242,7 +241,7 @@ def shuffled_passes(rows: int, steps: int, random: np.random.RandomState) -> Ite
         yield generator.permuted(passes, axis=1).ravel()[: steps - done]
 
 
-def numbered_like(old: Floats, new: Floats) -> Floats:
-    """``new``, ordered so that each old centre's number goes to its counterpart; extra centres come last."""
+def matching_order(old: Floats, new: Floats) -> Ints:
+    """The order of ``new`` that gives each old centre's number to its counterpart. Extra ones come last."""
     _, matched = linear_sum_assignment(cdist(old, new, "sqeuclidean"))
-    return new[np.concatenate([matched, np.setdiff1d(np.arange(len(new)), matched)])]
+    return np.concatenate([matched, np.setdiff1d(np.arange(len(new)), matched)])

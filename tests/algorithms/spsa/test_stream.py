@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from sklearn.datasets import make_blobs
+from sklearn.metrics import adjusted_rand_score
+
+from algorithms.spsa.stream import SAMPLE_ROWS, StreamClusterer
+
+CENTRES = np.array([[0.0, 0], [15, 0], [0, 15], [15, 15]])
+BLOBS, CLASSES = make_blobs(3000, centers=CENTRES, random_state=0)
+
+
+def fed(stream, rows, batches=10):
+    return np.concatenate([stream.learn(batch)[0] for batch in np.array_split(rows, batches)])
+
+
+def test_columns_in_very_different_units_count_alike():
+    units = np.array([1e-4, 1e6])
+    stream = StreamClusterer(4, 2)
+
+    assert adjusted_rand_score(CLASSES, fed(stream, BLOBS * units)) == 1
+    assert_allclose(sorted((stream.centres / units).round().tolist()), sorted(CENTRES.tolist()))
+    assert adjusted_rand_score(CLASSES, fed(StreamClusterer(4, 2, standardise=False), BLOBS * units)) < 0.5
+
+
+def test_a_constant_column_does_no_harm():
+    rows = np.column_stack([BLOBS, np.full(len(BLOBS), 0.1)])
+
+    assert adjusted_rand_score(CLASSES, fed(StreamClusterer(4, 3), rows)) == 1
+
+
+def test_saving_between_batches_changes_nothing():
+    unbroken, state = StreamClusterer(4, 2), None
+    for batch in np.split(BLOBS, [1, 2, 700, 1300, 2500]):
+        stream = StreamClusterer(4, 2).loads(state) if state else StreamClusterer(4, 2)
+
+        assert_array_equal(stream.learn(batch)[0], unbroken.learn(batch)[0])
+        state = stream.dumps()
+
+    assert_array_equal(stream.centres, unbroken.centres)
+    assert_array_equal(stream.sample, unbroken.sample)
+
+
+def test_the_sample_is_bounded_and_covers_the_whole_stream_evenly():
+    stream = StreamClusterer(2, 1)
+
+    fed(stream, np.arange(50_000.0)[:, None], batches=37)
+
+    assert len(np.unique(stream.sample)) == SAMPLE_ROWS
+    assert_allclose(np.histogram(stream.sample, 5, (0, 50_000))[0], SAMPLE_ROWS / 5, rtol=0.15)
+
+
+def test_a_forgetting_stream_keeps_the_latest_rows():
+    stream = StreamClusterer(4, 2, memory=200)
+
+    fed(stream, BLOBS)
+
+    assert_array_equal(stream.sample, BLOBS[-SAMPLE_ROWS:])
+
+
+@pytest.mark.parametrize(("rows", "count"), [(BLOBS, 4), (np.random.default_rng(0).random((3000, 2)), 1)])
+def test_the_number_of_clusters_is_estimated_from_the_sample(rows, count):
+    stream = StreamClusterer(2, 2)
+    fed(stream, rows)
+
+    assert stream.estimate_count(100) == count
+
+
+def test_a_restart_adds_a_new_cluster_and_keeps_the_old_numbers():
+    stream = StreamClusterer(3, 2, memory=1000)
+    fed(stream, BLOBS[CLASSES < 3])
+    before = stream.centres
+    fed(stream, BLOBS[:200])
+
+    stream.restart(4)
+
+    assert_allclose(stream.centres, [*before, CENTRES[3]], atol=0.5)

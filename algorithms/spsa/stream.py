@@ -1,7 +1,7 @@
 """Endless rows in their own units: SPSA's centres, the columns' scales and a sample of bounded size."""
 
 import io
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -70,7 +70,7 @@ class StreamClusterer:
     def dumps(self) -> bytes:
         """All that has been learnt, as a NumPy archive of numbers."""
         packed = io.BytesIO()
-        state = self.model.get_state() | {
+        state: dict[str, Any] = self.model.get_state() | {
             "scales": self.scales,
             "sample": self.sample,
             "rows_seen": self.rows_seen,

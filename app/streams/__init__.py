@@ -1,0 +1,1 @@
+"""Streams: rows that keep arriving, clustered batch by batch."""

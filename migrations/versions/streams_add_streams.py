@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "streams"
-down_revision = "team1"
+down_revision = "b2ebe943b198"
 
 
 def upgrade() -> None:

@@ -48,7 +48,9 @@ class TabView(TabBrief):
 def create_experiment(body: NewExperiment, user: CurrentUser, db: Db, wait: Wait = 0) -> ExperimentView:
     datasets = [load(db, user, Dataset, id, "editor") for id in dict.fromkeys(body.dataset_ids)]
     candidates = [new.candidate() for new in body.candidates]
-    return get_experiment(service.create(db, user.id, datasets, body.plan(), candidates, body.name), db, wait)
+    tests = {id: load(db, user, Dataset, test_id) for id, test_id in body.test_ids().items()}
+    experiment = service.create(db, user.id, datasets, body.plan(), candidates, body.name, tests)
+    return get_experiment(experiment, db, wait)
 
 
 @router.get("/experiments/{id}")

@@ -19,6 +19,7 @@ NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it.
 
 def _transaction(request: Request) -> Iterator[Session]:
     with store().reading() if request.method in SAFE_METHODS else store().writing() as db:
+        request.state.db = db  # For slots, which read what they show themselves.
         yield db
 
 

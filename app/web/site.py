@@ -37,6 +37,7 @@ def create_site() -> FastAPI:
         docs_url=None,  # These two load their scripts from another host.
         redoc_url=None,
         lifespan=_lifespan,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     for kind in problems.EXPECTED:
         site.add_exception_handler(kind, problems.respond)

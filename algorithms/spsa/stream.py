@@ -4,14 +4,18 @@ import io
 from typing import Any, Self
 
 import numpy as np
+from sklearn.metrics import silhouette_score
 
 from algorithms.arrays import Floats, Ints
 from algorithms.cluster_count.search import narrowing_search
 from algorithms.cluster_count.structure import find_gaps
 from algorithms.cluster_count.trials import Trials, kmeans_clusterer
+from algorithms.messages import Refusal
+from algorithms.spsa import phrases
 from algorithms.spsa.clustering import STATE, SPSAClustering, buffer_size, matching_order
 
 SAMPLE_ROWS = 2000
+FARTHEST = 1e100  # Squared distances must not overflow, or the centres would be lost for good.
 ROUNDING = 1e-13  # A constant column can seem to deviate by this share of its value.
 
 
@@ -51,12 +55,17 @@ class StreamClusterer:
         return self.model.predict(self.sample / self.scales)
 
     def estimate_count(self, most: int) -> int:
-        """How many round clusters the sample holds; 1 if it shows no gap between groups."""
+        """How many clusters the sample holds; 1 if it shows no gap between groups."""
         points = self.sample / self._scales_of(self.sample)
         gaps = find_gaps(points, self.seed)
         if gaps is not None and not gaps.clear:
             return 1
-        return narrowing_search(Trials(points, kmeans_clusterer(self.seed)), most, self.seed).n_clusters
+        trials = Trials(points, kmeans_clusterer(self.seed))
+        # The search cuts stretched clusters in two, and the gaps overlook round ones that touch.
+        counts = {narrowing_search(trials, most, self.seed).n_clusters, gaps.n_clusters if gaps else 1} - {1}
+        return max(
+            sorted(counts), key=lambda count: silhouette_score(points, trials.labels(count)), default=1
+        )
 
     def restart(self, n_clusters: int) -> None:
         """Learn scales and centres afresh from the sample. Clusters keep their numbers where they can."""
@@ -96,6 +105,8 @@ class StreamClusterer:
             kept, centres = self.model.buffer_ * self.scales, self.centres
             self.scales = self._scales_of(np.vstack([kept, rows[: size - len(kept)]]))
             self.model.buffer_, self.model.cluster_centers_ = kept / self.scales, centres / self.scales
+        if (np.abs(rows) > FARTHEST * self.scales).any():
+            raise Refusal(phrases.OUT_OF_SCALE())
         self.model.partial_fit(rows / self.scales)
 
     def _scales_of(self, rows: Floats) -> Floats:

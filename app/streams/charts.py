@@ -114,7 +114,7 @@ def _losses(stream: Stream, steps: Sequence[Step]) -> Chart:
             "y0": 0,
             "y1": 1,
             "line": {"color": NEUTRAL, "dash": "dot", "width": 1.5},
-            "label": {"text": _("Restart"), "textposition": "end", "yanchor": "top"},
+            "label": {"text": _("Restart"), "textposition": "end", "textangle": 0, "yanchor": "bottom"},
         }
         for step in steps
         if step.kind == "restart"
@@ -123,9 +123,7 @@ def _losses(stream: Stream, steps: Sequence[Step]) -> Chart:
     layout["yaxis"]["rangemode"] = "tozero"
     return Chart(
         title=_("Loss"),
-        caption=_(
-            "Each batch's mean squared distance to the centres. A rise means that the data has changed."
-        ),
+        caption=_("Mean squared distance to the centres. It rises when the data changes."),
         data=[curve],
         layout=layout | {"shapes": restarts, "showlegend": False},
         height=420,
@@ -135,7 +133,11 @@ def _losses(stream: Stream, steps: Sequence[Step]) -> Chart:
 
 def _centres(stream: Stream) -> Grid:
     share = Heading(text=_("Share, %"), help=_("Of the stream's sample."), numeric=True, places=1)
-    columns = [Heading(text=name, numeric=True, places=3) for name in stream.columns]
+    tiny = np.abs(stream.centres).max(axis=0) < 0.001  # Three decimals would show only zeros.
+    columns = [
+        Heading(text=name, numeric=True, places=None if is_tiny else 3)
+        for name, is_tiny in zip(stream.columns, tiny, strict=True)
+    ]
     return Grid(
         title=_("Clusters now"),
         caption=_("Centres are in the columns' own units."),

@@ -4,10 +4,12 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
+from algorithms.messages import Refusal
 from algorithms.spsa.stream import SAMPLE_ROWS, StreamClusterer
 
 CENTRES = np.array([[0.0, 0], [15, 0], [0, 15], [15, 15]])
 BLOBS, CLASSES = make_blobs(3000, centers=CENTRES, random_state=0)
+STRETCHED, _ = make_blobs(2000, centers=[[0, 0, 0], [10, 0, 3], [0, 10, 6], [12, 12, 0]], random_state=0)
 
 
 def fed(stream, rows, batches=10):
@@ -27,6 +29,17 @@ def test_a_constant_column_does_no_harm():
     rows = np.column_stack([BLOBS, np.full(len(BLOBS), 0.1)])
 
     assert adjusted_rand_score(CLASSES, fed(StreamClusterer(4, 3), rows)) == 1
+
+
+def test_a_value_that_would_overflow_is_refused_and_leaves_the_centres():
+    stream = StreamClusterer(4, 2)
+    fed(stream, BLOBS * 1e-100)
+    before = stream.centres
+
+    with pytest.raises(Refusal, match="Check the batch's units"):
+        stream.learn(np.array([[1e100, 0]]))
+
+    assert_array_equal(stream.centres, before)
 
 
 def test_saving_between_batches_changes_nothing():
@@ -58,9 +71,11 @@ def test_a_forgetting_stream_keeps_the_latest_rows():
     assert_array_equal(stream.sample, BLOBS[-SAMPLE_ROWS:])
 
 
-@pytest.mark.parametrize(("rows", "count"), [(BLOBS, 4), (np.random.default_rng(0).random((3000, 2)), 1)])
+@pytest.mark.parametrize(
+    ("rows", "count"), [(BLOBS, 4), (STRETCHED, 4), (np.random.default_rng(0).random((3000, 2)), 1)]
+)
 def test_the_number_of_clusters_is_estimated_from_the_sample(rows, count):
-    stream = StreamClusterer(2, 2)
+    stream = StreamClusterer(2, rows.shape[1])
     fed(stream, rows)
 
     assert stream.estimate_count(100) == count

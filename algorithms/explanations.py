@@ -37,6 +37,7 @@ class ChosenFeatures:
 @dataclass(frozen=True)
 class Measured:
     title: Message
+    help: Message
     value: bool | int | float | None  # ``None`` is infinity, which JSON lacks.
 
 

@@ -145,13 +145,15 @@ class HalfPlane(_PairwiseRules):
 def _explained(rule: Rule, above: int, below: int, *, runner_up: bool) -> LinearRule:
     plane = rule["plane"]
     measures = [
-        Measured(phrases.FISHER(), plane["fisher"] if isfinite(plane["fisher"]) else None),
-        Measured(phrases.INTERVAL(), plane["interval"]),
-        Measured(phrases.ERRORS_AT_CUT(), plane["errors"]["interval"]),
-        Measured(phrases.ERRORS_AT_MEAN(), plane["errors"]["mean"]),
+        Measured(
+            phrases.FISHER(), phrases.FISHER_HELP(), plane["fisher"] if isfinite(plane["fisher"]) else None
+        ),
+        Measured(phrases.INTERVAL(), phrases.INTERVAL_HELP(), plane["interval"]),
+        Measured(phrases.ERRORS_AT_CUT(), phrases.ERRORS_AT_CUT_HELP(), plane["errors"]["interval"]),
+        Measured(phrases.ERRORS_AT_MEAN(), phrases.ERRORS_AT_MEAN_HELP(), plane["errors"]["mean"]),
     ]
     if rule["acceptable"] is not None:
-        measures.append(Measured(phrases.ACCEPTABLE(), rule["acceptable"]))
+        measures.append(Measured(phrases.ACCEPTABLE(), phrases.ACCEPTABLE_HELP(), rule["acceptable"]))
     weights = plane["weights"].tolist()
     return LinearRule(
         rule["terms"], weights, plane["threshold"], above, below, runner_up=runner_up, measures=measures

@@ -23,6 +23,7 @@ class Costs(Parameter):
     """A list of ``Cost``. It must cover every feature, so that a misspelt name cannot make one cheap."""
 
     kind: ClassVar[str] = "costs"
+    features: Sequence[str] = ()  # Those to be covered, if the table is known already.
 
     def arguments(self, value: Any, sources: Sequence[str]) -> dict[str, Any]:
         if not value:
@@ -52,7 +53,8 @@ class Costs(Parameter):
                 if fees[group] > cost:
                     raise _refusal(phrases.BAD_FEE(feature=feature, cost=cost, value=fees[group]))
                 checked[feature].update({"group": group, "group_cost": fees[group]})
-        return list(checked.values())
+        listed = list(checked.values())
+        return costs_of(self.features, listed) if self.features and listed else listed
 
 
 def costs_of(features: Sequence[str], costs: Sequence[Cost]) -> list[Cost]:

@@ -68,12 +68,3 @@ RATIO_OF_TWO = phrase(
 )
 
 BUDGETS_LEFT_OUT = phrase("budget_left_out", "Some budgets were left out: {budgets}. {cause}")
-BUY = phrase("budget_buy", "With a budget of {budget}, buy {features:q}, at a cost of {cost}.")
-EXPECT = phrase(
-    "budget_expect", "On new objects, expect a balanced accuracy of {mean:%} (from {low:%} to {high:%})."
-)
-WITH_EVERYTHING = phrase(
-    "budget_with_everything",
-    "All the features together cost {cost} and give a balanced accuracy of {mean:%}; guessing gives "
-    "{chance:%}.",
-)

@@ -4,18 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Ints
 from algorithms.budget import phrases
+from algorithms.budget.answer import BudgetAnswer, BudgetStep
 from algorithms.budget.purchase import Prices
 from algorithms.budget.selector import BudgetSelector
-from algorithms.budget.steps import BudgetAnswer, BudgetQuestion, BudgetStep
 from algorithms.evaluation.classification.cross_validation import cross_validate, with_interval
 from algorithms.evaluation.classification.design import Design
-from algorithms.evaluation.classification.splits import split
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.pipeline import build_pipeline, fit_preparation
-from algorithms.evaluation.plan import Candidate
-from algorithms.evaluation.problem import UNLABELLED, Problem
+from algorithms.evaluation.plan import OF_SELECTOR, Candidate, Step
 from algorithms.evaluation.results import Score
 from algorithms.evaluation.tasks import Progress
 from algorithms.messages import Refusal
@@ -24,65 +21,57 @@ from algorithms.notices import collected_notices, notify
 UNPROVEN = {phrases.NOT_PROVEN.code, phrases.NOT_PROVEN_UNBOUNDED.code}  # Each step says this for itself.
 
 
-def sweep(problem: Problem, question: BudgetQuestion, progress: Progress) -> BudgetAnswer:
-    """A budget that cannot meet a floor or a ceiling is left out with a notice, unless it was asked about."""
-    question = question.checked(problem.shape, problem.feature_names)
-    splits = split(problem, question.plan)
-    design = Design.of(problem, question.plan, splits)
-    selector = build_pipeline(question.candidate(None), problem, question.seed)["select"]
-    _, _, prices, kept = selector.offer(len(selector.sources))
-    asked = question.params.get("budget")
-    budgets = _budgets(question, prices, prices.least(kept))
+def sweep(
+    design: Design,
+    candidate: Candidate,
+    count: int = 20,
+    up_to: float | None = None,
+    progress: Progress = lambda done, total: None,
+) -> BudgetAnswer:
+    """Try ``count`` even budgets on a candidate that has the budget selector, and its own budget too.
 
+    One that cannot meet a floor or a ceiling is left out with a notice, unless it is the candidate's own.
+    """
+    selector = build_pipeline(candidate, design.problem, design.plan.seed)["select"]
+    _, _, prices, kept = selector.offer(len(selector.sources))
+    budgets = sorted({*_even_budgets(prices, prices.least(kept), up_to, count), selector.budget} - {None})
     steps: list[BudgetStep] = []
     refusals: dict[float, Refusal] = {}
     with collected_notices() as notices:
         for done, budget in enumerate(budgets):
             progress(done, len(budgets) + 1)
             try:
-                steps.append(_no_worse(_step(design, question.candidate(budget), budget), steps, selector))
+                steps.append(_no_worse(_step(design, candidate, budget), steps, selector))
             except Refusal as refusal:
-                if budget == asked:
+                if budget == selector.budget:
                     raise
                 refusals[budget] = refusal
         if refusals and not steps:
             raise refusals[max(refusals)]
         if refusals:
             notify(phrases.BUDGETS_LEFT_OUT(budgets=list(refusals), cause=refusals[max(refusals)].message))
-        _, with_everything = _scores(design, _buying_everything(question, problem))
-    return BudgetAnswer(
-        steps=steps,
-        asked=asked,
-        total_cost=prices.total,
-        with_everything=with_everything,
-        chance=1 / len(np.unique(problem.labels[_labelled(problem)])),
-        notices=[
-            *splits.notices,
-            *{each.code: each for each in notices if each.code not in UNPROVEN}.values(),
-        ],
-    )
+        # Through the selector all the same, so that gaps are filled just as they are at every step.
+        everything = Step("budget", {"keep": list(design.problem.feature_names)})
+        _, with_everything = _scores(design, replace(candidate, selector=everything))
+    distinct = {notice.code: notice for notice in notices if notice.code not in UNPROVEN}
+    chance = 1 / len(np.unique(design.problem.labels[design.tested]))
+    return BudgetAnswer(steps, prices.total, with_everything, chance, list(distinct.values()))
 
 
-def _buying_everything(question: BudgetQuestion, problem: Problem) -> Candidate:
-    """Through the selector all the same, so that gaps are filled just as they are at every step."""
-    return replace(question, params={"keep": list(problem.feature_names)}).candidate(None)
-
-
-def _budgets(question: BudgetQuestion, prices: Prices, least: float) -> list[float]:
-    """Even steps in round figures, with both ends and the budget asked about."""
-    most = prices.total if question.up_to is None else min(question.up_to, prices.total)
+def _even_budgets(prices: Prices, least: float, up_to: float | None, count: int) -> list[float]:
+    """Both ends exactly, and round figures between them."""
+    most = prices.total if up_to is None else min(up_to, prices.total)
     whole = (np.concatenate([prices.own, prices.fees]) % 1 == 0).all()
-    inner = np.linspace(least, most, question.steps)[1:-1]
-    rounded = [float(round(each) if whole else f"{each:.3g}") for each in inner]
-    ends = [float(f"{each:.14g}") for each in (min(least, most), most)]
-    asked = question.params.get("budget")
-    return sorted(
-        {*ends, *(each for each in rounded if least < each < most), *([] if asked is None else [asked])}
+    rounded = (
+        float(round(each) if whole else f"{each:.3g}") for each in np.linspace(least, most, count)[1:-1]
     )
+    ends = (float(f"{each:.14g}") for each in (min(least, most), most))
+    return [*ends, *(each for each in rounded if least < each < most)]
 
 
 def _step(design: Design, candidate: Candidate, budget: float) -> BudgetStep:
-    fitted, _ = fit_preparation(candidate, design.problem, _labelled(design.problem), design.plan.seed)
+    candidate = candidate.with_values({f"{OF_SELECTOR}budget": budget})
+    fitted, _ = fit_preparation(candidate, design.problem, design.final_rows, design.plan.seed)
     selector = dict(fitted)["select"]
     features = dict.fromkeys(selector.sources[column] for column in selector.explain()[0].features)
     return BudgetStep(
@@ -109,7 +98,3 @@ def _scores(design: Design, candidate: Candidate) -> tuple[Score, Score]:
     by_fold = cross_validate(design, candidate).fold_scores(design, "accuracy", "balanced_accuracy")
     plain, balanced = (with_interval(design, MEASURES[key], scores) for key, scores in by_fold.items())
     return plain, balanced
-
-
-def _labelled(problem: Problem) -> Ints:
-    return np.flatnonzero(problem.labels != UNLABELLED)

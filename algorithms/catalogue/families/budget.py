@@ -23,7 +23,7 @@ SELECTOR_PARAMETERS = (
     Costs(
         name="costs",
         title=N_("Costs"),
-        help=N_("What measuring each feature costs. Empty means 1 each."),
+        help=N_("What measuring each feature costs. Without costs, each counts as 1."),
         default=None,
         optional=True,
     ),

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
-from algorithms.budget.steps import BudgetQuestion
 from algorithms.budget.sweep import sweep
+from algorithms.evaluation.classification.design import Design
+from algorithms.evaluation.classification.splits import split
+from algorithms.evaluation.plan import Candidate, Plan, Step
 from algorithms.evaluation.problem import Problem
 from algorithms.messages import Refusal
 
@@ -13,7 +15,9 @@ COSTS = [{"feature": name, "cost": cost} for name, cost in {"noise": 1, "weak": 
 
 
 def answer(problem=PROBLEM, steps=20, **params):
-    return sweep(problem, BudgetQuestion(params, steps=steps, folds=3, repeats=1), lambda done, total: None)
+    plan = Plan("classification", folds=3, repeats=1)
+    design = Design.of(problem, plan, split(problem, plan))
+    return sweep(design, Candidate("rms_rule", selector=Step("budget", params)), steps)
 
 
 def test_each_budget_buys_the_best_that_it_can_afford():
@@ -31,7 +35,6 @@ def test_each_budget_buys_the_best_that_it_can_afford():
     }
     assert found.steps[0].accuracy.mean < 0.7 < 0.95 < found.steps[3].accuracy.mean
     assert found.with_everything == found.steps[-1].balanced_accuracy
-    assert str(found.sentences[0]) == "With a budget of 4.5, buy “strong”, at a cost of 4."
 
 
 def test_features_are_bought_anew_in_each_fold_so_noise_stays_at_chance():

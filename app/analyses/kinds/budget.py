@@ -1,0 +1,74 @@
+from dataclasses import replace
+
+from algorithms import catalogue
+from algorithms.budget.costs import MOST_MONEY, Costs
+from algorithms.catalogue.parameters import Choice, Integer, Number, Parameter
+from algorithms.messages import N_
+from app.analyses.kind import AnalysisKind
+from app.costs.display import budget_panels
+from app.experiments.context import Context
+
+SECONDS_PER_SOLVE = 1.0  # The analysis solves some five hundred problems.
+STEPS = Integer(
+    name="steps",
+    title=N_("Budgets to try"),
+    help=N_("They are evenly spaced, from the cheapest feature up."),
+    default=20,
+    low=2,
+    high=100,
+)
+UP_TO = Number(
+    name="up_to",
+    title=N_("Largest budget"),
+    help=N_("Where the budgets tried end. Empty means the cost of all features."),
+    default=None,
+    optional=True,
+    low=0,
+    high=MOST_MONEY,
+)
+
+
+def _parameters(context: Context) -> list[Parameter]:
+    """The selector's own, and how to sweep and judge it."""
+    own = {parameter.name: parameter for parameter in catalogue.get("budget").parameters}
+    table, costs = context.table, own.pop("costs")
+    assert isinstance(costs, Costs)
+    return [
+        replace(costs, features=[table.columns[at].name for at in table.having("feature")]),
+        replace(own.pop("budget"), title=N_("Your budget"), help=N_("What you can spend on one object.")),
+        _classifier(context),
+        STEPS,
+        UP_TO,
+        *{**own, "time_limit": replace(own["time_limit"], default=SECONDS_PER_SOLVE)}.values(),
+    ]
+
+
+def _classifier(context: Context) -> Choice:
+    usable = (
+        entry
+        for entry in catalogue.entries("classification")
+        if not entry.capabilities & {"baseline", "sequences"}
+        and not entry.objection(context.table.profile.shape)
+    )
+    return Choice(
+        name="algorithm",
+        title=N_("Classifier"),
+        help=N_("The method whose accuracy judges each purchase."),
+        default="rms_rule",
+        choices={entry.key: entry.name for entry in usable},
+    )
+
+
+KIND = AnalysisKind(
+    key="budget",
+    title=N_("Which features to buy"),
+    description=N_(
+        "Give what each measurement costs, and see what every budget buys and how well it classifies."
+    ),
+    button=N_("Find what to buy"),
+    applies=lambda context, run: run is None and context.experiment.task == "classification",
+    compute="app.costs.work:sweep_budgets",
+    show=budget_panels,
+    parameters=_parameters,
+    shown=3,
+)

@@ -1,0 +1,40 @@
+from typing import Annotated
+
+from fastapi import APIRouter, UploadFile
+from pydantic import BaseModel
+
+from app.accounts.identity import CurrentUser
+from app.costs import service
+from app.costs.models import CostList
+from app.datasets.service import store_upload
+from app.jobs.models import Status
+from app.projects.access import EditableProject, member_access
+from app.web.dependencies import Db, Wait, wait_until_ended
+from app.web.schemas import MessageView
+
+router = APIRouter(tags=["Costs"])
+
+
+class CostListView(BaseModel):
+    id: int
+    status: Status
+    error: MessageView | None
+    costs: list[dict[str, str | float]] | None  # Ready to be given as a "costs" parameter.
+
+
+@router.post("/projects/{id}/cost_lists", status_code=201)
+def upload_costs(
+    project: EditableProject, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = 0
+) -> CostListView:
+    """Read a file with the columns `feature`, `cost` and optionally `group`, `group_cost`. Kept for a day."""
+    source, name = store_upload(db, file.file, file.filename)
+    return get_costs(service.create(db, project.id, user.id, source, name), db, wait)
+
+
+@router.get("/cost_lists/{id}")
+def get_costs(
+    cost_list: Annotated[CostList, member_access(CostList, "viewer")], db: Db, wait: Wait = 0
+) -> CostListView:
+    wait_until_ended(db, cost_list, wait)
+    error = MessageView.maybe(cost_list.job.error)
+    return CostListView(id=cost_list.id, status=cost_list.status, error=error, costs=cost_list.costs)

@@ -1,0 +1,148 @@
+"""A budget analysis as panels: the advice in words, two curves, and what to buy at each step."""
+
+from itertools import groupby
+from typing import Any
+
+from algorithms.budget.answer import BudgetAnswer, BudgetStep
+from algorithms.evaluation.measures import MEASURES
+from algorithms.evaluation.results import Score
+from app.analyses.models import Analysis
+from app.experiments.context import Context
+from app.i18n import _, say
+from app.store.base import typed
+from app.web.panels import Cell, Chart, Grid, Heading, Note, Panel, colour
+from app.web.templating import number
+
+MOST_NAMED = 40
+
+
+def budget_panels(context: Context, analysis: Analysis) -> list[Panel]:
+    answer: BudgetAnswer = typed(BudgetAnswer, analysis.parts[0].result)
+    asked = analysis.params["budget"]
+    return [
+        Note(text=" ".join(_advice(answer, asked))),
+        *(Note(text=say(notice), tone="warning") for notice in answer.notices),
+        _accuracy_chart(answer, asked),
+        _criterion_chart(answer, asked, lower_is_better=analysis.params["objective"] == "compactness"),
+        _purchases(answer, asked),
+    ]
+
+
+def _advice(answer: BudgetAnswer, asked: float | None) -> list[str]:
+    sentences = []
+    for step in answer.steps:
+        if step.budget == asked:
+            buy = _("With a budget of {budget}, buy {features:q}, at a cost of {cost}.", **vars(step))
+            sentences += [buy, _expectation(step.balanced_accuracy)]
+    everything = _(
+        "All the features together cost {cost} and give a balanced accuracy of {mean:%}; guessing gives "
+        "{chance:%}.",
+        cost=answer.total_cost,
+        mean=answer.with_everything.mean,
+        chance=answer.chance,
+    )
+    return [*sentences, everything]
+
+
+def _expectation(score: Score) -> str:
+    if score.low is None:
+        return _("On held-out objects the balanced accuracy was {mean:%}.", mean=score.mean)
+    return _(
+        "On new objects, expect a balanced accuracy of {mean:%} (from {low:%} to {high:%}).", **vars(score)
+    )
+
+
+def _accuracy_chart(answer: BudgetAnswer, asked: float | None) -> Chart:
+    scores = [step.balanced_accuracy for step in answer.steps]
+    line = _line(answer, [score.mean for score in scores])
+    band = {
+        "x": line["x"] + line["x"][::-1],
+        "y": [score.high for score in scores] + [score.low for score in reversed(scores)],
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": "rgba(0, 114, 178, 0.16)",
+        "hoverinfo": "skip",
+    }
+    layout = _layout(_(MEASURES["balanced_accuracy"].title), asked)
+    layout["shapes"].append(_mark(_("chance"), xref="paper", x0=0, x1=1, y0=answer.chance, y1=answer.chance))
+    caption = _("Features are bought anew in every training fold. A band is the 95% interval.")
+    return Chart(
+        title=_("Accuracy against budget"), caption=caption, data=[band, line], layout=layout, half=True
+    )
+
+
+def _criterion_chart(answer: BudgetAnswer, asked: float | None, *, lower_is_better: bool) -> Chart:
+    caption = (
+        _("The squared spread of the widest class. Lower is better.")
+        if lower_is_better
+        else _("How far apart the classes stand. It counts repeated features twice, so trust the accuracy.")
+    )
+    data = [_line(answer, [step.criterion for step in answer.steps])]
+    layout = _layout(_("Criterion"), asked)
+    return Chart(title=_("Criterion against budget"), caption=caption, data=data, layout=layout, half=True)
+
+
+def _line(answer: BudgetAnswer, values: list[float | None]) -> dict[str, Any]:
+    return {
+        "x": [step.budget for step in answer.steps],
+        "y": values,
+        "mode": "lines+markers",
+        "line": {"color": colour(0)},
+        "hovertemplate": "%{x}: %{y:.3f}<extra></extra>",
+    }
+
+
+def _layout(y_title: str, asked: float | None) -> dict[str, Any]:
+    return {
+        "showlegend": False,
+        "xaxis": {"title": {"text": _("Budget")}},
+        "yaxis": {"title": {"text": y_title}},
+        "shapes": []
+        if asked is None
+        else [_mark(_("your budget"), yref="paper", x0=asked, x1=asked, y0=0, y1=1)],
+    }
+
+
+def _mark(text: str, **place: Any) -> dict[str, Any]:
+    label = {"text": text, "textposition": "end", "textangle": 0, "yanchor": "bottom", "font": {"size": 11}}
+    return {
+        "type": "line",
+        "line": {"color": "var(--muted)", "dash": "dot", "width": 1.5},
+        "label": label,
+        **place,
+    }
+
+
+def _purchases(answer: BudgetAnswer, asked: float | None) -> Grid:
+    """A budget that buys and scores just what the one before it did adds no row."""
+    alike = groupby(answer.steps, lambda step: (step.features, step.accuracy, step.budget == asked))
+    balanced, plain = MEASURES["balanced_accuracy"], MEASURES["accuracy"]
+    return Grid(
+        title=_("What to buy"),
+        caption=_("The most telling features come first. A larger budget may drop one to afford a better."),
+        headings=[
+            Heading(text=_("Budget"), numeric=True),
+            Heading(text=_("Cost"), numeric=True, places=2),
+            Heading(text=_(balanced.title), help=_(balanced.help), numeric=True, places=3),
+            Heading(text=_(plain.title), help=_(plain.help), numeric=True, places=3),
+            Heading(text=_("Criterion"), numeric=True, places=3),
+            Heading(text=_("Features")),
+        ],
+        rows=[_row(next(steps), asked) for _key, steps in alike],
+    )
+
+
+def _row(step: BudgetStep, asked: float | None) -> list[Cell | int | float | str | None]:
+    score, unnamed = step.balanced_accuracy, len(step.features) - MOST_NAMED
+    more = _("and {count} more", count=unnamed) if unnamed > 0 else ""
+    return [
+        Cell(value=step.budget, tone="good", note=_("yours")) if step.budget == asked else step.budget,
+        step.cost,
+        Cell(
+            value=score.mean,
+            note="" if score.low is None else f"{number(score.low, 3)} … {number(score.high, 3)}",
+        ),
+        step.accuracy.mean,
+        Cell(value=step.criterion, note="" if step.proven else _("not proven best")),
+        Cell(value=", ".join(step.features[:MOST_NAMED]), note=more),
+    ]

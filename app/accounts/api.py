@@ -1,11 +1,12 @@
 from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
-from app.accounts import service
+from algorithms.messages import Refusal
+from app.accounts import phrases, service
 from app.accounts.identity import SESSION_COOKIE, CurrentCredential, CurrentUser, start_session
 from app.accounts.models import Credential
-from app.accounts.schemas import NewToken, SignIn, TokenView, UserView, Welcome
-from app.errors import NotFound
+from app.accounts.schemas import NewToken, PasswordChange, SignIn, TokenView, UserView, Welcome
+from app.errors import NotFound, NotSignedIn
 from app.web.dependencies import Db, PathId
 from app.web.schemas import Listing, Paging
 
@@ -14,7 +15,7 @@ router = APIRouter(tags=["Accounts"])
 
 @router.post("/session")
 def sign_in(body: SignIn, request: Request, response: Response, db: Db) -> UserView:
-    user = service.check_password(db, body.name, body.password, request.client.host if request.client else "")
+    user = service.check_password(db, body.name, body.password, _address(request))
     start_session(request, response, db, user)
     return UserView.of(user)
 
@@ -39,6 +40,19 @@ def get_me(user: CurrentUser) -> UserView:
     return UserView.of(user)
 
 
+@router.post("/me/password", status_code=204)
+def change_password(
+    body: PasswordChange, user: CurrentUser, request: Request, response: Response, db: Db
+) -> None:
+    """Signs out every other browser. API tokens go on working."""
+    try:
+        service.check_password(db, user.name, body.current, _address(request))
+    except NotSignedIn:
+        raise Refusal(phrases.WRONG_CURRENT_PASSWORD(), "current") from None
+    service.set_password(db, user, body.password)
+    start_session(request, response, db, user)
+
+
 @router.get("/tokens")
 def list_tokens(user: CurrentUser, paging: Paging, db: Db) -> Listing[TokenView]:
     return paging.list(db, select(Credential).filter_by(user_id=user.id, kind="api"), TokenView.of)
@@ -55,3 +69,7 @@ def revoke_token(id: PathId, user: CurrentUser, db: Db) -> None:
     if credential is None:
         raise NotFound
     db.delete(credential)
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""

@@ -2,8 +2,6 @@ from typing import Annotated
 
 import typer
 
-from algorithms.messages import Refusal
-from app.accounts import phrases
 from app.settings import settings
 
 commands = typer.Typer()
@@ -24,6 +22,17 @@ def add(
     print(settings().address(path))
 
 
+@user_commands.command()
+def reset(name: str) -> None:
+    """Print a single-use link at which the user NAME chooses a new password."""
+    from app.accounts import service
+    from app.store.schema import ready_store
+
+    with ready_store().writing() as db:
+        path = service.issue_link(db, "password", service.known_user(db, name))
+    print(settings().address(path))
+
+
 @commands.command()
 def token(name: str) -> None:
     """Print a new API token for the user NAME."""
@@ -31,8 +40,5 @@ def token(name: str) -> None:
     from app.store.schema import ready_store
 
     with ready_store().writing() as db:
-        user = service.user_named(db, name)
-        if user is None:
-            raise Refusal(phrases.NO_SUCH_USER(name=name))
-        _, secret = service.issue_credential(db, user, "api", "intan token")
+        _, secret = service.issue_credential(db, service.known_user(db, name), "api", "intan token")
     print(secret)

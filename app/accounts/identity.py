@@ -28,6 +28,13 @@ def identify(request: Request, db: Session) -> Credential | None:
     return None
 
 
+def introduce(request: Request, credential: Credential) -> None:
+    """Tell the page who is reading it."""
+    request.state.me = UserView.of(credential.user)
+    if credential.kind == "session":
+        request.state.csrf_token = csrf_token(request.cookies[SESSION_COOKIE])
+
+
 def start_session(request: Request, response: Response, db: Session, user: User) -> None:
     _, token = service.issue_credential(db, user, "session")
     secure = request.url.scheme == "https" or settings().address("").startswith("https:")
@@ -41,14 +48,11 @@ def _credential(
     credential = identify(request, db)
     if credential is None:
         raise NotSignedIn(SIGN_IN_FIRST())
-    if credential.kind == "session":
-        request.state.csrf_token = csrf_token(request.cookies[SESSION_COOKIE])
+    introduce(request, credential)
+    if credential.kind == "session" and request.method not in SAFE_METHODS:
         sent = request.headers.get("x-csrf-token", "").encode()
-        if request.method not in SAFE_METHODS and not secrets.compare_digest(
-            sent, request.state.csrf_token.encode()
-        ):
+        if not secrets.compare_digest(sent, request.state.csrf_token.encode()):
             raise Forbidden(CROSS_SITE())
-    request.state.me = UserView.of(credential.user)
     return credential
 
 

@@ -8,3 +8,5 @@ SHORT_PASSWORD = phrase("short_password", "The password is too short: the least 
 TOO_MANY_ATTEMPTS = phrase("too_many_attempts", "Too many wrong passwords. Wait five minutes and try again.")
 LINK_SPENT = phrase("link_spent", "This link has been used or has expired. Sign in, or ask for a new one.")
 ADMINS_ONLY = phrase("admins_only", "Only an administrator may do this.")
+WRONG_CURRENT_PASSWORD = phrase("wrong_current_password", "That is not your current password.")
+LAST_ADMIN = phrase("last_admin", "The server needs an administrator. Make another user one first.")

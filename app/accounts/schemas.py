@@ -25,10 +25,26 @@ class NewToken(Body):
     name: Name
 
 
+class PasswordChange(Body):
+    current: Secret
+    password: Secret
+
+
+class UserChange(Body):
+    is_admin: bool | None = None
+    disabled: bool | None = None
+    may_upload_code: bool | None = None
+
+
+class LinkView(BaseModel):
+    link: str
+
+
 class UserView(BaseModel):
     id: int
     name: str
     is_admin: bool
+    disabled: bool
     may_upload_code: bool
 
     @classmethod

@@ -1,20 +1,21 @@
 """Create users, check passwords, and issue sessions, tokens and links."""
 
 import unicodedata
+from collections.abc import Mapping
 from datetime import timedelta
 
 from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 from pwdlib import PasswordHash
-from sqlalchemy import delete, or_, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from algorithms.messages import Refusal
 from app.accounts import phrases
 from app.accounts.models import Credential, CredentialKind, Link, LinkPurpose, User
 from app.accounts.tokens import hashed, new_token
-from app.errors import Forbidden, NotSignedIn, TooOften
+from app.errors import Conflict, Forbidden, NotSignedIn, TooOften
 from app.projects import service as projects
 from app.store.base import now
 
@@ -37,6 +38,13 @@ def user_named(db: Session, name: str) -> User | None:
     return db.scalar(select(User).filter_by(name_key=name_key(name))) if name.isprintable() else None
 
 
+def known_user(db: Session, name: str) -> User:
+    user = user_named(db, name)
+    if user is None:
+        raise Refusal(phrases.NO_SUCH_USER(name=name))
+    return user
+
+
 def add_user(db: Session, name: str, *, is_admin: bool = False) -> User:
     name = name.strip()
     if not (0 < len(name) <= LONGEST_NAME and name.isprintable()):
@@ -54,12 +62,13 @@ def entry_path(db: Session) -> str:
     """Where to sign in; with no account yet, a new link that makes the first administrator."""
     if db.scalar(select(User.id).limit(1)):
         return "/sign-in"
-    db.execute(delete(Link).filter_by(purpose="first_admin"))
     return issue_link(db, "first_admin")
 
 
 def issue_link(db: Session, purpose: LinkPurpose, user: User | None = None) -> str:
+    """A new link, in place of any earlier one for the same person."""
     token = new_token()
+    db.execute(delete(Link).filter_by(user_id=user.id if user else None))
     db.add(Link(purpose=purpose, token_hash=hashed(token), user=user, expires_at=now() + LINK_LIFE))
     return f"/welcome/{token}"
 
@@ -68,7 +77,7 @@ def open_link(db: Session, token: str) -> Link:
     link = db.scalar(
         select(Link).where(Link.token_hash == hashed(token), Link.expires_at > now()).with_for_update()
     )
-    if link is None:
+    if link is None or (link.user and link.user.disabled):
         raise Forbidden(phrases.LINK_SPENT())
     return link
 
@@ -77,16 +86,26 @@ def use_link(db: Session, token: str, name: str, password: str) -> User:
     link = open_link(db, token)
     user = link.user or add_user(db, name, is_admin=link.purpose == "first_admin")
     set_password(db, user, password)
-    db.execute(delete(Link).where(or_(Link.id == link.id, Link.user_id == user.id)))
     return user
 
 
 def set_password(db: Session, user: User, password: str) -> None:
-    """Set it, and sign the user out everywhere."""
+    """Set it, sign the user out everywhere, and spend their link."""
     if len(password) < SHORTEST_PASSWORD:
         raise Refusal(phrases.SHORT_PASSWORD(length=SHORTEST_PASSWORD), "password")
     user.password_hash = _passwords.hash(password)
     db.execute(delete(Credential).filter_by(user_id=user.id, kind="session"))
+    db.execute(delete(Link).filter_by(user_id=user.id))
+
+
+def change_rights(db: Session, user: User, rights: Mapping[str, bool]) -> None:
+    # Locked, so that two administrators cannot each remove the other.
+    active = select(User.id).where(User.is_admin, ~User.disabled).order_by(User.id)
+    db.execute(active.with_for_update(key_share=True))
+    for name, value in rights.items():
+        setattr(user, name, value)
+    if db.scalar(active) is None:
+        raise Conflict(phrases.LAST_ADMIN())
 
 
 def check_password(db: Session, name: str, password: str, address: str) -> User:

@@ -1,8 +1,53 @@
-from fastapi import APIRouter
+import secrets
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import HTMLResponse
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from sqlalchemy import select
+
+from app.accounts.admin_api import list_users
+from app.accounts.identity import Admin
+from app.errors import Forbidden
+from app.jobs import presence
+from app.operations import metrics, phrases
+from app.operations.status import server_status
+from app.projects.members_api import list_server_invitations
+from app.settings import settings
+from app.web.dependencies import Db
+from app.web.schemas import Pager
+from app.web.templating import environment, render
 
 router = APIRouter()
+environment().globals["any_worker_alive"] = presence.anyone_alive
 
 
 @router.get("/healthz")
 async def health() -> dict[str, str]:
     return {"status": "ok"}
+
+
+@router.get("/readyz")
+def readiness(db: Db) -> dict[str, str]:
+    """Fails with 503 while the database is away. Pages work without workers or the broker."""
+    db.execute(select(1))
+    return {"status": "ok"}
+
+
+@router.get("/metrics")
+def prometheus(request: Request, db: Db) -> Response:
+    token, sent = settings().metrics_token, request.headers.get("authorization", "").encode()
+    if not token or not secrets.compare_digest(sent, f"Bearer {token.get_secret_value()}".encode()):
+        raise Forbidden(phrases.METRICS_NEED_TOKEN())
+    return Response(metrics.exposition(server_status(db)), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+@router.get("/admin")
+def administration(request: Request, admin: Admin, db: Db) -> HTMLResponse:
+    everyone = Pager(limit=1000)
+    return render(
+        request,
+        "operations/admin.html",
+        status=server_status(db),
+        users=list_users(admin, everyone, db).items,
+        invitations=list_server_invitations(admin, everyone, db).items,
+    )

@@ -7,3 +7,7 @@ BROKER_WITHOUT_DATABASE = phrase(
     "broker_without_database",
     "INTAN_BROKER_URL is set, so INTAN_DATABASE_URL must name the shared database too.",
 )
+METRICS_NEED_TOKEN = phrase(
+    "metrics_need_token",
+    "Set INTAN_METRICS_TOKEN on the server, and send it as `Authorization: Bearer TOKEN`.",
+)

@@ -3,7 +3,7 @@ from sqlalchemy import select
 
 from app.accounts.identity import CurrentUser
 from app.projects import service
-from app.projects.access import ViewableProject
+from app.projects.access import OwnedProject, ViewableProject
 from app.projects.models import Project
 from app.projects.schemas import NewProject, ProjectView
 from app.web.dependencies import Db
@@ -26,3 +26,15 @@ def create_project(body: NewProject, user: CurrentUser, db: Db) -> ProjectView:
 @router.get("/projects/{id}")
 def get_project(project: ViewableProject, user: CurrentUser, db: Db) -> ProjectView:
     return ProjectView.of(project, service.role_of(db, user, project.id))
+
+
+@router.patch("/projects/{id}")
+def rename_project(project: OwnedProject, body: NewProject) -> ProjectView:
+    project.name = body.name
+    return ProjectView.of(project, "owner")
+
+
+@router.delete("/projects/{id}", status_code=204)
+def delete_project(project: OwnedProject, db: Db) -> None:
+    """Only an empty one, so that nothing is lost without passing through the trash."""
+    service.remove(db, project)

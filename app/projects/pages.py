@@ -1,11 +1,12 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from app.accounts.identity import CurrentUser
+from app.accounts.identity import CurrentUser, identify, introduce
+from app.accounts.service import SHORTEST_PASSWORD
 from app.datasets.api import list_datasets
 from app.history.api import list_experiments
 from app.history.schemas import Search
-from app.projects import api
+from app.projects import api, members, members_api
 from app.projects.access import ViewableProject
 from app.web.dependencies import Db
 from app.web.schemas import Pager, Paging
@@ -36,4 +37,27 @@ def project(
         project=api.get_project(project, user, db),
         datasets=list_datasets(project, user, paging, db),
         experiments=list_experiments(Search(project_id=project.id, limit=LATEST), user, db).items,
+    )
+
+
+@router.get("/projects/{id}/members")
+def membership(request: Request, project: ViewableProject, user: CurrentUser, db: Db) -> HTMLResponse:
+    view = api.get_project(project, user, db)
+    invitations = members_api.list_invitations(project, Pager(1000), db).items if view.role == "owner" else []
+    return render(
+        request,
+        "projects/members.html",
+        project=view,
+        members=members_api.list_members(project, db).items,
+        invitations=invitations,
+    )
+
+
+@router.get("/join/{token}")
+def join(request: Request, token: str, db: Db) -> HTMLResponse:
+    invitation = members.open_invitation(db, token)
+    if credential := identify(request, db):
+        introduce(request, credential)
+    return render(
+        request, "projects/join.html", token=token, invitation=invitation, shortest=SHORTEST_PASSWORD
     )

@@ -3,13 +3,60 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from app.projects.models import Project, Role
+from app.accounts.schemas import Secret
+from app.projects.models import Invitation, Membership, Project, Role
 from app.web.dependencies import Name
 from app.web.schemas import Body
 
 
 class NewProject(Body):
     name: Name
+
+
+class GivenRole(Body):
+    role: Role = "editor"
+
+
+class NewMember(GivenRole):
+    name: Name
+
+
+class Acceptance(Body):
+    token: Secret
+
+
+class SignUp(Acceptance):
+    name: Name
+    password: Secret
+
+
+class MemberView(BaseModel):
+    user_id: int
+    name: str
+    role: Role
+
+    @classmethod
+    def of(cls, membership: Membership) -> Self:
+        return cls(user_id=membership.user_id, name=membership.user.name, role=membership.role)
+
+
+class InvitationView(BaseModel):
+    id: int
+    author: str
+    role: Role | None
+    expires_at: datetime
+    link: str | None  # Only in the reply that creates it.
+
+    @classmethod
+    def of(cls, invitation: Invitation, link: str | None = None) -> Self:
+        role = invitation.role if invitation.project_id else None
+        return cls(
+            id=invitation.id,
+            author=invitation.author.name,
+            role=role,
+            expires_at=invitation.expires_at,
+            link=link,
+        )
 
 
 class ProjectView(BaseModel):

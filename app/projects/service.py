@@ -1,13 +1,14 @@
 from typing import Any, TypeVar
 
-from sqlalchemy import Select, exists, select
+from sqlalchemy import Select, delete, exists, select
 from sqlalchemy.orm import Session
 
 from app.accounts.models import User
-from app.errors import Forbidden, NotFound
+from app.errors import Conflict, Forbidden, NotFound
+from app.jobs.models import Job
 from app.projects import phrases
-from app.projects.models import ROLES, InProject, Membership, Project, Role
-from app.store.base import Record
+from app.projects.models import ROLES, InProject, Invitation, Membership, Project, Role
+from app.store.base import Record, now
 
 Loaded = TypeVar("Loaded", bound=Record)
 
@@ -58,3 +59,16 @@ def load(db: Session, user: User, model: type[Loaded], id: int, role: Role = "vi
     if ROLES.index(held) < ROLES.index(role):
         raise Forbidden(phrases.OWNERS_ONLY() if role == "owner" else phrases.VIEWERS_CANNOT())
     return row
+
+
+def remove(db: Session, project: Project) -> None:
+    db.execute(delete(Job).where(Job.project_id == project.id, Job.unreferenced()))
+    if not db.scalar(select(Project.id).where(Project.id == project.id, Project.unreferenced())):
+        raise Conflict(phrases.PROJECT_NOT_EMPTY())
+    # The demo stays, with no members, or the next start would make it again.
+    gone = delete(Membership).filter_by(project_id=project.id)
+    db.execute(gone if project.is_demo else delete(Project).filter_by(id=project.id))
+
+
+def tidy(db: Session) -> None:
+    db.execute(delete(Invitation).where(Invitation.expires_at < now()))

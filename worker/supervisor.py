@@ -38,8 +38,8 @@ def supervise(claim: protocol.Claim, stopping: threading.Event) -> None:
             if error:
                 protocol.fail(db, claim, error)
             else:
-                protocol.hand_back(db, claim)
-    outcome = error.code if error else "stopped" if stopped else "ended"
+                stopped = protocol.hand_back(db, claim)
+    outcome = error.code if error else "handed back" if stopped else "ended"
     log.info("%s %s after %.2f s", claim.kind, outcome, time.monotonic() - started)
 
 

@@ -1,23 +1,58 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from sqlalchemy.orm import selectinload
 
+from algorithms.messages import Refusal
 from app.accounts.identity import CurrentUser
-from app.experiments.models import Experiment
-from app.experiments.schemas import ExperimentBrief
-from app.history.schemas import Search
-from app.projects.service import visible
-from app.web.dependencies import Db
-from app.web.schemas import Listing, Pager
+from app.datasets.api import ViewableDataset
+from app.history import listing, phrases, search, service, side_by_side
+from app.history.schemas import Filters, FoundExperiment, FoundRun, Search
+from app.history.side_by_side import Chosen, SideBySide
+from app.history.tried import Tried, tried_on
+from app.web.dependencies import Db, Wait, wait_until_ended
+from app.web.schemas import Listing
 
-router = APIRouter(tags=["Experiments"])
+router = APIRouter(tags=["History"])
 
 
 @router.get("/experiments")
 def list_experiments(
-    search: Annotated[Search, Query()], user: CurrentUser, db: Db
-) -> Listing[ExperimentBrief]:
-    query = visible(Experiment, user, search.project_id).options(selectinload(Experiment.author))
-    query = query.where(Experiment.name.icontains(search.q, autoescape=True))
-    return Pager(search.limit, search.cursor).list(db, query, ExperimentBrief.of)
+    wanted: Annotated[Search, Query()], user: CurrentUser, db: Db
+) -> Listing[FoundExperiment]:
+    ids = search.experiment_ids(db, user, wanted)
+    items = listing.described(db, user.id, ids[: wanted.limit])
+    return Listing[FoundExperiment](items=items, next=str(ids[-2]) if len(ids) > wanted.limit else None)
+
+
+@router.get("/runs")
+def list_runs(wanted: Annotated[Filters, Query()], user: CurrentUser, db: Db) -> Listing[FoundRun]:
+    """The runs of the experiments that match, those of the newest experiment first."""
+    rows = search.run_rows(db, user, wanted)
+    items = [FoundRun.of(row) for row in rows[: wanted.limit]]
+    return Listing[FoundRun](items=items, next=str(items[-1].id) if len(rows) > wanted.limit else None)
+
+
+@router.get("/datasets/{id}/tried")
+def get_tried(dataset: ViewableDataset, db: Db) -> Tried:
+    """All that the project has tried on this table's file."""
+    return tried_on(db, dataset)
+
+
+@router.get("/side-by-side")
+def get_side_by_side(chosen: Annotated[Chosen, Query()], user: CurrentUser, db: Db) -> SideBySide:
+    return side_by_side.view(db, side_by_side.load_runs(db, user, chosen))
+
+
+@router.post("/side-by-side", status_code=202)
+def start_tests(chosen: Chosen, user: CurrentUser, db: Db, wait: Wait = 0) -> SideBySide:
+    """Test the differences between those of the runs that met the same splits."""
+    runs = side_by_side.load_runs(db, user, chosen)
+    started = [
+        service.start_contrast(db, group, side_by_side.editable_project(db, user, group), user)
+        for group in side_by_side.testable(runs)
+    ]
+    if not started:
+        raise Refusal(phrases.NO_SHARED_SPLITS())
+    for contrast in started:
+        wait_until_ended(db, contrast, wait / len(started))
+    return side_by_side.view(db, runs)

@@ -1,17 +1,73 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
+from sqlalchemy.orm import Session
 
+from algorithms.evaluation.measures import MEASURES
 from app.accounts.identity import CurrentUser
-from app.history.api import list_experiments
+from app.datasets.api import ViewableDataset
+from app.experiments.models import Experiment
+from app.experiments.overview import leading_measures
+from app.history import api, listing, remarks_api
+from app.history.cards import folded
 from app.history.schemas import Search
+from app.history.side_by_side import Chosen
+from app.projects.models import Membership
 from app.web.dependencies import Db
-from app.web.templating import render
+from app.web.schemas import Pager
+from app.web.templating import environment, render
 
 router = APIRouter()
 
 
 @router.get("/history")
 def history(request: Request, search: Annotated[Search, Query()], user: CurrentUser, db: Db) -> HTMLResponse:
-    return render(request, "history/history.html", search=search, found=list_experiments(search, user, db))
+    return render(
+        request,
+        "history/history.html",
+        search=search,
+        tag=folded(search.tag),
+        found=api.list_experiments(search, user, db),
+        menus=listing.Menus.of(db, user),
+    )
+
+
+@router.get("/side-by-side")
+def side_by_side(
+    request: Request, chosen: Annotated[Chosen, Query()], user: CurrentUser, db: Db
+) -> HTMLResponse:
+    view = api.get_side_by_side(chosen, user, db)
+    measures = {
+        measure.key: measure
+        for number, side in enumerate(view.sides)
+        for measure in leading_measures(
+            side.experiment.task, side.measure, [run for run in view.runs if run.side == number]
+        )[:2]
+    }
+    return render(
+        request,
+        "history/side_by_side.html",
+        view=view,
+        chosen=chosen,
+        shown=measures.values(),
+        measures=MEASURES,
+    )
+
+
+@router.get("/datasets/{id}/tried")
+def tried(request: Request, dataset: ViewableDataset, db: Db) -> HTMLResponse:
+    return render(request, "history/tried.html", dataset=dataset, tried=api.get_tried(dataset, db))
+
+
+def _remarks(db: Session, user_id: int, experiment_id: int) -> dict[str, Any]:
+    experiment, everything = db.get_one(Experiment, experiment_id), Pager(limit=1000)
+    return {
+        "role": db.get_one(Membership, (user_id, experiment.project_id)).role,
+        "comments": remarks_api.list_comments(experiment, everything, db).items[::-1],
+        "shares": remarks_api.list_shares(experiment, everything, db).items,
+    }
+
+
+# For our slots on the Experiment page.
+environment().globals |= {"described": listing.described, "remarks_on": _remarks}

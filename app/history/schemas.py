@@ -1,12 +1,139 @@
-from typing import Annotated
+"""What is asked of the history, and the lists that answer."""
 
-from pydantic import BaseModel, Field
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
 
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, TypeAdapter
+from typing_extensions import TypedDict
+
+from algorithms.evaluation.plan import Candidate, TaskName
+from app.experiments.schemas import ExperimentBrief
+from app.history.models import Comment, Share
+from app.i18n import say
+from app.jobs.models import Status
 from app.web.dependencies import LARGEST_ID, NO_NUL, Id
+from app.web.schemas import Body
+
+Words = Annotated[str, Field(max_length=200, pattern=NO_NUL)]
+TagName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40, pattern=NO_NUL)]
 
 
-class Search(BaseModel):
+class Filters(BaseModel):
+    q: Annotated[Words, Field(description="Words of a name, note, tag, table or method, in any case.")] = ""
     project_id: Id | None = None
-    q: Annotated[str, Field(max_length=200, pattern=NO_NUL)] = ""
+    dataset_id: Annotated[Id | None, Field(description="Any reading of this table's file.")] = None
+    author_id: Id | None = None
+    task: TaskName | None = None
+    status: Annotated[Status | None, Field(description="Of the experiment.")] = None
+    verdict: Literal["winner", "tie", "no_signal", "descriptive"] | None = None
+    method: Annotated[Words, Field(description="A key of the catalogue.")] = ""
+    tag: Words = ""
+    starred: bool = False
     limit: Annotated[int, Field(ge=1, le=1000)] = 50
     cursor: Annotated[int | None, Field(ge=0, le=LARGEST_ID)] = None
+
+
+class Search(Filters):
+    sort: Literal["newest", "oldest", "name"] = "newest"
+
+
+class FoundExperiment(ExperimentBrief):
+    tables: list[str] = []
+    tags: list[str] = []
+    starred: bool = False
+    comments: int = 0
+
+
+class Interval(TypedDict):
+    mean: float | None
+    low: float | None
+    high: float | None
+
+
+class _Scored(TypedDict):
+    scores: dict[str, Interval]
+
+
+_scored, _candidate = TypeAdapter(_Scored), TypeAdapter(Candidate)
+
+
+class FoundRun(BaseModel):
+    id: int
+    experiment_id: int
+    experiment: str
+    dataset_id: int
+    status: Status
+    created_at: datetime
+    label: str
+    algorithm: str
+    params: dict[str, Any]
+    scores: dict[str, Interval]
+
+    @classmethod
+    def of(cls, row: Sequence[Any]) -> Self:
+        id, experiment_id, name, dataset_id, status, created_at, described, summary = row
+        candidate = _candidate.validate_json(described)
+        return cls(
+            id=id,
+            experiment_id=experiment_id,
+            experiment=name,
+            dataset_id=dataset_id,
+            status=status,
+            created_at=created_at,
+            label=say(candidate.title),
+            algorithm=candidate.algorithm,
+            params=candidate.params,
+            scores=_scored.validate_json(summary)["scores"] if summary else {},
+        )
+
+
+class Tags(BaseModel):
+    tags: list[str]
+
+
+def _listed(tags: object) -> object:
+    return tags.split(",") if isinstance(tags, str) else tags
+
+
+class NewTags(Body):
+    tags: Annotated[
+        list[TagName],
+        Field(max_length=20),
+        BeforeValidator(_listed, json_schema_input_type=list[TagName] | str),
+        Field(description="A list, or one text with commas between the tags."),
+    ]
+
+
+class NewComment(Body):
+    text: Annotated[
+        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000, pattern=NO_NUL)
+    ]
+
+
+class RemarkView(BaseModel):
+    id: int
+    author_id: int
+    author: str
+    created_at: datetime
+
+
+class CommentView(RemarkView):
+    text: str
+
+    @classmethod
+    def of(cls, comment: Comment) -> Self:
+        return cls(**_signed(comment), text=comment.text)
+
+
+class ShareView(RemarkView):
+    link: str | None  # Only in the reply that creates it.
+
+    @classmethod
+    def of(cls, share: Share, link: str | None = None) -> Self:
+        return cls(**_signed(share), link=link)
+
+
+def _signed(remark: Comment | Share) -> dict[str, Any]:
+    signature = {"author_id": remark.author_id, "author": remark.author.name}
+    return {"id": remark.id, "created_at": remark.created_at, **signature}

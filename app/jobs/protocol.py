@@ -83,10 +83,10 @@ def fail(db: Session, claim: Claim, error: Message) -> None:
             log.exception("What should follow job %d failed.", claim.job_id)
 
 
-def hand_back(db: Session, claim: Claim) -> None:
-    """Return the job to the queue at no cost to its attempts."""
-    _fenced(db, claim, status="queued", worker=None)
+def hand_back(db: Session, claim: Claim) -> bool:
+    """Return the job to the queue at no cost to its attempts, unless it has ended or is another's."""
     db.info["wake"] = True
+    return _fenced(db, claim, status="queued", worker=None)
 
 
 def sweep(db: Session) -> None:

@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -41,3 +42,21 @@ def migrate() -> None:
 
     schema.migrate(store())
     print(_("The database is up to date."))
+
+
+@commands.command()
+def backup(file: Path) -> None:
+    """Write the whole store to a new FILE, as it stands at one moment. The server may be running."""
+    from app.operations.backup import write_backup
+
+    write_backup(file)
+    print(_("The backup is in {file}.", file=str(file)))
+
+
+@commands.command()
+def restore(file: Path) -> None:
+    """Fill a store that has no users yet from a backup, whichever database that was made from."""
+    from app.operations.backup import restore_backup
+
+    restore_backup(file)
+    print(_("The backup is restored."))

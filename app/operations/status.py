@@ -58,9 +58,9 @@ def _workers(db: Session) -> list[WorkerView]:
 
 
 def _queue(db: Session) -> list[QueueView]:
-    counts = (func.count().filter(Job.status == status) for status in ("queued", "running"))
+    waiting, busy = (func.count().filter(Job.status == status) for status in ("queued", "running"))
     rows = db.execute(
-        select(User.name, func.min(Job.created_at), *counts)
+        select(User.name, func.min(Job.created_at), waiting, busy)
         .outerjoin_from(Job, User)
         .where(Job.status.in_(UNFINISHED))
         .group_by(User.name)

@@ -51,7 +51,7 @@ def is_disk_full(error: BaseException) -> bool:
     cause = getattr(error, "orig", error)
     return (
         getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT)
-        or getattr(cause, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
+        or getattr(cause, "sqlite_errorcode", None) in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
         or getattr(cause, "sqlstate", None) == POSTGRES_DISK_FULL
     )
 

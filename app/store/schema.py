@@ -1,10 +1,14 @@
 """The schema's version, and bringing a store up to it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
 from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import MetaData, func, select
+from sqlalchemy import Connection, MetaData, func, select
 
 from algorithms.discovery import modules_in
 from algorithms.messages import Refusal
@@ -30,19 +34,23 @@ def alembic_config() -> Config:
 def ready_store() -> Store:
     """The store, fit for use. A shared database that holds data is upgraded only on request."""
     load_models()
-    scripts = ScriptDirectory.from_config(alembic_config())
-    revision = _known_revision(store(), scripts)
-    if revision != scripts.get_current_head():
+    with store().reader.connect() as connection:
+        revision = revision_of(connection)
+    if revision != _scripts().get_current_head():
         if revision is not None and not store().is_sqlite:
             raise Refusal(phrases.STORE_OLDER())
         migrate(store())
     return store()
 
 
-def migrate(store: Store, target: str = "head") -> None:
-    """Upgrade in one transaction, so that a failure leaves the store as it was."""
-    config = alembic_config()
-    _known_revision(store, ScriptDirectory.from_config(config))
+def migrate(store: Store) -> None:
+    with altering(store) as connection:
+        upgrade(connection)
+
+
+@contextmanager
+def altering(store: Store) -> Iterator[Connection]:
+    """One transaction for changes to the schema, so that a failure leaves the store as it was."""
     with store.writer.connect() as connection:
         if store.is_sqlite:
             # SQLite alters a table by dropping it, which would otherwise delete the rows that refer to it.
@@ -51,13 +59,28 @@ def migrate(store: Store, target: str = "head") -> None:
         with connection.begin():
             if not store.is_sqlite:
                 connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            config.attributes["connection"] = connection
-            command.upgrade(config, target)
+            revision_of(connection)
+            yield connection
 
 
-def _known_revision(store: Store, scripts: ScriptDirectory) -> str | None:
-    with store.reader.connect() as connection:
-        revision = MigrationContext.configure(connection).get_current_revision()
-    if revision is not None and revision not in {script.revision for script in scripts.walk_revisions()}:
+def upgrade(connection: Connection, target: str = "head") -> None:
+    config = alembic_config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, target)
+
+
+def revision_of(connection: Connection) -> str | None:
+    """``None`` for an empty database. One from a newer IntAn is refused."""
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision is not None and not is_known(revision):
         raise Refusal(phrases.STORE_NEWER())
     return revision
+
+
+def is_known(revision: str) -> bool:
+    return any(script.revision == revision for script in _scripts().walk_revisions())
+
+
+@cache
+def _scripts() -> ScriptDirectory:
+    return ScriptDirectory.from_config(alembic_config())

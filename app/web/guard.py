@@ -13,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app import i18n, logs, phrases
 from app.accounts.identity import identify
+from app.operations import metrics
 from app.settings import settings
 from app.store.connection import store
 from app.web import problems
@@ -66,11 +67,11 @@ class Guard:
             if status:
                 raise
             await problems.respond(request, error)(scope, receive, send_guarded)
-        if request.method not in SAFE_METHODS or status >= 500:
-            route = getattr(scope.get("route"), "path", "-")  # The pattern, since a path may hold a token.
-            log.info(
-                "%s %s %d in %.0f ms", request.method, route, status, 1000 * (time.monotonic() - started)
-            )
+        route = getattr(scope.get("route"), "path", "-")  # The pattern, since a path may hold a token.
+        seconds = time.monotonic() - started
+        metrics.count_request(route, status, seconds)
+        level = logging.DEBUG if request.method in SAFE_METHODS and status < 500 else logging.INFO
+        log.log(level, "%s %s %d in %.0f ms", request.method, route, status, 1000 * seconds)
         return None
 
     async def _within_size_limit(self, request: Request) -> ASGIApp:

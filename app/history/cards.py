@@ -1,0 +1,82 @@
+"""Keeps each experiment's card true, in the very transaction that changes the experiment."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from sqlalchemy import event, inspect, select
+from sqlalchemy.orm import Session
+
+from algorithms.evaluation.plan import Candidate, Step
+from algorithms.messages import Message, Refusal
+from app import i18n
+from app.datasets.models import Dataset
+from app.experiments.models import Comparison, Experiment, Run
+from app.history.models import Card, Tag
+
+SORTED_LETTERS = 100
+STALE = "stale_cards"
+
+
+def folded(text: str) -> str:
+    """Without letter case, or the dots over ё that Russians type as they please."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("ё", "е")
+
+
+def write(db: Session, experiment: Experiment) -> None:
+    candidates = experiment.candidates
+    steps = [step for each in candidates for step in (each, each.selector, each.imputer) if step]
+    keys = sorted({step.algorithm for step in steps})
+    i18n.load_phrases()
+    languages = [i18n.language(code) for code in i18n.language_codes()]
+    texts = [
+        experiment.name,
+        experiment.note,
+        *(comparison.dataset.name for comparison in experiment.comparisons),
+        *db.scalars(select(Tag.name).filter_by(experiment_id=experiment.id)),
+        *keys,
+        *(candidate.label or "" for candidate in candidates),
+        *(language.say(title) for title in _method_titles(steps) for language in languages),
+    ]
+    card = Card(
+        experiment_id=experiment.id,
+        project_id=experiment.project_id,
+        author_id=experiment.author_id,
+        trashed=experiment.trashed_at is not None,
+        task=experiment.task,
+        status=experiment.status,
+        verdict=experiment.verdict.kind if experiment.verdict else None,
+        name_key=folded(experiment.name)[:SORTED_LETTERS],
+        methods=f" {' '.join(keys)} ",
+        words=" ".join(dict.fromkeys(folded(" ".join(texts)).split())),
+    )
+    db.merge(card)
+
+
+def _method_titles(steps: Sequence[Candidate | Step]) -> Iterator[Message]:
+    for step in {step.algorithm: step for step in steps}.values():
+        with suppress(Refusal):  # Its plug-in has been removed.
+            yield step.entry.title
+
+
+@event.listens_for(Session, "after_flush")
+def _note_changes(db: Session, _flush: Any) -> None:
+    stale = db.info.setdefault(STALE, set())
+    for row in (*db.new, *db.dirty, *db.deleted):
+        if isinstance(row, Experiment):
+            stale.add(row.id)
+        elif isinstance(row, Tag):
+            stale.add(row.experiment_id)
+        elif isinstance(row, Run) and row in db.new:
+            stale.add(row.comparison.experiment_id)
+        elif isinstance(row, Dataset) and inspect(row).attrs.name.history.deleted:
+            stale.update(db.scalars(select(Comparison.experiment_id).filter_by(dataset_id=row.id)))
+
+
+@event.listens_for(Session, "before_commit")
+def _rewrite_stale(db: Session) -> None:
+    db.flush()
+    for experiment_id in sorted(db.info.pop(STALE, ())):
+        if experiment := db.get(Experiment, experiment_id):
+            write(db, experiment)

@@ -1,0 +1,1 @@
+"""The API reference, drawn from the OpenAPI document with no outside script."""

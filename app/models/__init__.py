@@ -1,0 +1,1 @@
+"""Runs put to use: fitted on all rows, they answer for new objects."""

@@ -1,0 +1,98 @@
+import io
+import json
+from pathlib import Path
+from typing import Annotated
+
+from fastapi import APIRouter, Query, UploadFile
+from fastapi.responses import FileResponse, Response
+from sqlalchemy import select
+
+from app.accounts.identity import CurrentUser
+from app.blobs import cache
+from app.blobs import service as blobs
+from app.datasets.service import store_upload
+from app.experiments.api import EditableRun
+from app.models import service
+from app.models.models import Model, Prediction
+from app.models.schemas import ModelView, NewObjects, PredictionBrief, PredictionView, prediction_view
+from app.projects.access import member_access
+from app.tables.export import ExportFormat, write_rows
+from app.tables.options import DecimalMark
+from app.web.dependencies import LARGEST_ID, Db, Wait, wait_until_ended
+from app.web.downloads import download
+from app.web.schemas import Listing, Paging
+
+router = APIRouter(tags=["Models"])
+
+ViewableModel = Annotated[Model, member_access(Model, "viewer")]
+EditableModel = Annotated[Model, member_access(Model, "editor")]
+ViewablePrediction = Annotated[Prediction, member_access(Prediction, "viewer")]
+Offset = Annotated[int, Query(ge=0, le=LARGEST_ID)]
+Limit = Annotated[int, Query(ge=1, le=100_000)]
+USUAL_LIMIT = 1000
+USUAL_WAIT = 60
+
+
+@router.post("/runs/{id}/model", status_code=201)
+def use_run(run: EditableRun, user: CurrentUser, db: Db, wait: Wait = 0) -> ModelView:
+    """Fit the run's candidate on all rows. A run has one model, so asking again gives the same one."""
+    return get_model(service.model_of(db, run, user.id), db, wait)
+
+
+@router.get("/models/{id}")
+def get_model(model: ViewableModel, db: Db, wait: Wait = 0) -> ModelView:
+    wait_until_ended(db, model, wait)
+    return ModelView.of(model)
+
+
+@router.get("/models/{id}/file", response_class=Response)
+def download_model(model: ViewableModel, db: Db) -> FileResponse:
+    """The fitted model in skops format."""
+    path = cache.path(db, service.require_ready(model))
+    return FileResponse(path, filename="model.skops", media_type="application/octet-stream")
+
+
+@router.post("/models/{id}/predictions", status_code=201)
+def predict_rows(
+    model: EditableModel, body: NewObjects, user: CurrentUser, db: Db, wait: Wait = USUAL_WAIT
+) -> PredictionView:
+    """Answer for objects given as column name to value."""
+    service.require_ready(model)
+    source = blobs.put(db, io.BytesIO(json.dumps(body.rows).encode()))
+    return get_prediction(service.predict(db, model, source, None, user.id), db, wait, limit=len(body.rows))
+
+
+@router.post("/models/{id}/predictions/file", status_code=201)
+def predict_file(
+    model: EditableModel, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = USUAL_WAIT
+) -> PredictionView:
+    """Answer for the rows of a file, in any format that a table may have."""
+    service.require_ready(model)
+    source, name = store_upload(db, file.file, file.filename)
+    return get_prediction(service.predict(db, model, source, name, user.id), db, wait)
+
+
+@router.get("/models/{id}/predictions")
+def list_predictions(model: ViewableModel, paging: Paging, db: Db) -> Listing[PredictionBrief]:
+    return paging.list(db, select(Prediction).filter_by(model_id=model.id), PredictionBrief.of)
+
+
+@router.get("/predictions/{id}")
+def get_prediction(
+    prediction: ViewablePrediction, db: Db, wait: Wait = 0, offset: Offset = 0, limit: Limit = USUAL_LIMIT
+) -> PredictionView:
+    wait_until_ended(db, prediction, wait)
+    return prediction_view(db, prediction, offset, limit)
+
+
+@router.get("/predictions/{id}/export", response_class=Response)
+def export_prediction(
+    prediction: ViewablePrediction, db: Db, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
+) -> FileResponse:
+    _, header, rows = service.answers(db, prediction)
+
+    def write(path: Path) -> None:
+        with path.open("wb") as file:
+            write_rows(file, header, rows, format, decimal)
+
+    return download(f"predictions {prediction.id}", f".{format}", write)

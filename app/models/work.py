@@ -1,0 +1,125 @@
+"""Fit a model, and answer with it."""
+
+import hashlib
+import io
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import skops.io
+from sqlalchemy.orm import Session
+
+from algorithms.evaluation.classification.design import Design
+from algorithms.evaluation.classification.outcomes import out_of_fold
+from algorithms.evaluation.classification.reliability import calibrate, reliability_from
+from algorithms.evaluation.fitted import FittedModel
+from algorithms.evaluation.pipeline import inputs
+from algorithms.evaluation.results import Arrays
+from app.blobs import cache
+from app.blobs import service as blobs
+from app.datasets.service import open_table
+from app.experiments import stored
+from app.experiments.work import library_versions
+from app.jobs.assignment import Assignment
+from app.models import phrases, service
+from app.models.models import Model, Prediction
+from app.settings import settings
+from app.store.connection import store
+from app.tables.new_rows import NewRows, new_rows_from_records, read_new_rows
+from app.tables.table import Table
+
+CHECKED_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Build:
+    fitted: FittedModel
+    blob_id: int
+    types: list[str]
+    answers_hash: str
+
+    def record(self, model: Model) -> None:
+        if model.answers_hash not in (None, self.answers_hash):
+            model.version += 1
+        model.fitted_id, model.types, model.answers_hash = self.blob_id, self.types, self.answers_hash
+        model.built_with = _software(model)
+
+
+def fit(job: Assignment) -> None:
+    with store().reading() as db:
+        model_id = Model.of_job(db, job.job_id).id
+    build = _build(model_id)
+    with job.finishing() as db:
+        build.record(Model.of_job(db, job.job_id))
+
+
+def predict(job: Assignment) -> None:
+    with store().reading() as db:
+        prediction = Prediction.of_job(db, job.job_id)
+        model = prediction.model
+        stale, cached = model.built_with != _software(model), cache.path(db, service.require_ready(model))
+        training = open_table(db, model.run.comparison.dataset)
+        new = _new_rows(db, prediction, training)
+    build = _build(model.id) if stale else None
+    fitted = build.fitted if build else skops.io.load(cached, trusted=model.types)
+    with store().reading() as db:
+        columns = _answers(fitted, new, open_table(db, db.get_one(Model, model.id).run.comparison.dataset))
+    with store().writing() as db:
+        answers = blobs.put_arrays(db, columns)
+    with job.finishing() as db:
+        prediction = Prediction.of_job(db, job.job_id)
+        if build:
+            build.record(prediction.model)
+        version = prediction.model_version = prediction.model.version
+        changed = [phrases.MODEL_CHANGED(version=version)] if version != model.version else []
+        prediction.answers_id, prediction.notices = answers.id, [*changed, *new.notices]
+
+
+def _software(model: Model) -> dict[str, Any]:
+    return {**library_versions(), "revision": model.run.candidate.entry.revision}
+
+
+def _build(model_id: int) -> Build:
+    with store().reading() as db:
+        run = db.get_one(Model, model_id).run
+        plan, result, ran_with = run.experiment.plan, stored.result_of(db, run), run.provenance or {}
+        problem, splits = stored.problem_of(db, run.comparison), stored.splits_of(db, run.comparison)
+    candidate = result.candidate
+    if plan.task == "classification":
+        design = Design.of(problem, plan, splits)
+        # The run's predictions show how far to trust the method, unless the method has changed since.
+        if ran_with.get("revision") == candidate.entry.revision:
+            reliability = reliability_from(design, out_of_fold(result.outcome))
+        else:
+            reliability = calibrate(design.problem, design.plan, candidate)
+        fitted = FittedModel.classifier(candidate, design, reliability)
+    else:
+        fitted = FittedModel.clusterer(candidate, problem, plan.seed)
+    checked = fitted.rows[:: -(-len(fitted.rows) // CHECKED_ROWS)]
+    labels = fitted.decide(inputs(candidate, problem, checked)).labels
+    data = skops.io.dumps(fitted)
+    with store().writing() as db:
+        blob = blobs.put(db, io.BytesIO(data))
+    answers_hash = hashlib.sha256(json.dumps(labels.tolist()).encode()).hexdigest()
+    return Build(fitted, blob.id, skops.io.get_untrusted_types(data=data), answers_hash)
+
+
+def _new_rows(db: Session, prediction: Prediction, training: Table) -> NewRows:
+    source = cache.path(db, prediction.source)
+    if prediction.filename is None:
+        return new_rows_from_records(json.loads(source.read_bytes()), training, settings().limits)
+    return read_new_rows(source, prediction.filename, training, settings().limits)
+
+
+def _answers(fitted: FittedModel, new: NewRows, training: Table) -> Arrays:
+    """The reply's columns, under their public names."""
+    decisions = fitted.decide(new.X)
+    columns = {"id": np.array(new.ids), **fitted.named(decisions)}
+    if decisions.stolps is not None:
+        columns["own_stolp"], columns["rival_stolp"] = (
+            np.array(training.row_ids(rows)) for rows in decisions.stolps.T
+        )
+    if new.classes is not None:
+        columns["given_class"] = np.array(new.classes)
+    return columns

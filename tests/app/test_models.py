@@ -1,0 +1,120 @@
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+from app.models.models import Model
+from tests.support import samples
+from tests.support.site import Site, ok
+
+INPUTS = Path(__file__).parents[1] / "tables" / "inputs"
+NEW = [{"marker": -1, "weight": 70, "ward": "north"}, {"ward": "east", "marker": 4.5, "weight": None}]
+
+
+def model_of(api, table, candidate, **plan):
+    run = api.compare(api.upload(table), candidate, repeats=1, **plan)["results"][0]
+    return ok(api.post(f"/runs/{run['run_id']}/model?wait=300"))
+
+
+def predicted(api, model, rows=NEW):
+    return ok(api.post(f"/models/{model['id']}/predictions?wait=300", json={"rows": rows}))
+
+
+@pytest.mark.parametrize(
+    "candidate", ["logistic", {"algorithm": "knn", "params": {"n_neighbors": 1}}], ids=str
+)
+def test_new_rows_are_matched_by_name_with_notices_for_what_differs(api, candidate):
+    model = model_of(api, INPUTS / "excel_ru_cp1251.csv", candidate)
+
+    file = {"file": ("new.csv", (INPUTS / "excel_ru_new_rows.csv").read_bytes())}
+    answer = ok(api.post(f"/models/{model['id']}/predictions/file?wait=300", files=file))
+
+    expected = dict(
+        zip(map(str, range(101, 107)), ["здоров", "болен", "болен", "здоров", "болен", "здоров"], strict=True)
+    )
+    notices = " ".join(notice["text"] for notice in answer["notices"])
+    assert {row["id"]: row["class"] for row in answer["rows"]} == expected
+    assert "Примечание" in notices
+    assert "не указан" in notices
+    assert pd.read_excel(io.BytesIO(api.get(f"/predictions/{answer['id']}/export").content))[
+        "class"
+    ].tolist() == [*expected.values()]
+
+
+def test_a_stolp_method_names_a_stolp_of_its_answer_and_a_rival(either_api):
+    classes = pd.read_csv(io.StringIO(samples.patients()))["class"]
+
+    rows = predicted(either_api, model_of(either_api, samples.patients(), "fris_stolp"))["rows"]
+
+    assert [row["class"] for row in rows] == ["healthy", "ill"]
+    for row in rows:
+        assert classes[int(row["own_stolp"]) - 1] == row["class"] != classes[int(row["rival_stolp"]) - 1]
+        assert 0.5 < row["reliability"] < 1
+
+
+def test_a_clustering_gives_its_own_rows_the_clusters_of_the_run(api):
+    experiment = api.compare(api.upload(samples.blobs()), "fris_tax", task="clustering")
+    model = ok(api.post(f"/runs/{experiment['results'][0]['run_id']}/model?wait=300"))
+
+    rows = predicted(api, model, pd.read_csv(io.StringIO(samples.blobs()))[["x", "y"]].to_dict("records"))[
+        "rows"
+    ]
+
+    of_the_run = ok(api.get(f"/experiments/{experiment['id']}/exports/predictions?format=json"))
+    assert [row["cluster"] for row in rows] == [row["cluster"] for row in of_the_run]
+
+
+def test_a_method_that_cannot_assign_new_objects_has_no_model(api):
+    run = api.compare(api.upload(samples.blobs()), "hdbscan", task="clustering")["results"][0]
+
+    assert api.post(f"/runs/{run['run_id']}/model").json()["code"] == "cannot_predict"
+
+
+def test_the_lines_shown_load_the_download_and_give_the_servers_answers(api, tmp_path):
+    model = model_of(api, samples.patients(), {"algorithm": "fris_stolp", "selector": "anova"})
+    (tmp_path / "model.skops").write_bytes(api.get(f"/models/{model['id']}/file").content)
+    pd.DataFrame(NEW).to_csv(tmp_path / "new_rows.csv", index=False)
+
+    printed = subprocess.check_output([sys.executable, "-c", model["python"]], cwd=tmp_path, text=True)
+
+    lines = [line.split()[1:] for line in printed.splitlines()[1:]]
+    assert lines == [[row["class"], f"{row['reliability']:.6f}"] for row in predicted(api, model)["rows"]]
+
+
+@pytest.mark.parametrize(("answers_changed", "version"), [(False, 1), (True, 2)])
+def test_after_an_upgrade_it_is_rebuilt_and_is_a_new_version_only_if_it_differs(
+    site, api, answers_changed, version
+):
+    model = model_of(api, samples.patients(), "logistic")
+    with site.store.writing() as db:
+        row = db.get_one(Model, model["id"])
+        row.built_with, row.types = (
+            row.built_with | {"scikit-learn": "0.1"},
+            [],
+        )  # So that the cache cannot load.
+        row.answers_hash = "other" if answers_changed else row.answers_hash
+
+    answer = predicted(api, model)
+
+    assert (answer["status"], answer["model_version"]) == ("done", version)
+    assert ("model_changed" in [notice["code"] for notice in answer["notices"]]) == answers_changed
+    assert ok(api.get(f"/models/{model['id']}"))["built_with"] == model["built_with"]
+
+
+@pytest.mark.slow
+def test_it_answers_the_same_after_a_restart_while_every_slot_is_busy(tmp_path):
+    with Site(tmp_path, slots=1) as site:
+        api = site.serve().new_user()
+        model = model_of(api, samples.patients(), "random_forest")
+        before = predicted(api, model)["rows"]
+        site.web.terminate()
+        site.web.wait()
+        site.serve()
+        endless = {"algorithm": "random_forest", "params": {"n_estimators": 5000}}
+        busy = api.compare(api.upload(samples.patients()), endless, repeats=100, wait=2)
+
+        assert predicted(api, model)["rows"] == before
+        assert ok(api.get(f"/experiments/{busy['id']}"))["results"][0]["status"] == "running"

@@ -3,14 +3,18 @@
 import json
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from algorithms import catalogue
+from algorithms.budget.costs import Costs
 from algorithms.catalogue.entry import Role
 from algorithms.catalogue.parameters import Choice, Number, Parameter, Switch
 from algorithms.evaluation.plan import OF_SELECTOR, Candidate, Step
 from algorithms.messages import Refusal
 from app.compare import phrases
+from app.datasets.local_files import readable
+from app.settings import settings
 
 
 class Assignments:
@@ -30,7 +34,7 @@ class Assignments:
         for parameter in parameters:
             for name in (parameter.name, f"{key}.{parameter.name}"):
                 if name in self._values:
-                    values[parameter.name] = self._values[name]
+                    values[parameter.name] = _value_for(parameter, self._values[name])
                     self._unused.discard(name)
         return values
 
@@ -57,6 +61,15 @@ class Assignments:
     def check_all_used(self) -> None:
         for name in sorted(self._unused):
             raise Refusal(phrases.PARAMETER_UNUSED(name=name))
+
+
+def _value_for(parameter: Parameter, value: Any) -> Any:
+    """Costs may be given as the name of a file."""
+    if isinstance(parameter, Costs) and isinstance(value, str):
+        from app.costs.reading import read_costs
+
+        return read_costs(readable(Path(value)), value, settings().limits)
+    return value
 
 
 def _parsed(text: str) -> Any:

@@ -5,7 +5,7 @@ import typer
 
 from algorithms.catalogue.entry import Scaling
 from algorithms.evaluation.plan import Plan, TaskName, Validation
-from app.tables.options import ReadingOptions
+from app.datasets.file_options import TableSource, takes_a_table
 
 commands = typer.Typer()
 
@@ -18,11 +18,10 @@ def _option(help: str, panel: str | None = None, *names: str) -> object:
 
 
 @commands.command()
+@takes_a_table
 def compare(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False)],
+    source: TableSource,
     task: Annotated[TaskName | None, _option("By default, classification if the table has classes.")] = None,
-    target: Annotated[str | None, _option("The column of classes.")] = None,
-    group: Annotated[str | None, _option("The column whose rows stay together.")] = None,
     algorithms: Annotated[
         str, _option("Keys, with commas between. By default, those that suit the table.", METHODS)
     ] = "",
@@ -49,14 +48,16 @@ def compare(
         str | None, _option("A further analysis to run; --param sets its parameters too.")
     ] = None,
     as_json: Annotated[bool, _option("Print only JSON.", None, "--json")] = False,
+    report: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Also write the report, as one HTML file.")
+    ] = None,
 ) -> None:
     """Compare methods on the table in FILE and print the verdict. Needs no server and stores nothing."""
     from app.compare.assignments import Assignments
     from app.compare.order import Order
 
     order = Order(
-        file=file,
-        reading=ReadingOptions(target=target, group=group),
+        source=source,
         task=task or ("clustering" if clusters is not None else None),
         plan={
             "protocol": protocol,
@@ -74,4 +75,4 @@ def compare(
         tune=tune,
         analysis=analysis,
     )
-    order.carry_out(as_json=as_json)
+    order.carry_out(as_json=as_json, report=report)

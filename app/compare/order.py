@@ -1,5 +1,6 @@
 """What `intan compare` was asked for, carried out."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,13 +11,17 @@ from sqlalchemy.orm import Session
 from algorithms.catalogue.entry import Scaling
 from algorithms.evaluation.advice import default_candidates, proposed_task
 from algorithms.evaluation.plan import Plan, TaskName
+from algorithms.messages import Refusal
 from app.analyses import service as analyses
 from app.analyses.api import get_analysis
 from app.analyses.models import Analysis
-from app.compare import terminal
+from app.blobs.models import Blob
+from app.compare import phrases, terminal
 from app.compare.assignments import Assignments
 from app.compare.local import finished, throwaway_store
 from app.datasets import service as datasets
+from app.datasets.file_options import TableSource
+from app.datasets.local_files import readable
 from app.datasets.models import Dataset
 from app.experiments import service as experiments
 from app.experiments.context import Context
@@ -25,14 +30,13 @@ from app.experiments.overview import Overview
 from app.experiments.schemas import ExperimentView
 from app.i18n import _
 from app.projects.models import Project
+from app.reports.document import report_html
 from app.store.connection import store
-from app.tables.options import ReadingOptions
 
 
 @dataclass(frozen=True, kw_only=True)
 class Order:
-    file: Path
-    reading: ReadingOptions
+    source: TableSource
     task: TaskName | None
     plan: dict[str, Any]
     algorithms: list[str]
@@ -43,7 +47,9 @@ class Order:
     tune: bool
     analysis: str | None
 
-    def carry_out(self, *, as_json: bool) -> None:
+    def carry_out(self, *, as_json: bool, report: Path | None) -> None:
+        if report and not os.access(report if report.exists() else report.parent, os.W_OK):
+            raise Refusal(phrases.CANNOT_WRITE(path=str(report)))
         with throwaway_store():
             dataset_id = finished(_("Reading"), self._upload)
             experiment_id = finished(_("Comparing"), lambda db: self._compare(db, dataset_id))
@@ -53,19 +59,18 @@ class Order:
                 else None
             )
             with store().reading() as db:
-                _show(
-                    _context(db, experiment_id),
-                    db.get(Analysis, analysis_id) if analysis_id else None,
-                    as_json,
-                )
+                context = _context(db, experiment_id)
+                _show(context, db.get(Analysis, analysis_id) if analysis_id else None, as_json)
+                if report:
+                    report.write_text(report_html(db, context.experiment), "utf-8")
 
     def _upload(self, db: Session) -> Dataset:
-        with self.file.open("rb") as file:
-            source, name = datasets.store_upload(db, file, self.file.name)
+        file, name = _stored(db, self.source.path)
+        labels = _stored(db, self.source.labels) if self.source.labels else None
         project = Project(name=name)
         db.add(project)
         db.flush()
-        return datasets.create(db, project.id, None, source, name, self.reading)
+        return datasets.create(db, project.id, None, file, name, self.source.options, labels)
 
     def _compare(self, db: Session, dataset_id: int) -> Experiment:
         dataset = db.get_one(Dataset, dataset_id)
@@ -89,6 +94,11 @@ class Order:
         params = self.assignments.of(key, analyses.offered(context, run, key).parameters(context))
         self.assignments.check_all_used()
         return analyses.start(context, run, key, params, user_id=None)
+
+
+def _stored(db: Session, path: Path) -> tuple[Blob, str]:
+    with readable(path).open("rb") as file:
+        return datasets.store_upload(db, file, path.name)
 
 
 def _context(db: Session, experiment_id: int) -> Context:

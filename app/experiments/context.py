@@ -84,6 +84,7 @@ class Tab:
     order: int
     applies: Callable[[Context], bool]
     build: Callable[[Context], Sequence[panels.Panel]]
+    across_tables: bool = False  # The same whichever table is in view.
 
 
 @cache

@@ -1,0 +1,68 @@
+from pathlib import Path
+from typing import Literal
+
+from fastapi import APIRouter
+from fastapi.responses import FileResponse, HTMLResponse, Response
+from pydantic_core import to_json
+
+from app.experiments.api import InView, ViewableExperiment
+from app.experiments.overview import Overview
+from app.reports.document import content_policy, report_html
+from app.reports.latex import latex_table
+from app.reports.sheets import Sheet, SheetName, sheet
+from app.store.base import plain
+from app.tables.export import ExportFormat, write_rows
+from app.tables.options import DecimalMark
+from app.web.dependencies import Db
+from app.web.downloads import download
+
+router = APIRouter(tags=["Reports"])
+
+
+def report_response(html: str) -> HTMLResponse:
+    return HTMLResponse(
+        html, headers={"Content-Security-Policy": f"{content_policy()}; frame-ancestors 'none'"}
+    )
+
+
+@router.get("/experiments/{id}/report", response_class=Response)
+def get_report(experiment: ViewableExperiment, db: Db, inline: bool = False) -> Response:
+    """One self-contained HTML file; with `inline`, shown in the browser instead of saved."""
+    html = report_html(db, experiment)
+    if inline:
+        return report_response(html)
+    return download(experiment.name, ".html", lambda path: path.write_text(html, "utf-8"))
+
+
+@router.get("/experiments/{id}/latex", response_class=Response)
+def get_latex(context: InView) -> FileResponse:
+    """The table of results on one of the experiment's tables."""
+    text = latex_table(Overview.of(context))
+    return download(context.experiment.name, ".tex", lambda path: path.write_text(text, "utf-8"))
+
+
+@router.get("/experiments/{id}/exports/{name}", response_class=Response)
+def export_sheet(
+    context: InView,
+    name: SheetName,
+    format: ExportFormat | Literal["json"] = "xlsx",
+    decimal: DecimalMark = ".",
+) -> FileResponse:
+    """Scores on all the experiment's tables, or the splits or out-of-fold predictions on one of them."""
+    rows = sheet(name, context)
+    return download(
+        f"{context.experiment.name} {name}", f".{format}", lambda path: _write(path, rows, format, decimal)
+    )
+
+
+def _write(path: Path, sheet: Sheet, format: ExportFormat | Literal["json"], decimal: DecimalMark) -> None:
+    header, rows = sheet
+    with path.open("wb") as file:
+        if format != "json":
+            write_rows(file, header, rows, format, decimal)
+            return
+        file.write(b"[")
+        for number, row in enumerate(rows):
+            record = to_json(dict(zip(header, plain(row), strict=True)), inf_nan_mode="null")
+            file.write((b",\n" if number else b"\n") + record)
+        file.write(b"\n]\n")

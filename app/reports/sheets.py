@@ -1,0 +1,102 @@
+"""An experiment's stored numbers as rows. Headers are the API's English names, for scripts to rely on."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import numpy as np
+
+from algorithms.evaluation.measures import MEASURES_OF
+from app.blobs import service as blobs
+from app.errors import Conflict
+from app.experiments import stored
+from app.experiments.context import Context
+from app.i18n import say
+from app.reports import phrases
+
+SheetName = Literal["scores", "splits", "predictions"]
+Sheet = tuple[list[str], Iterator[Sequence[Any]]]
+SCORE_PARTS = ("mean", "low", "high")
+
+
+def sheet(name: SheetName, context: Context) -> Sheet:
+    task = context.experiment.task
+    if name == "scores":
+        return _scores(context)
+    if task == "classification" and context.comparison.splits:
+        return _splits(context) if name == "splits" else _predictions(context)
+    if (task, name) == ("clustering", "predictions"):
+        return _clusters(context)
+    raise Conflict(phrases.NOTHING_TO_EXPORT())
+
+
+def _scores(context: Context) -> Sheet:
+    """Of every table of the experiment. An undefined score is an empty cell."""
+    runs = context.experiment.runs
+    keys = [
+        key
+        for key in MEASURES_OF[context.experiment.task]
+        if any(run.summary and key in run.summary.scores for run in runs)
+    ]
+    header = ["table", "method", "algorithm", "status"]
+    header += [key if part == "mean" else f"{key}_{part}" for key in keys for part in SCORE_PARTS]
+
+    def rows() -> Iterator[Sequence[Any]]:
+        for run in runs:
+            scores = run.summary.scores if run.summary else {}
+            values = [getattr(scores.get(key), part, None) for key in keys for part in SCORE_PARTS]
+            yield [
+                run.comparison.dataset.name,
+                say(run.candidate.title),
+                run.candidate.algorithm,
+                run.status,
+                *values,
+            ]
+
+    return header, rows()
+
+
+def _held_out(context: Context) -> Iterator[tuple[int, int, list[Any]]]:
+    """For each test of a row: its repeat and row in the stored arrays, and its id, repeat, fold and class."""
+    folds = stored.splits_of(context.db, context.comparison).arrays["fold"]
+    table, first = stored.tested_table(context.db, context.comparison)
+    ids, classes = table.row_ids(), table.cells(table.having("target")[0])
+    for repeat, row in np.argwhere(folds >= 0).tolist():
+        yield repeat, row, [ids[row - first], repeat + 1, folds[repeat, row] + 1, classes[row - first]]
+
+
+def _splits(context: Context) -> Sheet:
+    """A row is tested in its fold and trains the other folds of that repeat. Both count from 1."""
+    return ["id", "repeat", "fold"], (cells[:3] for _, _, cells in _held_out(context))
+
+
+def _predictions(context: Context) -> Sheet:
+    classes = list(context.table.profile.classes)
+
+    def rows() -> Iterator[Sequence[Any]]:
+        for label, arrays in _finished(context):
+            for repeat, row, cells in _held_out(context):
+                scores = (
+                    arrays["scores"][repeat, row].tolist() if "scores" in arrays else [None] * len(classes)
+                )
+                answer = classes[arrays["predicted"][repeat, row]]
+                yield [label, *cells, answer, round(float(arrays["reliability"][repeat, row]), 6), *scores]
+
+    header = ["method", "id", "repeat", "fold", "true_class", "class", "reliability"]
+    return [*header, *(f"score: {name}" for name in classes)], rows()
+
+
+def _clusters(context: Context) -> Sheet:
+    def rows() -> Iterator[Sequence[Any]]:
+        ids = context.table.row_ids()
+        for label, arrays in _finished(context):
+            confidence = arrays["confidence"].tolist() if "confidence" in arrays else [None] * len(ids)
+            for name, cluster, sure in zip(ids, arrays["labels"].tolist(), confidence, strict=True):
+                yield [label, name, cluster + 1 or None, sure]  # Noise is an empty cell.
+
+    return ["method", "id", "cluster", "confidence"], rows()
+
+
+def _finished(context: Context) -> Iterator[tuple[str, dict[str, Any]]]:
+    for run in context.comparison.runs:
+        if run.arrays:
+            yield say(run.candidate.title), blobs.arrays(context.db, run.arrays)

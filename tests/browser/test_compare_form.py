@@ -1,0 +1,90 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.support import samples
+from tests.support.browsing import press_compare, result_row
+from tests.support.site import ok
+
+
+@pytest.fixture
+def form(page, api):
+    """The Compare page with nothing ticked."""
+    page.goto(f"/datasets/{api.upload(samples.patients())['id']}/compare")
+    for tick in page.locator("[name=chosen]").all():
+        if tick.is_checked():
+            tick.uncheck()
+    return page
+
+
+def settings_of(page, key):
+    row = page.locator(f".method[data-key={key}]").last
+    row.get_by_text("Settings").click()
+    return row
+
+
+def request_of(page, button="Compare"):
+    with page.expect_request(lambda request: request.method == "POST") as sent:
+        press_compare(page, button)
+    return sent.value.post_data_json
+
+
+def test_a_mistake_is_shown_at_its_field_and_loses_no_input(form):
+    neighbours = settings_of(form, "knn").get_by_label("Neighbours How")
+    neighbours.fill("0")
+    form.get_by_label("Name of the experiment").fill("Kept")
+
+    form.get_by_role("button", name="Compare", exact=True).click()
+
+    expect(form.locator(".field", has=form.locator("[aria-invalid]"))).to_contain_text("between 1 and 1,000")
+    expect(neighbours).to_be_focused()
+    neighbours.fill("3")
+    press_compare(form)
+    expect(form.get_by_role("heading", level=1)).to_have_text("Kept")
+
+
+def test_lists_ranges_and_decimal_commas_become_sweeps_and_tuning(form):
+    settings_of(form, "knn").get_by_label("Neighbours How").fill("1,3")
+    logistic = settings_of(form, "logistic")
+    logistic.get_by_label("Fit against simplicity").fill("0,01..10")
+    logistic.get_by_label("With several values").select_option("tune")
+    form.get_by_text("Preparation for all methods").click()
+    form.locator("#common").get_by_label("Feature selection").select_option("anova")
+    form.locator("#common [name='selector.params.n_features']").fill("2")
+    form.get_by_text("Validation", exact=True).first.click()
+    form.get_by_label("Repeats").fill("1")
+
+    sent = {each.pop("algorithm"): each for each in request_of(form)["candidates"]}
+
+    selector = {"algorithm": "anova", "params": {"n_features": 2}}
+    assert sent["knn"] == {"params": {}, "selector": selector, "sweep": {"n_neighbors": [1, 3]}}
+    assert sent["logistic"]["tune"] == {"C": {"low": 0.01, "high": 10, "steps": 5, "log": True}}
+
+
+def test_repeating_with_one_change_keeps_everything_else(page, api):
+    candidates = [
+        {"algorithm": "knn", "params": {"n_neighbors": 1}, "scaling": "rank", "label": "One"},
+        {"algorithm": "knn", "selector": {"algorithm": "anova", "params": {"n_features": 1}}},
+        {"algorithm": "tree", "tune": True},
+    ]
+    first = api.compare(api.upload(samples.patients()), *candidates, folds=3, repeats=1)
+    page.goto(f"/experiments/{first['id']}")
+
+    page.get_by_role("link", name="Repeat with changes").click()
+    page.get_by_text("Validation", exact=True).first.click()
+    page.get_by_label("Seed").fill("5")
+    press_compare(page)
+
+    second = ok(api.get(f"/experiments/{page.url.rsplit('/', 1)[1]}"))
+    assert second["plan"] == first["plan"] | {"seed": 5}
+    assert {each["label"] for each in second["results"]} == {each["label"] for each in first["results"]}
+
+
+def test_a_method_is_added_to_a_finished_experiment(page, api):
+    page.goto(f"/experiments/{api.compare(api.upload(samples.patients()), 'knn', repeats=1)['id']}")
+
+    page.get_by_role("link", name="Add a method").click()
+    page.get_by_role("radio", name="Logistic regression").check()
+    press_compare(page, "Add and run")
+
+    expect(page.locator("#results tbody tr")).to_have_count(3)
+    expect(result_row(page, "Logistic regression")).to_be_visible()

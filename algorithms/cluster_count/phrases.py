@@ -78,6 +78,9 @@ AT_LIMIT = phrase(
 )
 
 NO_GROUPS = phrase("count_no_groups", "No groups: there is no clear gap between the rows of this table.")
+FEW_ROWS = phrase(
+    "count_few_rows", "With so few rows, only compact groups that lie well apart would be seen."
+)
 INDICES_ALWAYS_ANSWER = phrase(
     "count_indices_always_answer",
     "Most indices name a number even for one cloud, so their votes mean little.",

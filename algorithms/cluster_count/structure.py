@@ -9,10 +9,11 @@ from algorithms.arrays import Floats
 from algorithms.cluster_count import phrases
 from algorithms.cluster_count.quick import best_cut
 from algorithms.cluster_count.report import NullEvidence
-from algorithms.messages import Refusal
+from algorithms.messages import Message, Refusal
 from algorithms.notices import collected_notices
 from algorithms.taxonomy.fris_tax import FRiSTax
 
+FEW_ROWS = 200  # Below this, the gap test misses even two clean rings.
 NULL_TABLES = 19  # The fewest with which p can reach 0.05.
 
 
@@ -30,6 +31,10 @@ def find_gaps(X: Floats, seed: int = 0) -> Gaps | None:
     except Refusal:
         return None
     return Gaps(model.clear_gap_, model.n_clusters_)
+
+
+def caveats_on_no_groups(rows: int) -> list[Message]:
+    return [phrases.FEW_ROWS()] if rows < FEW_ROWS else []
 
 
 def null_evidence(X: Floats, limit: int, random: np.random.Generator) -> list[NullEvidence]:

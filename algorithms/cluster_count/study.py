@@ -10,7 +10,7 @@ from algorithms.cluster_count.quick import quick_count
 from algorithms.cluster_count.recommendation import recommend
 from algorithms.cluster_count.report import MOST_SWEPT, SWEEP_ROWS, CountReport, Vote
 from algorithms.cluster_count.search import ROWS_PER_CLUSTER, SEARCHES
-from algorithms.cluster_count.structure import Gaps, find_gaps, null_evidence
+from algorithms.cluster_count.structure import Gaps, caveats_on_no_groups, find_gaps, null_evidence
 from algorithms.cluster_count.trials import Clusterer, Trials, kmeans_clusterer
 from algorithms.clustering.checks import count_distinct
 from algorithms.clustering.geometry import sample_rows
@@ -61,6 +61,8 @@ def count_groups(
         progress(len(steps) + 1, len(steps) + 2)
         nulls = null_evidence(sample_rows(few, RESAMPLING_ROWS, sampler), limit, random)
     recommended, sentences = recommend(gaps, votes, nulls)
+    if recommended == 1:
+        sentences[1:1] = caveats_on_no_groups(len(X))
     notices = [phrases.SAMPLED(sample=SWEEP_ROWS, rows=len(X))] if len(X) > SWEEP_ROWS else []
     if max_clusters is not None and recommended >= max_clusters:
         notices.append(phrases.AT_LIMIT(limit=max_clusters))

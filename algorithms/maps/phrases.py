@@ -2,7 +2,7 @@
 
 from algorithms.messages import phrase
 
-COMPONENT = phrase("map_component", "Principal component {number} ({share:%} of the spread)")
+COMPONENT = phrase("map_component", "Component {number} ({share:%} of the spread)")
 MDS_AXIS = phrase("map_mds_axis", "MDS axis {number}")
 TSNE_AXIS = phrase("map_tsne_axis", "t-SNE axis {number}")
 ROW_NUMBER = phrase("map_row_number", "Row number")

@@ -9,17 +9,17 @@ from algorithms.evaluation.problem import UNLABELLED
 from algorithms.maps.plane import Axis, placed
 from algorithms.messages import VERBATIM
 from app.analyses.models import Analysis
-from app.clusters.common import cluster_name, is_clustering
+from app.clusters.common import cluster_name, finished_runs, is_clustering
 from app.experiments.context import Context
 from app.experiments.models import Run
 from app.i18n import _, ngettext
 from app.store.base import typed
 from app.tables.table import Table
-from app.web.maps import map_chart
-from app.web.panels import Chart
+from app.web.maps import map_chart, thinning
+from app.web.panels import Note, Panel
 
 
-def partition_charts(context: Context, found: Partitions) -> list[Chart]:
+def partition_panels(context: Context, found: Partitions) -> list[Panel]:
     half = len(found.runs) + bool(found.classes) > 1
     charts = [
         map_chart(
@@ -36,7 +36,7 @@ def partition_charts(context: Context, found: Partitions) -> list[Chart]:
         for run in found.runs
     ]
     if not found.classes:
-        return charts
+        return [*_remark(context, found), *charts]
     known = map_chart(
         found.map,
         context.table,
@@ -46,7 +46,18 @@ def partition_charts(context: Context, found: Partitions) -> list[Chart]:
         caption=_("No method has seen these."),
         half=half,
     )
-    return [known, *charts]
+    return [*_remark(context, found), known, *charts]
+
+
+def _remark(context: Context, found: Partitions) -> list[Note]:
+    sentences = [thinning(found.map)]
+    if len(found.runs) < (done := len(finished_runs(context))):
+        sentences.append(_("Methods shown: {shown} of {total}.", shown=len(found.runs), total=done))
+    if len(found.runs) + bool(found.classes) > 1:
+        sentences.append(
+            _("Clusters that hold much the same rows share a colour; their numbers are each method's own.")
+        )
+    return [Note(text=text)] if (text := " ".join(sentences).strip()) else []
 
 
 def _caption(context: Context, run: Partition) -> str:
@@ -76,5 +87,5 @@ def can_embed(context: Context, run: Run | None) -> bool:
     return is_clustering(context, run) and profile is not None and profile.shape.features > 2
 
 
-def embedded_charts(context: Context, analysis: Analysis) -> list[Chart]:
-    return partition_charts(context, typed(Partitions, analysis.parts[0].result))
+def embedded_panels(context: Context, analysis: Analysis) -> list[Panel]:
+    return partition_panels(context, typed(Partitions, analysis.parts[0].result))

@@ -37,7 +37,7 @@ def test_more_features_are_shown_by_the_components_of_their_correlations():
     shown = make_map(table(X))
 
     assert_allclose(points(shown).var(axis=0), variances[:2], rtol=1e-4)
-    assert str(shown.x_axis.title) == "Principal component 1 (73% of the spread)"
+    assert str(shown.x_axis.title) == "Component 1 (73% of the spread)"
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,6 @@ COUNT_CHOSEN = counted(
     "No number of clusters was given and this method cannot find it. It was asked for {count} clusters, "
     "the number at which round clusters fit the data best (by silhouette).",
 )
-SAMPLED = phrase(
-    "clustering_sampled",
-    "Every row is clustered. Internal indices and stability are measured on a random sample: "
-    "{sample} of {rows} rows.",
-)
 ONE_CLUSTER_FOUND = phrase("clustering_one_cluster_found", "The method put all rows into a single cluster.")
 ONLY_NOISE_FOUND = phrase("clustering_only_noise_found", "The method took every row for noise.")
 

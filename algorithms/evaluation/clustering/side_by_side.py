@@ -1,12 +1,13 @@
 """Several partitions on one map, in matched colours."""
 
 from collections.abc import Sequence
+from itertools import count
 
 import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.evaluation.clustering.findings import NOISE, Partition, Partitions
-from algorithms.evaluation.clustering.matching import colours_of_all
+from algorithms.evaluation.clustering.matching import matched_colours
 from algorithms.evaluation.clustering.verdict import classes_known
 from algorithms.evaluation.problem import Problem
 from algorithms.evaluation.results import Result
@@ -21,16 +22,21 @@ def labels_of(result: Result) -> Ints:
 
 def side_by_side(problem: Problem, results: Sequence[Result], kind: MapKind | None, seed: int) -> Partitions:
     shown = make_map(problem, kind, rows=_map_rows(results, seed), seed=seed)
-    classes = problem.labels if classes_known(results) else None
-    partitions = list(map(labels_of, results))
-    runs = []
-    for result, labels, colours in zip(results, partitions, colours_of_all(classes, partitions), strict=True):
-        clusters, sizes = np.unique(labels[labels != NOISE], return_counts=True)
-        noise, on_map = len(labels) - int(sizes.sum()), labels[shown.rows].tolist()
-        runs.append(Partition(result.run_id, clusters.tolist(), sizes.tolist(), colours, noise, on_map))
+    classes = problem.labels[shown.rows] if classes_known(results) else None
+    on_map = [labels_of(result)[shown.rows] for result in results]
+    runs = list(map(_partition, results, on_map, matched_colours(classes, on_map)))
     if classes is None:
         return Partitions(shown, runs, [], [])
-    return Partitions(shown, runs, list(problem.classes), classes[shown.rows].tolist())
+    return Partitions(shown, runs, list(problem.classes), classes.tolist())
+
+
+def _partition(result: Result, on_map: Ints, matched: dict[int, int]) -> Partition:
+    labels = labels_of(result)
+    clusters, sizes = np.unique(labels[labels != NOISE], return_counts=True)
+    unused = count(max(matched.values(), default=-1) + 1)
+    colours = [matched[cluster] if cluster in matched else next(unused) for cluster in clusters.tolist()]
+    noise = len(labels) - int(sizes.sum())
+    return Partition(result.run_id, clusters.tolist(), sizes.tolist(), colours, noise, on_map.tolist())
 
 
 def _map_rows(results: Sequence[Result], seed: int) -> Ints:

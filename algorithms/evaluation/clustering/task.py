@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from algorithms.arrays import Ints
-from algorithms.cluster_count.structure import find_gaps
+from algorithms.cluster_count.structure import caveats_on_no_groups, find_gaps
 from algorithms.evaluation.clustering import phrases, verdict
 from algorithms.evaluation.clustering.confidence import confidence
-from algorithms.evaluation.clustering.findings import MOST_SHOWN, NOISE, Profiles
+from algorithms.evaluation.clustering.findings import MOST_SHOWN, NOISE, SAMPLE_SIZE, Profiles
 from algorithms.evaluation.clustering.fitting import COUNT, Prepared, prepare
 from algorithms.evaluation.clustering.matching import agreement_between
 from algorithms.evaluation.clustering.profiles import profile
@@ -32,15 +32,13 @@ from algorithms.maps.projections import only_rows, standardised
 from algorithms.messages import Refusal
 from algorithms.notices import collected_notices
 
-SAMPLE_SIZE = 2000
 SUBSAMPLES = 5  # Ten pairs.
 
 
 def split(problem: Problem, plan: Plan) -> Splits:
     random, rows = np.random.default_rng(plan.seed), len(problem.X)
     sample = np.sort(random.choice(rows, min(rows, SAMPLE_SIZE), replace=False))
-    notices = [phrases.SAMPLED(sample=len(sample), rows=rows)] if rows > len(sample) else []
-    return Splits({"sample": sample, "subsamples": draw_subsamples(sample, SUBSAMPLES, random)}, notices)
+    return Splits({"sample": sample, "subsamples": draw_subsamples(sample, SUBSAMPLES, random)})
 
 
 def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, progress: Progress) -> Outcome:
@@ -69,11 +67,10 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
         arrays["clear_gap"] = np.array([method.clear_gap_])
     explained = explanations(pipeline, problem, np.arange(len(labels)))
     chosen = (
-        each.features for each in explained if isinstance(each, ChosenFeatures) and not each.weighed_only
+        len(each.features) for each in explained if isinstance(each, ChosenFeatures) and not each.weighed_only
     )
-    used = len(next(chosen, problem.feature_names))
     progress(SUBSAMPLES + 1, SUBSAMPLES + 1)
-    return Outcome(Summary(scores, notices, used, clusters, seconds), arrays, explained)
+    return Outcome(Summary(scores, notices, next(chosen, None), clusters, seconds), arrays, explained)
 
 
 def _stability(
@@ -109,13 +106,19 @@ def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Res
         "profiles": Profiles([profile(problem, run_id, partition) for run_id, partition in labels.items()]),
     }
     clear_gap = _clear_gap(only_rows(problem, sample), results, plan.seed)
-    if not verdict.classes_known(results):
-        return Conclusion(
-            verdict.without_classes(shown, agreement, clear_gap), None, ranking, findings=findings
-        )
+    classes_known = verdict.classes_known(results)
+    sentences = (
+        verdict.against_classes(ranked, clear_gap)
+        if classes_known
+        else verdict.without_classes(shown, agreement, clear_gap)
+    )
+    if clear_gap is False:
+        sentences += caveats_on_no_groups(len(problem.X))
+    if not classes_known:
+        return Conclusion(Verdict("descriptive", sentences), None, ranking, findings=findings)
     best = verdict.ari_of(ranked[0])
     differences = {result.run_id: Score(verdict.ari_of(result) - best) for result in ranked[1:]}
-    return Conclusion(verdict.against_classes(ranked, clear_gap), "ari", ranking, differences, 0.0, findings)
+    return Conclusion(Verdict("descriptive", sentences), "ari", ranking, differences, 0.0, findings)
 
 
 def _clear_gap(sample: Problem, results: Sequence[Result], seed: int) -> bool | None:

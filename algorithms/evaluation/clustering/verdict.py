@@ -5,7 +5,7 @@ from itertools import combinations
 
 from algorithms.evaluation.clustering import phrases
 from algorithms.evaluation.clustering.findings import Agreement
-from algorithms.evaluation.results import Result, Verdict
+from algorithms.evaluation.results import Result
 from algorithms.messages import Message
 
 EQUAL_ARI = 0.01
@@ -13,12 +13,12 @@ POOR_ARI = 0.2
 NEARLY_THE_SAME = 0.9
 
 
-def against_classes(results: Sequence[Result], clear_gap: bool | None) -> Verdict:
+def against_classes(results: Sequence[Result], clear_gap: bool | None) -> list[Message]:
     """``results`` are ``ranked``. ``clear_gap`` is None when the table is too small for the test."""
     leader, best = results[0], ari_of(results[0])
     if best < POOR_ARI:
         missed = phrases.CLASSES_MISSED(ari=best)
-        return Verdict("descriptive", [phrases.NO_GROUPS(), missed] if clear_gap is False else [missed])
+        return [phrases.NO_GROUPS(), missed] if clear_gap is False else [missed]
     close = [result.candidate.title for result in results if best - ari_of(result) < EQUAL_ARI]
     if len(close) > 1:
         sentences = [phrases.EQUALLY_CLOSE(methods=close, ari=best)]
@@ -30,19 +30,19 @@ def against_classes(results: Sequence[Result], clear_gap: bool | None) -> Verdic
         sentences.append(phrases.RUNNER_UP(method=following.candidate.title, ari=ari_of(following)))
     if clear_gap is False:
         sentences.append(phrases.NO_GAP_BETWEEN_CLASSES())
-    return Verdict("descriptive", sentences)
+    return sentences
 
 
-def without_classes(results: Sequence[Result], agreement: Agreement, clear_gap: bool | None) -> Verdict:
+def without_classes(results: Sequence[Result], agreement: Agreement, clear_gap: bool | None) -> list[Message]:
     """``results`` are in the order of ``agreement``."""
     if clear_gap is False:
-        return Verdict("descriptive", [phrases.NO_GROUPS()])
+        return [phrases.NO_GROUPS()]
     sentences = [_on_agreement(results, agreement)]
     if clear_gap:
         sentences.append(phrases.GAPS_FOUND())
     if len(results) > 1:
         sentences.append(phrases.NO_WINNER())
-    return Verdict("descriptive", sentences)
+    return sentences
 
 
 def classes_known(results: Sequence[Result]) -> bool:

@@ -47,9 +47,9 @@ def show(context: Context, analysis: Analysis) -> list[Panel]:
     report: CountReport = typed(CountReport, analysis.parts[0].result)
     return [
         Note(text=" ".join(map(say, report.sentences))),
-        *(Note(text=say(notice), tone="warning") for notice in report.notices),
         _votes(report, say(catalogue.get(analysis.params["algorithm"]).title)),
         _nulls(report),
+        *(Note(text=say(notice)) for notice in report.notices),
         *(_curve(vote, report.recommended) for vote in report.votes),
     ]
 
@@ -58,11 +58,15 @@ def _votes(report: CountReport, method: str) -> Grid:
     voters: dict[int | None, list[str]] = {}
     for vote in report.votes:
         voters.setdefault(vote.choice, []).append(say(vote.title))
-    words = {None: _("No choice"), 1: _("No groups")}
+    words = {None: _("Undecided"), 1: _("None")}
     order = sorted(voters, key=lambda choice: (choice is None, -len(voters[choice]), choice))
     return Grid(
         title=_("Votes"),
-        caption=_("What each index chooses among the partitions made by {method}.", method=method),
+        caption=_(
+            "What each index chooses among the partitions made by {method}. "
+            "On the curves below, a ring marks that choice and a dotted line the recommendation.",
+            method=method,
+        ),
         headings=[
             Heading(text=_("Groups")),
             Heading(text=_("Votes"), numeric=True),

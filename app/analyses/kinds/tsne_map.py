@@ -1,6 +1,6 @@
 from algorithms.messages import N_
 from app.analyses.kind import AnalysisKind
-from app.clusters.partitions import can_embed, embedded_charts
+from app.clusters.partitions import can_embed, embedded_panels
 
 KIND = AnalysisKind(
     key="tsne_map",
@@ -11,5 +11,5 @@ KIND = AnalysisKind(
     button=N_("Draw the map"),
     applies=can_embed,
     compute="app.clusters.work:tsne_map",
-    show=embedded_charts,
+    show=embedded_panels,
 )

@@ -2,7 +2,7 @@
 
 from algorithms.evaluation.clustering.findings import Agreement
 from algorithms.messages import N_
-from app.clusters.common import finished_runs, is_clustering
+from app.clusters.common import finished_runs, is_clustering, sampling_note
 from app.experiments.context import Context, Tab
 from app.i18n import _
 from app.web.panels import Cell, Grid, Heading, Panel
@@ -29,7 +29,8 @@ def build(context: Context) -> list[Panel]:
         "Groups on which unlike methods agree deserve more trust. A single cluster has no value."
     )
     headings = [Heading(text=_("Method")), *columns]
-    return [Grid(title=_("Agreement between methods"), caption=caption, headings=headings, rows=rows)]
+    grid = Grid(title=_("Agreement between methods"), caption=caption, headings=headings, rows=rows)
+    return [grid, *sampling_note(context)]
 
 
 def _cell(ari: float | None, with_itself: bool) -> Cell:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.results import Measure, Score
 from algorithms.messages import N_
-from app.clusters.common import finished_runs, is_clustering
+from app.clusters.common import finished_runs, is_clustering, sampling_note
 from app.experiments.context import Context, Tab
 from app.experiments.models import Run
 from app.i18n import _, say
@@ -47,7 +47,7 @@ def build(context: Context) -> list[Panel]:
     )
     sweeps = _sweeps(runs)
     curves = [_curve(context, measure, sweeps) for measure in measures if sweeps and measure.key in CURVES]
-    return [*curves, grid, *_reasons(context, runs, measures)]
+    return [*curves, grid, *_reasons(context, runs, measures), *sampling_note(context)]
 
 
 def _scores(run: Run) -> dict[str, Score]:

@@ -10,11 +10,10 @@ from app.analyses import service as analyses
 from app.analyses.display import analysis_panels, outcome_panels
 from app.clusters.common import finished_runs, is_clustering
 from app.clusters.export import fits_excel
-from app.clusters.partitions import can_embed, on_features, partition_charts
+from app.clusters.partitions import can_embed, on_features, partition_panels
 from app.experiments.context import Context, Tab
 from app.i18n import _, reader
-from app.web.maps import thinning
-from app.web.panels import Choice, Link, Note, Panel
+from app.web.panels import Choice, Link, Panel
 from app.web.problems import API_PREFIX
 
 MOST_FEATURES_OFFERED = 200
@@ -34,7 +33,7 @@ def build(context: Context) -> list[Panel]:
     if chosen != found.map.kind:
         menus += _feature_menus(context)
         found = on_features(found, context.table, [int(menu.value) for menu in menus[1:]])
-    return [*menus, *_downloads(context), *partition_charts(context, found), *_remark(context, found)]
+    return [*menus, *_downloads(context), *partition_panels(context, found)]
 
 
 def _feature_menus(context: Context) -> list[Choice]:
@@ -68,15 +67,6 @@ def _downloads(context: Context) -> list[Link]:
     if fits_excel(context, finished_runs(context)):
         links.insert(0, Link(text=_("Table with clusters, Excel"), path=path(format="xlsx")))
     return links
-
-
-def _remark(context: Context, found: Partitions) -> list[Note]:
-    sentences = [thinning(found.map)]
-    if len(found.runs) < (done := len(finished_runs(context))):
-        sentences.append(_("Methods shown: {shown} of {total}.", shown=len(found.runs), total=done))
-    if len(found.runs) + bool(found.classes) > 1:
-        sentences.append(_("Clusters that hold much the same rows have the same colour on every map."))
-    return [Note(text=text)] if (text := " ".join(sentences).strip()) else []
 
 
 TABS = (Tab("partitions", N_("Partitions"), 10, is_clustering, build),)

@@ -32,7 +32,9 @@ def build(context: Context) -> list[Panel]:
 
 
 def _in_words(profile: Profile, colours: dict[int, int], total_rows: int) -> Grid:
-    caption = _("Each cluster's most unusual means, in the table's own units, beside the mean of all rows.")
+    caption = _(
+        "Each cluster's most unusual means, in the table's own units. The mean of all rows is in brackets."
+    )
     if len(profile.clusters) < len(colours):
         caption += " " + _(
             "Largest clusters shown: {shown} of {total}.", shown=len(profile.clusters), total=len(colours)
@@ -65,7 +67,7 @@ def _unusual(profile: Profile, position: int, sign: int) -> str | None:
     strongest = sorted(profile.traits, key=contrast, reverse=True)[:TRAITS_NAMED]
     described = [
         _(
-            "{trait}: {mean} against {overall}",
+            "{trait} {mean} ({overall})",
             trait=_name(trait),
             mean=_spelt(trait, trait.means[position]),
             overall=_spelt(trait, trait.overall),
@@ -73,7 +75,7 @@ def _unusual(profile: Profile, position: int, sign: int) -> str | None:
         for trait in strongest
         if contrast(trait) >= NOTABLE
     ]
-    return "; ".join(described) or None
+    return " · ".join(described) or None
 
 
 def _heatmap(profile: Profile) -> Chart:

@@ -67,15 +67,18 @@ def test_an_undefined_measure_says_why_and_is_not_zero(scores, name, reason):
 
 
 def test_clusters_take_the_colours_of_their_classes_and_an_extra_one_gets_its_own():
-    assert matched_colours(CLASSES, CLUSTERS) == [1, 2, 0]
-    assert matched_colours(np.array([0, 0, 0, 1, 1]), np.array([7, 7, 3, 0, 0])) == [1, 2, 0]
+    assert matched_colours(CLASSES, [CLUSTERS]) == [{2: 0, 0: 1, 1: 2}]
+    assert matched_colours(np.array([0, 0, 0, 1, 1]), [np.array([7, 7, 3, 0, 0])]) == [{7: 0, 0: 1, 3: 2}]
 
 
 @given(partitions, partitions)
-def test_no_two_clusters_of_a_partition_share_a_colour(reference, labels):
-    colours = matched_colours(reference, labels)
+def test_equal_partitions_get_equal_colours_and_no_two_clusters_share_one(classes, labels):
+    renamed = np.where(labels < 0, labels, 5 - labels)
 
-    assert len(set(colours)) == len(colours) == len(set(labels) - {-1})
+    first, second = matched_colours(classes, [labels, renamed])
+
+    assert len(set(first.values())) == len(set(labels) - {-1})
+    assert first == {5 - label: colour for label, colour in second.items()}
 
 
 def test_two_methods_that_divide_nothing_do_not_count_as_agreeing():

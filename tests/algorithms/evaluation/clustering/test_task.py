@@ -115,7 +115,7 @@ def test_a_large_table_is_clustered_whole_and_mapped_in_part_with_its_stolps():
     shown = task.conclude(problem, PLAN, splits, [Result(1, TAX, made)]).findings["partitions"].map
 
     assert len(made.arrays["labels"]) == len(made.arrays["confidence"]) == 6000
-    assert "2,000 of 6,000 rows" in text(splits.notices)
+    assert len(splits.arrays["sample"]) == 2000
     assert set(made.explanations[0].rows) <= set(shown.rows)
     assert len(shown.rows) < 2200
 
@@ -162,3 +162,11 @@ def test_too_few_different_rows_are_refused_with_the_cause():
         outcome(table(np.repeat(np.eye(3), 20, axis=0)), kmeans(5))
     with pytest.raises(Refusal, match="nothing to group"):
         outcome(table(np.ones((20, 2))), KMEANS)
+
+
+def test_no_groups_in_a_small_table_comes_with_a_caution():
+    def said(rows):
+        return text(conclusion(table(np.random.default_rng(0).random((rows, 2))), KMEANS).verdict.sentences)
+
+    assert "so few rows" in said(60)
+    assert "so few rows" not in said(300)

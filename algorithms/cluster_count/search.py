@@ -17,6 +17,8 @@ from algorithms.cluster_count.trials import Trials
 ROWS_PER_CLUSTER = 20  # With fewer, I(k) rises merely because the clusters get tiny.
 BUDGET = 20  # Clusterings for a limit of 100; it grows with the limit's logarithm.
 FIRST_DRAWS = 8
+# Past the true k, I(k) grows like k. A penalty of just 1 would leave a flat stretch, whose ripples mislead.
+PENALTY = 1.1
 STEP = (0.3, 0.5)  # Around the golden section, which narrows a bracket fastest.
 STRATA, DEGREE = 20, 5
 
@@ -32,7 +34,7 @@ def search_limit(rows: int, max_clusters: int = 100) -> int:
 
 
 def narrowing_search(trials: Trials, max_clusters: int = 100, seed: int = 0) -> Found:
-    """Close in on the peak of ln I(k) − ln k by random draws.
+    """Close in on the peak of ln I(k) − 1.1 ln k by random draws.
 
     The first draws are spread evenly over ln k. Each later one falls into the wider of the two untried
     stretches beside the best k so far, until both are closed or the budget is spent.
@@ -51,7 +53,7 @@ def narrowing_search(trials: Trials, max_clusters: int = 100, seed: int = 0) -> 
     counts = ((limit + 1) ** shares).astype(int).tolist()
     tried: dict[int, float] = {}
     while True:
-        tried |= {k: trials.log_transformed_distortion(k) - float(np.log(k)) for k in counts}
+        tried |= {k: trials.log_transformed_distortion(k) - PENALTY * float(np.log(k)) for k in counts}
         best = max(tried, key=tried.__getitem__)
         below = max((k for k in tried if k < best), default=0) - best
         above = min((k for k in tried if k > best), default=limit + 1) - best

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
 
 from algorithms.arrays import Floats, Ints
 from algorithms.clustering.checks import count_distinct
@@ -12,17 +13,19 @@ from algorithms.clustering.kmeans import lloyd
 
 Clusterer = Callable[[Floats, int], Ints]  # Rows and a number of clusters to labels.
 
-STARTS = 3
 LEAST_INERTIA = 1e-12  # Of the whole table's, so that a perfect fit still has a logarithm.
 
 
 def kmeans_clusterer(seed: int = 0) -> Clusterer:
-    """The best of three greedy starts: with many clusters, plainer starts miss one and bend the curves."""
+    """A k-means that seldom misses one of many clusters, since a miss would bend the curves over k."""
     return partial(_kmeans, random=np.random.RandomState(seed))
 
 
 def _kmeans(X: Floats, k: int, random: np.random.RandomState) -> Ints:
-    starts = (lloyd(X, seed_centres(X, k, random)) for _ in range(STARTS))
+    """The better of two starts: greedy k-means++, and twice as many centres joined by Ward's rule."""
+    fine = lloyd(X, seed_centres(X, count_distinct(X, 2 * k), random))
+    joined = means(fine, fcluster(linkage(fine, "ward"), k, "maxclust"))
+    starts = lloyd(X, seed_centres(X, k, random)), lloyd(X, joined)
     return nearest(X, min(starts, key=partial(inertia, X)))[0]
 
 

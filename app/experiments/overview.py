@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.results import Measure
+from app.experiments import shown
 from app.experiments.context import Context, run_colour
 from app.experiments.schemas import ComparisonView, ResultView
 from app.i18n import _
@@ -62,45 +64,34 @@ def interval_plot(
     results: Sequence[ResultView], colours: dict[int, str], measure: Measure, chance: float | None
 ) -> Chart:
     scored = [
-        (result, score, score.mean)
+        (result, score)
         for result in results
         if (score := result.scores.get(measure.key)) and score.mean is not None
     ]
-    traces = []
-    for row, (result, score, mean) in enumerate(scored):
-        colour = colours[result.run_id]
-        trace = {"x": [mean], "y": [row], "mode": "markers", "marker": {"color": colour, "size": 10}}
-        trace |= {"text": [result.label], "hovertemplate": "%{text}: %{x:.3f}<extra></extra>"}
-        if score.low is not None and score.high is not None:
-            reach = {"array": [score.high - mean], "arrayminus": [mean - score.low]}
-            trace["error_x"] = reach | {"color": colour, "thickness": 2, "width": 0}
-        traces.append(trace)
-    labels = [_shortened(result.label) for result, *_rest in scored]
-    layout = {
-        "showlegend": False,
-        "xaxis": {"title": {"text": _(measure.title)}},
-        "yaxis": {
-            "tickvals": list(range(len(labels))),
-            "ticktext": labels,
-            "range": [len(labels) - 0.4, -0.6],
-        },
-    }
+    traces = [
+        shown.dot_with_interval(row, score, result.label, colours[result.run_id])
+        for row, (result, score) in enumerate(scored)
+    ]
+    rows = shown.named_rows([result.label for result, _score in scored])
+    layout: dict[str, Any] = {"showlegend": False, "xaxis": shown.axis(_(measure.title)), "yaxis": rows}
     if chance is not None:
-        line = {"color": "var(--muted)", "dash": "dot", "width": 1.5}
         layout["shapes"] = [
-            {"type": "line", "x0": chance, "x1": chance, "y0": 0, "y1": 1, "yref": "paper", "line": line}
+            {
+                "type": "line",
+                "x0": chance,
+                "x1": chance,
+                "y0": 0,
+                "y1": 1,
+                "yref": "paper",
+                "line": shown.GUIDE,
+            }
         ]
         place = {"x": chance, "y": 1, "yref": "paper", "yanchor": "bottom"}
         layout["annotations"] = [place | {"text": _("chance"), "showarrow": False}]
-    has_intervals = any("error_x" in trace for trace in traces)
+    has_intervals = any(score.low is not None for _result, score in scored)
     caption = (
         _("Each line is a 95% interval: the scores that the data cannot rule out.") if has_intervals else ""
     )
     return Chart(
-        title=_(measure.title), caption=caption, data=traces, layout=layout, height=90 + 32 * len(labels)
+        title=_(measure.title), caption=caption, data=traces, layout=layout, height=90 + 32 * len(scored)
     )
-
-
-def _shortened(label: str, length: int = 44) -> str:
-    """Cut in the middle, since candidates of one method differ at the end."""
-    return label if len(label) <= length else f"{label[: length // 2]}…{label[-length // 2 + 1 :]}"

@@ -1,4 +1,4 @@
-"""What the tabs about classifiers share."""
+"""Cells and chart parts that the results of an experiment are shown with."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,8 +7,10 @@ from algorithms.evaluation.classification.findings import Findings, Validation
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.results import Measure, Score
 from app.experiments.context import Context
-from app.i18n import _, say
+from app.experiments.schemas import ScoreView
+from app.i18n import _
 from app.web.panels import Cell, Choice, Note
+from app.web.templating import number
 
 GUIDE = {"color": "var(--muted)", "dash": "dot", "width": 1.5}
 MOST_LINES = 8
@@ -58,17 +60,11 @@ def score_cell(score: Score | None, *, interval: bool = True) -> Cell:
         return Cell(value=_("undefined"), tone="muted")
     if not interval or score.low is None or score.high is None:
         return Cell(value=score.mean)
-    return Cell(
-        value=score.mean, note=_("{low} … {high}", low=round(score.low, 3), high=round(score.high, 3))
-    )
+    return Cell(value=score.mean, note=f"{number(score.low, 3)} … {number(score.high, 3)}")
 
 
 def p_cell(p: float | None) -> Cell:
     return Cell(value=_("< {limit}", limit=0.001) if p is not None and p < 0.001 else p)
-
-
-def measure_name(measure: Measure) -> str:
-    return say(measure.name)
 
 
 def about_positive(validation: Validation) -> str:
@@ -88,15 +84,16 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
 def named_rows(names: Sequence[str]) -> dict[str, Any]:
     """A y axis on which row 0, 1, … from the top is labelled by these names."""
     labels = list(map(shortened, names))
-    return {"tickvals": list(range(len(names))), "ticktext": labels, "range": [len(names) - 0.4, -0.6]}
+    ticks = {"tickvals": list(range(len(names))), "ticktext": labels, "ticklabelstandoff": 6}
+    return ticks | {"range": [len(names) - 0.4, -0.6]}
 
 
-def shortened(label: str, length: int = 36) -> str:
+def shortened(label: str, length: int = 44) -> str:
     """Cut in the middle, since candidates of one method differ at the end."""
     return label if len(label) <= length else f"{label[: length // 2]}…{label[-length // 2 + 1 :]}"
 
 
-def error_bars(scores: Sequence[Score], colour: str) -> dict[str, Any]:
+def error_bars(scores: Sequence[Score | ScoreView], colour: str) -> dict[str, Any]:
     def reach(end: float | None, mean: float | None) -> float:
         return 0 if end is None or mean is None else abs(end - mean)
 
@@ -106,6 +103,18 @@ def error_bars(scores: Sequence[Score], colour: str) -> dict[str, Any]:
         "color": colour,
         "thickness": 1.5,
         "width": 0,
+    }
+
+
+def dot_with_interval(row: int, score: Score | ScoreView, label: str, colour: str) -> dict[str, Any]:
+    return {
+        "x": [score.mean],
+        "y": [row],
+        "mode": "markers",
+        "marker": {"color": colour, "size": 10},
+        "error_x": error_bars([score], colour) | {"thickness": 2},
+        "text": [label],
+        "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
     }
 
 

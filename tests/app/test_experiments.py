@@ -4,6 +4,7 @@ from tests.support import samples
 from tests.support.site import ok
 
 METHODS = ("fris_stolp", "knn", "logistic", "linear_svm")
+DOOMED = {"algorithm": "knn", "selector": {"algorithm": "anova", "params": {"keep": ["height"]}}}
 
 
 def by_algorithm(experiment):
@@ -85,19 +86,18 @@ def test_cancelling_stops_what_is_unfinished(either_api):
 
 
 def test_a_failed_run_names_its_cause_and_spares_the_others(api):
-    too_many = {"algorithm": "knn", "params": {"n_neighbors": 500}}
-
-    experiment = api.compare(api.upload(samples.patients()), too_many, "logistic")
+    experiment = api.compare(api.upload(samples.patients()), DOOMED, "logistic")
 
     failed = by_algorithm(experiment)["knn"]
     assert (experiment["status"], failed["status"], failed["scores"]) == ("done", "failed", {})
-    assert "500" in failed["error"]["text"]
+    assert "“height”" in failed["error"]["text"]
+    assert experiment["verdict"]["text"].endswith(
+        f"{failed['label']} did not finish and is not part of this comparison."
+    )
 
 
 def test_no_verdict_is_given_when_only_the_baseline_ran(api):
-    experiment = api.compare(
-        api.upload(samples.patients()), {"algorithm": "knn", "params": {"n_neighbors": 500}}
-    )
+    experiment = api.compare(api.upload(samples.patients()), DOOMED)
 
     assert (experiment["status"], experiment["verdict"]) == ("failed", None)
     assert experiment["error"]["code"] == "every_run_failed"

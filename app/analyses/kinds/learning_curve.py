@@ -50,8 +50,6 @@ def show(context: Context, analysis: Analysis) -> list[Panel]:
             "xaxis": shown.axis(_("Training rows"), rangemode="tozero"),
             "yaxis": shown.axis(_(shown.ranking_measure(context).title)),
             "showlegend": True,
-            "scattermode": "group",
-            "scattergap": 0.85,
             **shown.chance_line(context),
         },
         height=400,

@@ -40,10 +40,10 @@ def show(context: Context, analysis: Analysis) -> list[Panel]:
     p = permutation_p(measure.sign * observed, [measure.sign * score for score in shuffled])
     if p < 0.05:
         answer = _(
-            "Shuffled classes hardly ever score as well as the real ones (p = {p}): the signal is real.", p=p
+            "Shuffled classes hardly ever score as well as the real ones (p = {p}), so luck is unlikely.", p=p
         )
     else:
-        answer = _("Shuffled classes often score as well as the real ones (p = {p}): it may be luck.", p=p)
+        answer = _("Shuffled classes often score as well as the real ones (p = {p}), so it may be luck.", p=p)
     line = {"type": "line", "x0": observed, "x1": observed, "yref": "paper", "y0": 0, "y1": 1}
     place = {"x": observed, "yref": "paper", "y": 1, "yanchor": "bottom", "xanchor": "right"}
     chart = Chart(

@@ -11,6 +11,7 @@ from app.experiments.models import Comparison
 from app.i18n import _
 from app.store.base import typed
 from app.web.panels import Cell, Chart, Grid, Heading, Panel
+from app.web.templating import number
 
 MOST_DUELS = 200
 BAR_SPACING = 0.4  # In rows of the diagram.
@@ -24,9 +25,8 @@ def build(context: Context) -> list[Panel]:
     found: TablesConclusion = typed(TablesConclusion, (context.experiment.findings or {})["tables"])
     # A candidate has the same position, label and colour on every table.
     run_ids = [run.id for run in context.comparison.runs]
-    duels = [_duels(context, found, run_ids)] if found.duels else []
-    diagram = [_diagram(context, found, run_ids)] if found.duels else []
-    return [*diagram, *duels, _scores(context, found, run_ids)]
+    parts = (_diagram, _duels, _scores) if found.duels else (_scores,)
+    return [part(context, found, run_ids) for part in parts]
 
 
 def _diagram(context: Context, found: TablesConclusion, run_ids: list[int]) -> Chart:
@@ -36,28 +36,29 @@ def _diagram(context: Context, found: TablesConclusion, run_ids: list[int]) -> C
         {
             "x": [0, rank, rank],
             "y": [row, row, top],
-            "mode": "lines+markers+text",
+            "mode": "lines+markers",
             "line": {"color": context.colour(run_id), "width": 1.5},
             "marker": {"size": [0, 9, 0], "opacity": 1, "line": {"width": 0}},
-            "texttemplate": ["", " %{x:.2f}", ""],
-            "textposition": "bottom right",
             "hoverinfo": "skip",
-            "cliponaxis": False,
         }
         for row, (run_id, rank) in enumerate(zip(ranked, found.mean_ranks, strict=True))
     ]
     traces += [
         {
             "x": [found.mean_ranks[first] - 0.04, found.mean_ranks[last] + 0.04],
-            "y": [top + BAR_SPACING * (number + 1)] * 2,
+            "y": [top + BAR_SPACING * (bar + 1)] * 2,
             "mode": "lines",
             "line": {"color": "var(--text)", "width": 4},
             "hoverinfo": "skip",
         }
-        for number, (first, last) in enumerate(cliques)
+        for bar, (first, last) in enumerate(cliques)
     ]
-    ranks = {"side": "top", "range": [0.8, len(ranked) + 0.4], "dtick": 1 + len(ranked) // 16}
-    rows = shown.named_rows(list(map(context.label, ranked))) | {"range": [len(ranked) - 0.3, top]}
+    ranks = {"side": "top", "range": [0.8, len(ranked) + 0.2], "dtick": 1 + len(ranked) // 16}
+    names = [
+        f"{context.label(run)} · {number(rank, 2)}"
+        for run, rank in zip(ranked, found.mean_ranks, strict=True)
+    ]
+    rows = shown.named_rows(names) | {"range": [len(ranked) - 0.3, top]}
     return Chart(
         title=_("Mean ranks") if found.cliques is None else _("Critical-difference diagram"),
         caption=_("There are too few tables to test which differences are real.")
@@ -79,6 +80,8 @@ def _duels(context: Context, found: TablesConclusion, run_ids: list[int]) -> Gri
     caption = _("On how many tables the first method did better than, as well as and worse than the second.")
     if found.friedman_p is not None:
         friedman = _("Friedman’s test that all methods are alike gives p = {p}.", p=found.friedman_p)
+        if found.friedman_p < 0.001:
+            friedman = _("Friedman’s test that all methods are alike gives p < {p}.", p=0.001)
         caption = f"{caption} {friedman}"
     tested = any(duel.p is not None for duel in found.duels)
     p_help = _("Wilcoxon’s signed-rank test over the tables, adjusted for the number of pairs (Holm).")

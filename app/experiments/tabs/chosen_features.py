@@ -5,7 +5,7 @@ from algorithms.messages import N_
 from app.experiments import shown
 from app.experiments.context import Context, Tab
 from app.i18n import _
-from app.web.panels import Chart, Grid, Heading, Panel
+from app.web.panels import Cell, Chart, Grid, Heading, Panel
 
 MOST_BARS = 25
 
@@ -18,32 +18,34 @@ def build(context: Context) -> list[Panel]:
 
 def _stability(context: Context, by_run: dict[int, FeatureChoice]) -> Grid:
     measure = shown.ranking_measure(context)
+    others = [each.run_id for each in shown.findings_of(context).confusion if each.run_id not in by_run]
+    listed = [*by_run, *others[:1]]
     stability = _("1 if every fold chooses the same features, about 0 if the choice is random (Nogueira).")
     return Grid(
         title=_("How steady the choice is"),
         caption=_(
             "Folds share most of their rows, so even in pure noise stability can reach 0.3. "
-            "Read it beside the score."
+            "Read it beside the score, and beside the best method that keeps all features."
         ),
         headings=[
             Heading(text=_("Method")),
             Heading(text=_(measure.title), help=_(measure.help), numeric=True, places=3),
-            Heading(text=_("Chosen per fold"), numeric=True, places=1),
+            Heading(text=_("Features per fold"), numeric=True, places=1),
             Heading(text=_("Chosen at least once"), numeric=True),
             Heading(text=_("Stability"), help=stability, numeric=True, places=2),
         ],
-        rows=[
-            [
-                shown.method_cell(context, run_id),
-                shown.score_cell(summary.scores.get(measure.key)),
-                summary.features_used,
-                choice.ever_chosen,
-                choice.stability,
-            ]
-            for run_id, choice in by_run.items()
-            if (summary := context.run(run_id).summary)
-        ],
+        rows=[_row(context, run.id, by_run.get(run.id)) for run in context.runs if run.id in listed],
     )
+
+
+def _row(
+    context: Context, run_id: int, choice: FeatureChoice | None
+) -> list[Cell | int | float | str | None]:
+    summary = context.run(run_id).summary
+    assert summary is not None
+    score = shown.score_cell(summary.scores.get(shown.ranking_measure(context).key))
+    steadiness = (choice.ever_chosen, choice.stability) if choice else (None, None)
+    return [shown.method_cell(context, run_id), score, summary.features_used, *steadiness]
 
 
 def _bars(context: Context, choice: FeatureChoice) -> Chart:

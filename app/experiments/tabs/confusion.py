@@ -9,7 +9,7 @@ from algorithms.messages import N_
 from app.experiments import shown
 from app.experiments.context import Context, Tab
 from app.i18n import _
-from app.web.panels import PALETTE, Chart, Grid, Heading, Panel
+from app.web.panels import PALETTE, Chart, Grid, Heading, Note, Panel
 
 MOST_CLASSES_WITH_NUMBERS = 15
 
@@ -19,7 +19,13 @@ def build(context: Context) -> list[Panel]:
     by_run = {confusion.run_id: confusion for confusion in findings.confusion}
     choice = shown.choose_run(context, list(by_run))
     confusion, names = by_run[int(choice.value)], findings.validation.classes
-    return [choice, *([_matrix(confusion, names)] if confusion.counts else []), _by_class(confusion, names)]
+    about = Note(text=_("Each object counts while it was held out of training, averaged over the repeats."))
+    return [
+        choice,
+        about,
+        *([_matrix(confusion, names)] if confusion.counts else []),
+        _by_class(confusion, names),
+    ]
 
 
 def _matrix(confusion: Confusion, names: Sequence[str]) -> Chart:
@@ -40,7 +46,6 @@ def _matrix(confusion: Confusion, names: Sequence[str]) -> Chart:
     }
     return Chart(
         title=_("Confusion matrix"),
-        caption=_("Objects by their true class and the answer given, averaged over the repeats."),
         data=[cells],
         layout={
             "xaxis": shown.axis(_("Answer"), showgrid=False, **labels),

@@ -7,7 +7,7 @@ from algorithms.evaluation.measures import MEASURES
 from algorithms.messages import N_
 from app.experiments import shown
 from app.experiments.context import Context, Tab
-from app.i18n import _
+from app.i18n import _, say
 from app.web.panels import Cell, Chart, Grid, Heading, Panel
 
 JUDGEMENTS: dict[Judgement, str] = {
@@ -42,15 +42,7 @@ def _seen_from(run_id: int, pairs: Sequence[Pair]) -> list[Pair]:
 def _plot(context: Context, pairs: Sequence[Pair]) -> Chart:
     negligible = context.experiment.plan.equivalence
     traces = [
-        {
-            "x": [pair.difference.mean],
-            "y": [row],
-            "mode": "markers",
-            "marker": {"color": context.colour(pair.second), "size": 10},
-            "error_x": shown.error_bars([pair.difference], context.colour(pair.second)),
-            "text": [context.label(pair.second)],
-            "hovertemplate": "%{text}: %{x:+.3f}<extra></extra>",
-        }
+        shown.dot_with_interval(row, pair.difference, context.label(pair.second), context.colour(pair.second))
         for row, pair in enumerate(pairs)
     ]
     upright = {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
@@ -62,7 +54,11 @@ def _plot(context: Context, pairs: Sequence[Pair]) -> Chart:
         "line": {"width": 0},
     }
     return Chart(
-        title=_("Lead of {method} over each other method", method=context.label(pairs[0].first)),
+        title=_(
+            "The lead of {method} in {measure}",
+            method=context.label(pairs[0].first),
+            measure=say(shown.ranking_measure(context).name),
+        ),
         caption=_(
             "Right of the dotted line it is ahead. Each line is a 95% interval for one pair; "
             "the grey band holds differences too small to matter."
@@ -70,9 +66,7 @@ def _plot(context: Context, pairs: Sequence[Pair]) -> Chart:
         data=traces,
         layout={
             "showlegend": False,
-            "xaxis": shown.axis(
-                _("Lead in {measure}", measure=shown.measure_name(shown.ranking_measure(context)))
-            ),
+            "xaxis": shown.axis(_("Lead")),
             "yaxis": shown.named_rows([context.label(pair.second) for pair in pairs]),
             "shapes": [band | upright, {"type": "line", "x0": 0, "x1": 0, "line": shown.GUIDE} | upright],
         },
@@ -134,7 +128,7 @@ def _against_baseline(context: Context, pairs: Sequence[Pair], key: str) -> Grid
         title=_("Better than guessing?"),
         caption=_(
             "Each method against always answering with the commonest class, by {measure}.",
-            measure=shown.measure_name(MEASURES[key]),
+            measure=say(MEASURES[key].name),
         ),
         headings=[Heading(text=_("Method")), *_test_headings()],
         rows=[[shown.method_cell(context, pair.first), *_test_cells(pair)] for pair in pairs],

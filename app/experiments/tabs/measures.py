@@ -1,7 +1,10 @@
 """Every measure of every classifier, and how the rows were split to get them."""
 
+from collections.abc import Mapping
+
 from algorithms.evaluation.classification.findings import Validation
 from algorithms.evaluation.measures import MEASURES_OF
+from algorithms.evaluation.results import Score
 from algorithms.messages import N_
 from app.experiments import shown
 from app.experiments.context import Context, Tab
@@ -41,7 +44,27 @@ def build(context: Context) -> list[Panel]:
         headings=[Heading(text=_("Method")), *headings],
         rows=rows,
     )
-    return [grid, *([Note(text="\n".join(reasons))] if reasons else [])]
+    panels: list[Panel] = [grid, *(Note(text=reason) for reason in reasons)]
+    if shown.has(context, "pairwise"):
+        choice = shown.choose_run(context, list(scores))
+        panels += [choice, _intervals(scores[int(choice.value)])]
+    return panels
+
+
+def _intervals(scores: Mapping[str, Score]) -> Grid:
+    measures = MEASURES_OF["classification"]
+    return Grid(
+        title=_("With 95% intervals"),
+        headings=[
+            Heading(text=_("Measure")),
+            Heading(text=_("Score"), numeric=True, places=3),
+            Heading(text=_("What it means")),
+        ],
+        rows=[
+            [_(measures[key].title), shown.score_cell(score), Cell(value=_(measures[key].help), tone="muted")]
+            for key, score in scores.items()
+        ],
+    )
 
 
 def _how_split(context: Context, validation: Validation) -> str:

@@ -19,9 +19,8 @@ WIDE_RANGE = 30  # Values that span this ratio are drawn on a logarithmic axis.
 
 
 def applies(context: Context) -> bool:
-    return any(run.candidate.swept and run.summary for run in context.comparison.runs) and bool(
-        _sweeps(context)
-    )
+    ranked = context.comparison.conclusion and context.comparison.conclusion.measure
+    return bool(ranked) and bool(_sweeps(context))
 
 
 def build(context: Context) -> list[Panel]:

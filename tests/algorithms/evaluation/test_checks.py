@@ -6,6 +6,7 @@ import pytest
 from algorithms.catalogue import Shape
 from algorithms.evaluation.checks import prepared
 from algorithms.evaluation.plan import Candidate, Plan, Range, Step
+from algorithms.evaluation.sweeps import families, folded
 from algorithms.messages import Refusal
 
 PLAN = Plan("classification")
@@ -53,6 +54,21 @@ def test_a_sweep_gives_a_candidate_for_each_combination():
     points = [(each.params["C"], each.selector.params["n_features"]) for each in found[:-1]]
     assert points == [(0.01, 1), (0.01, 2), (0.1, 1), (0.1, 2), (1, 1), (1, 2)]
     assert prepared(PLAN, found, [SHAPE]) == found
+
+
+def test_the_points_of_a_sweep_fold_back_into_it():
+    swept = Candidate("logistic", selector=Step("anova"), sweep={"C": [1, 2], "selector.n_features": [3, 4]})
+    points = prepared(PLAN, [swept, Candidate("knn")], [SHAPE])
+
+    assert folded(points)[:2] == [swept, Candidate("knn")]
+    assert folded(points[1:]) == points[1:]
+    assert families([*points, Candidate("logistic", {"C": 9}, selector=Step("anova"))])[0][1] == [
+        0,
+        1,
+        2,
+        3,
+        6,
+    ]
 
 
 def test_tuning_leaves_a_typed_value_alone():

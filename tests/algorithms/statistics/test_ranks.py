@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from algorithms.statistics.permutation import permutation_p
 from algorithms.statistics.ranks import cliques, friedman_p, ranks_within_tables, tables_needed, wilcoxon
 
 
@@ -30,6 +31,10 @@ def test_a_difference_of_rounding_is_a_tie():
 
 def test_the_tables_needed_follow_from_the_smallest_exact_p():
     assert [tables_needed(methods * (methods - 1) // 2) for methods in (2, 3, 5, 10)] == [6, 7, 9, 11]
+
+
+def test_a_permutation_p_counts_the_real_table_and_ties():
+    assert permutation_p(0.1 + 0.2, [0.3, 0.4, 0.2, 0.1]) == 3 / 5
 
 
 def test_cliques_are_the_longest_runs_without_a_differing_pair():

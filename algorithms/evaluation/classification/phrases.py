@@ -95,7 +95,7 @@ BEATS_ALL = phrase(
     "(95% interval {low} to {high}).",
 )
 CANNOT_TELL = phrase(
-    "verdict_cannot_tell", "It scored best, but these data cannot tell it apart from {others:or}."
+    "verdict_cannot_tell", "No method scored higher, but these data cannot tell it apart from {others:or}."
 )
 EQUIVALENT = counted(
     "verdict_equivalent",

@@ -17,6 +17,7 @@ from algorithms.evaluation.results import Splits
 from algorithms.messages import Message, Refusal
 
 TRIES = 20
+MANY_GROUPS = 300  # Past this, scikit-learn's careful balancing takes seconds and gains nothing.
 
 
 def split(problem: Problem, plan: Plan) -> Splits:
@@ -73,10 +74,21 @@ def _partition(labels: Ints, groups: Ints | None, folds: int, random: np.random.
             labels[first_rows][group] == labels
         ).all():  # Dealing groups like rows puts each class everywhere.
             return _partition(labels[first_rows], None, folds, random)[group]
+        if len(first_rows) > MANY_GROUPS:
+            return _dealt_in_turn(labels, group, folds, random)
         parts = StratifiedGroupKFold(folds, shuffle=True, random_state=random).split(labels, labels, groups)
     for number, (_, test) in enumerate(parts):
         fold[test] = number
     return fold
+
+
+def _dealt_in_turn(labels: Ints, group: Ints, folds: int, random: np.random.RandomState) -> Ints:
+    """Deal the groups round like cards, sorted by the rarest class that each holds."""
+    commonness = np.argsort(np.argsort(np.bincount(labels)))
+    rarest = np.full(group.max() + 1, len(commonness))
+    np.minimum.at(rarest, group, commonness[labels])
+    order = np.lexsort((random.random_sample(len(rarest)), rarest))
+    return (np.argsort(order) % folds)[group]
 
 
 def _held_out_in_turn(problem: Problem, plan: Plan, rows: Ints, notices: list[Message]) -> Ints:

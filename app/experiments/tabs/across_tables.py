@@ -137,4 +137,4 @@ def _scores(context: Context, found: TablesConclusion, run_ids: list[int]) -> Gr
     )
 
 
-TABS = (Tab("tables", N_("Across tables"), 0, applies, build),)
+TABS = (Tab("tables", N_("Across tables"), 0, applies, build, across_tables=True),)

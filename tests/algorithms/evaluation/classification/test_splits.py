@@ -41,6 +41,17 @@ def test_groups_stay_whole_and_every_fold_has_every_class(seed, mixed, protocol)
         assert set(y[test]) == set(y[train]) - {-1} == {0, 1, 2}
 
 
+def test_thousands_of_mixed_groups_share_out_even_a_rare_class():
+    problem = clouds((5000, 995, 5), groups=np.arange(6000) % 2000)
+
+    pairs, notice = train_test(problem)
+
+    assert (len(pairs), notice) == (10, "")
+    for train, test in pairs:
+        assert not set(problem.groups[train]) & set(problem.groups[test])
+        assert np.bincount(problem.y[test]).tolist() == [1000, 199, 1]
+
+
 def test_a_small_class_lowers_the_folds_and_is_named():
     pairs, notice = train_test(clouds((20, 14, 3)))
 

@@ -19,6 +19,7 @@ class Parameter:
     help: str
     default: Any
     optional: bool = False
+    symbol: str | None = None  # Stands for the title in a candidate's name, as in "k = 7".
 
     def checked(self, value: Any) -> Any:
         return None if value is None and self.optional else self._checked(value)

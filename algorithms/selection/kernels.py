@@ -53,13 +53,15 @@ def nearest_distances(
                             step = tile[w, i, c] - tile[w, j, c]
                             rest[c] = step * step + (rest[c] if w > 1 else np.float32(0))
                     so_far = base[i, j]
-                    for c in range(lanes):
+                    c = 0
+                    while c < lanes:  # Of a for loop, the compiler peels one turn and misaligns the rest.
                         step = tile[0, i, c] - tile[0, j, c]
-                        bits = np.float32(so_far + rest[c] + step * step).view(np.int32)
-                        for slot in range(len(slots)):
+                        bits, slot = np.float32(so_far + rest[c] + step * step).view(np.int32), 0
+                        while slot < len(slots):
                             held = best_bits[slot * BLOCK + c]
                             best_bits[slot * BLOCK + c] = min(held, bits)
-                            bits = max(held, bits)
+                            bits, slot = max(held, bits), slot + 1
+                        c += 1
                 is_own = start <= i < stop
                 found = min(k, stop - start - is_own)
                 alone |= found == 0

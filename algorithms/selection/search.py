@@ -39,6 +39,7 @@ class Search:
     min_features: int
     max_features: int
     granules: bool = False
+    all_pairs: bool = False  # Pair up every feature searched, not only the leading ones.
 
     def __post_init__(self) -> None:
         for name in ("k", "min_features", "max_features"):
@@ -50,7 +51,7 @@ class Search:
         judge = Judge(X[:, pool], codes, self.criterion, self.k)
         units: list[Unit] = [(position,) for position in range(len(pool))]
         if self.granules:
-            units += _best_granules(judge, len(pool))
+            units += _best_granules(judge, len(pool), self.all_pairs)
         # Of equally good units, the smaller and then the one with the lowest columns wins.
         units.sort(key=lambda unit: (len(unit), sorted(pool[position] for position in unit)))
         seen = self._walk(judge, units, list(range(len(set(keep)))))
@@ -66,7 +67,9 @@ class Search:
         while True:
             for _ in range(ADDITIONS):
                 taken, room = set(held), self.max_features - len(held)
-                news = dict.fromkeys(tuple(f for f in unit if f not in taken) for unit in units)
+                news = dict.fromkeys(
+                    unit if taken.isdisjoint(unit) else _without(unit, taken) for unit in units
+                )
                 fitting = [new for new in news if 0 < len(new) <= room]
                 if not fitting:
                     return seen
@@ -75,7 +78,7 @@ class Search:
                 held = [*held, *fitting[best]]
                 seen.append(Subset(held, float(scores[best])))
             free = held[len(kept) :]
-            remainders = [tuple(f for f in free if f != dropped) for dropped in sorted(free, reverse=True)]
+            remainders = [_without(free, {dropped}) for dropped in sorted(free, reverse=True)]
             scores = _scores(judge, kept, remainders)
             best = _first_best(scores)
             held = [*kept, *remainders[best]]
@@ -107,9 +110,9 @@ def single_scores(X: Floats, codes: Ints, criterion: str, k: int = 1) -> Floats:
     return Judge(X, codes, criterion, k).scores((), np.arange(X.shape[1])[:, None])
 
 
-def _best_granules(judge: Judge, available: int) -> list[Unit]:
+def _best_granules(judge: Judge, available: int, all_pairs: bool) -> list[Unit]:
     granules: list[Unit] = []
-    for size, sources in GRANULE_SOURCES.items():
+    for size, sources in (GRANULE_SOURCES | ({2: available} if all_pairs else {})).items():
         if candidates := list(combinations(range(min(sources, available)), size)):
             order = np.argsort(-judge.scores((), np.array(candidates)), kind="stable")
             granules += [candidates[position] for position in order[:GRANULES_KEPT]]
@@ -122,6 +125,10 @@ def _scores(judge: Judge, base: list[int], units: list[Unit]) -> Floats:
     for size in np.unique(sizes):
         scores[sizes == size] = judge.scores(base, np.array([unit for unit in units if len(unit) == size]))
     return scores
+
+
+def _without(features: Sequence[int], dropped: set[int]) -> Unit:
+    return tuple(feature for feature in features if feature not in dropped)
 
 
 def _first_best(scores: Floats) -> int:

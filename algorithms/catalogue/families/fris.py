@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
+from algorithms.catalogue.common import CLASS_WEIGHT
 from algorithms.catalogue.distance import DISTANCE
-from algorithms.catalogue.entry import Entry
+from algorithms.catalogue.entry import Entry, Shape
 from algorithms.catalogue.feature_search import (
     MAX_FEATURES,
     MIN_FEATURES,
@@ -26,7 +27,33 @@ STOLP_SEARCH = (replace(MIN_FEATURES, default=1), MAX_FEATURES, SEARCH_ROWS)
 FRIS_PAPER = "Zagoruiko, Borisova, Dyubanov and Kutnenko (2008)"
 OUR_DESIGN = "IntAn, after Zagoruiko, Borisova, Dyubanov and Kutnenko (2008)"
 
+
+def _unless_huge(shape: Shape) -> str | None:
+    if shape.rows > 100_000 or shape.rows * shape.features > 20_000_000:
+        return None
+    return N_("Finds out for itself whether a few features matter or many.")
+
+
 ENTRIES = (
+    Entry(
+        key="fris_auto",
+        task="classification",
+        name=N_("FRiS-Auto"),
+        estimator="algorithms.fris.auto.classifier:FRiSAuto",
+        idea=N_(
+            "Blends two FRiS feature searches and three ridge regressions by how well each predicts"
+            " rows that it has not seen."
+        ),
+        wins=N_(
+            "When you do not know whether the signal is in a few features, in many, or in their interplay."
+        ),
+        loses=N_("Large tables ruled by sharp thresholds, where forests do better. It is harder to read."),
+        origin="own",
+        citation=OUR_DESIGN,
+        parameters=(CLASS_WEIGHT,),
+        capabilities=frozenset({"probabilities", "groups"}),
+        advice=_unless_huge,
+    ),
     Entry(
         key="fris_stolp",
         task="classification",

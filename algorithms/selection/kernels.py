@@ -16,7 +16,7 @@ from algorithms.fris import covering
 Singles = NDArray[np.float32]
 
 BLOCK = 128
-LANES = 32  # A block is padded to a multiple of this, since a loop's remainder runs one value at a time.
+LANES = 8  # A block is padded to a multiple of this, since a loop's remainder runs one value at a time.
 _FAR = np.float32(1e30)
 _FAST = {"nnan", "ninf", "nsz"}  # Lets min and max be single instructions; sums keep their order.
 

@@ -53,7 +53,8 @@ def trained_members(Z: Floats, codes: Ints, seed: Seed) -> dict[str, list[Voter]
     features = np.array(subspace.features)
     narrow = RidgeProblem(Z[:, features], codes, np.ones(len(features)), landmarks)
     even, weighted = (
-        RidgeProblem(Z, codes, weights, landmarks) for weights in (1.0 * Z.any(axis=0), shift**0.75)
+        RidgeProblem(Z, codes, weights, landmarks)
+        for weights in (np.where(Z.any(axis=0), 1.0, 0.0), shift**0.75)
     )
     return {
         "committee": [neighbours(committee)],

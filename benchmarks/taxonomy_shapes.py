@@ -157,7 +157,9 @@ def discs(random: Generator) -> Parts:
     parts, centre, last = [], np.zeros(2), 0.0
     for radius in random.uniform(0.5, 1.3, random.integers(3, 8)):
         heading = random.uniform(-1, 1)
-        centre = centre + (last + radius + random.uniform(0, 0.3)) * np.array([np.cos(heading), np.sin(heading)])
+        centre = centre + (last + radius + random.uniform(0, 0.3)) * np.array(
+            [np.cos(heading), np.sin(heading)]
+        )
         size, last = int(150 * radius**2), radius
         r, t = radius * np.sqrt(random.random(size)), random.uniform(0, 2 * np.pi, size)
         parts.append(centre + curve(random, 0.01, r * np.cos(t), r * np.sin(t)))
@@ -219,9 +221,11 @@ CLEAN: dict[str, Callable[[Generator], Parts]] = {
     "rings in 10-D": partial(embedded, shape=rings, features=10, blur=0.05),
     "blobs": blobs,
     "small table": partial(blobs, features=3, count=(2, 5), sizes=(10, 25)),
+    "tiny table": partial(blobs, apart=10, count=(2, 4), sizes=(5, 10)),
     "many blobs": partial(blobs, apart=5.5, count=(20, 36), sizes=(40, 90)),
     "many touching blobs": partial(blobs, apart=4, count=(12, 32), sizes=(80, 160)),
     "blobs, 20-D": partial(blobs, features=20, apart=8),
+    "blobs, 300-D": partial(blobs, features=300, apart=9, count=(2, 5), sizes=(15, 50), narrowest=0.7),
     "unequal sizes": partial(blobs, sizes=(15, 1500), apart=8),
     "unequal sizes, 10-D": partial(blobs, features=10, sizes=(15, 1500), apart=8),
     "giant and dwarfs": giant_and_dwarfs,
@@ -231,6 +235,9 @@ CLEAN: dict[str, Callable[[Generator], Parts]] = {
     "overlap": partial(blobs, apart=4),
     "overlap, 5-D": partial(blobs, features=5, apart=4.5),
     "overlap, 20-D": partial(blobs, features=20, apart=5),
+    "overlap, large": partial(blobs, apart=3.5, count=(2, 4), sizes=(800, 2500)),
+    "overlapping ellipsoids, 12-D": partial(ellipsoids, features=12, apart=4),
+    "one column": partial(blobs, features=1, apart=4, count=(2, 5), sizes=(60, 1500)),
     "ellipses": partial(ellipsoids, features=2, apart=6),
     "ellipsoids, 8-D": partial(ellipsoids, features=8, apart=6),
     "heavy tails": partial(heavy_tails, features=2),
@@ -252,8 +259,10 @@ NOISY: dict[str, Callable[[Generator], Parts]] = {
 SHAPES = CLEAN | NOISY
 
 
-def draw(name: str, seed: int) -> tuple[Floats, Ints]:
-    parts = SHAPES[name](np.random.default_rng([seed, *name.encode()]))
+def draw(
+    name: str, seed: int, shapes: dict[str, Callable[[Generator], Parts]] = SHAPES
+) -> tuple[Floats, Ints]:
+    parts = shapes[name](np.random.default_rng([seed, *name.encode()]))
     classes = np.arange(len(parts))
     if name in NOISY:
         classes[-1] = NOISE
@@ -263,8 +272,12 @@ def draw(name: str, seed: int) -> tuple[Floats, Ints]:
 STRUCTURELESS: dict[str, Callable[[Generator, int], Floats]] = {
     "uniform square": lambda random, size: random.random((size, 2)),
     "correlated Gaussian": lambda random, size: random.normal(size=(size, 2)) @ [[1, 0.8], [0, 0.6]],
-    "correlated Gaussian, 10-D": lambda random, size: random.normal(size=(size, 10)) @ random.random((10, 10)),
+    "correlated Gaussian, 10-D": lambda random, size: (
+        random.normal(size=(size, 10)) @ random.random((10, 10))
+    ),
     "uniform cube, 5-D": lambda random, size: random.random((size, 5)),
+    "uniform cube, 10-D": lambda random, size: random.random((size, 10)),
+    "Gaussian, 30-D": lambda random, size: random.normal(size=(size, 30)),
     "Gaussian, 500-D": lambda random, size: random.normal(size=(min(size, 200), 500)),
     "log-normal cloud": lambda random, size: random.lognormal(size=(size, 3)),
     "one ring": lambda random, size: rings(random, (1, 2), size)[0],

@@ -1,17 +1,15 @@
 """What the clusterers of this family share: a model made of prototypes, and the rows to learn it from."""
 
-from numbers import Integral
-
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from algorithms.arrays import Floats, Ints
-from algorithms.explanations import Prototypes
+from algorithms.clustering.checks import feasible_count
+from algorithms.explanations import Curve, Prototypes
 from algorithms.fris.similarity import rival_similarity
-from algorithms.messages import Refusal
+from algorithms.messages import Message, Refusal
 from algorithms.notices import notify
 from algorithms.taxonomy import phrases
 from algorithms.taxonomy.nearest import nearest_and_rival
@@ -29,18 +27,23 @@ class PrototypeClusterer(ClusterMixin, BaseEstimator):
     def confidence(self, X: ArrayLike) -> Floats:
         """Each row's similarity F to its taxon against the nearest other one; 1 if there is no other."""
         _, own, rival = self._compete(self._checked(X))
-        return similarity(own, rival)
+        return np.maximum(similarity(own, rival), 0.0)
+
+    def _wanted(self) -> int | None:
+        return self.n_clusters
 
     def _checked(self, X: ArrayLike) -> Floats:
         check_is_fitted(self)
         return validate_data(self, X, dtype=np.float64, order="C", reset=False)
 
     def _training_rows(self, X: ArrayLike) -> Floats:
-        if self.n_clusters is not None:
-            check_scalar(self.n_clusters, "n_clusters", Integral, min_val=1)
-        return validate_data(self, X, dtype=np.float64, order="C", ensure_min_samples=2)
+        points = validate_data(self, X, dtype=np.float64, order="C", ensure_min_samples=2)
+        if self._wanted() is not None:
+            feasible_count(self._wanted(), points)
+        return points
 
     def _compete(self, points: Floats) -> tuple[Ints, Floats, Floats]:
+        """Each row's prototype, the distance to it, and that to the nearest of another taxon."""
         return nearest_and_rival(points, self.prototypes_, self.prototype_labels_)
 
     def _adopt(self, points: Floats, prototypes: Floats, taxa: Ints) -> None:
@@ -50,13 +53,24 @@ class PrototypeClusterer(ClusterMixin, BaseEstimator):
         self.nearest_prototype_, _, _ = self._compete(points)
         self.labels_ = self.prototype_labels_[self.nearest_prototype_]
         self.n_clusters_ = int(self.prototype_labels_.max()) + 1
-        if self.n_clusters not in (None, self.n_clusters_):
+        if self._wanted() not in (None, self.n_clusters_):
             notify(phrases.OTHER_COUNT(asked=self.n_clusters, count=self.n_clusters_))
 
     def _stolps(self) -> Prototypes:
         return Prototypes(
             self.stolp_indices_.tolist(), self.prototype_labels_.tolist(), self.nearest_prototype_.tolist()
         )
+
+    def _choice_of_count(self, scores: Floats, measure: Message) -> list[Curve]:
+        """The scores of 2, 3 and more taxa, if their number was chosen by them."""
+        if self.n_clusters is not None or not len(scores):
+            return []
+        counts = [float(count) for count in range(2, len(scores) + 2)]
+        return [
+            Curve(
+                phrases.CHOICE_OF_COUNT(), phrases.COUNT(), measure, counts, scores.tolist(), self.n_clusters_
+            )
+        ]
 
 
 def similarity(own: Floats, rival: Floats) -> Floats:
@@ -65,20 +79,29 @@ def similarity(own: Floats, rival: Floats) -> Floats:
     return np.where(alone, 1.0, rival_similarity(own, np.where(alone, own, rival)))
 
 
-def distinct_sample(
-    points: Floats, n_clusters: int | None, random: np.random.RandomState, *, at_least: int = 1
-) -> tuple[Ints, Ints]:
+def distinct_rows(points: Floats) -> tuple[Ints, Ints]:
+    """Where each distinct row first stands, and how often it is met."""
+    # Values whose squares vanish are as good as zero, and so is -0.0.
+    cleaned = np.ascontiguousarray(np.where(np.abs(points) < 1e-140, 0.0, points))
+    rows = cleaned.view(f"V{cleaned.itemsize * cleaned.shape[1]}").ravel()
+    return np.unique(rows, return_index=True, return_counts=True)[1:]
+
+
+def plain_sample(points: Floats, size: int, random: np.random.RandomState) -> Ints:
+    """At most ``size`` rows in random order, duplicates and all."""
+    if len(points) > size:
+        notify(phrases.SAMPLED(size=size))
+    return random.permutation(len(points))[:size]
+
+
+def distinct_sample(points: Floats, random: np.random.RandomState, *, at_least: int = 1) -> tuple[Ints, Ints]:
     """At most ``SAMPLE_SIZE`` distinct rows in random order, and how often each was met."""
     order, size = random.permutation(len(points)), SAMPLE_SIZE
     while True:
-        # Adding zero turns -0.0 into 0.0, so that equal rows have equal bytes.
-        rows = (points[order[:size]] + 0.0).view(f"V{points.itemsize * points.shape[1]}").ravel()
-        _, first, copies = np.unique(rows, return_index=True, return_counts=True)
+        first, copies = distinct_rows(points[order[:size]])
         if size >= len(points) or len(first) > SAMPLE_SIZE // 2:
             break
         size *= 2
-    if n_clusters is not None and len(first) < n_clusters:
-        raise Refusal(phrases.TOO_MANY_TAXA(count=len(first), clusters=n_clusters), "n_clusters")
     if len(first) < at_least:
         raise Refusal(phrases.TOO_FEW_DISTINCT(count=len(first), limit=at_least))
     kept = np.argsort(first)[:SAMPLE_SIZE]

@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 
 from algorithms.arrays import Floats, Ints
+from algorithms.clustering.geometry import radius
 from algorithms.taxonomy.base import similarity
 from algorithms.taxonomy.nearest import nearest_two, squared_distances
 
@@ -29,13 +30,14 @@ class Cells:
 
 def greedy_stolps(points: Floats, count: int) -> Ints:
     """Stolps in order of their gain against a virtual rival. The objects must come in random order."""
-    radius = float(np.sqrt(points.var(axis=0).sum())) or 1.0
-    return _cover(np.ascontiguousarray(points.T), min(len(points), max(CANDIDATES, 3 * count)), radius, count)
+    return _cover(
+        np.ascontiguousarray(points.T), min(len(points), max(CANDIDATES, 3 * count)), radius(points), count
+    )
 
 
 def refined_cells(points: Floats, stolps: Ints) -> Cells:
     """Move every stolp to the member that serves its cell best, a few times over."""
-    cell, own, rival = nearest_two(points, points[stolps])
+    cell, own, rival = _formed(points, stolps)
     for _ in range(ROUNDS if len(stolps) > 1 else 0):
         moved = stolps.copy()
         order = np.argsort(cell.astype(np.int16), kind="stable")
@@ -45,21 +47,27 @@ def refined_cells(points: Floats, stolps: Ints) -> Cells:
         if np.array_equal(moved, stolps):
             break
         stolps = moved
-        cell, own, rival = nearest_two(points, points[stolps])
+        cell, own, rival = _formed(points, stolps)
     return Cells(stolps, cell, similarity(own, rival))
+
+
+def _formed(points: Floats, stolps: Ints) -> tuple[Ints, Floats, Floats]:
+    cell, own, rival = nearest_two(points, points[stolps])
+    cell[stolps] = np.arange(len(stolps))  # No cell is empty, even if rounding has made two stolps equal.
+    return cell, own, rival
 
 
 # F(r, rival) = 2·rival / (rival + r) − 1, so both kernels maximise sums of rival / (rival + r).
 
 
 @njit(cache=True, fastmath=True, error_model="numpy")
-def _cover(columns: Floats, candidates: int, radius: float, count: int) -> Ints:
+def _cover(columns: Floats, candidates: int, virtual: float, count: int) -> Ints:
     size = columns.shape[1]
     offers, squares = np.empty((candidates, size), dtype=np.float32), np.empty(size)
     for candidate in range(candidates):
         squared_distances(columns, size, columns[:, candidate].copy(), squares)
         for i in range(size):
-            offers[candidate, i] = radius / (radius + np.sqrt(squares[i]))
+            offers[candidate, i] = virtual / (virtual + np.sqrt(squares[i]))
     held = np.zeros(size, dtype=np.float32)
     gains, judged_at = np.full(candidates, float(size)), np.full(candidates, -1)
     stolps = np.empty(count, dtype=np.intp)

@@ -1,33 +1,68 @@
 """FRiS-Tax: cover the data with stolps, then join the cells that no gap separates."""
 
-import math
 from numbers import Integral, Real
 from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.linalg import qr
 from sklearn.utils import check_random_state, check_scalar
 
-from algorithms.arrays import Seed
-from algorithms.explanations import Curve, Explanation
+from algorithms.arrays import Floats, Ints, Seed
+from algorithms.clustering.geometry import radius
+from algorithms.explanations import Explanation
 from algorithms.notices import notify
 from algorithms.taxonomy import phrases
 from algorithms.taxonomy.base import PrototypeClusterer, distinct_sample
-from algorithms.taxonomy.cells import greedy_stolps, refined_cells
-from algorithms.taxonomy.links import link_neighbours
-from algorithms.taxonomy.merging import merge_cells
+from algorithms.taxonomy.borders import Borders, judge_borders
+from algorithms.taxonomy.links import Neighbourhood, link_neighbours
+from algorithms.taxonomy.partitions import best_partitions, guarding_stolps, stolp_limit
 from algorithms.taxonomy.zones import taxa_by_zones
+
+LEAST_ROWS = 8
+DETAIL = 5.8
+BENEFIT_OF_DOUBT = 1.0
+CLEAR_VALLEY = 1.8  # Three standard deviations of the counting noise.
 
 
 class FRiSTax(PrototypeClusterer):
-    """Find clusters of any shape, and their number, and describe them by a few objects, the stolps."""
+    """Find clusters of any shape, and their number, and describe them by a few objects, the stolps.
+
+    The model is learnt from at most 10,000 distinct rows, so time grows with the table only in labelling
+    it, and no table of all distances is made. The idea is Borisova and Zagoruiko's (2007).
+
+    Parameters
+    ----------
+    n_clusters : int or None, default=None
+        ``None`` finds the number, from 2 to ``max_clusters``.
+    detail : float, default=5.8
+        How much doubt about its borders one more cluster is worth. Try 3 for fewer and 9 for more.
+    merge : {"density", "original"}, default="density"
+        The original test judges a border by its closest pair of objects, and is much more fragile.
+
+    Attributes
+    ----------
+    labels_ : ndarray of shape (n_samples,)
+    n_clusters_ : int
+    stolp_indices_ : ndarray of shape (n_stolps,)
+        The training rows kept as stolps; ``prototype_labels_`` gives their clusters.
+    clear_gap_ : bool
+        False, with a notice, if the clusters returned may well be slices of one cloud.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import make_circles
+    >>> X, _ = make_circles(400, factor=0.4, noise=0.04, random_state=0)
+    >>> FRiSTax(random_state=0).fit(X).n_clusters_
+    2
+    """
 
     def __init__(
         self,
         n_clusters: int | None = None,
         *,
         max_clusters: int = 40,
-        detail: float = 0.03,
+        detail: float = DETAIL,
         merge: Literal["density", "original"] = "density",
         random_state: Seed = None,
     ) -> None:
@@ -40,39 +75,52 @@ class FRiSTax(PrototypeClusterer):
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         check_scalar(self.max_clusters, "max_clusters", Integral, min_val=2)
         check_scalar(self.detail, "detail", Real, min_val=0)
-        points = self._training_rows(X)
-        rows, _ = distinct_sample(points, self.n_clusters, check_random_state(self.random_state), at_least=8)
-        sample, size, k = points[rows], len(rows), self.n_clusters
-        limit = max(min(size // 4, max(min(int(3 * size**0.5), 130), 3 * (k or self.max_clusters))), k or 2)
-        order, links = greedy_stolps(sample, limit), link_neighbours(sample)
-        counts = sorted({max(2, round(limit * 0.8**i)) for i in range(40)} | {k or 2})
-        cells = {count: refined_cells(sample, order[:count]) for count in counts}
-        trees = {count: merge_cells(cells[count].cell, links) for count in counts}
-
-        def best(taxa: int) -> int:
-            return min((c for c in sorted(trees) if c >= taxa), key=lambda c: round(trees[c].cut[taxa], 12))
-
-        tried = range(2, min(self.max_clusters, limit) + 1)
-        self.costs_ = np.array([trees[best(n)].border[n] - self.detail * n for n in tried])
-        found = int(self.costs_.argmin()) + 2
-        quality = {n: refined_cells(sample, order[:n]).quality() for n in tried}
-        peak = max(tried, key=quality.__getitem__)
-        beyond = refined_cells(sample, order[: min(limit, math.ceil(1.5 * peak))]).quality()
-        round_clusters = peak > found and quality[peak] >= 0.5 and quality[peak] - beyond >= 0.1
-        self.clear_gap_ = bool(round_clusters or self.costs_.min() <= -0.03)
+        if self.merge not in ("density", "original"):
+            raise ValueError(f"merge must be 'density' or 'original', not {self.merge!r}.")
+        points, random = self._training_rows(X), check_random_state(self.random_state)
+        rows, copies = distinct_sample(points, random, at_least=max(LEAST_ROWS, self.n_clusters or 0))
+        around = link_neighbours(_working_copy(points[rows]), copies)
+        most = self.n_clusters or min(self.max_clusters, stolp_limit(len(rows), self.max_clusters))
+        search = self._by_density if self.merge == "density" else self._by_zones
+        stolps, borders = search(around, range(self.n_clusters or 2, most + 1))
+        self.stolp_indices_ = rows[stolps]
+        self._adopt(points, points[self.stolp_indices_], borders.labels[stolps])
+        self.clear_gap_ = has_clear_gap(borders, around)
         if not self.clear_gap_:
             notify(phrases.NO_CLEAR_GAP())
-        k = k or (peak if round_clusters else found)
-        cells[k] = refined_cells(sample, order[:k])
-        trees[k] = merge_cells(cells[k].cell, links)
-        stolps, taxa = cells[best(k)].stolps, trees[best(k)].taxa(k)
-        if self.merge == "original":
-            stolps, taxa = taxa_by_zones(sample, self.n_clusters, min(limit, max(40, k)))
-        self.stolp_indices_ = rows[stolps]
-        self._adopt(points, sample[stolps], taxa)
         return self
 
     def explain(self) -> list[Explanation]:
-        counts = [float(count) for count in range(2, len(self.costs_) + 2)]
-        titles = phrases.CHOICE_OF_COUNT(), phrases.COUNT(), phrases.COST()
-        return [self._stolps(), Curve(*titles, counts, self.costs_.tolist(), self.n_clusters_)]
+        return [self._stolps(), *self._choice_of_count(self.costs_, phrases.COST())]
+
+    def _by_density(self, around: Neighbourhood, counts: range) -> tuple[Ints, Borders]:
+        partitions = best_partitions(around, counts)
+        self.costs_ = np.array([partition.cost for partition in partitions]) - self.detail * (
+            np.array(counts) - 1
+        )
+        best = partitions[self.costs_.argmin()]
+        stolps = guarding_stolps(around.points, best.borders.labels) if best.stolps is None else best.stolps
+        return stolps, best.borders
+
+    def _by_zones(self, around: Neighbourhood, counts: range) -> tuple[Ints, Borders]:
+        self.costs_ = np.empty(0)
+        most_stolps = max(
+            min(self.max_clusters, stolp_limit(len(around.points), self.max_clusters)), counts[-1]
+        )
+        stolps, labels = taxa_by_zones(around.points, self.n_clusters, most_stolps)
+        return stolps, judge_borders(labels, around)
+
+
+def has_clear_gap(borders: Borders, around: Neighbourhood) -> bool:
+    # A single column is its own projection, so there a significant valley settles the matter.
+    if around.points.shape[1] == 1 and np.any(borders.significance > CLEAR_VALLEY):
+        return True
+    return borders.count > 1 and borders.doubt() < DETAIL * (borders.count - 1) + BENEFIT_OF_DOUBT
+
+
+def _working_copy(points: Floats) -> Floats:
+    """The same distances up to a factor, near the origin, and in no more coordinates than there are rows."""
+    centred = points - np.median(points, axis=0)
+    if len(points) < points.shape[1]:
+        centred = qr(centred.T, mode="raw")[1].T
+    return np.ascontiguousarray(centred / radius(centred))

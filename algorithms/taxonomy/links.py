@@ -9,7 +9,8 @@ from sklearn.neighbors import NearestNeighbors
 from algorithms.arrays import Floats, Ints
 from algorithms.fris.similarity import rival_similarity
 
-NEIGHBOURS = 10
+NEAR, MIDDLE, WIDE = 10, 20, 40  # Numbers of neighbours.
+MOST_TREE_FEATURES = 12
 
 
 @dataclass(frozen=True)
@@ -17,20 +18,44 @@ class Links:
     first: Ints
     second: Ints
     weight: Floats
-    sparseness: Floats  # Per object: minus the logarithm of the density, up to a constant.
 
 
-def link_neighbours(points: Floats) -> Links:
-    size, count = len(points), min(NEIGHBOURS, len(points) - 2)
-    distances, neighbours = NearestNeighbors(n_neighbors=count + 1).fit(points).kneighbors()
-    distances = np.maximum(distances, 1e-12 * distances.max())
-    near, rival = distances[:, :-1], distances[:, -1:]
-    shares = rival_similarity(near, rival) + 1e-9
-    shares /= shares.sum(axis=1, keepdims=True)
-    offered = csr_array(
-        (shares.ravel(), neighbours[:, :-1].ravel(), np.arange(size + 1) * count), (size, size)
+@dataclass(frozen=True)
+class Neighbourhood:
+    points: Floats
+    squares: Floats  # Their squared lengths.
+    copies: Floats  # How often each object occurs, relative to the rarest.
+    grain: Floats  # Copies come of rounding, and stand for values spread over this length.
+    dimension: float  # The intrinsic one.
+    sparseness: Floats  # Minus the logarithm of the density, up to a constant.
+    near: Links
+    middle: Links
+    wide: Links
+
+
+def link_neighbours(points: Floats, copies: Ints) -> Neighbourhood:
+    """The objects must be distinct, and should be centred."""
+    algorithm = "kd_tree" if points.shape[1] <= MOST_TREE_FEATURES else "brute"
+    search = NearestNeighbors(n_neighbors=min(WIDE + 1, len(points) - 1), algorithm=algorithm)
+    distances, neighbours = search.fit(points).kneighbors()
+    distances = np.maximum(distances, 1e-15 * distances.max())
+    near = distances[:, : NEAR + 1]
+    dimension = 1 / float(np.clip(np.log(near[:, -1:] / near[:, :-1]).mean(), 1 / points.shape[1], 1))
+    crowding = (copies + copies[neighbours[:, :3]].sum(axis=1)) / (4 * copies.min())
+    sparseness = dimension * np.log(near[:, :-1].mean(axis=1)) - np.log(crowding)
+    grain = np.where(copies > copies.min(), distances[:, 0], 0.0)
+    links = (_links(distances[:, : count + 1], neighbours) for count in (NEAR, MIDDLE, WIDE))
+    return Neighbourhood(
+        points, (points**2).sum(axis=1), copies / copies.min(), grain, dimension, sparseness, *links
     )
+
+
+def _links(distances: Floats, neighbours: Ints) -> Links:
+    """Each object shares one unit among its neighbours, the last being the rival. Mutual shares prevail."""
+    shares = rival_similarity(distances[:, :-1], distances[:, -1:]) + 1e-9
+    shares /= shares.sum(axis=1, keepdims=True)
+    size, count = shares.shape
+    starts = np.arange(size + 1) * count
+    offered = csr_array((shares.ravel(), neighbours[:, :count].flatten(), starts), (size, size))
     links = triu(0.95 * offered.minimum(offered.T) + 0.025 * (offered + offered.T), format="coo")
-    dimension = 1 / np.clip(np.log(rival / near).mean(), 1 / points.shape[1], 1)
-    sparseness = dimension * np.log(near.mean(axis=1))
-    return Links(links.row.astype(np.intp), links.col.astype(np.intp), links.data, sparseness)
+    return Links(links.row.astype(np.intp), links.col.astype(np.intp), links.data)

@@ -1,80 +1,117 @@
 """FRiS-Class: join the cells whose common border shows the least fall in density."""
 
+import heapq
 from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
 
 from algorithms.arrays import Floats, Ints
-from algorithms.taxonomy.links import Links
+from algorithms.clustering.geometry import renumbered
+from algorithms.taxonomy.links import Neighbourhood
 
 
 @dataclass(frozen=True)
 class Hierarchy:
-    """Every level of the merging. Costs are indexed by the number of taxa."""
+    """Every level of the merging."""
 
+    cell: Ints
     merges: Ints  # Pairs (kept, absorbed).
-    cut: Floats
-    border: Floats
+    cuts: Floats  # By number of taxa: the sum over them of (links leaving + 1) / size.
 
-    def taxa(self, count: int) -> Ints:
-        """Each cell's taxon when ``count`` taxa are left."""
-        taxon = np.arange(len(self.merges) + 1)
-        for kept, absorbed in self.merges[: len(taxon) - count][::-1]:
-            taxon[absorbed] = taxon[kept]
-        return np.unique(taxon, return_inverse=True)[1]
+    @property
+    def cells(self) -> int:
+        return len(self.merges) + 1
+
+    def labels(self, count: int) -> Ints:
+        """Each object's taxon when ``count`` taxa are left."""
+        owner = np.arange(self.cells)
+        kept, absorbed = self.merges[: self.cells - count].T
+        owner[absorbed] = kept
+        while not np.array_equal(owner, higher := owner[owner]):
+            owner = higher
+        return renumbered(owner)[self.cell]
 
 
-def merge_cells(cell: Ints, links: Links) -> Hierarchy:
-    count = int(cell.max()) + 1
-    crossing = cell[links.first] != cell[links.second]
+def merge_cells(cell: Ints, around: Neighbourhood) -> Hierarchy:
+    count, links = int(cell.max()) + 1, around.near
+    crossing = np.flatnonzero(cell[links.first] != cell[links.second])
     first, second, weight = links.first[crossing], links.second[crossing], links.weight[crossing]
-    pair = cell[first] * count + cell[second]
+    low, high = np.minimum(cell[first], cell[second]), np.maximum(cell[first], cell[second])
+    pairs, border = np.unique(low * count + high, return_inverse=True)
 
-    def table(values: Floats) -> Floats:
-        half = np.bincount(pair, values, count * count).reshape(count, count).astype(np.float64)
-        return half + half.T
+    def sums(groups: Ints, values: Floats | None) -> Floats:
+        return np.bincount(groups, values).astype(np.float64)
 
-    sparse = table(weight * (links.sparseness[first] + links.sparseness[second]) / 2)
-    sizes = np.bincount(cell).astype(np.float64)
-    inner = np.bincount(cell, links.sparseness).astype(np.float64)
-    return Hierarchy(*_merge(sizes, inner, table(weight), sparse))
+    merges, cuts = _merge(
+        np.column_stack(np.divmod(pairs, count)).ravel(),
+        sums(border, weight),
+        sums(border, weight * (around.sparseness[first] + around.sparseness[second]) / 2),
+        sums(cell, None),
+        sums(cell, around.sparseness),
+    )
+    return Hierarchy(cell, merges, cuts.round(9))  # Rounded, so that equal partitions tie.
 
 
 @njit(cache=True)
-def _merge(size: Floats, inner: Floats, weight: Floats, sparse: Floats) -> tuple[Ints, Floats, Floats]:
+def _reluctance(a: int, b: int, weight: float, sparse: float, size: Floats, inner: Floats) -> float:
+    own, other = inner[a] / size[a], inner[b] / size[b]
+    firmness = np.log(weight / min(size[a], size[b]) / np.sqrt(max(size[a], size[b])))
+    return 2 * (sparse / weight - max(own, other)) + abs(own - other) - firmness
+
+
+@njit(cache=True)
+def _merge(ends: Ints, weight: Floats, sparse: Floats, size: Floats, inner: Floats) -> tuple[Ints, Floats]:
+    """Border e joins the taxa ``ends[2e]`` and ``ends[2e + 1]``. Each taxon has a linked list of ends."""
     count = len(size)
-    merges = np.empty((count - 1, 2), dtype=np.intp)
-    cut, border = np.zeros(count + 1), np.zeros(count + 1)
-    for left in range(count, 1, -1):
-        best, kept, absorbed = -np.inf, 0, 0
-        for a in range(count):
-            if size[a] == 0:
-                continue
-            leaving, own = weight[a].sum(), inner[a] / size[a]
-            cut[left] += (leaving + 1) / size[a]
-            if leaving > 0:
-                border[left] += leaving * np.exp(-4 * (sparse[a].sum() / leaving - own))
-            for b in range(a):
-                if size[b] == 0:
-                    continue
-                score = -1e6 - size[a] - size[b]
-                if weight[a, b] > 0:
-                    other = inner[b] / size[b]
-                    score = np.log(weight[a, b] / min(size[a], size[b]) / np.sqrt(max(size[a], size[b])))
-                    score -= 2 * (sparse[a, b] / weight[a, b] - max(own, other)) + abs(own - other)
-                if score > best:
-                    best, kept, absorbed = score, b, a
-        merges[count - left, 0], merges[count - left, 1] = kept, absorbed
-        for table in (weight, sparse):
-            for other_taxon in range(count):
-                table[kept, other_taxon] += table[absorbed, other_taxon]
-                table[other_taxon, kept] = table[kept, other_taxon]
-                table[absorbed, other_taxon] = table[other_taxon, absorbed] = 0.0
-            table[kept, kept] = table[kept, absorbed] = table[absorbed, kept] = 0.0
+    head, following, leaving = np.full(count, -1), np.empty(len(ends), dtype=np.intp), np.zeros(count)
+    for end in range(len(ends)):
+        following[end], head[ends[end]] = head[ends[end]], end
+        leaving[ends[end]] += weight[end // 2]
+    current = np.empty(len(weight))
+    for e in range(len(weight)):
+        current[e] = _reluctance(ends[2 * e], ends[2 * e + 1], weight[e], sparse[e], size, inner)
+    queue = [(current[e], e) for e in range(len(weight))]
+    heapq.heapify(queue)
+
+    merges, cuts = np.empty((count - 1, 2), dtype=np.intp), np.zeros(count + 1)
+    cuts[count] = ((leaving + 1) / size).sum()
+    border_with = np.full(count, -1)
+    for step in range(count - 1):
+        kept = absorbed = -1
+        while queue and kept < 0:
+            reluctance, e = heapq.heappop(queue)
+            if weight[e] > 0 and reluctance == current[e]:
+                kept, absorbed, weight[e] = ends[2 * e], ends[2 * e + 1], 0.0
+        if kept < 0:  # No links are left: join the two smallest.
+            absorbed = int(np.argmin(size))
+            held, size[absorbed] = size[absorbed], np.inf
+            kept, size[absorbed] = int(np.argmin(size)), held
+        merges[step, 0], merges[step, 1] = kept, absorbed
+        cut = cuts[count - step] - (leaving[kept] + 1) / size[kept] - (leaving[absorbed] + 1) / size[absorbed]
         size[kept], inner[kept], size[absorbed] = (
             size[kept] + size[absorbed],
             inner[kept] + inner[absorbed],
-            0,
+            np.inf,
         )
-    return merges, cut, border
+
+        lists, head[kept], leaving[kept] = (head[kept], head[absorbed]), -1, 0.0
+        for end in lists:
+            while end >= 0:
+                e, other, later = end // 2, ends[end ^ 1], following[end]
+                leaving[kept] += weight[e]
+                if weight[e] > 0 and border_with[other] >= 0:
+                    weight[border_with[other]] += weight[e]
+                    sparse[border_with[other]] += sparse[e]
+                    weight[e] = 0.0
+                elif weight[e] > 0:
+                    border_with[other], ends[end], following[end], head[kept] = e, kept, head[kept], end
+                end = later
+        end = head[kept]
+        while end >= 0:
+            e, other = end // 2, ends[end ^ 1]
+            current[e], border_with[other] = _reluctance(kept, other, weight[e], sparse[e], size, inner), -1
+            heapq.heappush(queue, (current[e], e))
+            end = following[end]
+        cuts[count - step - 1] = cut + (leaving[kept] + 1) / size[kept]
+    return merges, cuts

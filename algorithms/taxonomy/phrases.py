@@ -5,10 +5,10 @@ TOO_FEW_DISTINCT = counted(
     "The table has {count} distinct row, and this method needs at least {limit}. Add rows or features.",
     "The table has {count} distinct rows, and this method needs at least {limit}. Add rows or features.",
 )
-TOO_MANY_TAXA = counted(
-    "taxonomy_too_many_taxa",
-    "The table has {count} distinct row, fewer than the number of clusters, {clusters}. Ask for fewer.",
-    "The table has {count} distinct rows, fewer than the number of clusters, {clusters}. Ask for fewer.",
+NEEDS_RADIUS = phrase("taxonomy_needs_radius", "Give either the number of clusters or the radius.")
+NO_SUBSET = phrase(
+    "taxonomy_no_subset",
+    "So few features cannot tell this many clusters apart. Allow more features or ask for fewer clusters.",
 )
 NO_CLEAR_GAP = phrase(
     "taxonomy_no_clear_gap",
@@ -29,3 +29,5 @@ CHOICE_OF_COUNT = phrase("taxonomy_choice_of_count", "How the number of clusters
 COUNT = phrase("taxonomy_count", "Number of clusters")
 COST = phrase("taxonomy_cost", "Cost of the borders (lower is better)")
 MEAN_SIMILARITY = phrase("taxonomy_mean_similarity", "Mean rival similarity (higher is better)")
+CHOICE_OF_RADIUS = phrase("taxonomy_choice_of_radius", "How the radius was chosen")
+RADIUS = phrase("taxonomy_radius", "Radius of the balls")

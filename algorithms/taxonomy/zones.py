@@ -14,7 +14,7 @@ ALPHA = 1.5
 
 
 def taxa_by_zones(points: Floats, n_clusters: int | None, most_stolps: int) -> tuple[Ints, Ints]:
-    """Stolps and their taxa, for the number of stolps whose taxa are nearest in number and most compact."""
+    """Stolps and the objects' taxa, from the cells whose taxa are nearest in number and most compact."""
     order = greedy_stolps(points, most_stolps)
     trials = []
     for count in range(2, most_stolps + 1):
@@ -23,7 +23,7 @@ def taxa_by_zones(points: Floats, n_clusters: int | None, most_stolps: int) -> t
         _, own, rival = nearest_and_rival(points, points[cells.stolps], taxa)
         found = taxa.max() + 1
         compactness = similarity(own, rival).mean() if found > 1 else 0.0
-        trials.append((abs(found - (n_clusters or found)), -compactness, cells.stolps, taxa))
+        trials.append((abs(found - (n_clusters or found)), -compactness, cells.stolps, taxa[cells.cell]))
     return min(trials, key=lambda trial: trial[:2])[2:]
 
 

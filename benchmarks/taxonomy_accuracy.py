@@ -1,0 +1,121 @@
+"""FRiS-Tax against Genie and HDBSCAN. Name the parts to run: public, battery, gaps, family (default all)."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from genieclust import Genie
+from sklearn.cluster import HDBSCAN
+from sklearn.preprocessing import scale
+from threadpoolctl import threadpool_limits
+
+from algorithms import catalogue
+from algorithms.arrays import Floats, Ints
+from algorithms.notices import collected_notices
+from algorithms.taxonomy.fris_tax import FRiSTax
+from benchmarks.clustering_sets import LabelledSet, public_sets
+from benchmarks.measure import print_table
+from benchmarks.taxonomy_shapes import SHAPES, STRUCTURELESS, blobs, draw, rings
+from benchmarks.taxonomy_unseen import UNSEEN
+
+FRESH_SEEDS = range(100, 103)  # The weights of FRiS-Tax were fitted on seeds below 20.
+HEADER = ["FRiS-Tax, k given", "Genie, k given", "FRiS-Tax, k found", "HDBSCAN 5", "HDBSCAN 15"]
+
+
+def hdbscan(points: Floats, least_size: int) -> Ints:
+    """Each row left out as noise is a cluster of its own."""
+    labels = HDBSCAN(min(least_size, len(points)), copy=True).fit_predict(points)
+    return np.where(labels < 0, len(labels) + np.arange(len(labels)), labels)
+
+
+def scores(table: LabelledSet, seeds: Iterable[int] = (0,)) -> list[float]:
+    def ours(n_clusters: int | None) -> float:
+        models = (FRiSTax(n_clusters, random_state=seed) for seed in seeds)
+        return float(np.mean([table.ari(model.fit_predict(table.points)) for model in models]))
+
+    genie = table.ari(Genie(n_clusters=table.n_clusters).fit_predict(table.points))
+    return [
+        ours(table.n_clusters),
+        genie,
+        ours(None),
+        *(table.ari(hdbscan(table.points, n)) for n in (5, 15)),
+    ]
+
+
+def report(title: str, results: dict[str, Sequence[float]]) -> None:
+    results["Mean"] = np.mean(list(results.values()), axis=0).tolist()
+    print_table(title, ["Table", *HEADER], [[name, *row] for name, row in results.items()])
+
+
+def public() -> None:
+    sets = public_sets()
+    report("Public sets", {name: scores(table, range(3)) for name, table in sets.items()})
+    standardised = {name: LabelledSet(scale(table.points), table.classes) for name, table in sets.items()}
+    report("Public sets, all standardised", {name: scores(table) for name, table in standardised.items()})
+
+
+def battery() -> None:
+    for title, shapes in (
+        ("Generators used in fitting", SHAPES),
+        ("Generators never used in fitting", UNSEEN),
+    ):
+        tables = {name: [LabelledSet(*draw(name, seed, shapes)) for seed in FRESH_SEEDS] for name in shapes}
+        report(
+            title,
+            {name: np.mean([scores(t) for t in drawn], axis=0).tolist() for name, drawn in tables.items()},
+        )
+
+
+def gaps() -> None:
+    makers = STRUCTURELESS | {
+        "two rings": lambda random, size: np.vstack(rings(random, (2, 3), size // 2)),
+        "four blobs": lambda random, size: np.vstack(blobs(random, 2, 6, (4, 5), (size // 4, size // 4))),
+        "two blobs in a column": lambda random, size: np.vstack(
+            blobs(random, 1, 5, (2, 3), (size // 2, size // 2))
+        ),
+    }
+    sizes, rows = (40, 200, 1000), []
+    for name, make in makers.items():
+        tables = [[make(np.random.default_rng(seed), size) for seed in range(100, 110)] for size in sizes]
+        rows.append(
+            [name, *(sum(FRiSTax(random_state=0).fit(scale(X)).clear_gap_ for X in ten) for ten in tables)]
+        )
+    print_table("Tables of ten with a clear gap", ["Table", *(f"{size:,} rows" for size in sizes)], rows)
+
+
+def family() -> None:
+    sets, rows = public_sets().values(), []
+    for key, params in (
+        ("fris_tax", {"merge": "original"}),
+        ("fris_cluster", {}),
+        ("forel", {}),
+        ("skat", {}),
+    ):
+        models = [
+            catalogue.create(key, n_clusters=table.n_clusters, random_state=0, **params) for table in sets
+        ]
+        ari = [table.ari(model.fit_predict(table.points)) for table, model in zip(sets, models, strict=True)]
+        rows.append([key, *(params.values() or [""]), np.mean(ari)])
+    print_table("The rest of the family on the public sets, k given", ["Method", "Option", "Mean ARI"], rows)
+
+    random, rows = np.random.default_rng(0), []
+    real = [table for name, table in public_sets().items() if name in ("iris", "wine", "wdbc", "ecoli")]
+    for key in ("nat_class", "fris_sdx", "nat_class_tree", "fris_sdx_tree"):
+        outcomes = []
+        for table in real:
+            points = np.hstack([scale(table.points), random.normal(size=(len(table.points), 50))])
+            model = catalogue.create(key, n_clusters=table.n_clusters, random_state=0).fit(points)
+            outcomes.append((table.ari(model.labels_), model.features_.max() >= table.points.shape[1]))
+        rows.append([key, *np.mean(outcomes, axis=0)])
+    print_table("Four real sets with 50 noise features", ["Method", "Mean ARI", "Share choosing noise"], rows)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (public, battery, gaps, family)}
+    with threadpool_limits(1), collected_notices():
+        for name in sys.argv[1:] or parts:
+            parts[name]()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,100 @@
+"""Generators kept out of the fitting of FRiS-Tax's weights, to show whether those carry over."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+from sklearn.datasets import load_digits, make_classification, make_swiss_roll
+
+from benchmarks.taxonomy_shapes import Parts, centres, curve, log_uniform
+
+
+def pinwheel(random: Generator) -> Parts:
+    arms = int(random.integers(3, 8))
+    radii = random.normal(1.2, 0.28, (arms, 200))
+    angles = 2 * np.pi * np.arange(arms)[:, None] / arms + 0.25 * np.exp(radii)
+    return [curve(random, 0.05, r * np.cos(t), r * np.sin(t)) for r, t in zip(radii, angles, strict=True)]
+
+
+def crosses(random: Generator) -> Parts:
+    parts = []
+    for centre in centres(random, int(random.integers(3, 7)), 2, 2.6):
+        along, upright = random.uniform(-1, 1, 300), random.random(300) < 0.5
+        parts.append(centre + curve(random, 0.06, along * upright, along * ~upright))
+    return parts
+
+
+def frames(random: Generator) -> Parts:
+    square = random.uniform(-5, 5, (log_uniform(random, 2000, 5000), 2))
+    reach = np.abs(square).max(axis=1)
+    return [square[(low < reach) & (reach < low + 1)] for low in (0, 2, 4)]
+
+
+def walks(random: Generator) -> Parts:
+    starts = centres(random, int(random.integers(3, 6)), 6, 4)
+    return [random.normal(start + random.normal(0, 0.08, (300, 6)).cumsum(axis=0), 0.15) for start in starts]
+
+
+def rolls(random: Generator) -> Parts:
+    roll = make_swiss_roll(2400, noise=0.15, random_state=random.integers(1000))[0] * [1, 0.5, 1]
+    return [roll[:1200], roll[1200:] * [-1, 1, -1]]
+
+
+def sheared(random: Generator) -> Parts:
+    seed = random.integers(1000)
+    X, y = make_classification(
+        800,
+        8,
+        n_informative=6,
+        n_classes=4,
+        n_clusters_per_class=1,
+        class_sep=2.5,
+        flip_y=0,
+        random_state=seed,
+    )
+    return [X[y == label] for label in range(4)]
+
+
+def laplace(random: Generator) -> Parts:
+    found = centres(random, int(random.integers(3, 9)), 3, 8)
+    return [random.laplace(centre, 1, (log_uniform(random, 40, 600), 3)) for centre in found]
+
+
+def answers(random: Generator) -> Parts:
+    """Yes or no to twenty questions, from a few kinds of respondent."""
+    kinds = np.where(random.random((random.integers(2, 6), 20)) < 0.5, 0.12, 0.88)
+    return [(random.random((log_uniform(random, 60, 200), 20)) < chances).astype(float) for chances in kinds]
+
+
+def counts(random: Generator) -> Parts:
+    return [
+        np.sqrt(random.poisson(rates, (150, 12))) for rates in random.gamma(2, 3, (random.integers(3, 7), 12))
+    ]
+
+
+def idle_features(random: Generator) -> Parts:
+    """Blobs in two features, beside ten of noise."""
+    return [random.normal(np.pad(centre, (0, 10)), 1, (150, 12)) for centre in centres(random, 4, 2, 6)]
+
+
+def digits(random: Generator) -> Parts:
+    X, y = load_digits(return_X_y=True)
+    return [X[y == digit] for digit in random.choice(10, 5, replace=False)]
+
+
+UNSEEN: dict[str, Callable[[Generator], Parts]] = {
+    shape.__name__.replace("_", " "): shape
+    for shape in (
+        pinwheel,
+        crosses,
+        frames,
+        walks,
+        rolls,
+        sheared,
+        laplace,
+        answers,
+        counts,
+        idle_features,
+        digits,
+    )
+}

@@ -88,7 +88,7 @@ class Judge:
 
     def _mean(self, terms: Floats) -> Floats:
         # Not a matrix product, whose rounding differs between columns and would break exact ties.
-        return np.einsum("i,ij->j", self._weights, terms)
+        return np.einsum("i,ij->j", self._weights, terms.astype(np.float64, copy=False))
 
 
 _CRITERIA: dict[str, Callable[[Judge, list[int], Ints], Floats]] = {

@@ -22,6 +22,7 @@ SCREENED = 100
 ADDITIONS = 3
 GRANULE_SOURCES = {2: 30, 3: 12}  # For pairs and triples, how many leading features they are made from.
 GRANULES_KEPT = 30
+_NONE = -1  # Pads the smaller units.
 
 
 @dataclass(frozen=True)
@@ -49,40 +50,30 @@ class Search:
         """The best subset of ``ranked``, whose best features come first, that holds all of ``keep``."""
         pool = list(dict.fromkeys([*keep, *ranked.tolist()]))
         judge = Judge(X[:, pool], codes, self.criterion, self.k)
-        units: list[Unit] = [(position,) for position in range(len(pool))]
+        units: list[Unit] = [(int(position),) for position in np.argsort(pool)]  # Lower columns win ties.
         if self.granules:
             units += _best_granules(judge, len(pool), self.all_pairs)
-        # Of equally good units, the smaller and then the one with the lowest columns wins.
-        units.sort(key=lambda unit: (len(unit), sorted(pool[position] for position in unit)))
-        seen = self._walk(judge, units, list(range(len(set(keep)))))
+        padded = np.array([unit + (_NONE,) * (len(units[-1]) - len(unit)) for unit in units])
+        seen = self._walk(judge, padded, list(range(len(set(keep)))))
         enough = min(self.min_features, max(len(subset.features) for subset in seen))
-        seen = [subset for subset in seen if len(subset.features) >= enough]
-        best = seen[_first_best(np.array([subset.score for subset in seen]))]
+        best = _best([subset for subset in seen if len(subset.features) >= enough])
         return Subset([int(pool[position]) for position in best.features], best.score)
 
-    def _walk(self, judge: Judge, units: list[Unit], kept: list[int]) -> list[Subset]:
+    def _walk(self, judge: Judge, units: Ints, kept: list[int]) -> list[Subset]:
         """Every subset held after a step."""
         held = kept
         seen = [Subset(held, judge.score(held))] if held else []
         while True:
             for _ in range(ADDITIONS):
-                taken, room = set(held), self.max_features - len(held)
-                news = dict.fromkeys(
-                    unit if taken.isdisjoint(unit) else _without(unit, taken) for unit in units
-                )
-                fitting = [new for new in news if 0 < len(new) <= room]
-                if not fitting:
+                options = _additions(units, held, self.max_features - len(held))
+                if not options:
                     return seen
-                scores = _scores(judge, held, fitting)
-                best = _first_best(scores)
-                held = [*held, *fitting[best]]
-                seen.append(Subset(held, float(scores[best])))
+                seen.append(_best([_best_with(judge, held, each) for each in options]))
+                held = seen[-1].features
             free = held[len(kept) :]
-            remainders = [_without(free, {dropped}) for dropped in sorted(free, reverse=True)]
-            scores = _scores(judge, kept, remainders)
-            best = _first_best(scores)
-            held = [*kept, *remainders[best]]
-            seen.append(Subset(held, float(scores[best])))
+            remainders = [[other for other in free if other != dropped] for dropped in sorted(free)[::-1]]
+            seen.append(_best_with(judge, kept, np.array(remainders)))
+            held = seen[-1].features
 
 
 def best_first(X: Floats, scores: Floats) -> Ints:
@@ -119,16 +110,29 @@ def _best_granules(judge: Judge, available: int, all_pairs: bool) -> list[Unit]:
     return granules
 
 
-def _scores(judge: Judge, base: list[int], units: list[Unit]) -> Floats:
-    scores = np.empty(len(units))
-    sizes = np.array([len(unit) for unit in units])
-    for size in np.unique(sizes):
-        scores[sizes == size] = judge.scores(base, np.array([unit for unit in units if len(unit) == size]))
-    return scores
+def _additions(units: Ints, held: list[int], room: int) -> list[Ints]:
+    """What the units would add to ``held``: an array for each size that occurs and fits, smaller first."""
+    is_new = np.ones(units.max() + 2, dtype=bool)
+    is_new[[*held, _NONE]] = False
+    new = is_new[units]
+    sizes = new.sum(axis=1)
+    # A granule with one new feature repeats that feature's own unit.
+    sizes[(sizes == 1) & (units[:, 1:] != _NONE).any(axis=1)] = 0
+    by_size = (
+        units[new & (sizes == size)[:, None]].reshape(-1, size)
+        for size in range(1, min(room, units.shape[1]) + 1)
+    )
+    return [each for each in by_size if len(each)]
 
 
-def _without(features: Sequence[int], dropped: set[int]) -> Unit:
-    return tuple(feature for feature in features if feature not in dropped)
+def _best_with(judge: Judge, base: list[int], additions: Ints) -> Subset:
+    scores = judge.scores(base, additions)
+    best = _first_best(scores)
+    return Subset([*base, *additions[best].tolist()], float(scores[best]))
+
+
+def _best(subsets: list[Subset]) -> Subset:
+    return subsets[_first_best(np.array([subset.score for subset in subsets]))]
 
 
 def _first_best(scores: Floats) -> int:

@@ -1,0 +1,53 @@
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, UploadFile
+from fastapi.responses import FileResponse
+from pydantic import BaseModel
+
+from app.accounts.identity import CurrentUser
+from app.bundles import phrases, service
+from app.bundles.models import Import
+from app.bundles.packing import pack
+from app.datasets.service import store_upload
+from app.errors import Conflict
+from app.experiments.api import ViewableExperiment
+from app.jobs.models import Status
+from app.projects.access import EditableProject, member_access
+from app.web.dependencies import Db, Wait, wait_until_ended
+from app.web.downloads import download
+from app.web.schemas import MessageView
+
+router = APIRouter(tags=["Bundles"])
+
+ViewableImport = Annotated[Import, member_access(Import, "viewer")]
+
+
+class ImportView(BaseModel):
+    id: int
+    status: Status
+    error: MessageView | None
+    experiment_id: int | None
+
+
+@router.get("/experiments/{id}/bundle", response_class=FileResponse)
+def export_bundle(experiment: ViewableExperiment, db: Db) -> FileResponse:
+    """The experiment with its uploaded files and its results, for another server."""
+    if experiment.status != "done":
+        raise Conflict(phrases.NOT_FINISHED())
+    return download(experiment.name, ".intan.zip", partial(pack, db, experiment))
+
+
+@router.post("/projects/{id}/imports", status_code=201)
+def import_bundle(
+    project: EditableProject, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = 0
+) -> ImportView:
+    bundle, _name = store_upload(db, file.file, file.filename)
+    return get_import(service.start_import(db, project.id, user.id, bundle), db, wait)
+
+
+@router.get("/imports/{id}")
+def get_import(taken: ViewableImport, db: Db, wait: Wait = 0) -> ImportView:
+    wait_until_ended(db, taken, wait)
+    error = MessageView.maybe(taken.job.error)
+    return ImportView(id=taken.id, status=taken.status, error=error, experiment_id=taken.experiment_id)

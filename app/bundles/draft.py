@@ -1,0 +1,146 @@
+"""A bundle as rows that are not in the database, so that all of it is tried before any is kept."""
+
+import math
+from dataclasses import replace
+from pathlib import Path
+
+from sqlalchemy.orm import Session
+
+from algorithms import catalogue
+from algorithms.evaluation.checks import prepared
+from algorithms.evaluation.measures import MEASURES_OF
+from algorithms.evaluation.plan import Candidate
+from algorithms.evaluation.tasks import task_named
+from algorithms.messages import Refusal
+from app.blobs import service as blobs
+from app.blobs.models import Blob
+from app.bundles import format, phrases
+from app.bundles.unpacking import Unpacker
+from app.datasets.models import Dataset
+from app.datasets.service import profile_of
+from app.datasets.work import store_table
+from app.experiments import stored
+from app.experiments.context import Context
+from app.experiments.models import Comparison, Experiment, Run
+from app.experiments.overview import Overview
+from app.experiments.phrases import TOO_MANY_RUNS
+from app.experiments.requests import NewCandidate
+from app.jobs.models import Job
+from app.runs.context import RunContext, tabs_of
+from app.settings import settings
+from app.store.base import plain
+from app.store.connection import store
+from app.tables.reader import read_table
+
+
+def draft(bundle: Unpacker, manifest: format.Manifest, folder: Path) -> Experiment:
+    """A run's status is "queued" where it must be computed again."""
+    if (runs := len(manifest.comparisons) * len(manifest.candidates)) > settings().max_runs:
+        raise Refusal(TOO_MANY_RUNS(runs=runs, limit=settings().max_runs))
+    known = {at: each for at, each in enumerate(manifest.candidates) if _is_in_catalogue(each)}
+    for candidate in known.values():
+        NewCandidate.repeating(candidate)  # The limits of a request hold here too.
+    left_out = [
+        each.label or each.algorithm for at, each in enumerate(manifest.candidates) if at not in known
+    ]
+    datasets = [_dataset(bundle, number, packed, folder) for number, packed in enumerate(manifest.tables)]
+    read_alike = [
+        format.table_digest(dataset.files) == packed.digest
+        for dataset, packed in zip(datasets, manifest.tables, strict=True)
+    ]
+    experiment = Experiment(id=0, project_id=0, task=manifest.plan.task, plan=manifest.plan)
+    for number, packed in enumerate(manifest.comparisons):
+        tables = [packed.table] if packed.test_table is None else [packed.table, packed.test_table]
+        test = None if packed.test_table is None else datasets[packed.test_table]
+        comparison = Comparison(id=0, experiment=experiment, dataset=datasets[packed.table], dataset_id=0)
+        comparison.test_dataset = test
+        prepared(manifest.plan, list(known.values()), [profile_of(comparison.dataset).shape])
+        alike = _split(comparison) == packed.splits_digest and all(read_alike[at] for at in tables)
+        comparison.notices.append(phrases.RESULTS_IMPORTED() if alike else phrases.RESULTS_RECOMPUTED())
+        if left_out:
+            comparison.notices.append(phrases.METHODS_LEFT_OUT(names=left_out))
+        for position, (at, candidate) in enumerate(known.items()):
+            run = Run(id=-position - 1, position=position, candidate=candidate, comparison=comparison)
+            _fill(run, bundle, f"runs/{number}/{at}", alike=alike)
+        with store().reading() as db:
+            _show(db, comparison)
+    return experiment
+
+
+def _is_in_catalogue(candidate: Candidate) -> bool:
+    keys = {entry.key for entry in catalogue.entries()}
+    return all(step.algorithm in keys for step in (candidate, candidate.selector, candidate.imputer) if step)
+
+
+def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: Path) -> Dataset:
+    source = bundle.file(f"tables/{number}/source", folder / "source")
+    labels = None
+    if packed.labels_name:
+        labels = bundle.file(f"tables/{number}/labels", folder / "labels"), packed.labels_name
+    table = read_table(source, packed.name, packed.options, settings().limits, labels)
+    bundle.count_cells(table.values.size)
+    files = store_table(table, folder / f"table-{number}")
+    with store().reading() as db:
+        for file in files:
+            file.blob = db.get_one(Blob, file.blob_id)
+    return Dataset(
+        name=packed.name,
+        options=packed.options,
+        source=_blob(source),
+        labels=_blob(labels[0]) if labels else None,
+        labels_name=packed.labels_name,
+        profile=table.profile,
+        files=files,
+        job=Job(status="done"),
+    )
+
+
+def _blob(path: Path) -> Blob:
+    with store().writing() as db, path.open("rb") as file:
+        return blobs.put(db, file)
+
+
+def _split(comparison: Comparison) -> str:
+    plan = comparison.experiment.plan
+    with store().reading() as db:
+        problem, notices = stored.problem_with_notices(db, comparison)
+    splits = task_named(plan.task).split(problem, plan)
+    with store().writing() as db:
+        comparison.splits = blobs.put_arrays(db, splits.arrays)
+    comparison.notices = [*notices, *splits.notices]
+    return format.splits_digest(splits.arrays)
+
+
+def _fill(run: Run, bundle: Unpacker, name: str, *, alike: bool) -> None:
+    record = bundle.record(name)
+    run.job = Job(status="queued", steps=0, steps_done=0)
+    if record.summary is None:
+        run.job.status, run.job.error = "failed" if record.error else "cancelled", record.error
+    elif alike:
+        for key, score in record.summary.scores.items():
+            numbers = (each or 0 for each in (score.mean, score.low, score.high))
+            if key not in MEASURES_OF[run.experiment.task] or not all(map(math.isfinite, numbers)):
+                raise ValueError("A score is unknown, or is no number.")
+        arrays = bundle.arrays(name)
+        with store().writing() as db:
+            run.arrays = blobs.put_arrays(db, arrays)
+        run.summary, run.explanations, run.provenance = record.summary, record.explanations, record.provenance
+        run.job.status = "done"
+
+
+def _show(db: Session, comparison: Comparison) -> None:
+    """Conclude, and build what the pages would. Numbers that do not fit the table raise an error here."""
+    plan = comparison.experiment.plan
+    if results := [stored.result_of(db, run) for run in comparison.runs if run.status == "done"]:
+        problem, splits = stored.problem_of(db, comparison), stored.splits_of(db, comparison)
+        conclusion = task_named(plan.task).conclude(problem, plan, splits, results)
+        comparison.conclusion, comparison.findings = (
+            replace(conclusion, findings={}),
+            plain(conclusion.findings),
+        )
+    context = Context(db, comparison, {})
+    Overview.of(context)
+    for run in comparison.runs:
+        shown = RunContext(context, run)
+        for tab in tabs_of(shown):
+            tab.build(shown)

@@ -1,0 +1,34 @@
+from datetime import timedelta
+
+from sqlalchemy import delete
+from sqlalchemy.orm import Session
+
+from app.blobs.models import Blob
+from app.bundles.models import Import
+from app.jobs import service as jobs
+from app.jobs.models import Job
+from app.store.base import now
+
+KEEP_FAILED = timedelta(days=1)
+
+
+def start_import(db: Session, project_id: int, user_id: int, bundle: Blob) -> Import:
+    started = Import(bundle=bundle, job=jobs.enqueue(db, IMPORT, project_id, user_id))
+    db.add(started)
+    db.flush()
+    return started
+
+
+def tidy(db: Session) -> None:
+    db.execute(
+        delete(Import).where(
+            Import.job.has((Job.status == "failed") & (Job.created_at < now() - KEEP_FAILED))
+        )
+    )
+
+
+def _ended(db: Session, job: Job) -> None:
+    Import.of_job(db, job.id).bundle = None
+
+
+IMPORT = jobs.JobKind("bundle.import", "app.bundles.work:take_in", quick=True, ended=_ended)

@@ -165,7 +165,7 @@ ENTRIES = (
                 high=200,
             ),
         ),
-        max_rows=20_000,
+        max_rows=10_000,  # With many features, factoring the graph fills most of an m × m table.
     ),
     Entry(
         key="hdbscan",

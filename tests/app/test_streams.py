@@ -212,3 +212,16 @@ def test_a_failed_batch_blocks_nothing_and_a_backlog_is_bounded(tmp_path, postgr
 
         assert ok(api.get(f"/stream-steps/{steps[0]['id']}"))["error"]["text"] == "Out of memory"
         assert ok(send(api, stream, BLOBS[:1], "0", wait=0))["id"] > steps[-1]["id"]
+
+
+def test_a_stream_restored_from_the_trash_goes_on_where_it_stood(api):
+    stream, batches = new_stream(api), np.split(BLOBS, 4)
+    for number, batch in enumerate(batches[:3]):
+        ok(send(api, stream, batch, str(number), wait=0))
+
+    ok(api.delete(stream))
+    assert send(api, stream, batches[3]).status_code == 404
+    ok(api.post(f"{stream}/restore"))
+
+    for number, batch in enumerate(batches):
+        assert ok(send(api, stream, batch, str(number)))["rows_seen"] == 600 * (number + 1)

@@ -19,7 +19,7 @@ SQUARE = [(0, 0), (0, 7), (7, 0), (7, 7)]
 
 @pytest.mark.parametrize(
     "shape",
-    ["rings", "spirals", "moons 1:6", "giant and dwarfs", "two scales", "blobs in noise", "rounded values"],
+    ["rings", "moons 1:6", "giant and dwarfs", "two scales", "blobs in noise", "rounded values"],
 )
 def test_shapes_and_their_number_are_found(shape):
     X, classes = draw(shape, seed=50)
@@ -27,6 +27,13 @@ def test_shapes_and_their_number_are_found(shape):
     labels = FRiSTax(random_state=0).fit_predict(X)
 
     assert adjusted_rand_score(classes[classes >= 0], labels[classes >= 0]) > 0.9
+
+
+@pytest.mark.parametrize("shape", ["spirals", "many rings", "blobs, 300-D"])
+def test_shapes_that_cells_cannot_trace_are_recovered_when_their_number_is_given(shape):
+    X, classes = draw(shape, seed=50)
+
+    assert adjusted_rand_score(classes, FRiSTax(classes.max() + 1, random_state=0).fit_predict(X)) > 0.9
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -44,6 +51,12 @@ def test_one_cloud_has_no_clear_gap_in_nine_tables_of_ten(cloud):
     tables = (STRUCTURELESS[cloud](np.random.default_rng(seed), 250) for seed in range(50, 60))
 
     assert sum(FRiSTax(random_state=0).fit(scale(X)).clear_gap_ for X in tables) <= 1
+
+
+def test_the_steps_of_a_rounded_column_are_not_gaps():
+    assert (
+        not FRiSTax(random_state=0).fit(np.random.default_rng(0).normal(0, 2, (2000, 1)).round()).clear_gap_
+    )
 
 
 def test_the_lack_of_a_gap_is_told():

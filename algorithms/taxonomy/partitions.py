@@ -70,16 +70,14 @@ def _from_objects(around: Neighbourhood, counts: range) -> Iterator[Borders]:
     """With every object a cell, which follows curves too long for the stolps to trace."""
     size = len(around.points)
     hierarchy = merge_cells(np.arange(size), around)
-    for count in counts:
-        yield judge_borders(hierarchy.labels(count), around)
-    # The merging looks only at near links, so it may jump a lane before it mends a chance break in a curve.
-    borders = judge_borders(
-        hierarchy.labels(min(counts[-1] + SPARE_TAXA, max(size // 4, counts[-1]))), around
-    )
-    while borders.count > counts[0] and len(borders.pairs):
-        borders = judge_borders(borders.without_weakest(), around)
-        if borders.count in counts:
-            yield borders
+    mended: list[Borders] = []
+    for count in range(min(counts[-1] + SPARE_TAXA, max(size // 4, counts[-1])), counts[0] - 1, -1):
+        level = [judge_borders(hierarchy.labels(count), around), *mended]
+        if count in counts:
+            yield from level
+        # The merging sees only near links, so it may jump a lane before it mends a chance break in a curve.
+        best = min(level, key=Borders.doubt)
+        mended = [judge_borders(best.without_weakest(), around)] if len(best.pairs) else []
 
 
 def _from_means(around: Neighbourhood, starts: list[Borders]) -> Iterator[Borders]:

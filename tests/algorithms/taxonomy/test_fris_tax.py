@@ -31,9 +31,11 @@ def test_shapes_and_their_number_are_found(shape):
 
 @pytest.mark.parametrize("shape", ["spirals", "many rings", "blobs, 300-D"])
 def test_shapes_that_cells_cannot_trace_are_recovered_when_their_number_is_given(shape):
-    X, classes = draw(shape, seed=50)
+    tables = (draw(shape, seed) for seed in range(50, 53))
 
-    assert adjusted_rand_score(classes, FRiSTax(classes.max() + 1, random_state=0).fit_predict(X)) > 0.9
+    scores = [adjusted_rand_score(y, FRiSTax(y.max() + 1, random_state=0).fit_predict(X)) for X, y in tables]
+
+    assert np.mean(scores) > 0.9
 
 
 @pytest.mark.parametrize("seed", range(5))

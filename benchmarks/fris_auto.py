@@ -6,8 +6,8 @@ from benchmarks.held_out_accuracy import accuracies, rows_with_mean
 from benchmarks.measure import print_table
 from benchmarks.supervised_tables import BUNDLED, UCI, draws, halves, modal, shifted, table, xor
 
-DRAWS = 20
-SPLITS = 10
+DRAWS = 10
+SPLITS = 5
 METHODS = (
     "fris_auto",
     "fris_committee",

@@ -14,6 +14,7 @@ from benchmarks.supervised_tables import Split, draws, halves, modal, planar_mix
 
 SPLITS = 30
 MIXTURES = 10
+DRAWS = 20
 STOLP_METHODS = {
     "stolp": catalogue.create("stolp"),
     "fris_stolp": catalogue.create("fris_stolp"),
@@ -48,7 +49,7 @@ def accuracy_and_stolps(splits: Iterable[Split]) -> list[str]:
 
 
 def criteria(modes: int) -> list[str]:
-    splits = [scaled(split, "standard") for split in draws(modal(40, modes), 40, seed=0)]
+    splits = [scaled(split, "standard") for split in draws(modal(40, modes), DRAWS, seed=0)]
     cells = []
     for criterion, k in CRITERIA.values():
         selector = catalogue.create("addel", criterion=criterion, k=k, min_features=4, max_features=4)

@@ -56,8 +56,9 @@ class FRiSAuto(RivalClassifier):
         Z = self._standardised(points)
 
         counts = compute_sample_weight(self.class_weight, self.classes_[codes])
-        # On few rows the members already lean to the larger class, so its size counts only in part.
-        self.prior_ = np.log(np.bincount(codes, counts)) * len(codes) / (len(codes) + PRIOR_ROWS)
+        # On few rows or many features the members already lean to the larger class.
+        heed = len(codes) / (len(codes) + max(PRIOR_ROWS, Z.shape[1]))
+        self.prior_ = heed * np.log(np.bincount(codes, counts))
         units = np.arange(len(codes)) if groups is None else np.unique(groups, return_inverse=True)[1]
 
         members = trained_members(Z, codes, self.random_state)

@@ -17,6 +17,7 @@ from app.tables.options import DecimalMark, ReadingOptions
 from app.tables.schema import Preview
 from app.web.dependencies import Db, Wait, wait_until_ended
 from app.web.downloads import download
+from app.web.panels import Chart
 from app.web.problems import refusal_of
 from app.web.schemas import Listing, Paging
 
@@ -64,6 +65,13 @@ def get_dataset(dataset: ViewableDataset, db: Db, wait: Wait = 0) -> DatasetView
 def get_preview(dataset: ViewableDataset) -> Preview:
     """The first rows, as they were read."""
     return service.profile_of(dataset).preview
+
+
+@router.get("/datasets/{id}/map")
+def get_map(dataset: ViewableDataset) -> Chart | None:
+    """The rows on a plane, as a Plotly figure; null for a table without features."""
+    profile = service.profile_of(dataset)
+    return dataset.map.chart(profile) if dataset.map else None
 
 
 @router.get("/datasets/{id}/columns")

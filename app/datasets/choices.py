@@ -81,6 +81,6 @@ def roles(given: ReadingOptions, profile: TableProfile) -> list[Menu]:
 def _menu(name: str, title: str, given: Any, used: Any, choices: dict[Any, str], help: str = "") -> Menu:
     text = choices.get(used, str(used).upper())
     if given is not None:
-        return Menu(name, title, given, {None: _("Guess")} | choices | {given: text}, help)
-    guess = _("Guess") if used is None else _("{value} (guessed)", value=text)
+        return Menu(name, title, given, {None: _("Automatic")} | choices | {given: text}, help)
+    guess = _("Automatic") if used is None else _("{value} (auto)", value=text)
     return Menu(name, title, None, {None: guess} | choices, help)

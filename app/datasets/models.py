@@ -5,6 +5,7 @@ from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.blobs.models import Blob
+from app.datasets.maps import TableMap
 from app.jobs.models import Worked
 from app.projects.models import InProject
 from app.store.base import Base, Json
@@ -24,6 +25,7 @@ class Dataset(Worked, InProject):
     version: Mapped[int] = mapped_column(default=1)
     options: Mapped[ReadingOptions] = mapped_column(Json(ReadingOptions), deferred=True)
     profile: Mapped[TableProfile | None] = mapped_column(Json(TableProfile), deferred=True)
+    map: Mapped[TableMap | None] = mapped_column(Json(TableMap), deferred=True)
 
     source: Mapped[Blob] = relationship(foreign_keys=source_id)
     labels: Mapped[Blob | None] = relationship(foreign_keys=labels_id)

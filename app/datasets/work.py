@@ -1,4 +1,8 @@
+import math
 from pathlib import Path
+import numpy as np
+from algorithms.maps.projections import make_map
+from app.datasets.maps import TableMap
 
 from app.blobs import cache
 from app.blobs import service as blobs
@@ -10,6 +14,10 @@ from app.tables.reader import read_table
 from app.tables.table import Table
 
 
+MOST_MAPPED_FEATURES = 2_000
+MOST_MAPPED_CELLS = 25_000_000
+
+
 def read(job: Assignment) -> None:
     with store().reading() as db:
         dataset = Dataset.of_job(db, job.job_id)
@@ -18,9 +26,26 @@ def read(job: Assignment) -> None:
         options = dataset.options
     table = read_table(source, dataset.name, options, settings().limits, labels)
     files = store_table(table, job.folder / "table")
+    shown = map_of(table)
     with job.finishing() as db:
         dataset = Dataset.of_job(db, job.job_id)
-        dataset.profile, dataset.files = table.profile, files
+        dataset.profile, dataset.files, dataset.map = table.profile, files, shown
+
+
+def map_of(table: Table) -> TableMap | None:
+    features = table.having("feature")
+    most = max(min(MOST_MAPPED_FEATURES, MOST_MAPPED_CELLS // table.profile.rows), 2)
+    used = features[:: max(math.ceil(len(features) / most), 1)]
+    if not used or all(table.columns[at].missing == table.profile.rows for at in used):
+        return None
+    problem = table.problem(used)
+    try:
+        shown = make_map(problem)
+    except ValueError:  # Numbers too large to square, say. The table is of use without its map.
+        return None
+    rows = np.array(shown.rows, dtype=np.intp)
+    labels = [] if problem.y is None else problem.y[rows].tolist()
+    return TableMap(shown, labels, dict(zip(shown.rows, table.row_ids(rows), strict=True)), len(used))
 
 
 def store_table(table: Table, folder: Path) -> list[TableFile]:

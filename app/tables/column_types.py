@@ -216,17 +216,19 @@ class ColumnTyper:
         if len(self._examples[notice]) < MOST_ITEMS_LISTED and example not in self._examples[notice]:
             self._examples[notice].append(example)
 
-    def notices(self) -> Iterator[Message]:
-        """One notice of each kind, however many columns it concerns."""
+    def warnings(self) -> Iterator[Message]:
+        """Where a cell may have been read otherwise than it was meant."""
         say, examples = reading_phrases, self._examples
-        names = {
-            notice: list(dict.fromkeys(found))[:MOST_NAMES_KEPT] for notice, found in self._names.items()
-        }
         if examples[say.STRAY_WORDS]:
             yield say.STRAY_WORDS(count=self._counts[say.STRAY_WORDS], cells=examples[say.STRAY_WORDS])
         if examples[say.MIXED_COLUMNS]:
             yield say.MIXED_COLUMNS(cells=examples[say.MIXED_COLUMNS])
         yield from self._doubts.values()
+
+    def notices(self) -> Iterator[Message]:
+        """One notice of each kind, however many columns it concerns."""
+        say, examples = reading_phrases, self._examples
+        names = {notice: list(dict.fromkeys(found))[:MOST_NAMES_KEPT] for notice, found in self._names.items()}
         if say.GAP_WORDS in names:
             yield say.GAP_WORDS(words=list(self.gap_words), names=names[say.GAP_WORDS])
         if say.INFINITIES in names:

@@ -66,6 +66,7 @@ class Grid:
     types: dict[str, ColumnType] = field(default_factory=dict)  # As the file declares them, by name.
     roles: dict[str, ColumnRole] = field(default_factory=dict)
     notices: list[Message] = field(default_factory=list)
+    warnings: list[Message] = field(default_factory=list)  # Notices that bear on an experiment's answer.
     guesses: dict[str, Any] = field(default_factory=dict)  # By the name of the reading option.
     sheets: list[str] = field(default_factory=list)
     free_layout: bool = False  # Typed by hand, so it may lie on its side or hold units and totals.

@@ -97,7 +97,7 @@ def _matched(grid: Grid, format_name: str, training: Table, options: ReadingOpti
         grid.notices.append(reading_phrases.COLUMNS_UNUSED(names=unused[:MOST_NAMES_KEPT]))
 
     summarise(columns, grid.cells)
-    table = assemble(grid, columns, format_name, options, [])
+    table = assemble(grid, columns, format_name, options)
     renamed = training.profile.options.rename_classes or {}
     classes = [[renamed.get(name, name) for name in table.cells(at)] for at in table.having("target")]
     return NewRows(X, table.row_ids(), classes[0] if classes else None, table.profile.notices, table)

@@ -42,7 +42,8 @@ def read_table(
     edit_rows(grid, columns, target, options)
     roles.settle_others(options)
     summarise(columns, grid.cells)
-    table = assemble(grid, columns, format_name, options, check(roles))
+    grid.warnings += check(roles)
+    table = assemble(grid, columns, format_name, options)
     table.profile.file_classes = file_classes
     return table
 
@@ -54,19 +55,20 @@ def read_plain(path: Path, filename: str, limits: Limits, options: ReadingOption
     arrange(grid, bool(options.transposed))
     columns = type_columns(grid, options)
     summarise(columns, grid.cells)
-    return assemble(grid, columns, format_name, options, [])
+    return assemble(grid, columns, format_name, options)
 
 
 def type_columns(grid: Grid, options: ReadingOptions) -> list[Column]:
     typer = ColumnTyper(grid, options)
     columns = typer.columns(grid.types | (options.types or {}))
     grid.notices += typer.notices()
+    grid.warnings += typer.warnings()
     grid.guesses["gap_words"] = list(typer.gap_words)
     return columns
 
 
 def assemble(
-    grid: Grid, columns: list[Column], format_name: str, options: ReadingOptions, warnings: list[Message]
+    grid: Grid, columns: list[Column], format_name: str, options: ReadingOptions
 ) -> Table:
     shape = shape_of(grid, columns)
     holders = {column.role: column.name for column in columns}
@@ -78,8 +80,8 @@ def assemble(
         classes=dict(shape.class_sizes),
         file_classes=dict(shape.class_sizes),
         shape=shape,
-        notices=grid.notices + warnings,
-        warnings=warnings,
+        notices=grid.notices + grid.warnings,
+        warnings=grid.warnings,
         format=format_name,
         sheets=grid.sheets,
         options=ReadingOptions(**grid.guesses | options.model_dump(exclude_none=True)),

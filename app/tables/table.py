@@ -85,8 +85,9 @@ class Table:
     def attachment(self, kind: str, row: int) -> bytes:
         return self._attachments[kind][row]
 
-    def problem(self) -> Problem:
-        positions = self.having("feature")
+    def problem(self, positions: list[int] | None = None) -> Problem:
+        """With the features at these ``positions``, by default all of them."""
+        positions = positions or self.having("feature")
         features = [self.columns[index] for index in positions]
         y = groups = times = None
         if self.profile.classes:
@@ -97,7 +98,7 @@ class Table:
         for index in self.having("time"):
             times = np.array(self.values[:, index])
         return Problem(
-            X=np.ascontiguousarray(self.values[:, positions]),
+            X=_by_rows(self.values, positions),
             feature_names=[column.name for column in features],
             levels={at: column.levels for at, column in enumerate(features) if column.type == "categorical"},
             y=y,
@@ -105,6 +106,15 @@ class Table:
             groups=groups,
             times=times,
         )
+
+
+def _by_rows(values: Floats, positions: list[int]) -> Floats:
+    """A row-major copy of some columns, made in blocks so that there is never a second copy."""
+    X, columns = np.empty((len(values), len(positions))), np.array(positions, dtype=np.intp)
+    step = 1_000_000 // (len(positions) + 1) + 1
+    for start in range(0, len(X), step):
+        X[start : start + step] = values[start : start + step, columns]
+    return X
 
 
 def group_codes(cells: Floats) -> Ints:

@@ -3,9 +3,7 @@
 from algorithms.messages import counted, phrase
 
 ID_COLUMN = phrase(
-    "table_id_column",
-    "An id names a row and says nothing about it, yet it can give the class away. Not used as features: "
-    "{names:q}.",
+    "table_id_column", "Left out of the features as an id, which could give the class away: {names:q}."
 )
 ID_AS_FEATURE = phrase(
     "table_id_as_feature",

@@ -1,3 +1,4 @@
+import sys
 from typing import Annotated
 
 import typer
@@ -22,7 +23,7 @@ def inspect_file(
     i18n.load_phrases()
     view = describe(table.profile, table.columns, i18n.reader.get())
     if as_json:
-        print(view.model_dump_json())
+        print(view.model_dump_json(ensure_ascii=not sys.stdout.encoding.lower().startswith("utf")))
     else:
         _print_table(source.path.name, view)
 

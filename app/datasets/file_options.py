@@ -1,6 +1,7 @@
 """The command-line options that say how to read FILE, shared by the commands that take one."""
 
 import inspect
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
@@ -28,14 +29,16 @@ class TableSource:
     def read(self) -> Table:
         from app.tables.reader import read_table
 
-        labels = (self.labels, self.labels.name) if self.labels else None
-        for path in filter(None, (self.path, self.labels)):
-            if not path.is_file():
-                raise Refusal(phrases.NO_SUCH_FILE(path=str(path)))
-        try:
-            return read_table(self.path, self.path.name, self.options, settings().limits, labels)
-        except PermissionError as error:
-            raise Refusal(phrases.FILE_FORBIDDEN(path=error.filename)) from None
+        labels = (readable(self.labels), self.labels.name) if self.labels else None
+        return read_table(readable(self.path), self.path.name, self.options, settings().limits, labels)
+
+
+def readable(path: Path) -> Path:
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long.
+        raise Refusal(phrases.NO_SUCH_FILE(path=str(path)))
+    if not os.access(path, os.R_OK):
+        raise Refusal(phrases.FILE_FORBIDDEN(path=str(path)))
+    return path
 
 
 def _option(help_text: str, *flags: str, metavar: str | None = None) -> Any:

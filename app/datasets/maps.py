@@ -29,4 +29,6 @@ class TableMap:
             captions.append(_("Features used, evenly spaced: {used} of {all}.", **used))
         names = dict(enumerate(profile.classes)) | {-1: _("No class")} if profile.classes else None
         caption = " ".join(filter(None, captions))
-        return map_chart(self.map, self, title=_("Map of the rows"), labels=self.labels, names=names, caption=caption)
+        return map_chart(
+            self.map, self, title=_("Map of the rows"), labels=self.labels, names=names, caption=caption
+        )

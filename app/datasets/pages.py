@@ -39,7 +39,7 @@ def table(
         role_fields=choices.roles(dataset.options, profile),
         columns=api.list_columns(dataset, search, db),
         search=search,
- map=api.get_map(dataset),
+        map=api.get_map(dataset),
         type_names=choices.type_names(),
         role_names=choices.role_names(),
         colour=colour,

@@ -1,18 +1,18 @@
 import math
 from pathlib import Path
-import numpy as np
-from algorithms.maps.projections import make_map
-from app.datasets.maps import TableMap
 
+import numpy as np
+
+from algorithms.maps.projections import make_map
 from app.blobs import cache
 from app.blobs import service as blobs
+from app.datasets.maps import TableMap
 from app.datasets.models import Dataset, TableFile
 from app.jobs.assignment import Assignment
 from app.settings import settings
 from app.store.connection import store
 from app.tables.reader import read_table
 from app.tables.table import Table
-
 
 MOST_MAPPED_FEATURES = 2_000
 MOST_MAPPED_CELLS = 25_000_000

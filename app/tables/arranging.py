@@ -10,7 +10,7 @@ from algorithms.messages import Refusal
 from app.tables import names, phrases, reading_phrases
 from app.tables.dates import looks_like_a_spoiled_name
 from app.tables.grid import Grid, blank
-from app.tables.numbers import is_word
+from app.tables.numbers import is_number, is_word
 from app.tables.orange import take_declarations
 
 MOST_NAMES_KEPT = 100
@@ -64,21 +64,21 @@ def _drop_lines_below(grid: Grid) -> None:
 
 
 def _is_below(grid: Grid, row: int) -> bool:
+    """A total, or a remark: words alone, set off by an empty line or unlike the cells above them."""
     filled = np.flatnonzero(~blank(grid.cells[row]))
     first = grid.words.spell(grid.cells[row, filled[:1]])[0]
     above = grid.words.spell(grid.cells[max(row - SAMPLE, 0) : row, filled[0]])
     if not is_word(first) or first in above:
         return False
     if names.is_total(first):
-        return True
-    among_numbers = sum(map(is_word, above)) < len(above) / 2
-    longest = max(map(len, above[: len(above) // 2 + 1]))
-    return (
-        len(filled) == 1
-        and len(grid.names) > 1
-        and filled[0] == 0
-        and (among_numbers or len(first) > longest + 3)
-    )
+        return sum(map(names.is_total, above)) < len(above) / 2
+    if len(filled) > min(len(grid.names) / 2, 3) or not all(
+        map(is_word, grid.words.spell(grid.cells[row, filled]))
+    ):
+        return False
+    set_off = grid.lines[row] - grid.lines[row - 1] > grid.lines[1] - grid.lines[0]
+    among_numbers = filled[0] == 0 and sum(map(is_word, above)) < len(above) / 2
+    return set_off or among_numbers or len(first) > 10 + max(map(len, above[: len(above) // 2 + 1]))
 
 
 def _word_mask(grid: Grid, rows: slice | list[int], columns: slice) -> Mask:
@@ -128,13 +128,16 @@ def _turn(grid: Grid) -> None:
 
 
 def _drop_units(grid: Grid) -> None:
-    """A row under the header with words, and no number, over the columns of numbers."""
+    """A row under the header with units or dashes, and no number, over the columns of numbers."""
     if len(grid.cells) < 3 or not grid.guesses["header_row"]:
         return
+    top = grid.words.spell(grid.cells[0, :SAMPLE])
     words = _word_mask(grid, slice(SAMPLE), slice(SAMPLE))
-    empty = blank(grid.cells[:SAMPLE, :SAMPLE])
-    numeric = (words[1:].mean(axis=0) < 0.2) & ~empty[1:].all(axis=0)
-    if words[0, numeric].sum() >= 2 and (words[0] | empty[0])[numeric].all():
+    numeric = (words[1:].mean(axis=0) < 0.2) & ~blank(grid.cells[1:SAMPLE, :SAMPLE]).all(axis=0)
+    if any(map(is_number, top)):
+        return
+    units = words[0, numeric].sum() >= (2 if words[0, ~numeric].any() else 1)
+    if units or not any(map(str.isalnum, "".join(top))):
         grid.notices.append(reading_phrases.LINES_INSIDE(count=1, lines=grid.lines[:1]))
         grid.keep_rows(np.arange(len(grid.cells)) > 0)
 

@@ -8,10 +8,10 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints, Mask
 from algorithms.messages import MOST_ITEMS_LISTED, Message, Phrase, Refusal
-from app.tables import phrases, reading_phrases
+from app.tables import names, phrases, reading_phrases
 from app.tables.arranging import MOST_NAMES_KEPT
 from app.tables.categories import case_variants, may_merge, natural_order
-from app.tables.dates import read_date
+from app.tables.dates import dates_from_numbers, read_date
 from app.tables.grid import BLANK, Grid, word_positions
 from app.tables.numbers import Gaps, is_ambiguous, is_code, read_number, shown_mark, split_unit
 from app.tables.options import ColumnType, DateOrder, ReadingOptions
@@ -50,12 +50,23 @@ class ColumnTyper:
         """A text column's distinct values are returned as its levels too."""
         cells = self.grid.cells
         plain = np.asarray(np.isfinite(cells).all(axis=0)) & (not self.gaps.numbers)
-        return [
-            Column(name, "numeric")
-            if plain[at] and types.get(name, "numeric") == "numeric"
-            else self._column(at, types.get(name))
-            for at, name in enumerate(self.grid.names)
-        ]
+        columns = []
+        for at, name in enumerate(self.grid.names):
+            kind = types.get(name)
+            if kind == "date" or (kind is None and cells[0, at] >= 10_000 and names.is_date(name)):
+                kind = "date" if self._spell_dates(at) else kind
+            simple = plain[at] and kind in (None, "numeric")
+            columns.append(Column(name, "numeric") if simple else self._column(at, kind))
+        return columns
+
+    def _spell_dates(self, at: int) -> bool:
+        """Write out the dates that a column holds as numbers, if it does."""
+        cells = self.grid.cells[:, at]
+        rows = np.flatnonzero(~np.isnan(cells))
+        dates = dates_from_numbers(cells[rows])
+        if dates is not None:
+            cells[rows] = self.grid.words.cells(list(map(spell_date, dates.tolist())))
+        return dates is not None
 
     def _column(self, at: int, kind: ColumnType | None) -> Column:
         name, cells = self.grid.names[at], self.grid.cells[:, at]
@@ -228,18 +239,20 @@ class ColumnTyper:
     def notices(self) -> Iterator[Message]:
         """One notice of each kind, however many columns it concerns."""
         say, examples = reading_phrases, self._examples
-        names = {notice: list(dict.fromkeys(found))[:MOST_NAMES_KEPT] for notice, found in self._names.items()}
-        if say.GAP_WORDS in names:
-            yield say.GAP_WORDS(words=list(self.gap_words), names=names[say.GAP_WORDS])
-        if say.INFINITIES in names:
-            yield say.INFINITIES(count=self._counts[say.INFINITIES], names=names[say.INFINITIES])
-        if say.CODES in names:
-            yield say.CODES(names=names[say.CODES])
-        if say.UNITS in names:
-            yield say.UNITS(names=names[say.UNITS], unit=examples[say.UNITS][0])
+        named = {
+            notice: list(dict.fromkeys(found))[:MOST_NAMES_KEPT] for notice, found in self._names.items()
+        }
+        if say.GAP_WORDS in named:
+            yield say.GAP_WORDS(words=list(self.gap_words), names=named[say.GAP_WORDS])
+        if say.INFINITIES in named:
+            yield say.INFINITIES(count=self._counts[say.INFINITIES], names=named[say.INFINITIES])
+        if say.CODES in named:
+            yield say.CODES(names=named[say.CODES])
+        if say.UNITS in named:
+            yield say.UNITS(names=named[say.UNITS], unit=examples[say.UNITS][0])
         for notice in (say.CASE_MERGED, say.CASE_KEPT):
-            if notice in names:
-                yield notice(names=names[notice], values=examples[notice])
+            if notice in named:
+                yield notice(names=named[notice], values=examples[notice])
 
 
 def _kind_of_words(distinct: int, filled: int) -> ColumnType:

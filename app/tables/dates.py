@@ -3,8 +3,13 @@
 import re
 from datetime import datetime
 
+import numpy as np
+
+from algorithms.arrays import Floats
 from app.tables.options import DateOrder
-from app.tables.spelling import EPOCH
+from app.tables.spelling import EPOCH, spell_number
+
+SPREADSHEET_EPOCH_DAY = 25_569
 
 _MONTH_NAMES = (
     "jan,янв feb,фев mar,мар apr,апр may,мая,май jun,июн jul,июл aug,авг sep,сен oct,окт nov,ноя dec,дек"
@@ -47,6 +52,20 @@ def read_date(text: str, order: DateOrder = "day_first") -> float | None:
         return None
     ahead = 3600 * int(part["zone"]) + 60 * int(part["zone"][:-2] + part["zone_minutes"])
     return (moment - EPOCH).total_seconds() - ahead
+
+
+def dates_from_numbers(numbers: Floats) -> Floats | None:
+    """Seconds since 1970 from a spreadsheet's day counts (45306) or from 20240115; None if they are neither."""
+    known = numbers[~np.isnan(numbers)]
+    if len(known) and known.min() >= 10_000 and known.max() < 80_000:
+        return np.round((numbers - SPREADSHEET_EPOCH_DAY) * 86_400)
+    if len(known) and known.min() > 1000_00_00 and known.max() < 3000_00_00:
+        spelled = (
+            re.sub(r"(....)(..)(..)", r"\1-\2-\3", spell_number(number)) for number in numbers.tolist()
+        )
+        dates = np.array(list(map(read_date, spelled)), dtype=np.float64)
+        return dates if (np.isnan(dates) == np.isnan(numbers)).all() else None
+    return None
 
 
 def looks_like_a_spoiled_name(name: str) -> bool:

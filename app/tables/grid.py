@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
+from unicodedata import normalize
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from app.tables.options import ColumnRole, ColumnType, ReadingOptions
 from app.tables.spelling import spell_number
 
 BLANK = 0  # The position of the empty word, so an ordinary NaN is a blank cell.
+_INVISIBLE = dict.fromkeys(map(ord, "\x00\x1a\u00ad\u200b\ufeff"))
 _QUIET_NAN = 0x7FF8 << 48
 _POSITION_BITS = (1 << 48) - 1
 
@@ -35,6 +37,13 @@ def blank(cells: Floats) -> Mask:
     return cells.view(np.int64) == _QUIET_NAN
 
 
+def tidied(text: str) -> str:
+    """Without padding or invisible marks, and with one spelling of accented letters."""
+    if not (text.isascii() and text.isprintable()):
+        text = normalize("NFC", text.translate(_INVISIBLE))
+    return " ".join(text.split())
+
+
 class Words(dict[str, int]):
     """Gives each text a position in ``texts``. Texts that differ only in padding share one."""
 
@@ -43,7 +52,7 @@ class Words(dict[str, int]):
         self.texts = [""]
 
     def __missing__(self, text: str) -> int:
-        tidy = " ".join(text.replace("\u200b", "").replace("\ufeff", "").split())
+        tidy = tidied(text)
         position = self[text] = self.setdefault(tidy, len(self.texts))
         if position == len(self.texts):
             self.texts.append(tidy)

@@ -7,7 +7,7 @@ from statistics import median_high
 
 from app.tables import names
 from app.tables.filling import Row
-from app.tables.numbers import is_word, read_number, split_unit
+from app.tables.numbers import is_number, is_word, read_number
 
 MOST_TITLE_ROWS = 60
 COLUMNS_JUDGED = 200
@@ -35,7 +35,7 @@ def find_start(head: Sequence[Row]) -> tuple[int, bool]:
     typical = median_high(_filled(fields) for fields in body)
 
     def is_data(fields: list[str]) -> bool:
-        numbers = sum(_is_number(fields[at]) for at in numeric) if len(fields) == length else 0
+        numbers = sum(is_number(fields[at]) for at in numeric) if len(fields) == length else 0
         return numbers > len(numeric) / 2 and _filled(fields) > typical / 2
 
     top = head[:MOST_TITLE_ROWS]
@@ -90,12 +90,8 @@ def _judged(length: int) -> list[int]:
     return list(range(length)) if length <= COLUMNS_JUDGED else [*range(COLUMNS_JUDGED - 1), length - 1]
 
 
-def _is_number(field: str) -> bool:
-    return read_number(split_unit(field.strip())[0]) is not None
-
-
 def _holds_numbers(fields: list[str]) -> bool:
-    return sum(map(_is_number, fields)) > sum(map(is_word, fields))
+    return sum(map(is_number, fields)) > sum(map(is_word, fields))
 
 
 def _filled(fields: Sequence[str]) -> int:

@@ -28,6 +28,7 @@ _WEAK_ID = re.compile(rf"{_KEY}|n|sample|case|record|row|object|specimen|обр�
 _GROUP = re.compile(rf"(({_KEY}|№) )?({_OWNER})( ?({_KEY}|№))?|group id")
 _FEATURES = re.compile(r"(gene|probe|probe ?set|feature|ген|признак)s?( ?(id|name|symbol))?|id ref")
 _TOTAL = re.compile(r"(grand )?totals?|sum|mean|average|median|sd|итого|всего|сумма|среднее|медиана")
+_DATE = re.compile(r"(.+ )?(date|дата)( .+)?")
 _SEX = re.compile(r"sex|gender|пол")
 
 
@@ -64,6 +65,10 @@ def heads_feature_names(name: str) -> bool:
 
 def is_total(name: str) -> bool:
     return bool(_TOTAL.fullmatch(plain(name)))
+
+
+def is_date(name: str) -> bool:
+    return bool(_DATE.fullmatch(plain(name)))
 
 
 def is_sex(name: str) -> bool:

@@ -17,7 +17,7 @@ GAP_WORDS = frozenset(_GAP_WORDS.split("|"))
 NUMERIC_GAP_WORDS = frozenset(_NUMERIC_GAP_WORDS.split("|"))
 
 _SPACES = " \u00a0\u202f\u2009'’"
-_TIDY = str.maketrans("−–", "--")
+_TIDY = str.maketrans("−–－．，０１２３４５６７８９", "---.,0123456789")
 _NUMBER = {
     mark: re.compile(
         rf"[+-]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{_SPACES}{other}][0-9]{{3}})+)(?:[{mark}][0-9]*)?"
@@ -38,9 +38,11 @@ def _read(text: str, mark: str) -> float | None:
 
 def read_number(text: str, mark: DecimalMark = ".") -> float | None:
     """``mark`` settles only what is ambiguous: 3.5 and 3,5 are both three and a half."""
+    text = text.translate(_TIDY)
     if text.startswith("(") and text.endswith(")"):  # An accountant's minus.
         text = "-" + text[1:-1]
-    text = text.translate(_TIDY)
+    elif text.endswith("-") and ("." in text or "," in text):  # Another; a bare "3-" is more likely a grade.
+        text = "-" + text[:-1]
     number = _read(text, mark)
     if number is None:
         number = _read(text, "," if mark == "." else ".")
@@ -64,12 +66,17 @@ def is_code(text: str) -> bool:
     return _CODE.fullmatch(text) is not None
 
 
+def is_number(text: str) -> bool:
+    """With or without a unit."""
+    return read_number(split_unit(text.strip())[0]) is not None
+
+
 def is_word(text: str) -> bool:
-    """Neither a number, with or without a unit, nor a gap."""
+    """Neither a number nor a gap."""
     folded = text.strip().casefold()
     if not folded or folded in GAP_WORDS or folded in NUMERIC_GAP_WORDS:
         return False
-    return read_number(split_unit(folded)[0]) is None
+    return not is_number(text)
 
 
 def shown_mark(texts: Iterable[str]) -> DecimalMark | None:

@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from algorithms.messages import Message
 from app.tables.arranging import arrange
 from app.tables.checks import check
 from app.tables.column_types import ColumnTyper
@@ -67,9 +66,7 @@ def type_columns(grid: Grid, options: ReadingOptions) -> list[Column]:
     return columns
 
 
-def assemble(
-    grid: Grid, columns: list[Column], format_name: str, options: ReadingOptions
-) -> Table:
+def assemble(grid: Grid, columns: list[Column], format_name: str, options: ReadingOptions) -> Table:
     shape = shape_of(grid, columns)
     holders = {column.role: column.name for column in columns}
     profile = TableProfile(

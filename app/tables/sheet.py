@@ -7,7 +7,7 @@ from itertools import dropwhile
 from algorithms.messages import MOST_ITEMS_LISTED, Message, Refusal
 from app.tables import phrases, reading_phrases
 from app.tables.filling import Row, fill_grid, peek
-from app.tables.grid import Grid, Upload
+from app.tables.grid import Grid, Upload, tidied
 from app.tables.header import find_start, is_comment, usual_length
 from app.tables.numbers import is_ambiguous, is_word, read_number, shown_mark
 from app.tables.options import NO_HEADER, DecimalMark, ReadingOptions
@@ -80,7 +80,7 @@ def _verbatim(options: ReadingOptions) -> list[str]:
 
 
 def _names(header: list[str], body: list[Row]) -> list[str]:
-    names = [" ".join(name.replace("\ufeff", "").split()) for name in header]
+    names = list(map(tidied, header))
     length = usual_length(body)
     usual = [fields for _, fields in body if len(fields) == length]
     if length > len(names) and not any(text.strip() for fields in usual for text in fields[len(names) :]):

@@ -19,7 +19,7 @@ SAMPLE = 50
 
 
 def arrange(grid: Grid, transposed: bool | None, known_ids: Collection[str] = ()) -> None:
-    """``known_ids`` are names of objects, or of features, that tell which way the table lies."""
+    """``known_ids`` are objects' names in lower case, which tell which way the table lies."""
     if grid.free_layout:
         grid.keep_rows(np.asarray(~blank(grid.cells).all(axis=1)))
         _drop_empty_unnamed(grid)
@@ -93,8 +93,8 @@ def _lies_on_its_side(grid: Grid, known_ids: Collection[str]) -> bool:
     edges = sorted({*range(min(rows, SAMPLE)), *range(max(rows - 5, 0), rows)})
     row_names = grid.words.spell(grid.cells[edges, 0])
     if known_ids:
-        across = sum(name in known_ids for name in grid.names[1:]) / (width - 1)
-        if across > 0.5 and sum(name in known_ids for name in row_names) <= 1:
+        across = sum(name.casefold() in known_ids for name in grid.names[1:]) / (width - 1)
+        if across > 0.5 and sum(name.casefold() in known_ids for name in row_names) <= 1:
             return True
     if sum(map(is_word, row_names)) < 0.8 * len(edges) or len(set(row_names)) < 0.8 * len(edges):
         return False

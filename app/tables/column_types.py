@@ -84,7 +84,7 @@ class ColumnTyper:
             return Column(name, "date")
         if kind in (None, "numeric"):
             numbers, unit = self._numbers(words, gap)
-            if kind or self._is_numeric(at, words, numbers, gap):
+            if kind or (not _are_names(words, numbers, unit) and self._is_numeric(at, words, numbers, gap)):
                 self._note_spelling(at, words, numbers, unit)
                 self._fill(at, words, numbers, gap)
                 return Column(name, "numeric")
@@ -253,6 +253,12 @@ class ColumnTyper:
         for notice in (say.CASE_MERGED, say.CASE_KEPT):
             if notice in named:
                 yield notice(names=named[notice], values=examples[notice])
+
+
+def _are_names(words: _Words, numbers: Floats, unit: str) -> bool:
+    """Whether a few repeated whole numbers with a word after them, such as "2 stage", name categories."""
+    few = len(words.texts) <= min(FEW_VALUES, len(words.rows) / 2)
+    return unit.isalpha() and few and bool((numbers[np.isfinite(numbers)] % 1 == 0).all())
 
 
 def _kind_of_words(distinct: int, filled: int) -> ColumnType:

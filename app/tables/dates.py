@@ -55,7 +55,7 @@ def read_date(text: str, order: DateOrder = "day_first") -> float | None:
 
 
 def dates_from_numbers(numbers: Floats) -> Floats | None:
-    """Seconds since 1970 from a spreadsheet's day counts (45306) or from 20240115; None if they are neither."""
+    """Seconds since 1970 from a spreadsheet's day counts (45306) or from 20240115, or else None."""
     known = numbers[~np.isnan(numbers)]
     if len(known) and known.min() >= 10_000 and known.max() < 80_000:
         return np.round((numbers - SPREADSHEET_EPOCH_DAY) * 86_400)

@@ -38,10 +38,11 @@ def blank(cells: Floats) -> Mask:
 
 
 def tidied(text: str) -> str:
-    """Without padding or invisible marks, and with one spelling of accented letters."""
+    """Without padding, single quotes or invisible marks, and with one spelling of accented letters."""
     if not (text.isascii() and text.isprintable()):
         text = normalize("NFC", text.translate(_INVISIBLE))
-    return " ".join(text.split())
+    text = " ".join(text.split())
+    return text[1:-1] if len(text) > 1 and text[0] == text[-1] == "'" else text
 
 
 class Words(dict[str, int]):

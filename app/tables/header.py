@@ -54,7 +54,9 @@ def find_start(head: Sequence[Row]) -> tuple[int, bool]:
     else:
         full = (at for at in above if len(top[at][1]) >= length - 1 and _filled(top[at][1]) >= typical - 1)
         start = next(full, 0)
-    return start, len(top[start][1]) != length or _names_columns(head, start, numeric)
+    if len(top[start][1]) != length:
+        return start, not all(map(is_number, top[start][1]))
+    return start, _names_columns(head, start, numeric)
 
 
 def _fit(fields: list[str], length: int) -> tuple[bool, int]:
@@ -70,6 +72,8 @@ def _names_columns(head: Sequence[Row], at: int, numeric: list[int]) -> bool:
         return any(is_word(fields[column]) for column in judged)
     fresh = [column for column in judged if all(row[column].strip() != fields[column] for row in below)]
     if any(names.target_rank(fields[column]) is not None or names.is_id(fields[column]) for column in fresh):
+        return True
+    if fields[:3] == ["", "0", "1"]:  # As pandas writes a frame without names.
         return True
     if not numeric:
         return len(fresh) > len(judged) / 2

@@ -33,7 +33,7 @@ class Labels:
         return grid
 
     def possible_ids(self) -> set[str]:
-        return {text for at in _keys(self.grid) for text in self.grid.column(at)}
+        return {text.casefold() for at in _keys(self.grid) for text in self.grid.column(at)}
 
     def join_to(self, table: Grid) -> None:
         own, key = self._matching_columns(table)

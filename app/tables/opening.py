@@ -35,10 +35,10 @@ def open_grid(path: Path, filename: str, options: ReadingOptions, limits: Limits
             with damaged_as("zip", zipfile.BadZipFile), zipfile.ZipFile(plain) as archive:
                 limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         formats: list[Format] = [module.FORMAT for module in modules_in("app.tables.formats")]
-        found = next(
-            kind for kind in sorted(formats, key=lambda kind: kind.last_resort) if kind.recognises(upload)
-        )
-        return found.read(upload), found.name
+        for found in sorted(formats, key=lambda kind: kind.last_resort):
+            if found.recognises(upload):
+                return found.read(upload), found.name
+        raise Refusal(phrases.NOT_A_TABLE(), "file")
 
 
 @contextmanager

@@ -178,7 +178,7 @@ class Roles:
         named = names.is_id(column.name) or names.is_group(column.name)
         hinted = named or (names.may_be_id(column.name) and (at == 0 or column.type != "numeric"))
         if column.type == "numeric" and not hinted:
-            return at == 0 and self._counts_rows(self.grid.cells[:, at], column.name)
+            return self._counts_rows(at)
         distinct = self._distinct(at)
         if names.is_group(column.name) or not (hinted or column.type == "text"):
             return named and distinct == len(self._known(at)) >= 0.9 * rows
@@ -186,13 +186,12 @@ class Roles:
             rows > 1 or named or column.type != "numeric"
         )
 
-    @staticmethod
-    def _counts_rows(cells: Floats, name: str) -> bool:
-        """Whole numbers that rise by one, give or take the rows that were removed."""
-        steps = np.diff(cells)
-        if name == "column 1":  # An index as pandas writes it.
-            return len(np.unique(cells)) == len(cells)
-        return len(cells) >= 8 and bool((steps > 0).all() and (steps == 1).mean() >= 0.7)
+    def _counts_rows(self, at: int) -> bool:
+        """Whole numbers that rise by one; in the first column, give or take the rows that were removed."""
+        if self.columns[at].name == "column 1":  # An index as pandas writes it.
+            return self._distinct(at) == len(self.grid.cells)
+        steps = np.diff(self.grid.cells[:, at])
+        return len(steps) >= 7 and bool((steps > 0).all() and (steps == 1).mean() >= (1 if at else 0.7))
 
     def _is_group(self, at: int) -> bool:
         column = self.columns[at]

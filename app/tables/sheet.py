@@ -9,7 +9,7 @@ from app.tables import phrases, reading_phrases
 from app.tables.filling import Row, fill_grid, peek
 from app.tables.grid import Grid, Upload, tidied
 from app.tables.header import find_start, is_comment, usual_length
-from app.tables.numbers import is_ambiguous, is_word, read_number, shown_mark
+from app.tables.numbers import is_ambiguous, is_number, is_word, shown_mark
 from app.tables.options import NO_HEADER, DecimalMark, ReadingOptions
 
 HEAD_ROWS = 150
@@ -17,13 +17,10 @@ HEAD_CELLS = 200_000
 MOST_LINES_NAMED = 100
 
 
-def read_sheet(
-    rows: Iterable[Row], upload: Upload, usual_mark: DecimalMark | None, least_rows: int = 0
-) -> Grid:
+def read_sheet(rows: Iterable[Row], upload: Upload, usual_mark: DecimalMark | None) -> Grid:
     """``usual_mark`` is the decimal mark to assume where the numbers do not show one.
 
-    It is None for a workbook, whose numbers always come with a point. ``least_rows`` is a quick lower count
-    of the lines, by which a table past the limits is refused before it is read.
+    It is None for a workbook, whose numbers always come with a point.
     """
     options = upload.options
     rows = (row for row in rows if any(row[1]))
@@ -36,8 +33,10 @@ def read_sheet(
         raise Refusal(phrases.NO_SUCH_LINE(line=options.header_row), "header_row")
     if not head:
         raise Refusal(phrases.EMPTY_FILE(), "file")
-    upload.limits.check_shape(max(least_rows - HEAD_ROWS, 0), usual_length(head))
+    upload.limits.check_shape(0, usual_length(head))
 
+    if head[0][1][0] == "#" and len(head[0][1]) == usual_length(head) + 1:  # As numpy writes a header.
+        del head[0][1][0]
     start, has_header = (0, True) if options.header_row else find_start(head)
     has_header = has_header and options.header_row != NO_HEADER
     above += [line for line, _ in head[:start]]
@@ -107,6 +106,12 @@ def _needed_length(names: list[str], body: list[Row]) -> int:
     return length
 
 
+def _reads_as_a_remark(fields: list[str]) -> bool:
+    first = fields[0].strip()
+    prose = (" " in first or len(fields) == 1) and not any(map(is_number, fields))
+    return is_word(first) and (prose or ": " in first or first.endswith(":"))
+
+
 @dataclass
 class _Fitting:
     """Lets through the rows of the right length, and keeps account of the others."""
@@ -138,7 +143,7 @@ class _Fitting:
             return
         if is_comment(fields):
             self.skipped.append(line)
-        elif is_word(fields[0]) and all(read_number(text.strip()) is None for text in fields[1:]):
+        elif _reads_as_a_remark(fields):
             self.notes.append((line, len(fields)))
         else:
             self.ragged.append((line, len(fields)))

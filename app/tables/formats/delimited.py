@@ -5,35 +5,43 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from statistics import median_low
 from typing import TextIO
-
-import numpy as np
 
 from algorithms.messages import Refusal
 from app.tables import phrases
 from app.tables.decoding import decoding, detect_encoding, encoding_notices
+from app.tables.extent import check_extent, count_lines
 from app.tables.filling import Row
 from app.tables.grid import Format, Grid, Upload
 from app.tables.header import is_comment
 from app.tables.numbers import read_number
-from app.tables.sheet import HEAD_ROWS, read_sheet
+from app.tables.opening import ZIP
+from app.tables.sheet import read_sheet
 
 SEPARATORS = "\t;|, "  # In the order in which a tie is settled: commas and spaces also occur inside cells.
 SAMPLE_LINE_LENGTH = 2_000
-LONGEST_MEAN_FIELD = 100
+SAMPLE_LINES = 75
+_DOCUMENT = re.compile(
+    rb'(\xef\xbb\xbf)?\s*(\[?\s*\{\s*"|<(\?xml|!doctype|html|table)|%PDF|\{\\rtf)', re.IGNORECASE
+)
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\s*')
 
 
+def recognises(upload: Upload) -> bool:
+    return not (upload.start.startswith(ZIP) or _DOCUMENT.match(upload.start))
+
+
 def read(upload: Upload) -> Grid:
-    least_rows = _count_lines(upload)
+    _check_size(upload)
     encoding = upload.options.encoding or detect_encoding(upload.path.read_bytes())
     with decoding(encoding), upload.path.open(encoding=encoding) as file:
-        sample = [line[:SAMPLE_LINE_LENGTH] for line in islice(filter(str.strip, file), HEAD_ROWS // 2)]
+        sample = _sample(file)
         hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
         separator = upload.options.separator or (hint[1] if hint else guess_separator(sample))
         file.seek(0)
         rows = islice(_rows(file, separator), bool(hint), None)
-        grid = read_sheet(rows, upload, "," if separator == ";" else ".", least_rows)
+        grid = read_sheet(rows, upload, "," if separator == ";" else ".")
     grid.guesses |= {"encoding": encoding, "separator": separator}
     if not upload.options.encoding:
         grid.notices[:0] = encoding_notices(encoding)
@@ -94,25 +102,21 @@ def _lines_inside(fields: list[str], separator: str, line: int) -> int:
     return len(inside)
 
 
-def _count_lines(upload: Upload) -> int:
-    """A quick lower count of the rows, so that a huge file is refused before it is parsed."""
-    limits = upload.limits
-    longest_allowed = max(limits.max_columns * LONGEST_MEAN_FIELD, 1 << 22)
-    count = open_length = quotes = 0
-    with upload.path.open("rb") as file:
-        while block := file.read(1 << 20):
-            codes = np.frombuffer(block, np.uint8)
-            breaks = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")))
-            open_length = len(block) - breaks[-1] if len(breaks) else open_length + len(block)
-            if open_length > longest_allowed:
-                raise Refusal(phrases.OVER_LINE(limit=limits.max_columns), "file")
-            marks = np.flatnonzero(codes == ord('"'))
-            ends = breaks[(breaks > 0) & ((np.searchsorted(marks, breaks) + quotes) % 2 == 0)]
-            last = codes[ends - 1]
-            count += int(((last > ord(" ")) & ~np.isin(last, list(b",;|"))).sum())
-            quotes += len(marks)
-            limits.check_shape(max(count - HEAD_ROWS, 0), 1)
-    return count
+def _check_size(upload: Upload) -> None:
+    """Before decoding, which holds the whole file. Outside UTF-16, separators are single bytes."""
+    if b"\0" in upload.start:
+        return
+    lines = count_lines(upload.path, upload.limits)
+    if upload.path.stat().st_size > upload.limits.max_cells:
+        with upload.path.open(encoding="latin-1") as file:
+            sample = _sample(file)
+            file.seek(0)
+            rows = _rows(file, upload.options.separator or guess_separator(sample))
+            check_extent(lines, median_low(len(fields) for _, fields in islice(rows, 7)), upload.limits)
 
 
-FORMAT = Format("text", lambda upload: True, read, last_resort=True)
+def _sample(file: TextIO) -> list[str]:
+    return [line[:SAMPLE_LINE_LENGTH] for line in islice(filter(str.strip, file), SAMPLE_LINES)]
+
+
+FORMAT = Format("text", recognises, read, last_resort=True)

@@ -1,26 +1,34 @@
 """Excel's xlsx, xlsb and xls, and OpenDocument's ods."""
 
-import re
 import zipfile
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
+from xml.parsers.expat import ExpatError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from algorithms.messages import Refusal
 from app.tables import phrases, reading_phrases
+from app.tables.extent import check_workbook
 from app.tables.filling import Row, typed_text
 from app.tables.grid import Format, Grid, Upload
 from app.tables.opening import damaged_as, zip_members
-from app.tables.sheet import HEAD_ROWS, read_sheet
+from app.tables.sheet import read_sheet
 
 OLE = b"\xd0\xcf\x11\xe0"
 CONTENTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
-# The addresses of cells with a value: one that is only styled closes its own tag.
-_CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})[0-9]+"[^<>/]*>')
-_CELL_ROW = re.compile(rb' r="[A-Z]{1,3}([0-9]+)"[^<>/]*>')
+LIBRARY_ERRORS = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    ExpatError,
+    RuntimeError,
+    EOFError,
+    OSError,
+    ValueError,
+)
 
 
 def recognises(upload: Upload) -> bool:
@@ -28,8 +36,9 @@ def recognises(upload: Upload) -> bool:
 
 
 def read(upload: Upload) -> Grid:
-    with damaged_as("Excel", CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError):
-        _check_extent(upload)
+    with damaged_as("Excel", *LIBRARY_ERRORS):
+        if not upload.start.startswith(OLE):
+            check_workbook(upload.path, upload.limits)
         with upload.path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -77,28 +86,6 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
             texts[column] = text
         carried += [(column, bottom, texts[column]) for column, bottom in merged.get(at, ())]
         yield at + 1, texts
-
-
-def _check_extent(upload: Upload) -> None:
-    """calamine lays a sheet out as a full rectangle, so two far-apart cells could take all the memory.
-
-    Reading each part through also proves that it is no larger than the archive says.
-    """
-    if upload.start.startswith(OLE):
-        return
-    with zipfile.ZipFile(upload.path) as archive:
-        for name in archive.namelist():
-            rows = columns = 0
-            with archive.open(name) as part:
-                while block := part.read(1 << 22):
-                    if name.startswith("xl/worksheets/") and (letters := set(_CELL_COLUMN.findall(block))):
-                        columns = max(columns, *map(_column_number, letters))
-                        rows = max(rows, *map(int, _CELL_ROW.findall(block)))
-                        upload.limits.check_shape(max(rows - HEAD_ROWS, 0), columns)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
 FORMAT = Format("workbook", recognises, read)

@@ -1,0 +1,214 @@
+import numpy as np
+import pytest
+import xlsxwriter
+
+from tests.support.tables import cells, csv_of, features, notices, read, refusal, roles
+
+ROWS = 40
+RANDOM = np.random.default_rng(0)
+X, Y = RANDOM.normal(size=(2, ROWS)).round(3)
+CLASS = ["a", "b"] * (ROWS // 2)
+
+
+def test_a_stray_word_becomes_a_gap_and_is_named_with_its_line():
+    table = read(csv_of(x=[*X[:5], "<5", *X[6:-1], "ошибка"], y=Y))
+
+    assert (table.columns[0].type, table.columns[0].missing) == ("numeric", 2)
+    assert "“<5” in “x” on line 7" in notices(table)["stray_words"]
+    assert "“ошибка” in “x” on line 41" in notices(table)["stray_words"]
+    assert table.profile.warnings[0].code == "table_stray_words"
+
+
+def test_a_word_far_down_a_long_column_is_found_too():
+    table = read("x,y\n" + "1.5,2\n2.5,3\n" * 30_000 + "oops,4\n")
+
+    assert "on line 60002" in notices(table)["stray_words"]
+
+
+def test_grades_with_a_word_among_them_stay_categories_and_say_so():
+    table = read(csv_of(doors=["2", "3", "4", "5more"] * 10, x=X))
+
+    assert table.columns[0].levels == ["2", "3", "4", "5more"]
+    assert "“5more”" in notices(table)["mixed_columns"]
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        ["007", "010", "100"],
+        ["1_1", "1_2", "11_0"],
+        ["12345678901234567890", "12345678901234567891", "1"],
+        ["+", "-", "++"],
+        ["AA", "Aa", "aa"],
+        ["None", "Mild", "unknown"],
+        ["1 stage", "2 stage", "no stage"],
+    ],
+)
+def test_values_that_only_look_like_numbers_gaps_or_twins_are_kept(values):
+    assert cells(read(csv_of(v=values * 4, x=X[:12])))["v"] == values * 4
+
+
+def test_classes_with_one_word_after_a_number_keep_that_word():
+    assert list(read(csv_of(x=X, label=["1 стадия", "2 стадия"] * 20)).profile.classes) == [
+        "1 стадия",
+        "2 стадия",
+    ]
+
+
+def test_letter_case_is_merged_unless_the_user_keeps_it():
+    text = csv_of(x=X[:5], label=["Ill", "Ill", "ILL", "well", "well"])
+
+    assert read(text).profile.classes == {"Ill": 3, "well": 2}
+    assert read(text, keep_case=True).profile.classes == {"Ill": 2, "ILL": 1, "well": 2}
+
+
+def test_the_users_gap_words_replace_the_usual_ones():
+    text = csv_of(x=[1.5, -999, 2.5, 3, -999], region=["NA", "EU", "NA", "EU", "none"])
+
+    table = read(text, gap_words=["-999", "none"])
+
+    assert "-999" in notices(read(text))["gap_code"]
+    assert cells(table) == {"x": ["1.5", "", "2.5", "3", ""], "region": ["NA", "EU", "NA", "EU", ""]}
+
+
+@pytest.mark.parametrize(
+    ("columns", "target"),
+    [
+        ({"Class": [1, 2] * 20, "x": X}, "Class"),
+        ({"x": X, "Группа": [1, 2] * 20, "z": Y}, "Группа"),
+        ({"x": X, "grown": CLASS}, "grown"),
+        ({"grown": CLASS, "x": X}, "grown"),
+        ({"x": X, "died": [0, 1] * 20}, "died"),
+        ({"x": X, "y": Y}, None),
+        ({"x": RANDOM.integers(0, 5, ROWS), "y": RANDOM.integers(0, 5, ROWS)}, None),
+        ({"x": X, "sex": ["m", "f"] * 20}, None),
+        ({"x": X, "age": RANDOM.integers(20, 80, ROWS)}, None),
+    ],
+)
+def test_the_target_is_guessed_only_where_there_is_one(columns, target):
+    assert read(csv_of(**columns)).profile.target == target
+
+
+def test_known_classes_are_not_a_feature_when_the_user_wants_no_target():
+    assert roles(read(csv_of(x=X, label=CLASS), target="")) == {"label": "ignored"}
+
+
+def test_a_continuous_target_has_no_classes_and_says_that_regression_is_not_offered():
+    table = read(csv_of(x=X, price=Y), target="price")
+
+    assert (table.profile.classes, table.problem().y, table.profile.shape.features) == ({}, None, 1)
+    assert "regression" in notices(table)["continuous_target"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "role"),
+    [
+        ("k", range(1, 41), "id"),
+        ("PatientID", RANDOM.permutation(900)[:ROWS], "id"),
+        ("who", [f"Ann {at}a" for at in range(ROWS)], "id"),
+        ("salary", RANDOM.permutation(90_000)[:ROWS], None),
+        ("subject_id", np.arange(ROWS) // 4, "group"),
+        ("Номер пациента", np.arange(ROWS) // 4, "group"),
+        ("leaf", [f"L{at % 10}" for at in range(ROWS)], "group"),
+        ("city", [f"C{at // 4}" for at in range(ROWS)], None),
+        ("patient age", np.arange(ROWS) // 4, None),
+    ],
+)
+def test_ids_and_groups_are_told_from_features(name, values, role):
+    assert roles(read(csv_of(**{name: values}, x=X, label=CLASS))).get(name) == role
+
+
+def test_a_counter_is_an_id_wherever_it_stands():
+    assert roles(read(csv_of(x=X, k=range(100, 140), label=CLASS)))["k"] == "id"
+
+
+def test_the_user_may_overrule_any_role_and_is_warned():
+    text = csv_of(id=range(ROWS), x=X, y=Y, label=CLASS)
+
+    table = read(text, roles={"id": "feature", "y": "ignored"})
+
+    assert features(table, "numeric") == ["id", "x"]
+    assert "“id”" in notices(table)["id_as_feature"]
+    assert "Only one column" in refusal(text, roles={"x": "id", "y": "id"})
+
+
+def test_a_column_that_implies_the_class_is_flagged_but_a_good_feature_is_not():
+    ward = ["w1", "w2", "w3", "w4"] * 10
+
+    table = read(csv_of(x=X + np.array([0, 50] * 20), ward=ward, label=CLASS))
+
+    assert "“ward”" in notices(table)["gives_target_away"]
+    assert "“x”" not in notices(table)["gives_target_away"]
+
+
+@pytest.mark.parametrize("width", [3, 10, 200])
+def test_repeated_measurements_are_found_and_independent_rows_are_not(width):
+    random = np.random.default_rng(width)
+    independent = random.normal(size=(60, width))
+    repeated = np.repeat(independent[:20], 3, axis=0) + random.normal(size=(60, width)) * width / 2000
+
+    def said(rows):
+        return notices(read(csv_of(**{f"f{at}": column.round(4) for at, column in enumerate(rows.T)})))
+
+    assert "near_duplicates" in said(repeated)
+    assert "near_duplicates" not in said(independent)
+
+
+def test_classes_are_merged_renamed_and_dropped_by_their_names_in_the_file():
+    text = csv_of(x=X, label=["a", "b", "c", "d"] * 10)
+
+    table = read(text, rename_classes={"a": "b", "c": "a"}, drop_classes=["d"])
+
+    assert cells(table)["label"] == ["b", "b", "a"] * 10
+    assert table.profile.file_classes == dict.fromkeys("abcd", 10)
+    assert "no class “e”" in refusal(text, drop_classes=["e"])
+
+
+def test_filters_keep_rows_whole_and_forget_unused_levels():
+    text = csv_of(id=range(6), site=list("nnssww"), dose=[1, 2, 1, "", 1, 2], label=list("abacab"))
+    filters = [{"column": "site", "values": ["n", "s"]}, {"column": "dose", "values": [""], "action": "drop"}]
+
+    table = read(text, filters=filters)
+
+    assert (table.row_ids(), table.profile.classes) == (["0", "1", "2"], {"a": 2, "b": 1})
+    assert table.columns[1].levels == ["n", "s"]
+    assert "no value “e”" in refusal(text, filters=[{"column": "site", "values": ["e"]}])
+
+
+GENES = "\tS1\tS2\tS3\tS4\nTP53\t1.5\t2.5\t3.5\t4.5\nMYC\t7\t5\t6\t9\n"
+
+
+@pytest.mark.parametrize("header", ["sample,tissue\n", ""])
+def test_labels_are_joined_by_id_and_show_that_the_table_is_on_its_side(header):
+    table = read(GENES, labels=header + "s3,tumour\nS1,normal\nS9,normal\nS2,tumour\n")
+
+    assert table.row_ids() == ["S1", "S2", "S3", "S4"]
+    assert cells(table)[table.profile.target] == ["normal", "tumour", "tumour", ""]
+    assert "“S4”" in notices(table)["labels_missing"]
+    assert "“S9”" in notices(table)["labels_unused"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "cause"),
+    [
+        ("id,class\nA,x\nB,y\n", "No column of the labels file"),
+        ("id,class\nS1,x\nS2,y\nS3,y\nS1,y\n", "different rows for “S1”"),
+        ("class\nx\ny\nx\ny\n", "column of ids"),
+    ],
+)
+def test_labels_that_cannot_be_joined_are_refused(labels, cause):
+    assert cause in refusal(GENES, labels=labels)
+
+
+def test_a_class_merged_down_a_sheets_rows_belongs_to_each(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "merged.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("B2", ["class", "x"])
+        sheet.write_column("C3", X[:5])
+        sheet.merge_range("B3:B5", "ill")
+        sheet.merge_range("B6:B7", "well")
+
+    table = read(tmp_path / "merged.xlsx")
+
+    assert cells(table)["class"] == ["ill"] * 3 + ["well"] * 2
+    assert table.profile.options.header_row == 2

@@ -3,6 +3,7 @@
 from itertools import groupby
 from typing import Any
 
+from algorithms import catalogue
 from algorithms.budget.answer import BudgetAnswer, BudgetStep
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.results import Score
@@ -22,7 +23,7 @@ def budget_panels(context: Context, analysis: Analysis) -> list[Panel]:
     return [
         Note(text=" ".join(_advice(answer, asked))),
         *(Note(text=say(notice), tone="warning") for notice in answer.notices),
-        _accuracy_chart(answer, asked),
+        _accuracy_chart(answer, asked, analysis.params["algorithm"]),
         _criterion_chart(answer, asked, lower_is_better=analysis.params["objective"] == "compactness"),
         _purchases(answer, asked),
     ]
@@ -52,7 +53,7 @@ def _expectation(score: Score) -> str:
     )
 
 
-def _accuracy_chart(answer: BudgetAnswer, asked: float | None) -> Chart:
+def _accuracy_chart(answer: BudgetAnswer, asked: float | None, algorithm: str) -> Chart:
     scores = [step.balanced_accuracy for step in answer.steps]
     line = _line(answer, [score.mean for score in scores])
     band = {
@@ -64,8 +65,13 @@ def _accuracy_chart(answer: BudgetAnswer, asked: float | None) -> Chart:
         "hoverinfo": "skip",
     }
     layout = _layout(_(MEASURES["balanced_accuracy"].title), asked)
-    layout["shapes"].append(_mark(_("chance"), xref="paper", x0=0, x1=1, y0=answer.chance, y1=answer.chance))
-    caption = _("Features are bought anew in every training fold. A band is the 95% interval.")
+    layout["shapes"].append(
+        _mark(_("chance"), "middle", xref="paper", x0=0, x1=1, y0=answer.chance, y1=answer.chance)
+    )
+    caption = _(
+        "Classifier: {method}. Features are bought anew in every training fold. A band is the 95% interval.",
+        method=say(catalogue.get(algorithm).title),
+    )
     return Chart(
         title=_("Accuracy against budget"), caption=caption, data=[band, line], layout=layout, half=True
     )
@@ -99,12 +105,12 @@ def _layout(y_title: str, asked: float | None) -> dict[str, Any]:
         "yaxis": {"title": {"text": y_title}},
         "shapes": []
         if asked is None
-        else [_mark(_("your budget"), yref="paper", x0=asked, x1=asked, y0=0, y1=1)],
+        else [_mark(_("your budget"), "end", yref="paper", x0=asked, x1=asked, y0=0, y1=1)],
     }
 
 
-def _mark(text: str, **place: Any) -> dict[str, Any]:
-    label = {"text": text, "textposition": "end", "textangle": 0, "yanchor": "bottom", "font": {"size": 11}}
+def _mark(text: str, at: str, **place: Any) -> dict[str, Any]:
+    label = {"text": text, "textposition": at, "textangle": 0, "yanchor": "bottom", "font": {"size": 11}}
     return {
         "type": "line",
         "line": {"color": "var(--muted)", "dash": "dot", "width": 1.5},
@@ -122,11 +128,11 @@ def _purchases(answer: BudgetAnswer, asked: float | None) -> Grid:
         caption=_("The most telling features come first. A larger budget may drop one to afford a better."),
         headings=[
             Heading(text=_("Budget"), numeric=True),
+            Heading(text=_("Features")),
             Heading(text=_("Cost"), numeric=True, places=2),
             Heading(text=_(balanced.title), help=_(balanced.help), numeric=True, places=3),
             Heading(text=_(plain.title), help=_(plain.help), numeric=True, places=3),
             Heading(text=_("Criterion"), numeric=True, places=3),
-            Heading(text=_("Features")),
         ],
         rows=[_row(next(steps), asked) for _key, steps in alike],
     )
@@ -137,6 +143,7 @@ def _row(step: BudgetStep, asked: float | None) -> list[Cell | int | float | str
     more = _("and {count} more", count=unnamed) if unnamed > 0 else ""
     return [
         Cell(value=step.budget, tone="good", note=_("yours")) if step.budget == asked else step.budget,
+        Cell(value=", ".join(step.features[:MOST_NAMED]), note=more),
         step.cost,
         Cell(
             value=score.mean,
@@ -144,5 +151,4 @@ def _row(step: BudgetStep, asked: float | None) -> list[Cell | int | float | str
         ),
         step.accuracy.mean,
         Cell(value=step.criterion, note="" if step.proven else _("not proven best")),
-        Cell(value=", ".join(step.features[:MOST_NAMED]), note=more),
     ]

@@ -60,10 +60,15 @@ class RunContext:
         return _("No class") if label < 0 else list(self.table.profile.classes)[label]
 
     @cached_property
+    def partitions(self) -> Partitions | None:
+        return self.comparison.finding("partitions", Partitions)
+
+    @cached_property
     def palette(self) -> dict[int, int]:
         """Each cluster's place in the palette, as on the experiment's maps. A class's is its label."""
-        partitions = self.comparison.finding("partitions", Partitions)
-        own = [each for each in (partitions.runs if partitions else ()) if each.run_id == self.run.id]
+        own = [
+            each for each in (self.partitions.runs if self.partitions else ()) if each.run_id == self.run.id
+        ]
         return dict(zip(own[0].clusters, own[0].colours, strict=True)) if own else {}
 
     def label_colour(self, label: int) -> str:

@@ -1,3 +1,4 @@
+import html
 import io
 import re
 
@@ -64,7 +65,9 @@ def test_every_tab_is_a_page_in_which_ids_stay_text(user, runs):
 @pytest.mark.parametrize("method", ["half_plane", "fisher_ldf"])
 def test_the_formula_applied_by_hand_makes_the_errors_that_the_page_states(user, runs, method):
     formula = panels(user, runs[method], "rule", "note")[0]["text"].replace("−", "-").replace("×", "*")
-    test, above, below = re.match(r"If (.*), answer “(.*)”; otherwise “(.*)”", formula).groups()
+    test, above, below = re.match(
+        r"If (.*), answer “(.*)”; otherwise “(.*)”", " ".join(formula.split())
+    ).groups()
     columns = TABLE.assign(**{ward: 1.0 * (TABLE["ward"] == ward) for ward in TABLE["ward"].unique()})
 
     answers = np.where(columns.eval(re.sub(r"\[ward = (\w+)]|,", r"\1", test)), above, below)
@@ -132,3 +135,19 @@ def test_a_clustering_shows_its_dendrogram_stolps_curve_and_confidence(user):
     assert panels(user, taxed, "curves", "chart")[0]["data"][1]["x"] == [3]
     confidences = [row[2] for row in rows(panels(user, taxed, "objects", "grid")[0])]
     assert confidences == sorted(confidences)
+
+
+def test_with_a_test_table_the_answers_are_its_rows_and_the_map_holds_none_of_them(user):
+    new = pd.DataFrame({"id": [f"N{row}" for row in range(8)]}).join(TABLE.drop(columns="id"))
+    new.loc[0, "class"] = "ill"  # The table's first class comes second here.
+    training, test = (user.upload(table.to_csv(index=False)) for table in (TABLE, new))
+    experiment = user.compare(training, "fris_stolp", test_dataset_ids=[test["id"]])
+    run_id = experiment["results"][0]["run_id"]
+
+    (answers,) = panels(user, run_id, "objects", "grid", order="table")
+    (on_map,) = panels(user, run_id, "stolps", "chart")
+
+    assert [row[:2] for row in rows(answers)] == new[["id", "class"]].to_numpy().tolist()
+    assert {name for trace in on_map["data"] for name in trace.get("text", ())} == {
+        html.escape(name) for name in TABLE["id"]
+    }

@@ -31,7 +31,7 @@ def _build(context: RunContext) -> list[Panel]:
     if choice.value:
         listed = [int(choice.value)]
     protected = {at: others[protector[others] == at] for at in listed}
-    shown = stolps.map or context.comparison.finding("map", Map)
+    shown = context.partitions.map if context.partitions else stolps.map
     charts = [_map(context, shown, stolps, protected)] if shown else []
     return [choice, *charts, _grid(context, stolps, protected, whole=bool(choice.value))]
 

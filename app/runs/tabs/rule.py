@@ -14,6 +14,7 @@ from app.runs.notation import precise
 from app.web.maps import map_chart
 from app.web.panels import Cell, Chart, Grid, Heading, Note, Panel
 
+MOST_ON_ONE_LINE = 3
 MOST_IN_FORMULA = 30
 MOST_LISTED = 300
 MOST_PLOTTED_CELLS = 5_000_000
@@ -53,10 +54,11 @@ def _formula(context: RunContext, rule: LinearRule) -> str:
         + _term(context, factors)
         for factors, weight in zip(rule.terms[:MOST_IN_FORMULA], rule.weights, strict=False)
     ]
-    total = " ".join(parts).removeprefix("+ ") if len(rule.terms) == len(parts) else _("the weighted sum")
+    joint = " " if len(parts) <= MOST_ON_ONE_LINE else "\n   "
+    total = joint.join(parts).removeprefix("+ ") if len(rule.terms) == len(parts) else _("the weighted sum")
     text = _(
         "If {total} > {threshold}, answer {above:q}; otherwise {below:q}.",
-        total=total,
+        total=total if joint == " " or len(parts) < len(rule.terms) else f"{total}\n ",
         threshold=precise(rule.threshold),
         above=context.label_name(rule.above),
         below=context.label_name(rule.below),
@@ -80,7 +82,9 @@ def _plot(context: RunContext, rule: LinearRule) -> list[Chart]:
     caption = _("The rule was fitted on these very objects, so it errs more often on new ones.")
     if len(rows) < len(members):
         left_out = _(
-            "Rows shown: {shown} of {total}; none has a gap in it.", shown=len(rows), total=len(members)
+            "Rows shown: {shown} of {total}. Those with gaps are left out.",
+            shown=len(rows),
+            total=len(members),
         )
         caption = f"{caption} {left_out}"
     draw = _plane if len(rule.terms) == 2 and all(rule.weights) else _sums

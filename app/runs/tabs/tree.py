@@ -11,6 +11,7 @@ from app.runs.context import RunContext, RunTab
 from app.runs.notation import precise
 from app.web.maps import MOST_IN_LEGEND
 from app.web.panels import NEUTRAL, Chart, Panel, marker
+from app.web.templating import number as format_number
 
 NODES_AT_FIRST = 31
 MOST_NODES = 400
@@ -80,7 +81,7 @@ def _outline(context: RunContext, walk: _Walk, deepest: int) -> Chart:
         "yaxis": {"visible": False, "range": [len(shown) - 0.5, -0.5]},
     }
     caption = _(
-        "Start at the top and follow the lines that hold for an object. The tree was grown on all rows."
+        "Start at the top and follow what holds for an object. Numbers in round brackets count objects."
     )
     height = 50 + 24 * len(shown)
     return Chart(title=_("The tree"), caption=caption, data=[branches, points], layout=layout, height=height)
@@ -88,9 +89,10 @@ def _outline(context: RunContext, walk: _Walk, deepest: int) -> Chart:
 
 def _line(context: RunContext, walk: _Walk, number: int, *, cut: bool) -> str:
     node = walk.nodes[number]
-    size = ngettext("{count} object", "{count} objects", node.size)
-    condition = _condition(context, walk, number)
-    text = f"{condition} ({size})" if condition else size
+    if condition := _condition(context, walk, number):
+        text = f"{condition} ({format_number(node.size)})"
+    else:
+        text = ngettext("{count} object", "{count} objects", node.size)
     if not walk.children[number]:
         return text if node.label is None else f"{text} → {context.label_name(node.label)}"
     if node.threshold is None and node.features:

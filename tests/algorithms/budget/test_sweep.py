@@ -1,6 +1,9 @@
 import numpy as np
 import pytest
 
+from algorithms.budget import selector
+from algorithms.budget.exact import solve_exactly
+from algorithms.budget.purchase import Solution
 from algorithms.budget.sweep import sweep
 from algorithms.evaluation.classification.design import Design
 from algorithms.evaluation.classification.splits import split
@@ -63,3 +66,16 @@ def test_a_question_without_an_answer_is_refused(params, field):
         answer(**params)
 
     assert refused.value.field == field
+
+
+def test_a_solver_that_falls_short_never_reports_less_for_more_money(monkeypatch):
+    def out_of_time_above_four(purchase, seconds, gap):
+        if purchase.budget <= 4:
+            return solve_exactly(purchase, seconds, gap)
+        return Solution(np.array([True, True, False]), proven=False)
+
+    monkeypatch.setattr(selector, "solve_exactly", out_of_time_above_four)
+
+    last = answer(costs=COSTS).steps[-1]
+
+    assert (last.budget, last.features, last.cost, last.proven) == (7, ["strong"], 4, False)

@@ -1,0 +1,51 @@
+import json
+
+import pytest
+
+from tests.support import samples
+from tests.support.site import environment, ok, run_intan
+
+COSTS = "feature;cost\nmarker;99,5\nweight;1\nward;0,5\n"
+
+
+def upload_costs(api, text):
+    return ok(
+        api.post(f"/projects/{api.project_id}/cost_lists?wait=300", files={"file": ("costs.csv", text)})
+    )
+
+
+def test_uploaded_costs_tell_what_to_buy_and_the_top_budget_scores_as_the_experiment_did(api):
+    experiment = api.compare(api.upload(samples.patients()), "logistic", folds=3, repeats=1)
+    costs, path = upload_costs(api, COSTS)["costs"], f"/experiments/{experiment['id']}/analyses?wait=300"
+    params = {"costs": costs, "budget": 99.5, "steps": 2, "algorithm": "logistic"}
+
+    (answer,) = ok(api.post(path, json={"kind": "budget", "params": params}))["results"]
+    refused = api.post(path, json={"kind": "budget", "params": {"costs": costs[1:]}})
+
+    bought = {step["budget"]: sorted(step["features"]) for step in answer["steps"]}
+    assert bought == {0.5: ["ward"], 99.5: ["marker"], 101: ["marker", "ward", "weight"]}
+    compared = experiment["results"][0]["scores"]["accuracy"]["mean"]
+    assert answer["steps"][-1]["accuracy"]["mean"] == pytest.approx(compared)
+    assert (refused.status_code, refused.json()["field"]) == (422, "params.costs")
+    assert "“marker”" in refused.json()["detail"]
+
+
+def test_a_file_that_is_no_list_of_costs_fails_with_the_cause(api):
+    read = upload_costs(api, "a,b,c\n1,2,3\n4,5,6\n")
+
+    assert (read["status"], read["error"]["code"]) == ("failed", "cost_columns")
+
+
+def test_the_command_line_reads_a_costs_file(tmp_path):
+    (tmp_path / "table.csv").write_text(samples.patients())
+    (tmp_path / "costs.csv").write_text(COSTS)
+    options = "--algorithms logistic --repeats 1 --analysis budget --json"
+    params = "--param costs=costs.csv --param budget=2 --param steps=2"
+
+    done = run_intan(
+        "compare", "table.csv", *options.split(), *params.split(), cwd=tmp_path, env=environment(tmp_path)
+    )
+
+    assert done.returncode == 0, done.stderr
+    asked = json.loads(done.stdout)["analysis"]["results"][0]["steps"][1]
+    assert (asked["budget"], asked["cost"], sorted(asked["features"])) == (2, 1.5, ["ward", "weight"])

@@ -33,12 +33,17 @@ def changes(entry: Entry, params: Mapping[str, Any], omit: Collection[str] = ())
 
 
 def setting(parameter: Parameter, value: Any) -> Message:
-    return phrases.SETTING(name=name(parameter), value=shown(parameter, value))
+    form = phrases.EQUALS if _symbol(parameter) and isinstance(value, int | float) else phrases.SETTING
+    return form(name=name(parameter), value=shown(parameter, value))
 
 
 def name(parameter: Parameter) -> Message:
-    """A parameter that is known by a letter, such as C, goes by it."""
-    return phrases.NAME(name=parameter.name if len(parameter.name) == 1 else parameter.title)
+    return phrases.NAME(name=_symbol(parameter) or parameter.title)
+
+
+def _symbol(parameter: Parameter) -> str | None:
+    """A name of one letter, such as C, is a symbol already."""
+    return parameter.symbol or (parameter.name if len(parameter.name) == 1 else None)
 
 
 def shown(parameter: Parameter, value: Any) -> Message:

@@ -43,7 +43,7 @@ def test_titles_tell_candidates_of_one_method_apart():
     )
 
     assert len(set(found)) == 12
-    assert {"Nearest neighbours (Neighbours: 3)", "Nearest neighbours (tuned)", "Mine (C: 2)"} <= set(found)
+    assert {"Nearest neighbours (Neighbours: 3)", "Nearest neighbours (tuned)", "Mine (C = 2)"} <= set(found)
 
 
 def test_a_sweep_gives_a_candidate_for_each_combination():
@@ -72,7 +72,7 @@ def test_the_points_of_a_sweep_fold_back_into_it():
 
 
 def test_tuning_leaves_a_typed_value_alone():
-    assert titles(Candidate("logistic", {"C": 5}, tune=True))[0] == "Logistic regression (C: 5)"
+    assert titles(Candidate("logistic", {"C": 5}, tune=True))[0] == "Logistic regression (C = 5)"
 
 
 @pytest.mark.parametrize(

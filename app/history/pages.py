@@ -9,11 +9,13 @@ from app.accounts.identity import CurrentUser
 from app.datasets.api import ViewableDataset
 from app.experiments.models import Experiment
 from app.experiments.overview import leading_measures
-from app.history import api, listing, remarks_api
+from app.history import api, listing, remarks_api, service
 from app.history.cards import folded
 from app.history.schemas import Search
 from app.history.side_by_side import Chosen
 from app.projects.models import Membership
+from app.reports.api import report_response
+from app.reports.document import report_html
 from app.web.dependencies import Db
 from app.web.schemas import Pager
 from app.web.templating import environment, render
@@ -58,6 +60,13 @@ def side_by_side(
 @router.get("/datasets/{id}/tried")
 def tried(request: Request, dataset: ViewableDataset, db: Db) -> HTMLResponse:
     return render(request, "history/tried.html", dataset=dataset, tried=api.get_tried(dataset, db))
+
+
+@router.get("/shared/{token}")
+def shared_report(token: str, db: Db) -> HTMLResponse:
+    response = report_response(report_html(db, service.shared_experiment(db, token)))
+    response.headers["X-Robots-Tag"] = "noindex"
+    return response
 
 
 def _remarks(db: Session, user_id: int, experiment_id: int) -> dict[str, Any]:

@@ -1,3 +1,4 @@
+import httpx2
 import pytest
 
 from tests.support import samples
@@ -144,3 +145,22 @@ def test_a_comment_is_removed_only_by_its_author_or_an_owner(site, api):
     assert editor.delete(f"/comments/{mine['id']}").status_code == 403
     ok(api.delete(f"/comments/{theirs['id']}"))
     assert [(each["author"], each["text"]) for each in ok(editor.get(path))["items"]] == [(api.name, "one")]
+
+
+def test_a_shared_report_is_read_by_anyone_until_it_is_revoked(site, api):
+    experiment = api.compare(api.upload(samples.blobs(30)), "knn", name="For the referee", **SMALL)
+    path, editor = f"/experiments/{experiment['id']}", site.new_user()
+    ok(api.post(f"/projects/{api.project_id}/members", json={"name": editor.name}))
+    mine, theirs = ok(api.post(f"{path}/shares")), ok(editor.post(f"{path}/shares"))
+
+    def statuses():
+        return [httpx2.get(share["link"], timeout=120).status_code for share in (mine, theirs)]
+
+    assert "For the referee" in httpx2.get(mine["link"], timeout=120).text
+    ok(editor.post(f"/projects/{api.project_id}/leave"))
+    assert statuses() == [200, 403]
+    ok(api.delete(path))
+    assert statuses() == [403, 403]
+    ok(api.post(f"{path}/restore"))
+    ok(api.delete(f"/shares/{mine['id']}"))
+    assert statuses() == [403, 403]

@@ -67,8 +67,7 @@ class Guard:
             if status:
                 raise
             await problems.respond(request, error)(scope, receive, send_guarded)
-        route = getattr(scope.get("route"), "path", "-")  # The pattern, since a path may hold a token.
-        seconds = time.monotonic() - started
+        route, seconds = _route(scope), time.monotonic() - started
         metrics.count_request(route, status, seconds)
         level = logging.DEBUG if request.method in SAFE_METHODS and status < 500 else logging.INFO
         log.log(level, "%s %s %d in %.0f ms", request.method, route, status, 1000 * seconds)
@@ -90,6 +89,12 @@ class Guard:
             if size > limit:
                 return problems.problem(request, 401, phrases.SIGN_IN_FIRST())
         return RequestBodyLimitMiddleware(self.app, limit)
+
+
+def _route(scope: Scope) -> str:
+    """The pattern, since a path may hold a token."""
+    pattern = getattr(scope.get("route"), "path", "-").removeprefix(problems.API_PREFIX)
+    return problems.API_PREFIX + pattern if scope["path"].startswith(problems.API_PREFIX) else pattern
 
 
 def _refusal(request: Request) -> Response | None:

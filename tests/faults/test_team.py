@@ -1,0 +1,187 @@
+"""PostgreSQL, Redis and Celery workers, with everything going wrong that can."""
+
+import signal
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+from sqlalchemy import func, select, text
+
+from app.jobs import wakeup
+from app.jobs.models import Job
+from tests.support import samples
+from tests.support.services import Postgres, Redis, eventually
+from tests.support.site import Site, ok
+
+pytestmark = pytest.mark.slow
+
+SWEEP = {"algorithm": "knn", "sweep": {"n_neighbors": list(range(1, 20))}}  # With the baseline, 20 runs.
+COUNT_ENDINGS = """
+CREATE TABLE endings (source text, id integer);
+CREATE FUNCTION note() RETURNS trigger LANGUAGE plpgsql
+    AS 'BEGIN INSERT INTO endings VALUES (TG_TABLE_NAME, NEW.id); RETURN NEW; END';
+CREATE TRIGGER result AFTER UPDATE OF summary, arrays_id ON runs FOR EACH ROW EXECUTE FUNCTION note();
+CREATE TRIGGER state AFTER UPDATE OF status ON jobs FOR EACH ROW
+    WHEN (NEW.kind = 'experiment.run' AND NEW.status NOT IN ('queued', 'running')) EXECUTE FUNCTION note();
+"""
+
+
+@pytest.fixture
+def team(tmp_path):
+    postgres, broker = Postgres(), Redis()
+    settings = {"database_url": postgres.new_database(), "broker_url": broker.url}
+    try:
+        with Site(tmp_path, lease_seconds=4, job_attempts=50, **settings) as site:
+            site.postgres, site.broker = postgres, broker
+            yield site.serve()
+    finally:
+        broker.stop()
+        postgres.close()
+
+
+def ask(site, query):
+    with site.store.reading() as db:
+        return db.scalar(query)
+
+
+def running_on(site, worker):
+    held = select(Job).filter_by(status="running", kind="experiment.run")
+    return ask(site, held.where(Job.worker.endswith(f":{worker.pid}")))
+
+
+def signal_family(worker, number):
+    parent = psutil.Process(worker.pid)
+    for process in (parent, *parent.children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            process.send_signal(number)
+
+
+@contextmanager
+def frozen_in_a_run(site, worker):
+    def catch():
+        if running_on(site, worker):
+            signal_family(worker, signal.SIGSTOP)
+            if job := running_on(site, worker):
+                return job
+            signal_family(worker, signal.SIGCONT)
+        return None
+
+    job = eventually(catch, 300)
+    try:
+        yield job
+    finally:
+        signal_family(worker, signal.SIGCONT)
+
+
+def scores(api, experiments):
+    ended = [ok(api.get(f"/experiments/{each['id']}?wait=550")) for each in experiments]
+    assert {each["status"] for each in ended} == {"done"}
+    return [(run["status"], run["scores"]) for each in ended for run in each["results"]]
+
+
+@pytest.mark.timeout(3000)
+def test_two_hundred_runs_each_end_once_whatever_happens(team):
+    workers, api = [team.add_worker(), team.add_worker()], team.new_user()
+    table = api.upload(samples.patients())
+
+    def start(seed):
+        return api.compare(table, SWEEP, seed=seed, repeats=2, wait=0)
+
+    def kill():
+        with frozen_in_a_run(team, victim := workers.pop(0)):
+            signal_family(victim, signal.SIGKILL)
+        workers.append(team.add_worker())
+
+    def freeze():
+        with frozen_in_a_run(team, workers[0]) as job:
+            moved_on = (Job.losses > job.losses) | (Job.status == "done")
+            eventually(lambda: ask(team, select(Job.id).where(Job.id == job.id, moved_on)), 300)
+
+    def wipe_redis():
+        team.broker.stop()
+        team.broker.start()
+
+    def restart_postgres():
+        eventually(lambda: running_on(team, workers[0]), 300)
+        team.postgres.stop()
+        team.postgres.start()
+
+    def double_messages():
+        with wakeup.celery_app(team.broker.url) as celery:
+            for _ in range(50):
+                celery.send_task(wakeup.WAKE_TASK)
+
+    undisturbed = scores(api, [start(seed) for seed in range(10)])
+    with team.store.writing() as db:
+        db.connection().exec_driver_sql(COUNT_ENDINGS)
+
+    disturbed = []
+    for seed, fault in enumerate([freeze, wipe_redis, restart_postgres, double_messages, kill] * 2):
+        # One more experiment for each fault, and the runs of the last few still going.
+        unfinished = select(func.count()).where(Job.status.in_(("queued", "running")))
+        eventually(lambda query=unfinished: ask(team, query) < 10, 600)
+        disturbed.append(start(seed))
+        fault()
+
+    assert len(undisturbed) == 200
+    assert scores(api, disturbed) == undisturbed
+    with team.store.reading() as db:
+        endings = db.execute(
+            text("SELECT source, count(*), count(DISTINCT id) FROM endings GROUP BY 1 ORDER BY 1")
+        )
+        assert endings.all() == [("jobs", 200, 200), ("runs", 200, 200)]
+        assert db.scalar(select(func.sum(Job.losses))) >= 3
+
+
+def test_a_stopped_worker_hands_its_job_back_and_the_experiment_says_why_it_waits(team):
+    worker, api, admin = team.add_worker(), team.new_user(), team.new_user(admin=True)
+    endless = {"algorithm": "random_forest", "params": {"n_estimators": 5000}}
+    experiment = api.compare(api.upload(samples.patients()), endless, repeats=100, wait=0)
+    job = eventually(lambda: running_on(team, worker), 300)
+
+    def page():
+        return api.get(f"{team.url}/experiments/{experiment['id']}").text
+
+    assert (
+        api.upload(samples.blobs())["status"] == "done"
+    )  # The quick lane is open while the one slot is busy.
+    assert "No worker is alive" not in page()
+    assert [each["running"] for each in ok(admin.get("/status"))["workers"]] == [1]
+    signal_family(worker, signal.SIGTERM)
+    worker.wait(60)
+
+    handed_back = ask(team, select(Job).filter_by(id=job.id))
+    assert (handed_back.status, handed_back.losses) == ("queued", 0)
+    assert "No worker is alive" in page()
+    assert ok(api.get("/workers")) == {"any_alive": False}
+
+
+def test_readiness_follows_the_database(team):
+    api = team.new_user()
+
+    def statuses():
+        return [api.get(team.url + path).status_code for path in ("/healthz", "/readyz", "/api/v1/me")]
+
+    team.postgres.stop()
+    away = statuses()
+    team.postgres.start()
+
+    assert (away, statuses()) == ([200, 503, 503], [200, 200, 200])
+
+
+def test_five_hundred_queued_runs_delay_another_users_first_result_by_one(team):
+    team.add_worker()
+    ann, bob = team.new_user(), team.new_user()
+    table = bob.upload(samples.patients())
+    many = {"algorithm": "logistic", "sweep": {"C": {"low": 0.1, "high": 10, "steps": 49}}}
+    hers = ann.upload(samples.patients())
+    assert sum(len(ann.compare(hers, many, seed=seed, wait=0)["results"]) for seed in range(10)) == 500
+
+    bob.compare(table, "knn")
+
+    his = select(Job).filter_by(user_id=bob.user_id)
+    ready = ask(team, his.filter_by(kind="experiment.split")).ended
+    first = ask(team, his.filter_by(kind="experiment.run").order_by(Job.started)).started
+    meanwhile = (Job.user_id == ann.user_id, ~Job.quick, Job.ended > ready, Job.started < first)
+    assert ask(team, select(func.count()).where(*meanwhile)) <= 1
+    assert ask(team, select(func.count()).where(Job.user_id == ann.user_id, Job.status == "queued")) > 100

@@ -80,7 +80,7 @@ def searches() -> None:
 
 
 def no_groups() -> None:
-    sizes = (100, 500, 2000)
+    sizes = (50, 100, 500, 2000)
     rows = [
         (
             name,

@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.cluster_count import phrases
-from algorithms.cluster_count.quick import best_cut
+from algorithms.cluster_count.quick import cut_silhouettes
 from algorithms.cluster_count.report import NullEvidence
 from algorithms.messages import Message, Refusal
 from algorithms.notices import collected_notices
@@ -51,10 +51,14 @@ def null_evidence(X: Floats, limit: int, random: np.random.Generator) -> list[Nu
     }
     if X.shape[1] == 1:  # Shuffling a single column changes nothing.
         del makers["shuffled"]
-    observed = best_cut(X, limit)[1]
+    observed = _best_silhouette(X, limit)
     evidence = []
     for key, make in makers.items():
-        nulls = np.array([best_cut(make(), limit)[1] for _ in range(NULL_TABLES)])
+        nulls = np.array([_best_silhouette(make(), limit) for _ in range(NULL_TABLES)])
         p = (1 + int((nulls >= observed).sum())) / (NULL_TABLES + 1)
         evidence.append(NullEvidence(key, phrases.NULLS[key](), observed, float(nulls.max()), p))
     return evidence
+
+
+def _best_silhouette(X: Floats, limit: int) -> float:
+    return max(cut_silhouettes(X, limit).values(), default=0.0)

@@ -39,7 +39,8 @@ def map_chart(
     in ``marked`` are ringed. With ``numbered``, each group's label plus one is written on it in place of
     a legend. Hovering shows a row's id. The default caption is ``thinning(shown)``.
     """
-    rows, x, y = np.array(shown.rows, dtype=np.intp), np.array(shown.x), np.array(shown.y)
+    rows = np.array(shown.rows, dtype=np.intp)
+    x, y = _coordinates(shown.x, shown.x_axis, seed=0), _coordinates(shown.y, shown.y_axis, seed=1)
     ids, groups = np.array(table.row_ids(rows)), np.array(labels if len(labels) else [0] * len(rows))
     size = 8 if len(rows) < 200 else 6 if len(rows) < 800 else 4.5
 
@@ -80,6 +81,12 @@ def thinning(shown: Map) -> str:
     if len(shown.rows) == shown.total_rows:
         return ""
     return _("Rows shown: {shown} of {total}.", shown=len(shown.rows), total=shown.total_rows)
+
+
+def _coordinates(values: Sequence[float], axis: Axis, seed: int) -> Floats:
+    """Rows that share a category are shaken apart, the same way on every map."""
+    shake = np.random.default_rng(seed).uniform(-0.25, 0.25, len(values)).round(3) if axis.levels else 0
+    return np.array(values) + shake
 
 
 def _axis(axis: Axis) -> dict[str, Any]:

@@ -148,6 +148,7 @@ def test_rows_of_noise_are_exported_without_a_cluster(api):
     lines = api.get(f"/experiments/{experiment['id']}/clusters").text.splitlines()
 
     assert lines[-1] == "90,90,,"
+    assert "noise: 1 of 151" in experiment["results"][0]["notices"][0]["text"]
     assert "of noise" in panels(api, experiment, "partitions", "chart")[0]["caption"]
 
 

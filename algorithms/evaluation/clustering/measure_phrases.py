@@ -43,6 +43,19 @@ MEASURES = (
         low=-1.0,
     ),
     Measure(
+        key="coverage",
+        title=N_("Coverage"),
+        in_sentence=N_("coverage"),
+        help=N_("The share of rows that were put into a cluster and not set aside as noise."),
+    ),
+    Measure(
+        key="worst_stability",
+        title=N_("Worst stability"),
+        in_sentence=N_("worst stability"),
+        help=N_("The lowest ARI between the clusterings of any two subsamples."),
+        low=-0.5,
+    ),
+    Measure(
         key="calinski_harabasz",
         title=N_("Calinski–Harabasz"),
         help=N_("The spread between clusters over the spread within them. It favours round clusters."),
@@ -54,11 +67,5 @@ MEASURES = (
         help=N_("How much neighbouring clusters overlap; lower is better. It favours round clusters."),
         higher_is_better=False,
         high=None,
-    ),
-    Measure(
-        key="coverage",
-        title=N_("Coverage"),
-        in_sentence=N_("coverage"),
-        help=N_("The share of rows that were put into a cluster and not set aside as noise."),
     ),
 )

@@ -14,8 +14,8 @@ COUNT_CHOSEN = counted(
     "No number of clusters was given and this method cannot find it. It was asked for {count} clusters, "
     "the number at which round clusters fit the data best (by silhouette).",
 )
-ONE_CLUSTER_FOUND = phrase("clustering_one_cluster_found", "The method put all rows into a single cluster.")
-ONLY_NOISE_FOUND = phrase("clustering_only_noise_found", "The method took every row for noise.")
+ONE_CLUSTER_FOUND = phrase("clustering_one_cluster_found", "The method found a single cluster.")
+NOISE_FOUND = phrase("clustering_noise_found", "Rows set aside as noise: {noise} of {rows}.")
 
 # Why a measure is undefined.
 NEEDS_TWO_CLASSES = phrase("clustering_needs_two_classes", "Fewer than two classes are known.")

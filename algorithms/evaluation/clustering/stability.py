@@ -7,6 +7,8 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.evaluation.clustering.scores import agreement, cluster_count
+from algorithms.evaluation.results import Score
+from algorithms.messages import Message
 
 SHARE_KEPT = 0.8
 
@@ -30,3 +32,10 @@ def pairwise_agreements(
         if max(cluster_count(partitions[a]), cluster_count(partitions[b])) >= 2:
             values.append(measure(partitions[a][in_a], partitions[b][in_b]))
     return values
+
+
+def stability_scores(agreements: Sequence[float] | Message) -> dict[str, Score]:
+    """The pairs overlap, so their spread is shown by the worst of them and not by an interval."""
+    if isinstance(agreements, Message):
+        return dict.fromkeys(("stability", "worst_stability"), Score(None, undefined=agreements))
+    return {"stability": Score(float(np.mean(agreements))), "worst_stability": Score(min(agreements))}

@@ -1,8 +1,8 @@
 """Clustering as an experiment.
 
 Each method clusters every row once. Whatever would cost more than that is measured on one stored sample.
-A run's arrays are ``labels`` (-1 for noise) and ``confidence`` by row, the ``stability`` of each pair of
-subsamples and, from a method that tests for it, ``clear_gap``.
+A run's arrays are ``labels`` (-1 for noise) and ``confidence`` by row and, from a method that tests
+the whole table for it, ``clear_gap``.
 """
 
 import time
@@ -21,7 +21,7 @@ from algorithms.evaluation.clustering.matching import agreement_between
 from algorithms.evaluation.clustering.profiles import profile
 from algorithms.evaluation.clustering.scores import cluster_count, external_scores, internal_scores
 from algorithms.evaluation.clustering.side_by_side import labels_of, side_by_side
-from algorithms.evaluation.clustering.stability import draw_subsamples, pairwise_agreements
+from algorithms.evaluation.clustering.stability import draw_subsamples, pairwise_agreements, stability_scores
 from algorithms.evaluation.explain import explanations
 from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.evaluation.problem import Problem
@@ -29,7 +29,7 @@ from algorithms.evaluation.results import Conclusion, Outcome, Result, Score, Sp
 from algorithms.evaluation.tasks import Progress
 from algorithms.explanations import ChosenFeatures
 from algorithms.maps.projections import only_rows, standardised
-from algorithms.messages import Refusal
+from algorithms.messages import Message, Refusal
 from algorithms.notices import collected_notices
 
 SUBSAMPLES = 5  # Ten pairs.
@@ -49,21 +49,23 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
     seconds = time.process_time() - started
     method, labels = pipeline[-1], np.asarray(pipeline[-1].labels_, dtype=np.intp)
     clusters, sample = cluster_count(labels), splits.arrays["sample"]
-    if clusters < 2:
-        notices.append(phrases.ONE_CLUSTER_FOUND() if clusters else phrases.ONLY_NOISE_FOUND())
-    stability, pairs = _stability(prepared, method, splits.arrays["subsamples"], progress)
+    if clusters == 1:
+        notices.append(phrases.ONE_CLUSTER_FOUND())
+    if noise := int((labels == NOISE).sum()):
+        notices.append(phrases.NOISE_FOUND(noise=noise, rows=len(labels)))
+    pairs = _subsample_agreements(prepared, method, splits.arrays["subsamples"], progress)
     scores = {
         **({} if problem.y is None else external_scores(problem.y, labels)),
-        "stability": stability,
+        **stability_scores(pairs),
         **internal_scores(prepared.X[sample], labels[sample]),
-        "coverage": Score(float(np.mean(labels != NOISE))),
+        "coverage": Score(1 - noise / len(labels)),
     }
     arrays = {
         "labels": labels.astype(np.int32),
         "confidence": confidence(method, prepared.X, labels).astype(np.float32),
-        "stability": np.array(pairs),
     }
-    if hasattr(method, "clear_gap_"):
+    # Told the number of clusters, a method judges only the borders that it was made to draw.
+    if hasattr(method, "clear_gap_") and candidate.params.get(COUNT) is None:
         arrays["clear_gap"] = np.array([method.clear_gap_])
     explained = explanations(pipeline, problem, np.arange(len(labels)))
     chosen = (
@@ -73,12 +75,12 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
     return Outcome(Summary(scores, notices, next(chosen, None), clusters, seconds), arrays, explained)
 
 
-def _stability(
+def _subsample_agreements(
     prepared: Prepared, method: Any, subsamples: Ints, progress: Progress
-) -> tuple[Score, list[float]]:
-    """The method keeps its settings, so one that finds the number of clusters finds it anew each time."""
+) -> list[float] | Message:
+    """Or why there are none. A method that found the number of clusters finds it anew each time."""
     if cluster_count(np.asarray(method.labels_)) < 2:
-        return Score(None, undefined=phrases.NEEDS_TWO_CLUSTERS()), []
+        return phrases.NEEDS_TWO_CLUSTERS()
     partitions = []
     try:
         with collected_notices():
@@ -86,11 +88,8 @@ def _stability(
                 progress(done, len(subsamples) + 1)
                 partitions.append(prepared.labels(prepared.X[rows], getattr(method, COUNT, None)))
     except Refusal as refusal:
-        return Score(None, undefined=phrases.SUBSAMPLE_REFUSED(reason=refusal.message)), []
-    pairs = pairwise_agreements(subsamples, partitions)
-    return Score(float(np.mean(pairs))) if pairs else Score(
-        None, undefined=phrases.SUBSAMPLE_UNSPLIT()
-    ), pairs
+        return phrases.SUBSAMPLE_REFUSED(reason=refusal.message)
+    return pairwise_agreements(subsamples, partitions) or phrases.SUBSAMPLE_UNSPLIT()
 
 
 def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Result]) -> Conclusion:

@@ -37,10 +37,15 @@ def build(context: Context) -> list[Panel]:
 
 
 def _feature_menus(context: Context) -> list[Choice]:
-    """The features that set the clusters apart come first, so a wide table's useful ones are on offer."""
+    """The numbers that set the clusters apart come first, so a wide table's useful ones are on offer."""
     table, profiles = context.table, context.finding("profiles", Profiles)
     positions = {table.columns[at].name: str(at) for at in table.having("feature")}
-    telling = [trait.feature for run in (profiles.runs if profiles else ()) for trait in run.traits]
+    telling = [
+        trait.feature
+        for run in (profiles.runs if profiles else ())
+        for trait in run.traits
+        if trait.level is None
+    ]
     options = {
         positions[name]: name for name in [*dict.fromkeys([*telling, *positions])][:MOST_FEATURES_OFFERED]
     }

@@ -64,7 +64,10 @@ def _unusual(profile: Profile, position: int, sign: int) -> str | None:
     def contrast(trait: Trait) -> float:
         return sign * (trait.contrasts[position] or 0)
 
-    strongest = sorted(profile.traits, key=contrast, reverse=True)[:TRAITS_NAMED]
+    # That one level of a category is common already says that the others are rare.
+    raised = {trait.feature for trait in profile.traits if (trait.contrasts[position] or 0) >= NOTABLE}
+    telling = [trait for trait in profile.traits if sign > 0 or trait.feature not in raised]
+    strongest = sorted(telling, key=contrast, reverse=True)[:TRAITS_NAMED]
     described = [
         _(
             "{trait} {mean} ({overall})",
@@ -128,7 +131,7 @@ def _spelt(trait: Trait, mean: float | None) -> str:
     if mean is None:
         return ""
     if trait.level is not None:
-        return _("{share:%}", share=round(mean, 2))
+        return _("{share:%}", share=abs(round(mean, 2)))
     known = [value for value in trait.means if value is not None]
     span = max(known) - min(known) or abs(mean) or 1
     return _("{value}", value=round(mean, 2 - math.floor(math.log10(span))) + 0.0)

@@ -168,5 +168,18 @@ def test_no_groups_in_a_small_table_comes_with_a_caution():
     def said(rows):
         return text(conclusion(table(np.random.default_rng(0).random((rows, 2))), KMEANS).verdict.sentences)
 
-    assert "so few rows" in said(60)
+    assert "so few rows" in said(150)
     assert "so few rows" not in said(300)
+
+
+def test_categories_without_groups_do_not_drive_the_chosen_number_to_its_limit():
+    answers = np.random.default_rng(0).integers(3, size=(300, 6))
+    survey = replace(table(answers), levels=dict.fromkeys(range(6), "abc"))
+
+    assert outcome(survey, KMEANS).summary.model_size <= 15
+
+
+def test_asking_for_too_many_clusters_does_not_make_real_groups_vanish():
+    found = conclusion(table(blobs(400)[0]), Candidate("fris_tax", {"n_clusters": 12}))
+
+    assert "holds separate groups" in text(found.verdict.sentences)

@@ -8,7 +8,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.messages import N_
 from app.i18n import _
 from app.runs.context import RunContext, RunTab
-from app.web.panels import Cell, Chart, Choice, Grid, Heading, Panel, colour
+from app.web.panels import Chart, Choice, Grid, Heading, Panel, colour
 
 PAGE_ROWS = 200
 MOST_PAGES = 100
@@ -42,7 +42,11 @@ def _answers(context: RunContext) -> list[Panel]:
             Heading(text=_("Class")),
             Heading(text=_("Answer")),
             Heading(text=_("Confidence"), help=meaning, numeric=True, places=2),
-            Heading(text=_("Times right"), help=_("Over all repeats of the validation."), numeric=True),
+            Heading(
+                text=_("Times right, of {repeats}", repeats=len(predicted)),
+                help=_("Over all repeats of the validation."),
+                numeric=True,
+            ),
         ],
         rows=[
             [
@@ -52,7 +56,7 @@ def _answers(context: RunContext) -> list[Panel]:
                     update={"tone": None if right[row] else "bad"}
                 ),
                 float(sure[row]),
-                Cell(value=int((predicted[:, row] == truth[row]).sum()), note=f"/ {len(predicted)}"),
+                int((predicted[:, row] == truth[row]).sum()),
             ]
             for cell, row in zip(context.object_cells(rows, tested=True), rows, strict=True)
         ],

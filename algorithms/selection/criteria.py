@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
+from numba import njit
 from scipy.spatial.distance import cdist
 
 from algorithms.arrays import Floats, Ints
@@ -12,6 +13,7 @@ from algorithms.selection import kernels
 from algorithms.selection.kernels import Singles
 
 _SAME_DISTANCE = 1e-6  # In F; about what single precision can resolve.
+_TINY = np.float32(1e-30)
 _BATCH_CELLS = 2**17
 
 
@@ -38,11 +40,8 @@ class Judge:
     @cached_property
     def _singles(self) -> Singles:
         # Shifting, and scaling by a power of two, change no criterion but keep single precision in range.
-        shifted = self.X[self._order]
-        shifted -= self.X[0]
-        exponent = np.frexp(max(shifted.max(), -shifted.min()))[1]
-        shifted *= 2.0**-exponent
-        return shifted.astype(np.float32)
+        exponent = np.frexp(max(self.X.max(), -self.X.min()))[1]
+        return _shifted(np.ascontiguousarray(self.X), self._order, 2.0**-exponent)
 
     @cached_property
     def _sums_of_squares(self) -> tuple[Floats, Floats]:
@@ -60,8 +59,7 @@ class Judge:
         return kernels.nearest_distances(*self._layout(base, units), (0,) * k)
 
     def _fs(self, base: list[int], units: Ints) -> Floats:
-        own, rival = self._nearest(base, units, self.k)
-        return self._mean(_ratio(rival - own, rival + own))
+        return _mean_similarity(*self._nearest(base, units, self.k), self._weights)
 
     def _nearest_neighbour(self, base: list[int], units: Ints) -> Floats:
         own, rival = self._nearest(base, units, 1)
@@ -88,7 +86,7 @@ class Judge:
 
     def _mean(self, terms: Floats) -> Floats:
         # Not a matrix product, whose rounding differs between columns and would break exact ties.
-        return np.einsum("i,ij->j", self._weights, terms.astype(np.float64, copy=False))
+        return np.einsum("i,ij->j", self._weights, terms)
 
 
 _CRITERIA: dict[str, Callable[[Judge, list[int], Ints], Floats]] = {
@@ -102,10 +100,30 @@ _CRITERIA: dict[str, Callable[[Judge, list[int], Ints], Floats]] = {
 }
 
 
+@njit(cache=True)
+def _shifted(X: Floats, order: Ints, factor: float) -> Singles:
+    singles = np.empty(X.shape, np.float32)
+    for place in range(len(order)):
+        row = order[place]
+        for c in range(X.shape[1]):
+            singles[place, c] = (X[row, c] - X[0, c]) * factor
+    return singles
+
+
+@njit(cache=True, error_model="numpy")
+def _mean_similarity(own: Singles, rival: Singles, weights: Floats) -> Floats:
+    means = np.zeros(own.shape[1])
+    for i in range(len(own)):
+        weight = weights[i]
+        for c in range(len(means)):
+            means[c] += weight * ((rival[i, c] - own[i, c]) / max(rival[i, c] + own[i, c], _TINY))
+    return means
+
+
 def _squared_distances(columns: Floats | Singles) -> Floats:
     return cdist(columns, columns, "sqeuclidean")
 
 
 def _ratio(top: Floats | Singles, bottom: Floats | Singles) -> Floats:
     """The quotient. Each criterion's top is 0 wherever its bottom is, and so is the result."""
-    return top / np.maximum(bottom, np.float32(1e-30))
+    return top / np.maximum(bottom, _TINY)

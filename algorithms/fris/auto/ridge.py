@@ -10,7 +10,7 @@ from scipy.linalg import cho_factor, cho_solve
 from algorithms.arrays import Floats, Ints
 
 # Rows are scaled to a mean squared length of 1, so these suit any number of features.
-FLAT_PENALTIES = (1.0, 0.1, 10.0)
+FLAT_PENALTIES = (1.0, 0.1, 0.003, 10.0)  # The smallest lets it cancel noise that features share.
 CURVED_PENALTIES = (0.3, 0.03)
 SHARPNESSES = (0.5, 2.0)
 

@@ -1,0 +1,33 @@
+import subprocess
+import sys
+
+from app.web.panels import Chart
+from app.web.templating import environment
+
+
+def test_the_web_process_loads_no_heavy_library():
+    script = """
+import sys
+from app import i18n
+from app.analyses.kind import kinds
+from app.experiments.context import _all_tabs
+from app.operations import serving
+serving.create_site(), i18n.load_phrases(), kinds(), _all_tabs()
+print({"sklearn", "numba", "scipy", "pandas"} & set(sys.modules))
+"""
+
+    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_only_the_report_marks_anything_safe():
+    jinja = environment()
+
+    unescaped = [name for name in jinja.list_templates() if "|safe" in jinja.loader.get_source(jinja, name)[0]]
+
+    assert unescaped == ["reports/report.html"]
+
+
+def test_tags_in_a_charts_labels_are_escaped_but_our_own_templates_are_not():
+    chart = Chart(title="", data=[{"text": ["<a href='x'>a\nb</a>"], "hovertemplate": "%{text}<extra></extra>"}])
+
+    assert chart.data == [{"text": ["&lt;a href='x'&gt;a<br>b&lt;/a&gt;"], "hovertemplate": "%{text}<extra></extra>"}]

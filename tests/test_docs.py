@@ -22,7 +22,11 @@ def blocks(page, language):
 @pytest.fixture
 def run(site, api, tmp_path):
     (tmp_path / "table.csv").write_text(samples.patients(rows=30))
-    env = site.env | {"INTAN_URL": site.url, "INTAN_TOKEN": api.token, "PATH": f"{Path(INTAN).parent}:{site.env['PATH']}"}
+    env = site.env | {
+        "INTAN_URL": site.url,
+        "INTAN_TOKEN": api.token,
+        "PATH": f"{Path(INTAN).parent}:{site.env['PATH']}",
+    }
     return lambda *command: subprocess.check_output(command, env=env, cwd=tmp_path, text=True)
 
 
@@ -57,7 +61,11 @@ def test_links_lead_to_files_that_exist(page):
 def test_every_call_that_the_manual_names_exists(api):
     paths = ok(api.get("/openapi.json"))["paths"]
     routes = [(method.upper(), re.sub(r"{\w+}", "[^/]+", path)) for path in paths for method in paths[path]]
-    named = {call for page in PAGES for call in re.findall(r"`(GET|POST|PUT|PATCH|DELETE) (?:/api/v1)?(/[\w/{}-]+)", page.read_text())}
+    named = {
+        call
+        for page in PAGES
+        for call in re.findall(r"`(GET|POST|PUT|PATCH|DELETE) (?:/api/v1)?(/[\w/{}-]+)", page.read_text())
+    }
 
     unknown = [
         (method, path)

@@ -68,6 +68,7 @@ class Entry:
     max_rows: int | None = None
     max_features: int | None = None
     advice: Callable[[Shape], str | None] = _never  # Why to tick it by default for this table, if at all.
+    slow: bool = False  # Usually takes many times longer than a linear model.
     revision: int = 1  # Raise it whenever the same input would give another result.
 
     def __post_init__(self) -> None:

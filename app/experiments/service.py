@@ -115,10 +115,14 @@ def _queue_runs(
     db: Session, experiment: Experiment, candidates: Sequence[Candidate], user_id: int | None
 ) -> None:
     held = not _is_split(experiment)
+    # One slow run starts first, so that it is not left running alone while the other slots show results.
+    slow = [candidate for candidate in candidates if candidate.entry.slow or candidate.tune]
+    order = sorted(range(len(candidates)), key=lambda at: candidates[at] not in slow[:1])
     for comparison in experiment.comparisons:
-        for position, candidate in enumerate(candidates, start=len(comparison.runs)):
-            job = jobs.enqueue(db, RUN, experiment.project_id, user_id, held=held)
-            comparison.runs.append(Run(position=position, candidate=candidate, job=job))
+        queued = {at: jobs.enqueue(db, RUN, experiment.project_id, user_id, held=held) for at in order}
+        first = len(comparison.runs)
+        for at, candidate in enumerate(candidates):
+            comparison.runs.append(Run(position=first + at, candidate=candidate, job=queued[at]))
     db.flush()
 
 

@@ -22,12 +22,18 @@ print({"sklearn", "numba", "scipy", "pandas"} & set(sys.modules))
 def test_only_the_report_marks_anything_safe():
     jinja = environment()
 
-    unescaped = [name for name in jinja.list_templates() if "|safe" in jinja.loader.get_source(jinja, name)[0]]
+    unescaped = [
+        name for name in jinja.list_templates() if "|safe" in jinja.loader.get_source(jinja, name)[0]
+    ]
 
     assert unescaped == ["reports/report.html"]
 
 
 def test_tags_in_a_charts_labels_are_escaped_but_our_own_templates_are_not():
-    chart = Chart(title="", data=[{"text": ["<a href='x'>a\nb</a>"], "hovertemplate": "%{text}<extra></extra>"}])
+    chart = Chart(
+        title="", data=[{"text": ["<a href='x'>a\nb</a>"], "hovertemplate": "%{text}<extra></extra>"}]
+    )
 
-    assert chart.data == [{"text": ["&lt;a href='x'&gt;a<br>b&lt;/a&gt;"], "hovertemplate": "%{text}<extra></extra>"}]
+    assert chart.data == [
+        {"text": ["&lt;a href='x'&gt;a<br>b&lt;/a&gt;"], "hovertemplate": "%{text}<extra></extra>"}
+    ]

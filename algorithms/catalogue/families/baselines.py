@@ -289,5 +289,6 @@ ENTRIES = (
         search_space={"alpha": (0.001, 0.1, 1.0, 10.0)},
         capabilities=frozenset({"probabilities"}),
         max_features=20_000,
+        slow=True,
     ),
 )

@@ -70,6 +70,7 @@ ENTRIES = (
         scaling="none",
         capabilities=frozenset({"probabilities"}),
         advice=lambda shape: N_("Finds thresholds and interactions without tuning."),
+        slow=True,
     ),
     Entry(
         key="gradient_boosting",
@@ -116,5 +117,6 @@ ENTRIES = (
         capabilities=frozenset({"probabilities"}),
         min_rows=20,
         max_features=2000,
+        slow=True,
     ),
 )

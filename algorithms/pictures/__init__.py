@@ -1,0 +1,1 @@
+"""Features of a picture of one character."""

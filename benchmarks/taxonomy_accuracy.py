@@ -33,7 +33,8 @@ def scores(table: LabelledSet, seeds: Iterable[int] = (0,)) -> list[float]:
         models = (FRiSTax(n_clusters, random_state=seed) for seed in seeds)
         return float(np.mean([table.ari(model.fit_predict(table.points)) for model in models]))
 
-    genie = table.ari(Genie(n_clusters=table.n_clusters).fit_predict(table.points))
+    padded = np.pad(table.points, ((0, 0), (0, int(table.points.shape[1] == 1))))  # Genie needs two columns.
+    genie = table.ari(Genie(n_clusters=table.n_clusters).fit_predict(padded))
     return [
         ours(table.n_clusters),
         genie,

@@ -95,7 +95,7 @@ def _giveaways(roles: Roles) -> Iterator[Message]:
 
 def _screen(cells: Floats, labelled: Ints, target: int, features: list[int]) -> Iterator[int]:
     """The features that, in a sample of rows, repeat values and never across classes."""
-    rows = labelled[:: max(len(labelled) // ROWS_SCREENED, 1)]
+    rows = np.random.default_rng(0).choice(labelled, min(len(labelled), ROWS_SCREENED), replace=False)
     for start in range(0, len(features), 2_000):
         block = cells[rows[:, None], features[start : start + 2_000]]
         order = np.argsort(block, axis=0)

@@ -1,22 +1,23 @@
 """Give each column of a grid its type, and turn its cells into that type's numbers in place."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.arrays import Floats, Ints, Mask
-from algorithms.messages import MOST_ITEMS_LISTED, Message, Phrase, Refusal
-from app.tables import names, phrases, reading_phrases
-from app.tables.arranging import MOST_NAMES_KEPT
+from algorithms.messages import MOST_ITEMS_LISTED, Message, Refusal
+from app.tables import names, phrases
+from app.tables import reading_phrases as say
 from app.tables.categories import case_variants, may_merge, natural_order
+from app.tables.cell_notes import CellNotes
 from app.tables.dates import dates_from_numbers, read_date
 from app.tables.grid import BLANK, Grid, word_positions
-from app.tables.numbers import Gaps, is_ambiguous, is_code, read_number, shown_mark, split_unit
+from app.tables.numbers import Gaps, is_ambiguous, is_code, is_number, read_number, shown_mark, split_unit
 from app.tables.options import ColumnType, DateOrder, ReadingOptions
 from app.tables.schema import Column
 from app.tables.spelling import spell_date, spell_number
+from app.tables.summary import BLOCK_CELLS
 
 MOST_CATEGORIES = 200
 FEW_VALUES = 10
@@ -34,22 +35,23 @@ class _Words:
     def where(self, test: Callable[[str], bool]) -> Mask:
         return np.fromiter(map(test, self.texts), bool, len(self.texts))
 
+    def surely_text(self, rows: int) -> bool:
+        """Spares a million names from being tried as numbers."""
+        sample = self.texts[:: len(self.texts) // 500 + 1]
+        return len(self.texts) > max(1000, rows / 2) and not any(map(is_number, sample))
+
 
 class ColumnTyper:
     def __init__(self, grid: Grid, options: ReadingOptions) -> None:
         self.grid = grid
         self.options = options
         self.gaps = Gaps.of(options.gap_words)
-        self.gap_words: dict[str, None] = {}
-        self._names: dict[Phrase, list[str]] = defaultdict(list)
-        self._examples: dict[Phrase, list[Message | str]] = defaultdict(list)
-        self._counts: dict[Phrase, int] = defaultdict(int)
-        self._doubts: dict[Phrase, Message] = {}
+        self.notes = CellNotes()
 
     def columns(self, types: Mapping[str, ColumnType]) -> list[Column]:
         """A text column's distinct values are returned as its levels too."""
         cells = self.grid.cells
-        plain = np.asarray(np.isfinite(cells).all(axis=0)) & (not self.gaps.numbers)
+        plain = self._plain_columns(types)
         columns = []
         for at, name in enumerate(self.grid.names):
             kind = types.get(name)
@@ -59,6 +61,27 @@ class ColumnTyper:
             columns.append(Column(name, "numeric") if simple else self._column(at, kind))
         return columns
 
+    def _plain_columns(self, types: Mapping[str, ColumnType]) -> Mask:
+        """Those with only numbers and gaps, found many at a time because a table may have 500,000."""
+        cells, texts = self.grid.cells, self.grid.words.texts
+        plain = np.array([types.get(name, "numeric") == "numeric" for name in self.grid.names])
+        plain &= not self.gaps.numbers
+        is_gap = np.array([not text or self.gaps.among_numbers(text) for text in texts])
+        step = max(BLOCK_CELLS // len(cells), 1)
+        for start in range(0, len(plain), step):
+            block, part = cells[:, start : start + step], plain[start : start + step]
+            number = np.isfinite(block)
+            if number.all():
+                continue
+            positions = np.where(number, BLANK, word_positions(block))
+            part &= number.any(axis=0) & is_gap[positions].all(axis=0) & ~np.isinf(block).any(axis=0)
+            worded = np.flatnonzero(part & positions.any(axis=0))
+            self.notes.names[say.GAP_WORDS] += [self.grid.names[start + at] for at in worded]
+            self.notes.gap_words |= dict.fromkeys(
+                texts[at] for at in np.unique(positions[:, worded]) if at != BLANK
+            )
+        return plain
+
     def _spell_dates(self, at: int) -> bool:
         """Write out the dates that a column holds as numbers, if it does."""
         cells = self.grid.cells[:, at]
@@ -66,6 +89,7 @@ class ColumnTyper:
         dates = dates_from_numbers(cells[rows])
         if dates is not None:
             cells[rows] = self.grid.words.cells(list(map(spell_date, dates.tolist())))
+            self.notes.names[say.DAY_COUNTS].append(self.grid.names[at])
         return dates is not None
 
     def _column(self, at: int, kind: ColumnType | None) -> Column:
@@ -82,7 +106,7 @@ class ColumnTyper:
             cells[~np.isnan(cells)] = np.nan
             self._fill(at, words, dates, gap)
             return Column(name, "date")
-        if kind in (None, "numeric"):
+        if kind == "numeric" or (kind is None and not words.surely_text(len(cells))):
             numbers, unit = self._numbers(words, gap)
             if kind or (not _are_names(words, numbers, unit) and self._is_numeric(at, words, numbers, gap)):
                 self._note_spelling(at, words, numbers, unit)
@@ -111,8 +135,8 @@ class ColumnTyper:
         for index in np.flatnonzero(np.abs(readings[0] - readings[-1]) > 0)[:1]:
             if read[0] == read[-1] and "." not in words.texts[index]:  # With points the day comes first.
                 date = spell_date(readings[best][index])
-                doubt = reading_phrases.AMBIGUOUS_DATE(cell=self._cell(at, words, index), date=date)
-                self._doubts.setdefault(reading_phrases.AMBIGUOUS_DATE, doubt)
+                doubt = say.AMBIGUOUS_DATE(cell=self._cell(at, words, index), date=date)
+                self.notes.add_doubt(doubt)
             self.grid.guesses.setdefault("date_order", orders[best])
         return readings[best]
 
@@ -136,7 +160,7 @@ class ColumnTyper:
         if not count:
             return not stray.any() and all(map(self.gaps.among_words, words.texts))
         if words.where(is_code).any() and (numbers[known] % 1 == 0).all():
-            self._names[reading_phrases.CODES].append(self.grid.names[at])
+            self.notes.names[say.CODES].append(self.grid.names[at])
             return False
         if not stray.any():
             return True
@@ -147,13 +171,13 @@ class ColumnTyper:
         if not (wordy or (graded and strays >= max(3, count / 10))):
             return True
         if count >= strays / 4:
-            self._example(reading_phrases.MIXED_COLUMNS, self._cell(at, words, int(np.argmax(stray))))
+            self.notes.add_example(say.MIXED_COLUMNS, self._cell(at, words, int(np.argmax(stray))))
         return False
 
     def _note_spelling(self, at: int, words: _Words, numbers: Floats, unit: str) -> None:
         if unit:
-            self._names[reading_phrases.UNITS].append(self.grid.names[at])
-            self._example(reading_phrases.UNITS, unit)
+            self.notes.names[say.UNITS].append(self.grid.names[at])
+            self.notes.add_example(say.UNITS, unit)
         if self.options.decimal or shown_mark(words.texts):
             return
         mark = self.grid.guesses.get("decimal")
@@ -161,22 +185,20 @@ class ColumnTyper:
             words.where(lambda text: is_ambiguous(text) and (mark or "?") not in text)
         )[:1]:
             cell, number = self._cell(at, words, index), spell_number(float(numbers[index]))
-            self._doubts.setdefault(
-                reading_phrases.AMBIGUOUS_NUMBER, reading_phrases.AMBIGUOUS_NUMBER(cell=cell, number=number)
-            )
+            self.notes.add_doubt(say.AMBIGUOUS_NUMBER(cell=cell, number=number))
 
     def _fill(self, at: int, words: _Words, numbers: Floats, gap: Mask) -> None:
         cells = self.grid.cells[:, at]
         cells[words.rows] = numbers[words.which]
         self._note_gaps(at, words, gap)
         stray = np.flatnonzero(np.isnan(numbers) & ~gap)
-        self._counts[reading_phrases.STRAY_WORDS] += int(words.counts[stray].sum())
+        self.notes.counts[say.STRAY_WORDS] += int(words.counts[stray].sum())
         for index in stray[:MOST_ITEMS_LISTED]:
-            self._example(reading_phrases.STRAY_WORDS, self._cell(at, words, index))
+            self.notes.add_example(say.STRAY_WORDS, self._cell(at, words, index))
         if (infinite := np.isinf(cells)).any():
             cells[infinite] = np.nan
-            self._counts[reading_phrases.INFINITIES] += int(infinite.sum())
-            self._names[reading_phrases.INFINITIES].append(self.grid.names[at])
+            self.notes.counts[say.INFINITIES] += int(infinite.sum())
+            self.notes.names[say.INFINITIES].append(self.grid.names[at])
 
     def _levels(self, at: int, words: _Words, merge_case: bool) -> list[str]:
         cells = self.grid.cells[:, at]
@@ -207,52 +229,21 @@ class ColumnTyper:
             spellings = [words.texts[index] for index in variants]
             merge = self.options.keep_case is False or may_merge(spellings)
             self.grid.guesses["keep_case"] = not merge
-            notice = reading_phrases.CASE_MERGED if merge else reading_phrases.CASE_KEPT
-            self._names[notice].append(self.grid.names[at])
+            notice = say.CASE_MERGED if merge else say.CASE_KEPT
+            self.notes.names[notice].append(self.grid.names[at])
             for index in variants:
-                self._example(notice, words.texts[index])
+                self.notes.add_example(notice, words.texts[index])
                 texts[index] = spellings[0] if merge else texts[index]
         return texts
 
     def _note_gaps(self, at: int, words: _Words, gap: Mask) -> None:
         if gap.any():
-            self._names[reading_phrases.GAP_WORDS].append(self.grid.names[at])
-            self.gap_words.update(dict.fromkeys(words.texts[index] for index in np.flatnonzero(gap)))
+            self.notes.names[say.GAP_WORDS].append(self.grid.names[at])
+            self.notes.gap_words.update(dict.fromkeys(words.texts[index] for index in np.flatnonzero(gap)))
 
     def _cell(self, at: int, words: _Words, index: int) -> Message:
         line = self.grid.line_of(words.rows[np.argmax(words.which == index)], at)
-        return reading_phrases.WORD_AT(word=words.texts[index][:60], name=self.grid.names[at], line=line)
-
-    def _example(self, notice: Phrase, example: Message | str) -> None:
-        if len(self._examples[notice]) < MOST_ITEMS_LISTED and example not in self._examples[notice]:
-            self._examples[notice].append(example)
-
-    def warnings(self) -> Iterator[Message]:
-        """Where a cell may have been read otherwise than it was meant."""
-        say, examples = reading_phrases, self._examples
-        if examples[say.STRAY_WORDS]:
-            yield say.STRAY_WORDS(count=self._counts[say.STRAY_WORDS], cells=examples[say.STRAY_WORDS])
-        if examples[say.MIXED_COLUMNS]:
-            yield say.MIXED_COLUMNS(cells=examples[say.MIXED_COLUMNS])
-        yield from self._doubts.values()
-
-    def notices(self) -> Iterator[Message]:
-        """One notice of each kind, however many columns it concerns."""
-        say, examples = reading_phrases, self._examples
-        named = {
-            notice: list(dict.fromkeys(found))[:MOST_NAMES_KEPT] for notice, found in self._names.items()
-        }
-        if say.GAP_WORDS in named:
-            yield say.GAP_WORDS(words=list(self.gap_words), names=named[say.GAP_WORDS])
-        if say.INFINITIES in named:
-            yield say.INFINITIES(count=self._counts[say.INFINITIES], names=named[say.INFINITIES])
-        if say.CODES in named:
-            yield say.CODES(names=named[say.CODES])
-        if say.UNITS in named:
-            yield say.UNITS(names=named[say.UNITS], unit=examples[say.UNITS][0])
-        for notice in (say.CASE_MERGED, say.CASE_KEPT):
-            if notice in named:
-                yield notice(names=named[notice], values=examples[notice])
+        return say.WORD_AT(word=words.texts[index][:60], name=self.grid.names[at], line=line)
 
 
 def _are_names(words: _Words, numbers: Floats, unit: str) -> bool:

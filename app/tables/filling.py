@@ -2,11 +2,13 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, MutableSequence, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain, islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from algorithms.arrays import Floats, Mask
 from app.tables.grid import Grid, Words
@@ -14,11 +16,32 @@ from app.tables.limits import Limits
 from app.tables.options import DecimalMark
 from app.tables.spelling import spell_number
 
+Texts = NDArray[np.object_]
 Row = tuple[int, list[str]]  # A line's number and its fields.
 
-BLOCK_CELLS = 100_000
+BLOCK_CELLS = 20_000  # Their texts stay in the processor's cache.
 _JOINT = "\x00"
 _CODE_AHEAD = re.compile(r"(?:^|\x00) *(?:0[0-9]+|[0-9]{16,}) *(?=\x00|$)")
+
+
+@dataclass
+class CellReader:
+    wordy: Mask  # The columns that are read as words even where they hold digits.
+    mark: DecimalMark
+    words: Words
+
+    def cells(self, block: Texts, columns: Mask | slice = slice(None)) -> Floats:
+        cells = np.full(block.shape, np.nan)
+        filled = block != ""
+        tried = filled & ~self.wordy[columns]
+        cells[tried] = _plain_numbers(block[tried].tolist(), self.mark)
+        left = filled & np.isnan(cells)
+        cells[left] = self.words.cells(block[left].tolist())
+        return cells
+
+
+# Offers the cells of many rows that follow a line, taking them out of the rows still to come.
+Bulk = Callable[[int, CellReader], Floats | None]
 
 
 def fill_grid(
@@ -26,28 +49,35 @@ def fill_grid(
     rows: Iterable[Row],
     limits: Limits,
     mark: DecimalMark = ".",
-    verbatim: Iterable[str] = (),
+    verbatim: Collection[str] = (),
+    bulk: Bulk | None = None,
 ) -> Grid:
     """Each row must be as long as ``names``. The ``verbatim`` columns keep their digits as written."""
-    width, words, rows = len(names), Words(), iter(rows)
+    width, rows = len(names), iter(rows)
     limits.check_shape(0, width)
     wanted = set(verbatim)
-    wordy = np.array([name in wanted for name in names], dtype=bool)
+    reader = CellReader(np.array([name in wanted for name in names], dtype=bool), mark, Words())
     lines = array("q")
     blocks: list[Floats] = []
     while True:
-        texts: list[str] = []
-        for line, fields in islice(rows, max(BLOCK_CELLS // width, 4)):
-            lines.append(line)
-            texts += fields
-        if not texts:
-            break
+        if bulk and lines and (cells := bulk(lines[-1], reader)) is not None:
+            lines.extend(range(lines[-1] + 1, lines[-1] + 1 + len(cells)))
+        elif len(block := _next_block(rows, width, lines)):
+            if not blocks:
+                reader.wordy |= _wordy_columns(block, mark)
+            cells = reader.cells(block)
+        else:
+            return Grid(names, _joined(blocks, len(lines), width), np.array(lines, np.intp), reader.words)
         limits.check_shape(len(lines), width)
-        block = np.array(texts, dtype=object).reshape(-1, width)
-        if not blocks:
-            wordy |= _wordy_columns(block, mark)
-        blocks.append(_cells(block, wordy, mark, words))
-    return Grid(names, _joined(blocks, len(lines), width), np.array(lines, dtype=np.intp), words)
+        blocks.append(cells)
+
+
+def _next_block(rows: Iterator[Row], width: int, lines: MutableSequence[int]) -> Texts:
+    texts: list[str] = []
+    for line, fields in islice(rows, max(BLOCK_CELLS // width, 4)):
+        lines.append(line)
+        texts += fields
+    return np.array(texts, dtype=object).reshape(-1, width)
 
 
 def typed_text(value: object) -> str:
@@ -59,23 +89,13 @@ def typed_text(value: object) -> str:
     return "" if value is None else str(value)
 
 
-def _wordy_columns(block: np.ndarray, mark: DecimalMark) -> Mask:
+def _wordy_columns(block: Texts, mark: DecimalMark) -> Mask:
     """Columns that are quicker, or only faithful, when read as words: mostly text, or with codes like 007."""
     numbers = _plain_numbers(block.ravel().tolist(), mark).reshape(block.shape)
     wordy = (np.isnan(numbers) & (block != "")).sum(axis=0) > len(block) / 2
     if _CODE_AHEAD.search(_JOINT.join(block.ravel().tolist())):
         wordy |= [_CODE_AHEAD.search(_JOINT.join(column)) is not None for column in block.T.tolist()]
     return wordy
-
-
-def _cells(block: np.ndarray, wordy: Mask, mark: DecimalMark, words: Words) -> Floats:
-    cells = np.full(block.shape, np.nan)
-    filled = block != ""
-    tried = filled & ~wordy
-    cells[tried] = _plain_numbers(block[tried].tolist(), mark)
-    left = filled & np.isnan(cells)
-    cells[left] = words.cells(block[left].tolist())
-    return cells
 
 
 def _plain_numbers(texts: Sequence[str], mark: DecimalMark) -> Floats:

@@ -1,6 +1,7 @@
 """What a column's name says about it, in English and Russian."""
 
 import re
+from functools import lru_cache
 
 _KEY = r"id|no|nr|num|number|code|name|ид|номер|код|шифр|имя"
 _OWNER = (
@@ -32,8 +33,9 @@ _DATE = re.compile(r"(.+ )?(date|дата)( .+)?")
 _SEX = re.compile(r"sex|gender|пол")
 
 
+@lru_cache(maxsize=8)
 def plain(name: str) -> str:
-    """ "patient id" from PatientID, patient_id or "Patient ID:"."""
+    """Makes "patient id" of PatientID or patient_id."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=I[Dd]$)", " ", name)
     return " ".join(re.split(r"[\s_.-]+", spaced.casefold())).strip(" :")
 

@@ -60,9 +60,9 @@ def read_plain(path: Path, filename: str, limits: Limits, options: ReadingOption
 def type_columns(grid: Grid, options: ReadingOptions) -> list[Column]:
     typer = ColumnTyper(grid, options)
     columns = typer.columns(grid.types | (options.types or {}))
-    grid.notices += typer.notices()
-    grid.warnings += typer.warnings()
-    grid.guesses["gap_words"] = list(typer.gap_words)
+    grid.notices += typer.notes.notices()
+    grid.warnings += typer.notes.warnings()
+    grid.guesses["gap_words"] = list(typer.notes.gap_words)
     return columns
 
 

@@ -69,6 +69,7 @@ CODES = phrase(
     "table_codes",
     "The digits in {names:q} were kept as codes, since they have leading zeros or are very long.",
 )
+DAY_COUNTS = phrase("table_day_counts", "The numbers in {names:q} were read as dates.")
 UNITS = phrase("table_units", "The numbers in {names:q} were read without their unit, such as {unit:q}.")
 AMBIGUOUS_NUMBER = phrase(
     "table_ambiguous_number",

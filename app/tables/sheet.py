@@ -6,7 +6,7 @@ from itertools import dropwhile
 
 from algorithms.messages import MOST_ITEMS_LISTED, Message, Refusal
 from app.tables import phrases, reading_phrases
-from app.tables.filling import Row, fill_grid, peek
+from app.tables.filling import Bulk, Row, fill_grid, peek
 from app.tables.grid import Grid, Upload, tidied
 from app.tables.header import find_start, is_comment, usual_length
 from app.tables.numbers import is_ambiguous, is_number, is_word, shown_mark
@@ -17,7 +17,9 @@ HEAD_CELLS = 200_000
 MOST_LINES_NAMED = 100
 
 
-def read_sheet(rows: Iterable[Row], upload: Upload, usual_mark: DecimalMark | None) -> Grid:
+def read_sheet(
+    rows: Iterable[Row], upload: Upload, usual_mark: DecimalMark | None, bulk: Bulk | None = None
+) -> Grid:
     """``usual_mark`` is the decimal mark to assume where the numbers do not show one.
 
     It is None for a workbook, whose numbers always come with a point.
@@ -51,7 +53,7 @@ def read_sheet(rows: Iterable[Row], upload: Upload, usual_mark: DecimalMark | No
     mark = "." if usual_mark is None else options.decimal or shown or usual_mark
     fitting = _Fitting(header if has_header else [], len(names), _needed_length(names, body))
     rows = dropwhile(lambda row: row[0] < body[0][0], rows)
-    grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, _verbatim(options))
+    grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, _verbatim(options), bulk)
 
     if above:
         grid.notices.append(reading_phrases.LINES_ABOVE(count=len(above), lines=above[:MOST_LINES_NAMED]))

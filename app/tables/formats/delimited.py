@@ -1,23 +1,19 @@
 """CSV, TSV, Orange's tab and text in columns."""
 
-import csv
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
 from itertools import islice
 from statistics import median_low
 from typing import TextIO
 
-from algorithms.messages import Refusal
-from app.tables import phrases
 from app.tables.decoding import decoding, detect_encoding, encoding_notices
 from app.tables.extent import check_extent, count_lines
-from app.tables.filling import Row
 from app.tables.grid import Format, Grid, Upload
 from app.tables.header import is_comment
 from app.tables.numbers import read_number
 from app.tables.opening import ZIP
 from app.tables.sheet import read_sheet
+from app.tables.text_rows import TextRows, split_lines
 
 SEPARATORS = "\t;|, "  # In the order in which a tie is settled: commas and spaces also occur inside cells.
 SAMPLE_LINE_LENGTH = 2_000
@@ -40,8 +36,8 @@ def read(upload: Upload) -> Grid:
         hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
         separator = upload.options.separator or (hint[1] if hint else guess_separator(sample))
         file.seek(0)
-        rows = islice(_rows(file, separator), bool(hint), None)
-        grid = read_sheet(rows, upload, "," if separator == ";" else ".")
+        rows = TextRows(file, separator)
+        grid = read_sheet(islice(rows, bool(hint), None), upload, "," if separator == ";" else ".", rows.bulk)
     grid.guesses |= {"encoding": encoding, "separator": separator}
     if not upload.options.encoding:
         grid.notices[:0] = encoding_notices(encoding)
@@ -58,7 +54,7 @@ def guess_separator(lines: list[str]) -> str:
 
 
 def _score(lines: list[str], separator: str) -> float:
-    rows = [next(_reader([line], separator), []) for line in lines]
+    rows = [next(split_lines([line], separator), []) for line in lines]
     # Long lines were cut short, so their lengths say nothing.
     lengths = Counter(
         -1 if len(line) == SAMPLE_LINE_LENGTH else len(row)
@@ -76,32 +72,6 @@ def _score(lines: list[str], separator: str) -> float:
     )
 
 
-def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    if separator == " ":
-        lines = (line.replace("\t", " ").strip() for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def _rows(file: TextIO, separator: str) -> Iterator[Row]:
-    line = 1
-    try:
-        for fields in _reader(file, separator):
-            yield line, fields
-            line += 1
-            if "\n" in "".join(fields):
-                line += _lines_inside(fields, separator, line - 1)
-    except csv.Error:
-        raise Refusal(phrases.LONG_CELL(line=line, limit=csv.field_size_limit()), "file") from None
-
-
-def _lines_inside(fields: list[str], separator: str, line: int) -> int:
-    """A quoted cell may hold line breaks, but one that holds whole rows is a mistake."""
-    inside = [part for field in fields for part in field.split("\n")[1:]]
-    if any(part.count(separator) >= max(len(fields) - 1, 1) for part in inside):
-        raise Refusal(phrases.OPEN_QUOTE(line=line), "file")
-    return len(inside)
-
-
 def _check_size(upload: Upload) -> None:
     """Before decoding, which holds the whole file. Outside UTF-16, separators are single bytes."""
     if b"\0" in upload.start:
@@ -111,7 +81,7 @@ def _check_size(upload: Upload) -> None:
         with upload.path.open(encoding="latin-1") as file:
             sample = _sample(file)
             file.seek(0)
-            rows = _rows(file, upload.options.separator or guess_separator(sample))
+            rows = TextRows(file, upload.options.separator or guess_separator(sample))
             check_extent(lines, median_low(len(fields) for _, fields in islice(rows, 7)), upload.limits)
 
 

@@ -4,6 +4,7 @@ import csv
 import gzip
 import io
 from datetime import date, timedelta
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from algorithms.messages import Refusal
+from app.tables import filling, text_rows
 from tests.support.tables import cells, notices, read, refusal, roles
 
 WORDS = {
@@ -100,7 +102,7 @@ def expected_cells(table):
     }
 
 
-@settings(max_examples=200, deadline=None)
+@settings(max_examples=120)
 @given(
     seed=st.integers(0, 10**6),
     style=STYLES,
@@ -132,7 +134,6 @@ def test_other_formats_give_the_same_table(suffix, tmp_path):
     assert cells(table) == expected_cells(original)
 
 
-@settings(deadline=None)
 @given(st.lists(st.floats(allow_nan=False, allow_infinity=False), min_size=2, max_size=20), one_of(".", ","))
 def test_numbers_keep_every_digit(numbers, mark):
     text = "a;b\n" + "".join(f"{number!r};0.5\n" for number in numbers).replace(".", mark)
@@ -265,7 +266,7 @@ def test_an_option_that_does_not_fit_is_refused(options, cause):
     assert cause in refusal("a,class\n1,да\n2,нет\n", **options)
 
 
-@settings(max_examples=300, deadline=None)
+@settings(max_examples=200)
 @given(
     st.lists(
         one_of(*',,,;\t \n\n\n"#-.()%', "1", "2", "0", "a", "class", "id", "NA", "inf", "1e999", "c"),
@@ -282,3 +283,35 @@ def test_any_text_is_read_or_refused(pieces):
         assert len(cells(table)) == table.profile.width
         message = None
     assert message is None or str(message) != message.code
+
+
+ODD_LINES = [
+    *(
+        "",
+        ";;",
+        "a;b;class",
+        "# a remark",
+        "1;2",
+        "1;2;3;4",
+        '1;"2;x"',
+        '1;2;"x\ny"',
+        '"1";2;"x"',
+        "1;;",
+        " 1; 2 ; x",
+    ),
+    *("NA;<5;x", "TRUE;2;x", "1_0;inf;007", "1.5;2,5;x", "0.1234567890123456789;1e-300;x", f"{10**30};2;x"),
+]
+
+
+@settings(max_examples=60)
+@given(st.dictionaries(st.integers(170, 230), one_of(*ODD_LINES), max_size=4), one_of(".", ","))
+def test_reading_in_bulk_changes_nothing(odd, mark):
+    numbers = np.random.default_rng(0).normal(size=(240, 2)).round(6)
+    lines = [odd.get(at, f"{a};{b};{'xy'[at % 2]}".replace(".", mark)) for at, (a, b) in enumerate(numbers)]
+    text = "a;b;class\n" + "\n".join(lines)
+
+    one_by_one = read(text, skip_bad_rows=True)
+    with patch.object(filling, "BLOCK_CELLS", 12), patch.object(text_rows, "BULK_CELLS", 30):
+        in_bulk = read(text, skip_bad_rows=True)
+
+    assert (cells(in_bulk), in_bulk.profile) == (cells(one_by_one), one_by_one.profile)

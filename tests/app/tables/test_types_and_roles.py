@@ -152,6 +152,8 @@ def test_repeated_measurements_are_found_and_independent_rows_are_not(width):
 
     assert "near_duplicates" in said(repeated)
     assert "near_duplicates" not in said(independent)
+    assert "near_duplicates" not in said(np.exp(4 * independent))
+    assert "near_duplicates" not in said(independent[:, :1] + independent / 100)
 
 
 def test_classes_are_merged_renamed_and_dropped_by_their_names_in_the_file():

@@ -24,6 +24,13 @@ check: $(UV)
 bench: $(UV)
 	$(RUN) --group test --group bench python -m benchmarks $(ARGS)
 
+messages: $(UV)
+	$(RUN) pybabel -q extract -F pyproject.toml --add-location=file --no-wrap -o .venv/messages.pot .
+	for po in locales/*.po; do \
+		$(RUN) pybabel update -i .venv/messages.pot -o $$po -l $$(basename $$po .po) \
+			--no-wrap --no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date; \
+	done
+
 # Debian's Python has no ensurepip, so a system pip is the second way in.
 .tools/bin/uv:
 	$(PYTHON) -m venv .tools && .tools/bin/python -m pip install --quiet uv \

@@ -34,3 +34,13 @@ def press_compare(page, button="Compare"):
 
 def result_row(page, label):
     return page.locator("#results tbody tr").filter(has=page.get_by_role("rowheader", name=label, exact=True))
+
+
+def open_everything(page, path):
+    """Go to the page, unfold it, and wait for its charts."""
+    assert page.goto(path).ok, path
+    page.evaluate(
+        "document.querySelectorAll('details:not(:has(pre), .menu)').forEach((box) => (box.open = true))"
+    )
+    for chart in page.locator(".chart:visible").all():
+        expect(chart.locator(".plot-container")).to_be_attached()

@@ -9,7 +9,7 @@ from algorithms.arrays import Mask
 from algorithms.messages import Refusal
 from app.tables import names, phrases, reading_phrases
 from app.tables.dates import looks_like_a_spoiled_name
-from app.tables.grid import Grid, blank
+from app.tables.grid import Grid, blank, word_positions
 from app.tables.numbers import is_number, is_word
 from app.tables.orange import take_declarations
 
@@ -76,6 +76,9 @@ def _is_below(grid: Grid, row: int) -> bool:
         map(is_word, grid.words.spell(grid.cells[row, filled]))
     ):
         return False
+    earlier = word_positions(grid.cells[max(row - SAMPLE, 0) : row, filled])
+    if (earlier == word_positions(grid.cells[row, filled])).any():
+        return False  # It has a class, say.
     set_off = grid.lines[row] - grid.lines[row - 1] > grid.lines[1] - grid.lines[0]
     among_numbers = filled[0] == 0 and sum(map(is_word, above)) < len(above) / 2
     return set_off or among_numbers or len(first) > 10 + max(map(len, above[: len(above) // 2 + 1]))

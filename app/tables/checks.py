@@ -99,7 +99,8 @@ def _screen(cells: Floats, labelled: Ints, target: int, features: list[int]) -> 
     for start in range(0, len(features), 2_000):
         block = cells[rows[:, None], features[start : start + 2_000]]
         order = np.argsort(block, axis=0)
-        same = np.diff(np.take_along_axis(block, order, axis=0), axis=0) == 0
+        ordered = np.take_along_axis(block, order, axis=0)
+        same = ordered[1:] == ordered[:-1]
         crossing = same & (np.diff(cells[rows, target][order], axis=0) != 0)
         yield from (features[start + at] for at in np.flatnonzero(same.any(axis=0) & ~crossing.any(axis=0)))
 

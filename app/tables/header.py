@@ -6,6 +6,7 @@ from itertools import pairwise
 from statistics import median_high
 
 from app.tables import names
+from app.tables.dates import read_date
 from app.tables.filling import Row
 from app.tables.numbers import is_number, is_word, read_number
 
@@ -50,10 +51,13 @@ def find_start(head: Sequence[Row]) -> tuple[int, bool]:
             return first_data, _names_columns(head, first_data, numeric)
         # Of rows that fit equally, a title is set off by an empty line; units and classes follow the header.
         run_start = max((at for at in above if at and top[at][0] - top[at - 1][0] > 1), default=0)
-        start = max(above, key=lambda at: (*_fit(top[at][1], length), at >= run_start, -at))
+        start = max(
+            above, key=lambda at: (*_fit(top[at][1], length), at >= run_start, _all_names(top[at][1]), -at)
+        )
     else:
-        full = (at for at in above if len(top[at][1]) >= length - 1 and _filled(top[at][1]) >= typical - 1)
-        start = next(full, 0)
+        full = [at for at in above if len(top[at][1]) >= length - 1 and _filled(top[at][1]) >= typical - 1]
+        titled = len(full) > 1 and len(top[full[0]][1]) != length and top[full[1]][0] - top[full[0]][0] > 1
+        start = full[titled] if full else 0
     if len(top[start][1]) != length:
         return start, not all(map(is_number, top[start][1]))
     return start, _names_columns(head, start, numeric)
@@ -62,6 +66,12 @@ def find_start(head: Sequence[Row]) -> tuple[int, bool]:
 def _fit(fields: list[str], length: int) -> tuple[bool, int]:
     # The corner cell is often empty, and R leaves it out.
     return abs(len(fields) - length) <= 1, min(_filled(fields[1:]) + (len(fields) < length), length - 1)
+
+
+def _all_names(fields: list[str]) -> bool:
+    """Unlike a line such as "Exported, 2024-01-31", or a row of classes."""
+    texts = [field.strip() for field in fields[1:COLUMNS_JUDGED] if field.strip()]
+    return len(set(texts)) == len(texts) and all(is_word(text) and read_date(text) is None for text in texts)
 
 
 def _names_columns(head: Sequence[Row], at: int, numeric: list[int]) -> bool:

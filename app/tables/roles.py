@@ -190,12 +190,13 @@ class Roles:
         """Whole numbers that rise by one; in the first column, give or take the rows that were removed."""
         if self.columns[at].name == "column 1":  # An index as pandas writes it.
             return self._distinct(at) == len(self.grid.cells)
-        steps = np.diff(self.grid.cells[:, at])
+        with np.errstate(over="ignore"):
+            steps = np.diff(self.grid.cells[:, at])
         return len(steps) >= 7 and bool((steps > 0).all() and (steps == 1).mean() >= (1 if at else 0.7))
 
     def _is_group(self, at: int) -> bool:
         column = self.columns[at]
-        named = names.is_group(column.name)
+        named = names.is_group(column.name) or names.plain(column.name) == "id"
         hinted = names.is_id(column.name) or (names.may_be_id(column.name) and column.type != "numeric")
         if column.type == "numeric" and not (named or hinted):
             return False

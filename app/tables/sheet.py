@@ -48,9 +48,10 @@ def read_sheet(
         raise Refusal(phrases.NO_ROWS(), "file")
     names = _names(header, body) if has_header else [f"x{at + 1}" for at in range(usual_length(body))]
 
-    sample = [text for _, fields in body for text in fields[:200]]
-    shown = shown_mark(sample)
-    mark = "." if usual_mark is None else options.decimal or shown or usual_mark
+    mark: DecimalMark = "."
+    sure = False
+    if usual_mark is not None:
+        mark, sure = _decimal_mark(body, options, usual_mark)
     fitting = _Fitting(header if has_header else [], len(names), _needed_length(names, body))
     rows = dropwhile(lambda row: row[0] < body[0][0], rows)
     grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, _verbatim(options), bulk)
@@ -60,14 +61,23 @@ def read_sheet(
     if not has_header and options.header_row is None:
         grid.notices.append(reading_phrases.NO_HEADER())
     grid.notices += fitting.notices(bool(options.skip_bad_rows))
-    if usual_mark == "." and not (options.decimal or shown):
-        # A lone 1.234 is safe: nobody sets off thousands with points unless commas mark decimals.
-        grid.guesses["decimal"] = None if any("," in text and is_ambiguous(text) for text in sample) else "."
-    elif usual_mark is not None:
+    if sure:
         grid.guesses["decimal"] = mark
     grid.guesses["header_row"] = first_line if has_header else NO_HEADER
     grid.free_layout = True
     return grid
+
+
+def _decimal_mark(body: list[Row], options: ReadingOptions, usual: DecimalMark) -> tuple[DecimalMark, bool]:
+    """The mark, and whether it can be trusted without a word to the user."""
+    sample = [text.strip() for _, fields in body for text in fields[:200]]
+    if known := options.decimal or shown_mark(sample):
+        return known, True
+    doubtful = "".join(filter(is_ambiguous, sample))
+    # A lone 1.234 is safe: nobody sets off thousands with points unless commas mark decimals.
+    if "," not in doubtful:
+        return "." if doubtful else usual, True
+    return usual, usual == ","
 
 
 def _note_above(line: int, header_row: int, above: list[int]) -> bool:

@@ -196,6 +196,9 @@ def test_a_table_typed_by_hand_is_the_clean_table(text):
         ("a,b,c,d,e\n1,,,,\n2,3,4,5,6\n7,8,9,1,2\n", ["a", "b", "c", "d", "e"], 3),
         ("a,b,c\n1,,\n2,,\n3,,4\n5,,\n", ["a", "b", "c"], 4),
         ("a,b\n1,2\n", ["a", "b"], 1),
+        ("Exported,2024-01-01\nRows,3\na,kind\n1.5,x\n3,y\n5,x\n", ["a", "kind"], 3),
+        ("A title, too\n\nhue,shape,kind\nred,round,x\nred,flat,y\n", ["hue", "shape", "kind"], 2),
+        ("name,a,b,class\nAnn,1,2,x\nBob,3,4,y\n\nCy,,,x\n", ["name", "a", "b", "class"], 3),
     ],
 )
 def test_the_header_is_told_from_the_data(text, names, rows):
@@ -211,6 +214,11 @@ def test_an_ambiguous_number_is_named_and_the_option_settles_it():
     assert cells(read(text, decimal=","))["a"] == ["1.234", "2.5"]
     assert cells(read(text, decimal="."))["a"] == ["1234", "2500"]
     assert "ambiguous_number" not in notices(read(text, decimal="."))
+
+
+@pytest.mark.parametrize("mark", ".,")
+def test_three_decimals_between_semicolons_are_decimals(mark):
+    assert cells(read("a;b\n1.234;5\n2.500;6\n".replace(".", mark)))["a"] == ["1.234", "2.5"]
 
 
 def test_an_ambiguous_date_is_named_and_the_option_settles_it():

@@ -22,7 +22,7 @@ from algorithms.taxonomy.zones import taxa_by_zones
 LEAST_ROWS = 8
 DETAIL = 5.8
 BENEFIT_OF_DOUBT = 1.0
-CLEAR_VALLEY = 1.8  # Three standard deviations of the counting noise.
+CLEAR_VALLEY = 2.2  # Nearly four standard deviations of the counting noise, as many cuts are tried.
 
 
 class FRiSTax(PrototypeClusterer):
@@ -112,9 +112,10 @@ class FRiSTax(PrototypeClusterer):
 
 
 def has_clear_gap(borders: Borders, around: Neighbourhood) -> bool:
-    # A single column is its own projection, so there a significant valley settles the matter.
-    if around.points.shape[1] == 1 and np.any(borders.significance > CLEAR_VALLEY):
-        return True
+    if around.points.shape[1] == 1:
+        # On a line any chance break cuts all near links, so only a significant valley counts, or a gap
+        # that even wide links do not span.
+        return len(borders.pairs) < borders.count - 1 or bool(np.any(borders.significance > CLEAR_VALLEY))
     return borders.count > 1 and borders.doubt() < DETAIL * (borders.count - 1) + BENEFIT_OF_DOUBT
 
 

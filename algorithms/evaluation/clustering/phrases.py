@@ -79,7 +79,7 @@ DISAGREE = phrase(
 NOTHING_DIVIDED = phrase(
     "clustering_nothing_divided", "No method divides the rows into two or more clusters."
 )
-GAPS_FOUND = phrase("clustering_gaps_found", "The gap test confirms that the table holds separate groups.")
+GAPS_FOUND = phrase("clustering_gaps_found", "By the gap test, the table holds separate groups.")
 NO_WINNER = phrase(
     "clustering_no_winner",
     "Without known classes no method is named the best, because internal indices favour round clusters.",

@@ -13,6 +13,8 @@ from app.tables.limits import Limits
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
+SandboxKind = Literal["bubblewrap", "landlock"]
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="INTAN_", env_ignore_empty=True)
@@ -39,6 +41,14 @@ class Settings(BaseSettings):
     job_threads: PositiveInt = 1
     job_attempts: PositiveInt = 3
     lease_seconds: PositiveFloat = 30
+
+    sandbox: SandboxKind | Literal["auto", "off"] = "auto"
+    sandbox_seconds: PositiveFloat = 300
+    sandbox_memory_bytes: PositiveInt = 2 * 2**30
+    sandbox_processes: PositiveInt = 64
+    sandbox_disk_bytes: PositiveInt = 512 * 2**20
+    sandbox_output_bytes: PositiveInt = 2**20
+    sandbox_paths: list[Path] = []
 
     @field_validator("allowed_hosts", mode="before")
     @classmethod

@@ -20,6 +20,7 @@ from app.jobs.assignment import Assignment, Superseded
 from app.jobs.service import KINDS
 from app.phrases import DISK_FULL
 from app.store.connection import is_disk_full, store
+from worker.sandbox.runner import uploads_at_hand
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +50,8 @@ def perform(claim: protocol.Claim, progress: MutableSequence[int], folder: Path)
 
 def _attempt(assignment: Assignment) -> Message | None:
     try:
-        resolve_name(KINDS[assignment.claim.kind].work)(assignment)
+        with uploads_at_hand(assignment):
+            resolve_name(KINDS[assignment.claim.kind].work)(assignment)
     except Superseded:
         log.info("The result came too late and was dropped.")
     except Refusal as refusal:

@@ -16,6 +16,7 @@ from app.jobs import presence, protocol, wakeup
 from app.settings import settings
 from app.store.connection import store
 from worker import processes
+from worker.sandbox.self_test import find_sandbox
 from worker.supervisor import supervise
 
 log = logging.getLogger(__name__)
@@ -25,6 +26,7 @@ class Pool:
     def __init__(self) -> None:
         self.name = f"{socket.gethostname()}:{os.getpid()}"
         self.slots = settings().slots or _cores()
+        self.sandbox = find_sandbox()
         self.stopping = threading.Event()
         self._bells = [threading.Event() for _ in range(self.slots + 1)]
         self._threads: list[threading.Thread] = []
@@ -81,7 +83,7 @@ class Pool:
 
     def _sweep(self) -> None:
         with store().writing() as db:
-            presence.report(db, self.name, self.slots)
+            presence.report(db, self.name, self.slots, self.sandbox)
             db.commit()
             protocol.sweep(db)
             if protocol.anything_waiting(db):  # The message may have been lost.

@@ -14,6 +14,7 @@ from algorithms.discovery import modules_in
 from app import housekeeping
 
 import_module("worker.child")
+import_module("algorithms.uploaded.estimators")
 housekeeping.load_features()
 configure_mappers()
 modules_in("app", "*/work.py")

@@ -12,7 +12,7 @@ from algorithms.messages import Message, Refusal, phrase
 
 Role = Literal["classification", "clustering", "selection", "imputation"]
 Scaling = Literal["none", "standard", "minmax", "rank"]
-Origin = Literal["published", "reconstructed", "own"]
+Origin = Literal["published", "reconstructed", "own", "uploaded"]
 Capability = Literal[
     "baseline",  # What every other method must beat.
     "probabilities",  # predict_proba gives chances, not merely scores.

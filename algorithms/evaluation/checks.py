@@ -14,6 +14,7 @@ from algorithms.evaluation.classification.measure_phrases import OF_ONE_CLASS
 from algorithms.evaluation.measures import MEASURES, MEASURES_OF
 from algorithms.evaluation.plan import Candidate, Plan, Step, Validation
 from algorithms.messages import N_, Refusal
+from algorithms.uploaded.phrases import OTHER_TASK
 
 BASELINE = Candidate("majority")
 LABELLED_ONLY = Candidate("fris_stolp")  # Shows whether a semi-supervised method gained from unlabelled rows.
@@ -151,12 +152,17 @@ def _check_table(plan: Plan, shape: Shape) -> None:
         raise Refusal(phrases.MEASURE_NEEDS_POSITIVE(measure=MEASURES[plan.measure].name), "positive_class")
 
 
+def entry_for(step: Candidate | Step, role: Role) -> catalogue.Entry:
+    """Its entry, or a refusal if it cannot play that role."""
+    if step.upload is None:
+        return catalogue.get(step.algorithm, role)
+    if step.upload.task != role:
+        raise Refusal(OTHER_TASK[step.upload.task](method=step.upload.title), "algorithm")
+    return step.entry
+
+
 def _checked(plan: Plan, candidate: Candidate, shapes: Sequence[Shape]) -> Candidate:
-    entry = (
-        candidate.entry
-        if candidate.entry.task == plan.task
-        else catalogue.get(candidate.algorithm, plan.task)
-    )
+    entry = entry_for(candidate, plan.task)
     with _at("params"):
         params = entry.checked(candidate.params)
     _one_of("scaling", candidate.scaling, get_args(Scaling))
@@ -184,12 +190,12 @@ def _checked(plan: Plan, candidate: Candidate, shapes: Sequence[Shape]) -> Candi
 def _checked_step(step: Step | None, role: Role, shapes: Sequence[Shape]) -> Step | None:
     if step is None:
         return None
-    entry = catalogue.get(step.algorithm, role)
+    entry = entry_for(step, role)
     for shape in shapes:
         if objection := entry.objection(shape):
             raise Refusal(objection, "algorithm")
     with _at("params"):
-        return Step(step.algorithm, entry.checked(step.params))
+        return replace(step, params=entry.checked(step.params))
 
 
 def _expanded(candidate: Candidate) -> list[Candidate]:

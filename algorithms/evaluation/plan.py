@@ -9,6 +9,7 @@ from algorithms.catalogue.entry import Scaling
 from algorithms.catalogue.parameters import Parameter
 from algorithms.evaluation import title_phrases, titles
 from algorithms.messages import VERBATIM, Message
+from algorithms.uploaded.description import Description
 
 TaskName = Literal["classification", "clustering", "imputation"]
 Validation = Literal["kfold", "halves", "leave_one_out", "leave_one_group_out", "test_table"]
@@ -34,10 +35,11 @@ class Step:
 
     algorithm: str
     params: dict[str, Any] = field(default_factory=dict)
+    upload: Description | None = None
 
     @property
     def entry(self) -> catalogue.Entry:
-        return catalogue.get(self.algorithm)
+        return self.upload.entry if self.upload else catalogue.get(self.algorithm)
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,20 @@ class Candidate:
         False  # Chosen inside each training fold; true is the ready search space.
     )
     swept: tuple[str, ...] = ()  # The parameters of the sweep that this candidate came from.
+    upload: Description | None = None  # Filled in by the server when ``algorithm`` names an upload.
 
     @property
     def entry(self) -> catalogue.Entry:
-        return catalogue.get(self.algorithm)
+        return self.upload.entry if self.upload else catalogue.get(self.algorithm)
+
+    @property
+    def external(self) -> bool:
+        """Whether its answers were computed elsewhere, so that it can never be fitted."""
+        return self.upload is not None and self.upload.kind == "results"
+
+    @property
+    def uploads(self) -> list[Description]:
+        return [step.upload for step in (self, self.selector, self.imputer) if step and step.upload]
 
     @property
     def default_scaling(self) -> Scaling:

@@ -34,4 +34,8 @@ def learning_step(material: Material) -> dict[str, Any]:
 
 def _methods(material: Material) -> list[Result]:
     """Best first."""
-    return [result for result in material.results if "baseline" not in result.candidate.entry.capabilities]
+    return [
+        result
+        for result in material.results
+        if "baseline" not in result.candidate.entry.capabilities and not result.candidate.external
+    ]

@@ -40,9 +40,7 @@ def draft(bundle: Unpacker, manifest: format.Manifest, folder: Path) -> Experime
     known = {at: each for at, each in enumerate(manifest.candidates) if _is_in_catalogue(each)}
     for candidate in known.values():
         NewCandidate.repeating(candidate)  # The limits of a request hold here too.
-    left_out = [
-        each.label or each.algorithm for at, each in enumerate(manifest.candidates) if at not in known
-    ]
+    left_out = [_name(each) for at, each in enumerate(manifest.candidates) if at not in known]
     datasets = [_dataset(bundle, number, packed, folder) for number, packed in enumerate(manifest.tables)]
     read_alike = [
         format.table_digest(dataset.files) == packed.digest
@@ -67,9 +65,15 @@ def draft(bundle: Unpacker, manifest: format.Manifest, folder: Path) -> Experime
     return experiment
 
 
+def _name(candidate: Candidate) -> str:
+    return candidate.label or (candidate.upload.name if candidate.upload else candidate.algorithm)
+
+
 def _is_in_catalogue(candidate: Candidate) -> bool:
+    """A bundle holds no code, and the id of an upload means nothing outside its project."""
     keys = {entry.key for entry in catalogue.entries()}
-    return all(step.algorithm in keys for step in (candidate, candidate.selector, candidate.imputer) if step)
+    steps = (candidate, candidate.selector, candidate.imputer)
+    return not candidate.uploads and all(step.algorithm in keys for step in steps if step)
 
 
 def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: Path) -> Dataset:

@@ -6,10 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from algorithms import catalogue
 from algorithms.budget.costs import Costs
 from algorithms.catalogue.entry import Role
 from algorithms.catalogue.parameters import Choice, Number, Parameter, Switch
+from algorithms.evaluation.checks import entry_for
 from algorithms.evaluation.plan import OF_SELECTOR, Candidate, Step
 from algorithms.messages import Refusal
 from app.compare import phrases
@@ -38,13 +38,15 @@ class Assignments:
                     self._unused.discard(name)
         return values
 
-    def step(self, key: str | None, role: Role) -> Step | None:
-        return Step(key, self.of(key, catalogue.get(key, role).parameters)) if key else None
+    def step(self, method: Step, role: Role) -> Step:
+        """An uploaded file goes by its name, as in ``mine.power=3``."""
+        key = method.upload.name if method.upload else method.algorithm
+        return replace(method, params=self.of(key, entry_for(method, role).parameters))
 
-    def candidate(self, key: str, role: Role, *, tune: bool, **preparation: Any) -> Candidate:
+    def candidate(self, method: Step, role: Role, *, tune: bool, **preparation: Any) -> Candidate:
         """A list given for a single value is swept, or with ``tune`` is tuned."""
-        params = self.of(key, catalogue.get(key, role).parameters)
-        candidate = Candidate(key, params, **preparation)
+        params = self.step(method, role).params
+        candidate = Candidate(method.algorithm, params, upload=method.upload, **preparation)
         names = [
             *params,
             *(OF_SELECTOR + name for name in (candidate.selector.params if candidate.selector else ())),

@@ -23,7 +23,11 @@ def compare(
     source: TableSource,
     task: Annotated[TaskName | None, _option("By default, classification if the table has classes.")] = None,
     algorithms: Annotated[
-        str, _option("Keys, with commas between. By default, those that suit the table.", METHODS)
+        str,
+        _option(
+            "Keys, or your .py and .zip files, with commas between. By default, what suits the table.",
+            METHODS,
+        ),
     ] = "",
     clusters: Annotated[
         int | None, _option("The number of clusters; chosen from the data by default.", METHODS)
@@ -37,7 +41,7 @@ def compare(
     ] = False,
     imputer: Annotated[str | None, _option("The key of a gap filler.", METHODS)] = None,
     scaling: Annotated[Scaling | None, _option("By default, what suits each method.", METHODS)] = None,
-    selector: Annotated[str | None, _option("The key of a feature selector.", METHODS)] = None,
+    selector: Annotated[str | None, _option("The key or the file of a feature selector.", METHODS)] = None,
     protocol: Annotated[Validation, _option("How rows are held out.", VALIDATION)] = Plan.protocol,
     folds: Annotated[int, _option("Parts that the rows are dealt into.", VALIDATION)] = Plan.folds,
     repeats: Annotated[int, _option("Times that the rows are dealt anew.", VALIDATION)] = Plan.repeats,

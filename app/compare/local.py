@@ -23,8 +23,9 @@ from app.jobs.models import UNFINISHED, Job
 from app.settings import settings
 from app.store.connection import store
 from app.store.schema import ready_store
+from app.uploads.models import Upload
 
-Subject = TypeVar("Subject", Dataset, Experiment, Analysis)
+Subject = TypeVar("Subject", Dataset, Experiment, Analysis, Upload)
 
 
 @contextmanager
@@ -56,7 +57,7 @@ def finished(title: str, start: Callable[[Session], Subject]) -> int:
         while True:
             with store().reading() as db:
                 subject = db.get_one(type(subject), subject.id)
-                if error := subject.job.error if isinstance(subject, Dataset) else subject.error:
+                if error := subject.job.error if isinstance(subject, Dataset | Upload) else subject.error:
                     raise Refusal(error)
                 if subject.status not in UNFINISHED:
                     return subject.id
@@ -65,7 +66,7 @@ def finished(title: str, start: Callable[[Session], Subject]) -> int:
             time.sleep(0.1)
 
 
-def _jobs_of(subject: Dataset | Experiment | Analysis) -> list[Job]:
-    if isinstance(subject, Dataset):
+def _jobs_of(subject: Dataset | Upload | Experiment | Analysis) -> list[Job]:
+    if isinstance(subject, Dataset | Upload):
         return [subject.job]
     return [part.job for part in (subject.runs if isinstance(subject, Experiment) else subject.parts)]

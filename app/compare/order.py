@@ -1,7 +1,8 @@
 """What `intan compare` was asked for, carried out."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from sqlalchemy.orm import Session
 
 from algorithms.catalogue.entry import Scaling
 from algorithms.evaluation.advice import default_candidates, proposed_task
-from algorithms.evaluation.plan import Plan, TaskName
+from algorithms.evaluation.plan import Plan, Step, TaskName
 from algorithms.messages import Refusal
 from app.analyses import service as analyses
 from app.analyses.api import get_analysis
@@ -32,6 +33,8 @@ from app.i18n import _
 from app.projects.models import Project
 from app.reports.document import report_html
 from app.store.connection import store
+from app.uploads import service as uploads
+from app.uploads.models import Upload
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,12 +49,16 @@ class Order:
     selector: str | None
     tune: bool
     analysis: str | None
+    _uploads: dict[str, int] = field(default_factory=dict)  # The id of each file named in place of a key.
 
     def carry_out(self, *, as_json: bool, report: Path | None) -> None:
         if report and not os.access(report if report.exists() else report.parent, os.W_OK):
             raise Refusal(phrases.CANNOT_WRITE(path=str(report)))
         with throwaway_store():
             dataset_id = finished(_("Reading"), self._upload)
+            for key in dict.fromkeys([*self.algorithms, self.selector or ""]):
+                if Path(key).suffix.lower() in uploads.KINDS:
+                    self._uploads[key] = finished(_("Checking"), partial(_upload_code, dataset_id, Path(key)))
             experiment_id = finished(_("Comparing"), lambda db: self._compare(db, dataset_id))
             analysis_id = (
                 finished(_("Analysing"), lambda db: self._analyse(db, experiment_id))
@@ -77,15 +84,24 @@ class Order:
         shape = datasets.profile_of(dataset).shape
         task = self.task or proposed_task(shape)
         preparation = {
-            "imputer": self.assignments.step(self.imputer, "imputation"),
+            "imputer": self.imputer and self.assignments.step(Step(self.imputer), "imputation"),
             "scaling": self.scaling,
-            "selector": self.assignments.step(self.selector, "selection"),
+            "selector": self.selector and self.assignments.step(self._method(db, self.selector), "selection"),
         }
         keys = self.algorithms or [candidate.algorithm for candidate in default_candidates(task, shape)]
-        candidates = [self.assignments.candidate(key, task, tune=self.tune, **preparation) for key in keys]
+        candidates = [
+            self.assignments.candidate(self._method(db, key), task, tune=self.tune, **preparation)
+            for key in keys
+        ]
         if not self.analysis:
             self.assignments.check_all_used()
         return experiments.create(db, None, [dataset], Plan(task, **self.plan), candidates)
+
+    def _method(self, db: Session, key: str) -> Step:
+        if key not in self._uploads:
+            return Step(key)
+        upload = db.get_one(Upload, self._uploads[key])
+        return Step(upload.key, upload=upload.description)
 
     def _analyse(self, db: Session, experiment_id: int) -> Analysis:
         """On the whole comparison where the analysis allows that, else on the best run that it applies to."""
@@ -94,6 +110,11 @@ class Order:
         params = self.assignments.of(key, analyses.offered(context, run, key).parameters(context))
         self.assignments.check_all_used()
         return analyses.start(context, run, key, params, user_id=None)
+
+
+def _upload_code(dataset_id: int, path: Path, db: Session) -> Upload:
+    with readable(path.expanduser()).open("rb") as file:
+        return uploads.add_code(db, db.get_one(Dataset, dataset_id).project_id, None, file, path.name)
 
 
 def _stored(db: Session, path: Path) -> tuple[Blob, str]:

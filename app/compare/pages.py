@@ -19,6 +19,7 @@ from app.experiments.api import EditableExperiment
 from app.experiments.models import Experiment
 from app.experiments.schemas import repeating
 from app.methods.schemas import MethodView, field_of
+from app.uploads import access as uploads
 from app.web.dependencies import Db
 from app.web.schemas import Pager
 from app.web.templating import render
@@ -55,7 +56,7 @@ def _form(
     start: dict[str, Any] | None = None,
     adding_to: Experiment | None = None,
 ) -> HTMLResponse:
-    advice = get_advice(dataset, task)
+    advice = get_advice(dataset, db, user, task)
     siblings = list_datasets(dataset.project, user, Pager(limit=500), db).items
     return render(
         request,
@@ -70,9 +71,14 @@ def _form(
         tasks=[name for name in get_args(TaskName) if name in MEASURES_OF],
         measures=MEASURES_OF[advice.task].values(),
         plan_fields=[field_of(parameter) for parameter in PLAN_PARAMETERS],
-        steps={"imputer": _methods("imputation"), "selector": _methods("selection")},
+        newest_uploads=uploads.newest_keys(db, dataset.project_id),
+        steps={
+            "imputer": _methods(db, dataset, "imputation"),
+            "selector": _methods(db, dataset, "selection"),
+        },
     )
 
 
-def _methods(role: Role) -> Sequence[MethodView]:
-    return [MethodView.of(entry) for entry in catalogue.entries(role)]
+def _methods(db: Db, dataset: Dataset, role: Role) -> Sequence[MethodView]:
+    own = uploads.entries(db, dataset.project_id, role)
+    return [MethodView.of(entry) for entry in (*catalogue.entries(role), *own)]

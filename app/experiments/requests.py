@@ -36,7 +36,10 @@ class NewCandidate(Body):
     def repeating(cls, candidate: Candidate) -> Self:
         """One point of a sweep is a sweep over one value."""
         asked = as_sweep([candidate]) if candidate.swept else candidate
-        return cls(**{name: value for name, value in plain(asked).items() if name in cls.model_fields})
+        stated = {name: value for name, value in plain(asked).items() if name in cls.model_fields}
+        for step in filter(None, (stated["imputer"], stated["selector"])):
+            del step["upload"]
+        return cls(**stated)
 
     def candidate(self) -> Candidate:
         steps: dict[str, Any] = {"imputer": _step(self.imputer), "selector": _step(self.selector)}

@@ -16,6 +16,7 @@ from app.jobs import service as jobs
 from app.jobs.models import UNFINISHED, Job, Status
 from app.settings import settings
 from app.store.base import now
+from app.uploads.access import described
 
 
 def create(
@@ -32,7 +33,7 @@ def create(
     if len({dataset.project_id for dataset in (*datasets, *tests.values())}) > 1:
         raise Refusal(phrases.SEVERAL_PROJECTS(), "dataset_ids")
     _check_tests(plan, datasets, tests)
-    candidates = _checked(plan, candidates, datasets)
+    candidates = _checked(plan, described(db, author_id, datasets, candidates), datasets)
     project_id = datasets[0].project_id
     experiment = Experiment(
         project_id=project_id,
@@ -48,11 +49,12 @@ def create(
     return experiment
 
 
-def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, user_id: int) -> None:
+def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, user_id: int | None) -> None:
     """Queue the candidate on the stored splits. Nothing else is refitted."""
     datasets = [comparison.dataset for comparison in experiment.comparisons]
     present = set(map(essence, experiment.candidates))
-    added = [new for new in _checked(experiment.plan, [candidate], datasets) if essence(new) not in present]
+    asked = described(db, user_id, datasets, [candidate])
+    added = [new for new in _checked(experiment.plan, asked, datasets) if essence(new) not in present]
     if not added:
         raise Refusal(phrases.ALREADY_COMPARED(), "candidates.0.algorithm")
     _check_run_count(len(datasets) * (len(present) + len(added)))

@@ -7,6 +7,7 @@ from algorithms.evaluation.classification.findings import Findings, Validation
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.results import Measure, Score
 from app.experiments.context import Context
+from app.experiments.models import Run
 from app.experiments.schemas import ScoreView
 from app.i18n import _
 from app.web.panels import Cell, Choice, Note
@@ -36,6 +37,15 @@ def ranking_measure(context: Context) -> Measure:
     assert conclusion is not None
     assert conclusion.measure is not None
     return MEASURES[conclusion.measure]
+
+
+def refittable(context: Context) -> list[Run]:
+    """The finished methods that an analysis can fit again."""
+    return [
+        run
+        for run in context.runs
+        if run.status == "done" and not (run.is_baseline or run.candidate.external)
+    ]
 
 
 def has_leader(context: Context) -> bool:

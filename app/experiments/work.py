@@ -11,12 +11,14 @@ from algorithms.evaluation.many_tables import conclude_many
 from algorithms.evaluation.results import Conclusion, Verdict
 from algorithms.evaluation.tasks import task_named
 from algorithms.messages import Refusal
+from algorithms.uploaded.external import external_outcome
 from app.blobs import service as blobs
 from app.datasets.service import table_hash
 from app.experiments import phrases, service, stored
 from app.experiments.models import Comparison, Experiment, Run
 from app.jobs.assignment import Assignment
 from app.store.connection import store
+from app.uploads.results import given_answers
 
 LIBRARIES = ("intan", "numpy", "scipy", "scikit-learn", "numba")
 
@@ -57,7 +59,11 @@ def run(job: Assignment) -> None:
             "revision": candidate.entry.revision,
             "versions": library_versions(),
         }
-    outcome = task_named(plan.task).run(problem, plan, splits, candidate, job.progress)
+        given = given_answers(db, run) if candidate.external else None
+    if given is None:
+        outcome = task_named(plan.task).run(problem, plan, splits, candidate, job.progress)
+    else:
+        outcome = external_outcome(problem, plan, splits, candidate, given)
     with store().writing() as db:
         arrays = blobs.put_arrays(db, outcome.arrays)
     with job.finishing() as db:

@@ -1,9 +1,11 @@
+from dataclasses import dataclass
 from typing import Literal, Self
 
 from sqlalchemy import ForeignKey, Index, Text, select
 from sqlalchemy.orm import Mapped, Session, declared_attr, mapped_column, relationship
 
 from algorithms.messages import Message
+from app.settings import SandboxKind
 from app.store.base import Base, CreatedAt, Json, Record
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
@@ -43,6 +45,14 @@ class Job(Record):
         return self.steps_done / self.steps if self.steps else 0.0
 
 
+@dataclass(frozen=True)
+class Sandbox:
+    """What confines uploaded code on a worker, or why nothing does."""
+
+    kind: SandboxKind | None
+    fault: Message | None = None
+
+
 class Worker(Base):
     """A worker's sign of life."""
 
@@ -50,6 +60,7 @@ class Worker(Base):
 
     name: Mapped[str] = mapped_column(primary_key=True)
     slots: Mapped[int]
+    sandbox: Mapped[Sandbox | None] = mapped_column(Json(Sandbox))
     seen: Mapped[float]  # Seconds on the database's clock.
 
 

@@ -3,18 +3,18 @@
 from sqlalchemy import ColumnElement, delete, exists, select, update
 from sqlalchemy.orm import Session
 
-from app.jobs.models import Worker
+from app.jobs.models import Sandbox, Worker
 from app.settings import settings
 from app.store.base import database_clock
 
 FORGET_AFTER_SECONDS = 24 * 3600
 
 
-def report(db: Session, name: str, slots: int) -> None:
-    known = update(Worker).filter_by(name=name).values(slots=slots, seen=database_clock())
+def report(db: Session, name: str, slots: int, sandbox: Sandbox | None = None) -> None:
+    known = update(Worker).filter_by(name=name).values(slots=slots, sandbox=sandbox, seen=database_clock())
     if db.scalar(known.returning(Worker.name)) is None:
         db.execute(delete(Worker).where(Worker.seen < database_clock() - FORGET_AFTER_SECONDS))
-        db.add(Worker(name=name, slots=slots, seen=database_clock()))
+        db.add(Worker(name=name, slots=slots, sandbox=sandbox, seen=database_clock()))
 
 
 def leave(db: Session, name: str) -> None:

@@ -11,8 +11,9 @@ from app.accounts.identity import CurrentUser
 from app.blobs import cache
 from app.blobs import service as blobs
 from app.datasets.service import store_upload
+from app.errors import Conflict
 from app.experiments.api import EditableRun
-from app.models import service
+from app.models import phrases, service
 from app.models.models import Model, Prediction
 from app.models.schemas import ModelView, NewObjects, PredictionBrief, PredictionView, prediction_view
 from app.projects.access import member_access
@@ -48,6 +49,8 @@ def get_model(model: ViewableModel, db: Db, wait: Wait = 0) -> ModelView:
 @router.get("/models/{id}/file", response_class=Response)
 def download_model(model: ViewableModel, db: Db) -> FileResponse:
     """The fitted model in skops format."""
+    if model.run.candidate.uploads:
+        raise Conflict(phrases.NOT_DOWNLOADABLE())
     path = cache.path(db, service.require_ready(model))
     return FileResponse(path, filename="model.skops", media_type="application/octet-stream")
 

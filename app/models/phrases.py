@@ -9,3 +9,7 @@ MODEL_CHANGED = phrase(
     "After a software upgrade this model was rebuilt, and it now answers differently for some of its own "
     "training rows. It is therefore version {version}.",
 )
+NOT_DOWNLOADABLE = phrase(
+    "model_not_downloadable",
+    "A model with uploaded code cannot be downloaded: it is fitted again in the sandbox for each prediction.",
+)

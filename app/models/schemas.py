@@ -35,6 +35,7 @@ class ModelView(BaseModel):
 
     @classmethod
     def of(cls, model: Model) -> Self:
+        downloadable = model.fitted_id and not model.run.candidate.uploads
         return cls(
             id=model.id,
             run_id=model.run_id,
@@ -46,7 +47,7 @@ class ModelView(BaseModel):
                 [phrases.MODEL_CHANGED(version=model.version)] if model.version > 1 else []
             ),
             built_with=model.built_with,
-            python=LOADING.format(types=model.types) if model.fitted_id else None,
+            python=LOADING.format(types=model.types) if downloadable else None,
         )
 
 

@@ -5,6 +5,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from algorithms.messages import Message, Refusal
+from algorithms.uploaded.phrases import NOT_REFITTED
 from app.blobs import service as blobs
 from app.blobs.models import Blob
 from app.errors import Conflict
@@ -23,6 +24,8 @@ def objection(run: Run) -> Message | None:
     entry = run.candidate.entry
     if run.status != "done":
         return phrases.RUN_NOT_DONE()
+    if run.candidate.external:
+        return NOT_REFITTED(method=entry.title)
     if entry.task != "classification" and "new_objects" not in entry.capabilities:
         return phrases.CANNOT_PREDICT(method=entry.title)
     return None

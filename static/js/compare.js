@@ -122,4 +122,9 @@ form.addEventListener("click", ({ target }) => "variant" in target.dataset && ad
 if (common) prepare(common);
 const start = JSON.parse(form.dataset.start);
 if (start) restore(start);
+const ticked = [...form.querySelectorAll(".method")].find((row) => row.dataset.key === new URLSearchParams(location.search).get("tick"));
+if (ticked) {
+  named(ticked, "chosen").checked = true;
+  ticked.parentElement.closest("details")?.setAttribute("open", "");
+}
 showTestTable();

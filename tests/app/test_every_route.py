@@ -43,6 +43,7 @@ FORMS_FOR_EDITORS = {
     "GET /datasets/{id}/compare",
     "GET /experiments/{id}/add",
     "GET /experiments/{id}/change",
+    "GET /experiments/{id}/results",
 }
 LEAVING = "POST /api/v1/projects/{id}/leave"
 VIEWERS_MAY = {LEAVING, "PUT /api/v1/experiments/{id}/star", "DELETE /api/v1/experiments/{id}/star"}

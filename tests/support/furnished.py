@@ -12,6 +12,7 @@ from fastapi.routing import iter_route_contexts
 from app.web.site import create_site
 from tests.support import samples
 from tests.support.site import ok
+from tests.support.uploads import EXAMPLES, allow_code
 
 SMALL = {"folds": 3, "repeats": 1}
 
@@ -52,6 +53,10 @@ def furnish(site, api, name=str):
     make("models", f"/runs/{ids['runs']}/model")
     rows = {"file": (f"{name('new')}.csv", _table(name))}
     make("predictions", f"/models/{ids['models']}/predictions/file", files=rows)
+    allow_code(site, api)
+    code = {"file": (f"{name('centroid')}.py", (EXAMPLES / "centroid.py").read_bytes())}
+    own = make("uploads", f"{project}/uploads", files=code, data={"name": name("own")})
+    assert api.compare(table, own["key"], name=name("third"), **SMALL)["status"] == "done"
     make("cost_lists", f"{project}/cost_lists", files={"file": ("costs.csv", "feature,cost\nweight,2\n")})
     columns = [name("x"), name("y")]
     make("streams", f"{project}/streams", json={"name": name("stream"), "columns": columns})

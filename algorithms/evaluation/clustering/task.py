@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.arrays import Ints
+from algorithms.arrays import Floats, Ints
 from algorithms.cluster_count.structure import caveats_on_no_groups, find_gaps
 from algorithms.evaluation.clustering import phrases, verdict
 from algorithms.evaluation.clustering.confidence import confidence
@@ -46,7 +46,7 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
     with collected_notices() as notices:
         prepared = prepare(candidate, problem, plan.seed)
         pipeline = prepared.pipeline()
-    seconds = time.process_time() - started
+    seconds = time.process_time() - started + getattr(pipeline[-1], "sandbox_seconds_", 0)
     method, labels = pipeline[-1], np.asarray(pipeline[-1].labels_, dtype=np.intp)
     clusters, sample = cluster_count(labels), splits.arrays["sample"]
     if clusters == 1:
@@ -54,16 +54,7 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
     if noise := int((labels == NOISE).sum()):
         notices.append(phrases.NOISE_FOUND(noise=noise, rows=len(labels)))
     pairs = _subsample_agreements(prepared, method, splits.arrays["subsamples"], progress)
-    scores = {
-        **({} if problem.y is None else external_scores(problem.y, labels)),
-        **stability_scores(pairs),
-        **internal_scores(prepared.X[sample], labels[sample]),
-        "coverage": Score(1 - noise / len(labels)),
-    }
-    arrays = {
-        "labels": labels.astype(np.int32),
-        "confidence": confidence(method, prepared.X, labels).astype(np.float32),
-    }
+    scores, arrays = scored(problem, prepared.X, sample, method, labels, pairs)
     # Told the number of clusters, a method judges only the borders that it was made to draw.
     if hasattr(method, "clear_gap_") and candidate.params.get(COUNT) is None:
         arrays["clear_gap"] = np.array([method.clear_gap_])
@@ -73,6 +64,20 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
     )
     progress(SUBSAMPLES + 1, SUBSAMPLES + 1)
     return Outcome(Summary(scores, notices, next(chosen, None), clusters, seconds), arrays, explained)
+
+
+def scored(
+    problem: Problem, X: Floats, sample: Ints, method: Any, labels: Ints, pairs: list[float] | Message
+) -> tuple[dict[str, Score], dict[str, Any]]:
+    """The scores and arrays of a partition, whether it was made here or elsewhere."""
+    scores = {
+        **({} if problem.y is None else external_scores(problem.y, labels)),
+        **stability_scores(pairs),
+        **internal_scores(X[sample], labels[sample]),
+        "coverage": Score(float(np.mean(labels != NOISE))),
+    }
+    sure = confidence(method, X, labels)
+    return scores, {"labels": labels.astype(np.int32), "confidence": sure.astype(np.float32)}
 
 
 def _subsample_agreements(

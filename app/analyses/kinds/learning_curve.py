@@ -13,7 +13,7 @@ from app.web.panels import MARKERS, Chart, Note, Panel
 
 
 def parameters(context: Context) -> list[Integer]:
-    methods = min(sum(run.status == "done" and not run.is_baseline for run in context.runs), shown.MOST_LINES)
+    methods = min(len(shown.refittable(context)), shown.MOST_LINES)
     leaders = Integer(
         name="methods",
         title=N_("Methods"),
@@ -72,7 +72,9 @@ KIND = AnalysisKind(
         "Trains the leading methods on parts of each training fold, and tests them on the same rows."
     ),
     button=N_("Draw the learning curve"),
-    applies=lambda context, run: run is None and shown.has_leader(context),
+    applies=lambda context, run: (
+        run is None and shown.has_leader(context) and bool(shown.refittable(context))
+    ),
     compute="app.analyses.refitting:learning_step",
     show=show,
     parameters=parameters,

@@ -82,7 +82,9 @@ KIND = AnalysisKind(
         "Each shuffle takes about as long as this experiment did."
     ),
     button=N_("Shuffle the classes"),
-    applies=lambda context, run: run is None and shown.has_leader(context),
+    applies=lambda context, run: (
+        run is None and shown.has_leader(context) and bool(shown.refittable(context))
+    ),
     compute="app.analyses.refitting:shuffled_scores",
     show=show,
     parameters=lambda context: (SHUFFLES,),

@@ -30,7 +30,7 @@ def _scores(context: RunContext) -> Grid:
 def _settings(context: RunContext) -> Grid:
     candidate = context.run.candidate
     rows: list[list[Cell | int | float | str | None]] = []
-    method = Step(candidate.algorithm, candidate.params)
+    method = Step(candidate.algorithm, candidate.params, candidate.upload)
     for step in filter(None, (candidate.imputer, candidate.selector, method)):
         values = titles.unset(step.entry) | step.params
         rows += [

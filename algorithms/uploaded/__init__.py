@@ -1,0 +1,1 @@
+"""Users' own algorithms as catalogue entries and estimators. Their code is never imported here."""

@@ -1,0 +1,1 @@
+"""A project's own algorithms, and results that were computed elsewhere."""

@@ -1,0 +1,38 @@
+"""Programs as zip files."""
+
+import zlib
+from pathlib import Path, PurePosixPath
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from algorithms.messages import Refusal
+from app.uploads import phrases
+from app.uploads.manifest import MANIFEST
+
+MOST_FILES = 2000
+
+
+def unpack(source: Path, folder: Path, most_bytes: int) -> None:
+    """Unpack what lies beside the topmost manifest, since people often zip the folder, not its files."""
+    try:
+        with ZipFile(source) as archive:
+            members = archive.infolist()
+            if len(members) > MOST_FILES or sum(member.file_size for member in members) > most_bytes:
+                raise Refusal(phrases.ZIP_TOO_LARGE(files=MOST_FILES, limit=most_bytes / 2**20))
+            paths = [PurePosixPath(member.filename.replace("\\", "/")) for member in members]
+            manifests = [path for path in paths if path.name == MANIFEST]
+            if not manifests:
+                raise Refusal(phrases.NO_MANIFEST(file=MANIFEST))
+            top = min(manifests, key=lambda path: len(path.parts)).parent
+            for member, path in zip(members, paths, strict=True):
+                if path.is_relative_to(top) and not member.filename.endswith(("/", "\\")):
+                    member.filename = str(path.relative_to(top))
+                    Path(archive.extract(member, folder)).chmod(0o755)  # Not every zip keeps modes.
+    except (BadZipFile, zlib.error, EOFError, RuntimeError, NotADirectoryError, IsADirectoryError) as error:
+        raise Refusal(phrases.BAD_ZIP(cause=getattr(error, "strerror", None) or str(error)[:200])) from error
+
+
+def pack(folder: Path, target: Path) -> None:
+    with ZipFile(target, "w", ZIP_DEFLATED) as archive:
+        for path in sorted(folder.iterdir()):
+            if path.is_file():
+                archive.write(path, path.name)

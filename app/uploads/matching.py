@@ -1,0 +1,91 @@
+"""Match the rows of a file of results to the objects that an experiment asks about."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.messages import MORE, Message, Phrase, Refusal
+from app.uploads import phrases
+
+Columns = Mapping[str, Sequence[str]]
+Place = tuple[str, str]  # An id and a repeat.
+
+NOISE = ("", "-1")
+MOST_NAMED = 10
+
+
+def predictions(columns: Columns, ids: Sequence[str], folds: Ints, classes: Sequence[str]) -> Ints:
+    """Each row's class in each repeat, shaped as ``folds``, with -1 where that does not test the row."""
+    tested = np.argwhere(folds >= 0).tolist()
+    _check_unique(ids[row] for row in np.flatnonzero(folds[0] >= 0).tolist())
+    wanted = {(ids[row], str(repeat + 1)): (repeat, row) for repeat, row in tested}
+    given = list(zip(as_known(columns["id"], ids), map(_plain, columns["repeat"]), strict=True))
+    misplaced = [
+        place
+        for place, fold in zip(given, columns["fold"], strict=True)
+        if place in wanted and _plain(fold) != str(folds[wanted[place]] + 1)
+    ]
+    _check_places(given, wanted, misplaced)
+    named, codes = as_known(columns["class"], classes), {name: code for code, name in enumerate(classes)}
+    if unknown := sorted({*named} - {*classes}):
+        raise Refusal(phrases.CLASSES_UNKNOWN(names=list(classes[:50]), found=unknown[:MOST_NAMED]))
+    predicted = np.full(folds.shape, -1)
+    for place, name in zip(given, named, strict=True):
+        predicted[wanted[place]] = codes[name]
+    return predicted
+
+
+def clusters(columns: Columns, ids: Sequence[str]) -> Ints:
+    """One row of clusters, numbered from 0 as they first appear in the table, with -1 for noise."""
+    _check_unique(ids)
+    given = as_known(columns["id"], ids)
+    _check_places([(id, "") for id in given], dict.fromkeys((id, "") for id in ids), [])
+    names = dict(zip(given, map(_plain, columns["cluster"]), strict=True))
+    codes: dict[str, int] = {}
+    return np.array([[-1 if names[id] in NOISE else codes.setdefault(names[id], len(codes)) for id in ids]])
+
+
+def as_known(texts: Iterable[str], known: Iterable[str]) -> list[str]:
+    """Each text as the table spells it. Other programs write 7 as 7.0, and 007 as 7."""
+    exact = set(known)
+    counts = Counter(map(_plain, exact))
+    loose = {_plain(name): name for name in exact if counts[_plain(name)] == 1}
+    return [text if text in exact else loose.get(_plain(text), text) for text in texts]
+
+
+def _plain(text: str) -> str:
+    """Without the apostrophe that our exports put before a formula's sign, or a number's idle zeros."""
+    text = text.removeprefix("'")
+    try:
+        return repr(float(text) + 0.0).removesuffix(".0")
+    except ValueError:
+        return text
+
+
+def _check_unique(ids: Iterable[str]) -> None:
+    if shared := [id for id, count in Counter(ids).items() if count > 1]:
+        raise Refusal(phrases.IDS_NOT_UNIQUE(ids=shared[:MOST_NAMED]))
+
+
+def _check_places(given: Sequence[Place], wanted: Mapping[Place, object], misplaced: list[Place]) -> None:
+    counts = Counter(given)
+    faults = {
+        phrases.IDS_MISSING: [place for place in wanted if place not in counts],
+        phrases.IDS_EXTRA: [place for place in counts if place not in wanted],
+        phrases.IDS_REPEATED: [place for place, count in counts.items() if count > 1],
+        phrases.IDS_MISPLACED: misplaced,
+    }
+    if found := [_naming(fault, places) for fault, places in faults.items() if places]:
+        raise Refusal(reduce(lambda first, second: phrases.BOTH(first=first, second=second), found))
+
+
+def _naming(fault: Phrase, places: Sequence[Place]) -> Message:
+    named = [
+        phrases.IN_REPEAT(id=id[:100], repeat=repeat[:20]) if repeat else phrases.QUOTED(id=id[:100])
+        for id, repeat in places[:MOST_NAMED]
+    ]
+    rest = [MORE(count=len(places) - len(named))] if len(places) > len(named) else []
+    return fault(count=len(places), ids=named + rest)

@@ -1,0 +1,24 @@
+import numpy as np
+
+
+class Centroid:
+    """Answers with the class whose mean is nearest."""
+
+    # Optional: bounds and help for the form.
+    PARAMETERS = {
+        "power": {"low": 1, "high": 10, "help": "2 is the straight line."},
+    }
+
+    def __init__(self, power=2.0):
+        self.power = power
+
+    def fit(self, X, y):
+        # X: scaled numbers without gaps. y: class numbers.
+        self.classes_ = np.unique(y)
+        self.means_ = [X[y == c].mean(axis=0) for c in self.classes_]
+        return self
+
+    def predict(self, X):
+        gaps = [np.abs(X - mean) for mean in self.means_]
+        distances = [(gap**self.power).sum(axis=1) for gap in gaps]
+        return self.classes_[np.argmin(distances, axis=0)]

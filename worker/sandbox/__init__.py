@@ -1,0 +1,1 @@
+"""Runs uploaded code, one confined process per fold. docs/own-algorithms.md says what it may do."""

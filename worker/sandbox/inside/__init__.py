@@ -1,0 +1,1 @@
+"""Scripts that run inside the sandbox, and so import nothing of IntAn."""

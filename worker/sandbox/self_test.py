@@ -1,0 +1,49 @@
+"""Find out, when a worker starts, which sandbox really works on its machine."""
+
+import logging
+import sys
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from app.jobs.models import Sandbox
+from app.settings import SandboxKind, settings
+from app.uploads import phrases
+from worker.sandbox.box import INSIDE, Box, Unavailable, configured_limits
+
+log = logging.getLogger(__name__)
+
+PREFERRED: tuple[SandboxKind, ...] = ("bubblewrap", "landlock")
+PATIENCE_SECONDS = 60
+
+
+def find_sandbox() -> Sandbox:
+    wanted = settings().sandbox
+    if wanted == "off":
+        return Sandbox(None, phrases.SWITCHED_OFF())
+    if sys.platform != "linux":
+        return Sandbox(None, phrases.NEEDS_LINUX())
+    faults = []
+    for kind in PREFERRED if wanted == "auto" else (wanted,):
+        try:
+            _try(kind)
+        except Exception as error:  # Whatever is missing, the worker must start without it.
+            faults.append(f"{kind}: {error}")
+        else:
+            log.info("Uploaded algorithms run under %s.", kind)
+            return Sandbox(kind)
+    log.warning("Uploaded algorithms are off. %s", "; ".join(faults))
+    return Sandbox(None, phrases.SELF_TEST_FAILED(faults="; ".join(faults)))
+
+
+def _try(kind: SandboxKind) -> None:
+    with tempfile.TemporaryDirectory(dir=settings().folder("scratch")) as folder:
+        outside = Path(folder, "outside.txt")
+        outside.write_text("No fold may read this.")
+        box = Box(kind, Path(folder), replace(configured_limits(), seconds=PATIENCE_SECONDS))
+        try:
+            ending = box.run([str(INSIDE / "probe.py"), str(outside.resolve())])
+        finally:
+            box.stop()
+    if ending.printed or ending.status != 0:
+        raise Unavailable(ending.printed.strip().rpartition("\n")[2] or ending.breach or ending.status)

@@ -1,0 +1,1 @@
+"""Isolated spoken words: their cepstra, and their recognition by time warping."""

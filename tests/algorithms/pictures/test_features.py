@@ -1,0 +1,22 @@
+import numpy as np
+from numpy.testing import assert_allclose
+from sklearn.datasets import load_digits
+
+from algorithms.pictures.features import character, pixel_features
+
+
+def test_a_bar_is_centred_with_its_proportions_kept():
+    grey = np.ones((50, 70))
+    grey[3:35, 50:58] = 0.2
+
+    expected = np.zeros((16, 16))
+    expected[:, 6:10] = 1
+    assert_allclose(pixel_features(character(grey)).reshape(16, 16), expected)
+
+
+def test_ink_is_told_from_paper_in_digits_that_touch_their_border():
+    for digit in load_digits().images[::9] / 16:
+        light, dark = character(digit), character(1 - digit)
+
+        assert_allclose(light, dark)
+        assert light.sum() <= digit.sum() / digit.max()

@@ -59,6 +59,10 @@ def reading(given: ReadingOptions, profile: TableProfile | None) -> list[Menu]:
         ("date_order", _("Dates"), orders),
         ("keep_case", _("Letter case"), {True: _("Matters"), False: _("Does not matter")}),
     ]
+    if profile and profile.shape.source != "table":
+        kinds = {"pixels": _("Scaled pixels"), "shapes": _("Holes, concavities, corners and dots")}
+        of_zip = [("picture_features", _("Features"), kinds), ("encoding", _("Encoding of names"), ENCODINGS)]
+        offered = [*of_zip, *(each for each in offered if each[0] == "keep_case")]
     menus = []
     for name, title, choices in offered:
         used = getattr(profile.options, name) if profile else getattr(given, name)

@@ -60,6 +60,7 @@ def _source(
     date_order: Annotated[str | None, _option("day_first or month_first.")] = None,
     keep_case: Annotated[bool | None, _option("Tell Yes from yes.", "--keep-case/--merge-case")] = None,
     skip_bad_rows: Annotated[bool | None, _option("Skip ragged lines.", "--skip-bad-rows")] = None,
+    picture_features: Annotated[str | None, _option("For a zip of pictures: pixels or shapes.")] = None,
     types: Annotated[
         list[str] | None, _option("numeric, categorical, text or date.", "--type", metavar="COL=TYPE")
     ] = None,

@@ -114,7 +114,8 @@ def _new_rows(db: Session, prediction: Prediction, training: Table) -> NewRows:
 
 def _answers(fitted: FittedModel, new: NewRows, training: Table) -> Arrays:
     """The reply's columns, under their public names."""
-    decisions = fitted.decide(new.X)
+    recordings = new.table.sequences() if "sequences" in fitted.candidate.entry.capabilities else None
+    decisions = fitted.decide(recordings or new.X)
     columns = {"id": np.array(new.ids), **fitted.named(decisions)}
     if decisions.stolps is not None:
         columns["own_stolp"], columns["rival_stolp"] = (

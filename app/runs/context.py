@@ -18,6 +18,7 @@ from app.experiments import stored
 from app.experiments.context import Context
 from app.experiments.models import Run
 from app.i18n import _
+from app.media.cells import object_cells
 from app.tables.table import Table
 from app.web.panels import Cell, Panel, colour
 
@@ -81,11 +82,7 @@ class RunContext:
         return self.table.row_ids(np.asarray(rows, dtype=np.intp))
 
     def object_cells(self, rows: Sequence[int], *, tested: bool = False) -> list[Cell]:
-        """``tested`` rows may be a test table's, which are numbered on from the training table's."""
-        table, first = (
-            stored.tested_table(self.comparison.db, self.run.comparison) if tested else (self.table, 0)
-        )
-        return [Cell(value=name) for name in table.row_ids(np.asarray(rows, dtype=np.intp) - first)]
+        return object_cells(self.comparison, rows, tested=tested)
 
     @cached_property
     def truth(self) -> Ints:

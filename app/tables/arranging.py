@@ -127,7 +127,8 @@ def _turn(grid: Grid) -> None:
     grid.names = [corner or "id", *grid.column(0)]
     grid.types, grid.roles = {}, {grid.names[0]: "id"}
     grid.column_lines = np.concatenate([[grid.guesses.get("header_row", 0)], grid.lines])
-    grid.cells, grid.lines, grid.attachments = cells, np.arange(1, len(cells) + 1), {}
+    grid.cells, grid.lines = cells, np.arange(1, len(cells) + 1)
+    grid.attachments, grid.source = {}, "table"
 
 
 def _drop_units(grid: Grid) -> None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.messages import Message, Refusal
+from app.media.new_files import open_new_files
 from app.tables import names, phrases, reading_phrases
 from app.tables.arranging import MOST_NAMES_KEPT, arrange, name_columns
 from app.tables.categories import may_merge
@@ -37,7 +38,10 @@ def read_new_rows(
 ) -> NewRows:
     """``training`` is asked only for its profile and columns. Raises ``Refusal``."""
     options = options or ReadingOptions()
-    grid, format_name = open_grid(path, filename, options, limits)
+    if training.profile.shape.source == "table":
+        grid, format_name = open_grid(path, filename, options, limits)
+    else:
+        grid, format_name = open_new_files(path, filename, training.profile, limits)
     transposed = options.transposed
     if transposed is None and len(grid.cells):
         wanted = {column.name for column in training.columns if column.role == "feature"}

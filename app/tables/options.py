@@ -40,6 +40,9 @@ class ReadingOptions(BaseModel):
     date_order: DateOrder | None = Field(None, description="How to read 01/02/2024.")
     keep_case: bool | None = Field(None, description="Whether “Yes” and “yes” are different values.")
     skip_bad_rows: bool | None = Field(None, description="Skip lines with a wrong number of fields.")
+    picture_features: Literal["pixels", "shapes"] | None = Field(
+        None, description="For a zip of pictures: scaled pixels, or holes, concavities, corners and dots."
+    )
     target: str | None = Field(None, description="The column of classes; empty for none.")
     group: str | None = Field(None, description="The column whose rows stay together; empty for none.")
     types: dict[str, ColumnType] | None = Field(None, description="By column name.")

@@ -27,11 +27,15 @@ NEWER_FORMAT = phrase(
 )
 EMPTY_FILE = phrase("table_empty_file", "The file is empty. Choose a file that holds a table.")
 NO_ROWS = phrase("table_no_rows", "No rows of data were found in the file, only a header or a note.")
-PICTURE = phrase("table_is_picture", "The file is a picture, not a table. Save the table as CSV or Excel.")
+PICTURE = phrase(
+    "table_is_picture",
+    "The file is a picture, not a table. Save the table as CSV or Excel. "
+    "Pictures of characters go in a zip, with a folder for each class.",
+)
 NOT_A_TABLE = phrase(
     "table_unknown_format",
     "The file is not a table that IntAn can read. Use CSV or other delimited text, xlsx, xls, ods, dbf, "
-    "ARFF, Orange's tab or Parquet.",
+    "ARFF, Orange's tab or Parquet. Recordings (WAV) and pictures go in a zip, with a folder for each class.",
 )
 DAMAGED = phrase(
     "table_damaged",

@@ -58,6 +58,8 @@ def read_plain(path: Path, filename: str, limits: Limits, options: ReadingOption
 
 
 def type_columns(grid: Grid, options: ReadingOptions) -> list[Column]:
+    if grid.source != "table" and options.gap_words is None:  # A folder called "none" holds that word.
+        options = options.model_copy(update={"gap_words": []})
     typer = ColumnTyper(grid, options)
     columns = typer.columns(grid.types | (options.types or {}))
     grid.notices += typer.notes.notices()

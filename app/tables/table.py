@@ -10,6 +10,7 @@ Stored format 1:
 ``KIND.bin``, ``KIND.ends.npy``   each row's attachment of that kind, end to end, and where each ends
 """
 
+import io
 import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
@@ -27,6 +28,7 @@ from app.tables.schema import Column, TableProfile
 from app.tables.spelling import spell_cells
 
 FORMAT_VERSION = 1
+FRAMES = "frames"  # The attachment that holds a recording's frames × coefficients, as an npy file.
 COLUMN_FIELDS = [field.name for field in fields(Column)]
 
 
@@ -85,6 +87,15 @@ class Table:
     def attachment(self, kind: str, row: int) -> bytes:
         return self._attachments[kind][row]
 
+    def attachments(self, kind: str) -> Sequence[bytes]:
+        return self._attachments[kind]
+
+    def sequences(self) -> list[Floats] | None:
+        """Each row's frames, if the rows are recordings."""
+        if self.profile.shape.source != "recordings":
+            return None
+        return [np.load(io.BytesIO(each)) for each in self.attachments(FRAMES)]
+
     def problem(self, positions: list[int] | None = None) -> Problem:
         """With the features at these ``positions``, by default all of them."""
         positions = positions or self.having("feature")
@@ -105,7 +116,14 @@ class Table:
             classes=list(self.profile.classes),
             groups=groups,
             times=times,
+            sequences=self.sequences(),
         )
+
+
+def frames_as_bytes(frames: Floats) -> bytes:
+    file = io.BytesIO()
+    np.save(file, frames)
+    return file.getvalue()
 
 
 def _by_rows(values: Floats, positions: list[int]) -> Floats:
@@ -155,3 +173,8 @@ class _StoredTable(Table):
         with self._files[f"{kind}.bin"].open("rb") as joined:
             joined.seek(start)
             return joined.read(int(ends[row]) - start)
+
+    def attachments(self, kind: str) -> Sequence[bytes]:
+        sizes = np.diff(np.load(self._files[f"{kind}.ends.npy"]), prepend=0)
+        with self._files[f"{kind}.bin"].open("rb") as joined:
+            return [joined.read(size) for size in sizes.tolist()]

@@ -11,7 +11,7 @@ const ticked = (form) => [...form.querySelectorAll("[data-column]")].filter((row
 const complete = {
   reading(form, { options }) {
     const words = part(form, "gap-words");
-    if (words.value !== words.defaultValue) options.gap_words = words.value.trim() ? list(words.value) : null;
+    if (words && words.value !== words.defaultValue) options.gap_words = words.value.trim() ? list(words.value) : null;
   },
   columns(form, body) {
     const everyPage = part(form, "every-page");

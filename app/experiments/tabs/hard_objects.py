@@ -1,11 +1,10 @@
 """The objects that most classifiers get wrong."""
 
-import numpy as np
-
 from algorithms.messages import N_
-from app.experiments import shown, stored
+from app.experiments import shown
 from app.experiments.context import Context, Tab
 from app.i18n import _
+from app.media.cells import object_cells
 from app.web.panels import Grid, Heading, Note, Panel
 
 
@@ -14,8 +13,7 @@ def build(context: Context) -> list[Panel]:
     hard, classes = findings.hard_objects, findings.validation.classes
     if not hard:
         return [Note(text=_("Every object gets its right class in most of the answers."))]
-    table, first_row = stored.tested_table(context.db, context.comparison)
-    ids = table.row_ids(np.array([each.row for each in hard]) - first_row)
+    objects = object_cells(context, [each.row for each in hard], tested=True)
     wrong = _("The percentage of all answers about the object, by every method and repeat, that were wrong.")
     grid = Grid(
         title=_("Objects that most methods get wrong"),
@@ -31,13 +29,13 @@ def build(context: Context) -> list[Panel]:
         ],
         rows=[
             [
-                name,
+                cell,
                 classes[each.label],
                 classes[each.mistaken_for],
                 100 * each.wrong_share,
                 100 * each.wrong_by_leader,
             ]
-            for name, each in zip(ids, hard, strict=True)
+            for cell, each in zip(objects, hard, strict=True)
         ],
     )
     return [grid]

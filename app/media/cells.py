@@ -1,0 +1,26 @@
+"""An object in a grid of results: its name, with its picture or a player for its recording."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from app.experiments import stored
+from app.experiments.context import Context
+from app.web.panels import Cell
+
+
+def object_cells(context: Context, rows: Sequence[int], *, tested: bool = False) -> list[Cell]:
+    """``tested`` rows may be a test table's, which are numbered on from the training table's."""
+    comparison = context.comparison
+    table, first = stored.tested_table(context.db, comparison) if tested else (context.table, 0)
+    dataset = (comparison.test_dataset if tested else None) or comparison.dataset
+    path, source = f"/api/v1/datasets/{dataset.id}/rows", table.profile.shape.source
+    own = np.asarray(rows, dtype=np.intp) - first
+    return [
+        Cell(
+            value=name,
+            audio=f"{path}/{row + 1}/recording" if source == "recordings" else None,
+            image=f"{path}/{row + 1}/picture" if source == "pictures" else None,
+        )
+        for row, name in zip(own.tolist(), table.row_ids(own), strict=True)
+    ]

@@ -1,0 +1,63 @@
+"""What the archive reader needs to know about a kind of file. Its libraries load only when one is read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pkgutil import resolve_name
+from typing import Literal
+
+from algorithms.arrays import Floats
+from algorithms.messages import Phrase
+from app.media import phrases
+from app.tables.options import ReadingOptions
+
+RECORDING, PICTURE = "recording", "picture"  # Kinds of attachment: a WAV and a PNG, both written by us.
+
+
+@dataclass(frozen=True)
+class Item:
+    features: Floats
+    attachments: dict[str, bytes]
+    signature: Floats  # Numbers that tell more about what was said or written than about by whom.
+
+
+@dataclass(frozen=True)
+class Decoder:
+    feature_names: list[str]
+    decode: Callable[[bytes], Item]  # Raises a Refusal for a file of no use.
+    guesses: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Medium:
+    source: Literal["recordings", "pictures"]
+    suffixes: tuple[str, ...]
+    class_column: str
+    group_column: str
+    foreign: Phrase
+    wanted: Phrase  # By a model that was given the other medium.
+
+    def decoder(self, options: ReadingOptions) -> Decoder:
+        return resolve_name(f"app.media.{self.source}:decoder")(options)
+
+    def claims(self, name: str) -> bool:
+        return name.lower().endswith(self.suffixes)
+
+
+MEDIA = (
+    Medium(
+        "recordings",
+        (".wav", ".wave", ".flac", ".ogg", ".opus", ".mp3", ".aif", ".aiff"),
+        "word",
+        "speaker",
+        phrases.NOT_A_RECORDING,
+        phrases.NEEDS_RECORDINGS,
+    ),
+    Medium(
+        "pictures",
+        (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".ppm"),
+        "class",
+        "writer",
+        phrases.NOT_A_PICTURE,
+        phrases.NEEDS_PICTURES,
+    ),
+)

@@ -1,0 +1,50 @@
+"""Accuracy on spoken digits, for a speaker whom the method has never heard and for a known one.
+
+The zip is read as an upload is, and each method runs in its default pipeline.
+"""
+
+import numpy as np
+
+from algorithms.evaluation.pipeline import fit_pipeline, inputs
+from algorithms.evaluation.plan import Candidate
+from app.tables.limits import Limits
+from app.tables.options import ReadingOptions
+from app.tables.reader import read_table
+from benchmarks.measure import print_table, public_data
+
+METHODS = {
+    "Nearest centre": Candidate("nearest_centroid"),
+    "SPSA centres": Candidate("spsa_centres"),
+    "Radial SVM": Candidate("rbf_svm"),
+    "DTW": Candidate("dtw"),
+    "DTW, Euclidean frames": Candidate("dtw", {"frame_distance": "euclidean"}),
+}
+TESTED_TAKES = ("_0.wav", "_1.wav", "_2.wav")
+
+
+def accuracy(candidate, problem, tested, seed=0):
+    training, test = np.flatnonzero(~tested), np.flatnonzero(tested)
+    answers = fit_pipeline(candidate, problem, training, seed).predict(inputs(candidate, problem, test))
+    return 100 * np.mean(answers == problem.y[test])
+
+
+def main():
+    path = public_data() / "speech" / "digits.zip"
+    table = read_table(path, path.name, ReadingOptions(), Limits())
+    problem = table.problem()
+    first_takes = np.array([name.endswith(TESTED_TAKES) for name in table.row_ids()])
+    rows = []
+    for name, candidate in METHODS.items():
+        seeds = range(3 if candidate.algorithm == "spsa_centres" else 1)
+        splits = [*(problem.groups == speaker for speaker in np.unique(problem.groups)), first_takes]
+        *new, known = (
+            np.mean([accuracy(candidate, problem, tested, seed) for seed in seeds]) for tested in splits
+        )
+        rows.append([name, f"{np.mean(new):.1f}", ", ".join(f"{each:.0f}" for each in new), f"{known:.1f}"])
+    print_table(
+        "Spoken digits, per cent right", ["Method", "New speaker", "Each speaker", "Known speaker"], rows
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -52,8 +52,8 @@ def layout_of(names: Sequence[str], signatures: Floats) -> Layout:
 def _levels(folders: list[tuple[str, ...]]) -> list[Labels]:
     """The levels of folders that tell files apart, down to the depth at which most files lie."""
     depths = Counter(len(each) for each in folders if each).most_common(1)
-    levels: list[Labels] = list(zip_longest(*folders, fillvalue=""))[: depths[0][0] if depths else 0]
-    varied = [level for level in levels if len(set(level) - {""}) > 1]
+    levels = list(zip_longest(*folders, fillvalue=""))[: depths[0][0] if depths else 0]
+    varied: list[Labels] = [level for level in levels if len(set(level) - {""}) > 1]
     return [level for level in varied if not set(_folded(level)) <= {"", *SPLITS}] or varied
 
 

@@ -22,6 +22,7 @@ Capability = Literal[
     "new_objects",  # A clusterer with ``predict``.
     "finds_k",  # A clusterer that can choose the number of clusters.
     "sequences",  # Works on each row's recording, not on its features.
+    "times",  # A gap filler that takes each row's object and time, as ``groups`` and ``times``.
 ]
 
 
@@ -37,6 +38,7 @@ class Shape:
     unlabelled: int = 0
     groups: int | None = None
     source: Literal["table", "recordings", "pictures"] = "table"
+    timed: bool = False  # It has a time column.
 
     @property
     def wide(self) -> bool:
@@ -97,6 +99,8 @@ class Entry:
         """Why the method cannot handle such a table, if it cannot."""
         if "sequences" in self.capabilities and shape.source != "recordings":
             return phrases.WRONG_SOURCE(method=self.title)
+        if "times" in self.capabilities and not (shape.groups and shape.timed):
+            return phrases.NEEDS_TIMES(method=self.title)
         if shape.rows < self.min_rows:
             return phrases.TOO_FEW_ROWS(method=self.title, limit=self.min_rows, rows=shape.rows)
         if small := [name for name, size in shape.class_sizes.items() if size < self.min_class_size]:
@@ -104,9 +108,9 @@ class Entry:
         if self.max_rows is not None and shape.rows > self.max_rows:
             return phrases.TOO_MANY_ROWS(method=self.title, limit=self.max_rows, rows=shape.rows)
         if self.max_features is not None and shape.features > self.max_features:
-            return phrases.TOO_MANY_FEATURES(
-                method=self.title, limit=self.max_features, features=shape.features
-            )
+            # Gaps are filled before features are selected, so selection cannot help a filler.
+            too_wide = phrases.TOO_WIDE_TO_FILL if self.task == "imputation" else phrases.TOO_MANY_FEATURES
+            return too_wide(method=self.title, limit=self.max_features, features=shape.features)
         return None
 
     def load(self) -> Any:

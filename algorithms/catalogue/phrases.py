@@ -18,6 +18,14 @@ TOO_MANY_FEATURES = phrase(
     "too_many_features",
     "{method} handles at most {limit} features; this table has {features}. Add feature selection.",
 )
+TOO_WIDE_TO_FILL = phrase(
+    "too_wide_to_fill",
+    "{method} handles at most {limit} features; this table has {features}. Choose another gap filler.",
+)
+NEEDS_TIMES = phrase(
+    "needs_objects_and_times",
+    "{method} needs a long table: give the object's column the group role, and another the time role.",
+)
 WRONG_SOURCE = phrase("wrong_source", "{method} needs a table made from recordings.")
 CLASSES_TOO_SMALL = phrase(
     "classes_too_small", "{method} needs at least {limit} rows in each class; there are fewer in {names:q}."

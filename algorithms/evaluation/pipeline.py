@@ -15,6 +15,7 @@ from algorithms.catalogue.parameters import Features
 from algorithms.evaluation import phrases
 from algorithms.evaluation.plan import Candidate, Step
 from algorithms.evaluation.problem import UNLABELLED, Problem
+from algorithms.gaps.cube import Placed
 from algorithms.messages import Refusal
 from algorithms.preparation.steps import Indicators, LinearScaler, Logarithm, RankScaler, RowStandardiser
 from algorithms.preparation.terms import encoded_columns, indicators
@@ -48,10 +49,19 @@ def usable_rows(candidate: Candidate, problem: Problem, rows: Ints) -> Ints:
 
 
 def inputs(candidate: Candidate, problem: Problem, rows: Ints) -> Any:
-    """What the pipeline takes for these rows: their features, or a list of their recordings."""
+    """What the pipeline takes for these rows: their features, or a list of their recordings.
+
+    For a filler of cubes, each row's object and time follow its features.
+    """
     if "sequences" in candidate.entry.capabilities and problem.sequences is not None:
         return [problem.sequences[row] for row in rows]
+    if _fills_cube(candidate) and problem.groups is not None and problem.times is not None:
+        return np.column_stack([problem.X[rows], problem.groups[rows], problem.times[rows]])
     return problem.X[rows]
+
+
+def _fills_cube(candidate: Candidate) -> bool:
+    return candidate.imputer is not None and "times" in candidate.imputer.entry.capabilities
 
 
 def transformed(steps: Steps, X: Any) -> Any:
@@ -126,13 +136,12 @@ def _preparation(candidate: Candidate, problem: Problem, seed: int, expect_gaps:
         levels[flags] = [level for _, level in indicators(problem.levels)]
         steps.append(("encode", Indicators(features, levels)))
     takes_gaps = "gaps" in candidate.entry.capabilities and not (candidate.imputer or candidate.selector)
-    if not takes_gaps and (expect_gaps or np.isnan(problem.X.sum())):
+    if not takes_gaps and (expect_gaps or _fills_cube(candidate) or np.isnan(problem.X.sum())):
         filler = candidate.imputer or DEFAULT_FILLER
         if "categorical" in signature(filler.entry.load()).parameters:
             categorical = tuple(sorted(problem.levels))
-            steps.insert(
-                0, ("fill", _estimator(filler, problem, seed, np.arange(width), categorical=categorical))
-            )
+            fill = _estimator(filler, problem, seed, np.arange(width), categorical=categorical)
+            steps.insert(0, ("fill", Placed(fill, width) if _fills_cube(candidate) else fill))
         else:  # It would average level numbers, so it gets their indicators.
             steps.append(("fill", _estimator(filler, problem, seed, features)))
     if candidate.log:

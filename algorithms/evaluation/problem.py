@@ -41,4 +41,5 @@ class Problem:
             unlabelled=int((labels == UNLABELLED).sum()),
             groups=None if self.groups is None else len(np.unique(self.groups)),
             source="table" if self.sequences is None else "recordings",
+            timed=self.times is not None,
         )

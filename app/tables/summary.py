@@ -69,6 +69,7 @@ def shape_of(grid: Grid, columns: Sequence[Column]) -> Shape:
         unlabelled=unlabelled,
         groups=groups,
         source=grid.source,
+        timed=any(column.role == "time" for column in columns),
     )
 
 

@@ -1,5 +1,3 @@
-from pathlib import Path
-
 from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
@@ -8,10 +6,10 @@ from app.clusters.common import finished_runs, is_clustering
 from app.clusters.export import labelled_rows
 from app.errors import Conflict, NotFound
 from app.experiments.api import InView
-from app.tables.export import ExportFormat, write_rows
+from app.experiments.table_downloads import send_rows
+from app.tables.export import ExportFormat
 from app.tables.options import DecimalMark
 from app.web.dependencies import Id
-from app.web.downloads import download
 
 router = APIRouter(tags=["Experiments"])
 
@@ -26,10 +24,5 @@ def export_clusters(
         raise Conflict(phrases.NO_CLUSTERS())
     if not (runs := [run for run in runs if run_id in (None, run.id)]):
         raise NotFound
-    header, rows = labelled_rows(context, runs, format)
-
-    def write(path: Path) -> None:
-        with path.open("wb") as file:
-            write_rows(file, header, rows, format, decimal)
-
-    return download(context.experiment.name, f".{format}", write)
+    header, rows = labelled_rows(context, runs)
+    return send_rows(context.experiment.name, header, rows, context.table.profile.rows, format, decimal)

@@ -1,20 +1,15 @@
 """Every method's clusters on one map, which the reader chooses."""
 
-from urllib.parse import urlencode
-
-from babel.numbers import get_decimal_symbol
-
 from algorithms.evaluation.clustering.findings import Partitions, Profiles
 from algorithms.messages import N_
 from app.analyses import service as analyses
 from app.analyses.display import analysis_panels, outcome_panels
 from app.clusters.common import finished_runs, is_clustering
-from app.clusters.export import fits_excel
 from app.clusters.partitions import can_embed, on_features, partition_panels
 from app.experiments.context import Context, Tab
-from app.i18n import _, reader
+from app.experiments.table_downloads import download_links, fits_excel
+from app.i18n import _
 from app.web.panels import Choice, Link, Panel
-from app.web.problems import API_PREFIX
 
 MOST_FEATURES_OFFERED = 200
 
@@ -63,15 +58,9 @@ def _embedding(context: Context, key: str) -> list[Panel]:
 
 
 def _downloads(context: Context) -> list[Link]:
-    def path(**query: str) -> str:
-        query["dataset_id"] = str(context.comparison.dataset_id)
-        return f"{API_PREFIX}/experiments/{context.experiment.id}/clusters?{urlencode(query)}"
-
-    decimal = get_decimal_symbol(reader.get().code)
-    links = [Link(text=_("Table with clusters, CSV"), path=path(format="csv", decimal=decimal))]
-    if fits_excel(context, finished_runs(context)):
-        links.insert(0, Link(text=_("Table with clusters, Excel"), path=path(format="xlsx")))
-    return links
+    profile = context.table.profile
+    excel = fits_excel(profile.rows, profile.width + 2 * len(finished_runs(context)))
+    return download_links(context, "clusters", _("Table with clusters"), excel=excel)
 
 
 TABS = (Tab("partitions", N_("Partitions"), 10, is_clustering, build),)

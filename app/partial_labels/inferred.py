@@ -1,0 +1,43 @@
+"""What the methods that learn from unlabelled rows made of them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from algorithms.arrays import Ints
+from algorithms.evaluation.problem import UNLABELLED
+from app.blobs import service as blobs
+from app.datasets.service import profile_of
+from app.experiments.context import Context
+from app.experiments.models import Run
+from app.experiments.table_downloads import distinct_labels
+from app.i18n import _
+from app.tables.export import Rows, table_rows
+
+
+def uses_unlabelled(run: Run) -> bool:
+    return "unlabelled" in run.candidate.entry.capabilities
+
+
+def inferring_runs(context: Context) -> list[Run]:
+    """Best first. There are none if every row has a class."""
+    if not profile_of(context.comparison.dataset).shape.unlabelled:
+        return []
+    return [run for run in context.runs if run.status == "done" and uses_unlabelled(run)]
+
+
+def inferred(context: Context, run: Run) -> Ints:
+    """A class for each row that had none, and UNLABELLED for the others. A test table's rows are cut off."""
+    assert run.arrays is not None
+    return blobs.arrays(context.db, run.arrays)["inferred"][: context.table.profile.rows]
+
+
+def rows_with_classes(context: Context, runs: Sequence[Run]) -> tuple[list[str], Rows]:
+    """The class column stays as it was given, so that a guess is never taken for a fact."""
+    names = np.array(list(context.table.profile.classes), dtype=object)
+    extra = {}
+    for run, method in zip(runs, distinct_labels(context, runs), strict=True):
+        labels = inferred(context, run)
+        heading = _("Predicted class: {method}", method=method)
+        extra[heading] = np.where(labels == UNLABELLED, "", names[labels]).tolist()
+    return table_rows(context.table, extra)

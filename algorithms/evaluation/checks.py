@@ -11,12 +11,14 @@ from algorithms.catalogue.entry import Role, Scaling
 from algorithms.catalogue.parameters import Choice, Integer, Number
 from algorithms.evaluation import grids, phrases, titles
 from algorithms.evaluation.classification.measure_phrases import OF_ONE_CLASS
+from algorithms.evaluation.imputation import phrases as gap_phrases
 from algorithms.evaluation.measures import MEASURES, MEASURES_OF
 from algorithms.evaluation.plan import Candidate, Plan, Step, Validation
 from algorithms.messages import N_, Refusal
 from algorithms.uploaded.phrases import OTHER_TASK
 
 BASELINE = Candidate("majority")
+PLAIN_FILLER = Candidate("median")
 LABELLED_ONLY = Candidate("fris_stolp")  # Shows whether a semi-supervised method gained from unlabelled rows.
 MOST_LEFT_OUT = 2000
 MOST_CANDIDATES = 5000
@@ -98,6 +100,8 @@ def prepared(plan: Plan, candidates: Sequence[Candidate], shapes: Sequence[Shape
             expanded.append(LABELLED_ONLY)
         if not any(each.algorithm == BASELINE.algorithm for each in expanded):
             expanded.append(BASELINE)
+    if plan.task == "imputation" and not any(each.algorithm == PLAIN_FILLER.algorithm for each in expanded):
+        expanded.append(PLAIN_FILLER)
     distinct: dict[str, Candidate] = {}
     for candidate in expanded:
         key = essence(candidate)
@@ -129,6 +133,8 @@ def _check_plan(plan: Plan) -> None:
 def _check_table(plan: Plan, shape: Shape) -> None:
     if not shape.features:
         raise Refusal(phrases.NO_FEATURES(), "dataset_ids")
+    if plan.task == "imputation" and shape.features == shape.categorical:
+        raise Refusal(gap_phrases.NO_NUMBERS(), "dataset_ids")
     if plan.task != "classification":
         return
     sizes = {name: size for name, size in shape.class_sizes.items() if size}
@@ -166,6 +172,9 @@ def _checked(plan: Plan, candidate: Candidate, shapes: Sequence[Shape]) -> Candi
     with _at("params"):
         params = entry.checked(candidate.params)
     _one_of("scaling", candidate.scaling, get_args(Scaling))
+    for name in ("imputer", "scaling", "log", "standardise_rows") if plan.task == "imputation" else ():
+        if getattr(candidate, name):
+            raise Refusal(gap_phrases.NO_PREPARATION(name=name), name)
     if candidate.selector and plan.task != "classification":
         raise Refusal(phrases.SELECTOR_NEEDS_CLASSES(), "selector")
     if candidate.selector and "sequences" in entry.capabilities:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from algorithms.evaluation.classification.findings import Validation
+from algorithms.evaluation.imputation.findings import ROUNDS, Hiding
+from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.plan import Plan
 from app.datasets.service import profile_of
 from app.experiments import shown
@@ -113,8 +115,20 @@ def _clustering(contexts: list[Context]) -> Iterator[str]:
     )
 
 
-def _imputation(_contexts: list[Context]) -> Iterator[str]:
+def _imputation(contexts: list[Context]) -> Iterator[str]:
+    hidings = [hiding for context in contexts if (hiding := context.finding("hiding", Hiding))]
     yield _(
-        "The same known cells were hidden from every method, and the filled values were compared with the "
-        "true ones."
+        "Known numeric cells (in all: {cells}) were dealt at random into {rounds} parts. Each part in turn "
+        "was hidden from every method and restored from the remaining features; no class labels were used.",
+        cells=sum(hiding.cells for hiding in hidings),
+        rounds=ROUNDS,
     )
+    yield _(
+        "The primary measure was the {measure}, in standard deviations of each column.",
+        measure=MEASURES[contexts[0].experiment.plan.measure or "rmse"].name,
+    )
+    yield _(
+        "95% intervals and paired t-tests take rows as the independent units, with Holm's adjustment at the "
+        "5% level. Methods were tested against each other and against one typical value for each column."
+    )
+    yield _("Gaps in categorical features were filled with the commonest category and were not scored.")

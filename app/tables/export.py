@@ -4,6 +4,7 @@ import csv
 import io
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
@@ -28,6 +29,13 @@ MEDIA_TYPES: dict[ExportFormat, str] = {
 }
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 BLOCK_CELLS = 200_000
+
+
+@dataclass(frozen=True, slots=True)
+class Marked:
+    """A number or text that a workbook highlights."""
+
+    value: float | str
 
 
 def export_rows(header: Sequence[str], rows: Rows, kind: ExportFormat, decimal: DecimalMark = ".") -> bytes:
@@ -100,6 +108,7 @@ def csv_chunks(header: Sequence[str], rows: Rows, decimal: DecimalMark = ".") ->
 
 
 def _plain(cell: Any) -> Any:
+    cell = cell.value if isinstance(cell, Marked) else cell
     cell = cell.item() if isinstance(cell, np.generic) else cell
     return None if isinstance(cell, float) and not math.isfinite(cell) else cell
 
@@ -126,6 +135,7 @@ def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
     with xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         day, moment = (book.add_format({"num_format": f}) for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
+        marked = book.add_format({"bg_color": "#ffe9a8", "italic": True})
         sheet.freeze_panes(1, 0)
         for at, name in enumerate(header):
             sheet.set_column(at, at, min(max(len(name) + 2, 12), 40))
@@ -133,10 +143,11 @@ def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
         for line, row in enumerate(rows, start=1):
             if line == EXCEL_ROWS:
                 raise _too_large()
-            for at, cell in enumerate(map(_plain, row)):
+            for at, given in enumerate(row):
+                cell, style = _plain(given), marked if isinstance(given, Marked) else None
                 if isinstance(cell, datetime):
                     sheet.write_datetime(line, at, cell, moment if cell.hour or cell.minute else day)
                 elif isinstance(cell, int | float):
-                    sheet.write(line, at, cell)
+                    sheet.write(line, at, cell, style)
                 elif cell:
-                    sheet.write_string(line, at, str(cell))
+                    sheet.write_string(line, at, str(cell), style)

@@ -1,0 +1,1 @@
+"""Filling gaps as a kind of experiment."""

@@ -1,0 +1,26 @@
+"""The tabs of a comparison of gap fillers."""
+
+from collections.abc import Callable
+
+from algorithms.messages import N_
+from app.experiments import shown
+from app.experiments.context import Context, Tab
+from app.gaps.columns import column_panels
+from app.gaps.display import filled_panels, suspect_panels
+from app.gaps.filling import Filling, fillers, fills_gaps
+from app.web.panels import Panel
+
+
+def _of_chosen_run(show: Callable[[Filling], list[Panel]]) -> Callable[[Context], list[Panel]]:
+    def build(context: Context) -> list[Panel]:
+        choice = shown.choose_run(context, [run.id for run in fillers(context)])
+        return [choice, *show(Filling(context, context.run(int(choice.value))))]
+
+    return build
+
+
+TABS = (
+    Tab("column_errors", N_("Errors by column"), 10, fills_gaps, column_panels),
+    Tab("filled", N_("Filled cells"), 20, fills_gaps, _of_chosen_run(filled_panels)),
+    Tab("suspect_cells", N_("Suspect cells"), 30, fills_gaps, _of_chosen_run(suspect_panels)),
+)

@@ -11,6 +11,7 @@ from fastapi.routing import iter_route_contexts
 
 from app.web.site import create_site
 from tests.support import samples
+from tests.support.arabic import font_file
 from tests.support.site import ok
 from tests.support.uploads import EXAMPLES, allow_code
 
@@ -62,6 +63,14 @@ def furnish(site, api, name=str):
     make("streams", f"{project}/streams", json={"name": name("stream"), "columns": columns})
     points = [[row % 3 * 5 + row / 50, row % 7] for row in range(60)]
     make("stream-steps", f"/streams/{ids['streams']}/batches", json={"rows": points})
+    font_file("DejaVu Sans")
+    word = {"font": "DejaVu Sans", "text": "كتاب"}
+    make("arabic_readings", f"{project}/arabic_readings/sample", json=word)
+    ok(
+        api.patch(
+            f"/arabic_readings/{ids['arabic_readings']}", json={"name": name("page"), "true_text": name("ب")}
+        )
+    )
 
     make("tokens", "/tokens", json={"name": name("token")})
     make("invitations", f"{project}/invitations", json={})

@@ -1,0 +1,1 @@
+"""Pages of printed Arabic, read into text."""

@@ -30,13 +30,13 @@ def read_page(
     page = layout.cleaned(grey, despeckle)
     lines = layout.lines(page.ink > 0.5)
     matcher = TemplateReader(face)
-    readers = (matcher, MorphologicalReader(face))
+    readers = (matcher.read, MorphologicalReader(face).read)
     transcripts = [Transcript("templates", []), Transcript("morphology", [])]
     poor = 0
     for done, strip in enumerate(strips(page.ink, lines, matcher), 1):
         poor += strip.misfit > POOR_FIT
-        for reader, transcript in zip(readers, transcripts, strict=True):
-            if found := reader.read(strip.ink):
+        for read, transcript in zip(readers, transcripts, strict=True):
+            if found := read(strip.ink):
                 transcript.lines.append(_line(found, strip))
         progress(done, len(lines))
     return PageReading(page, transcripts, [phrases.POOR_FIT(poor=poor, lines=len(lines))] if poor else [])

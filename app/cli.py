@@ -11,6 +11,7 @@ from algorithms.messages import Refusal
 from app import phrases
 from app.i18n import say
 from app.settings import settings
+from app.validation_phrases import cause_of
 
 REFUSED = 2
 
@@ -43,7 +44,7 @@ def _check_settings() -> None:
     except ValidationError as error:
         fault = error.errors()[0]
         name = f"INTAN_{fault['loc'][0]}".upper()
-        raise Refusal(phrases.FIELD_INVALID(field=name, cause=fault["msg"])) from error
+        raise Refusal(phrases.FIELD_INVALID(field=name, cause=cause_of(fault))) from error
 
 
 def _refuse(text: str) -> NoReturn:

@@ -19,6 +19,7 @@ from app.errors import Denied
 from app.i18n import say
 from app.settings import settings
 from app.store.connection import is_disk_full
+from app.validation_phrases import cause_of
 from app.web.templating import render
 
 log = logging.getLogger(__name__)
@@ -71,8 +72,7 @@ def refusal_of(error: ValidationError | RequestValidationError, within: str = ""
     if not field or (fault["type"] == "json_invalid" and not within):
         return Refusal(phrases.UNREADABLE_REQUEST())
     known = {"missing": phrases.FIELD_MISSING, "extra_forbidden": phrases.FIELD_UNKNOWN}
-    cause = fault["msg"][:1].lower() + fault["msg"][1:]
-    return Refusal(known.get(fault["type"], phrases.FIELD_INVALID)(field=field, cause=cause), field)
+    return Refusal(known.get(fault["type"], phrases.FIELD_INVALID)(field=field, cause=cause_of(fault)), field)
 
 
 def _diagnose(error: Exception) -> tuple[int, Message, str | None]:

@@ -23,7 +23,7 @@ def _optimism(context: Context) -> list[Panel]:
             "picked again and again on a random draw of the objects and scored on the rest. "
             "Methods that you tried in other experiments are not allowed for."
         ),
-        headings=[Heading(text=_("Estimate")), Heading(text=_(measure.title), numeric=True, places=3)],
+        headings=[Heading(text=_("Which score")), Heading(text=_(measure.title), numeric=True, places=3)],
         rows=[
             [_("The leader’s own score"), optimism.apparent],
             [_("Expected on new objects"), shown.score_cell(optimism.corrected)],

@@ -7,7 +7,7 @@ from typing import Any
 
 from babel import Locale
 from babel.dates import format_timedelta
-from babel.numbers import format_decimal
+from babel.numbers import format_decimal, get_decimal_symbol
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
@@ -68,6 +68,7 @@ def environment() -> Environment:
         "_": i18n._,
         "ngettext": i18n.ngettext,
         "language": lambda: i18n.reader.get().code,
+        "decimal_mark": lambda: get_decimal_symbol(i18n.reader.get().code),
         "languages": {code: Locale(code).get_display_name() for code in i18n.language_codes()},
         "curl": curl,
         "slot": slot,

@@ -9,6 +9,7 @@ from app.uploads import phrases
 from app.uploads.manifest import MANIFEST
 
 MOST_FILES = 2000
+CLASHING_NAMES = (FileExistsError, IsADirectoryError, NotADirectoryError)
 
 
 def unpack(source: Path, folder: Path, most_bytes: int) -> None:
@@ -27,7 +28,7 @@ def unpack(source: Path, folder: Path, most_bytes: int) -> None:
                 if path.is_relative_to(top) and not member.filename.endswith(("/", "\\")):
                     member.filename = str(path.relative_to(top))
                     Path(archive.extract(member, folder)).chmod(0o755)  # Not every zip keeps modes.
-    except (BadZipFile, zlib.error, EOFError, RuntimeError, NotADirectoryError, IsADirectoryError) as error:
+    except (BadZipFile, zlib.error, EOFError, RuntimeError, *CLASHING_NAMES) as error:
         raise Refusal(phrases.BAD_ZIP(cause=getattr(error, "strerror", None) or str(error)[:200])) from error
 
 

@@ -25,6 +25,7 @@ HARNESS = str(INSIDE / "harness.py")
 HARNESS_IMPORTS = ("numpy.random", "inspect", "pkgutil", "random")
 LIBRARIES = re.compile(r"(numpy|scipy|sklearn|pandas|numba)(\.[a-z]\w*)?(?=\.|$)")
 PROTOCOL_FILES = ("train.csv", "classes.csv", "test.csv", OUTPUT_FILE, SCORES_FILE, "failure.txt")
+LONGEST_NAME = 60  # In letters; a file system counts bytes.
 BYTES_PER_VALUE = 64
 SPARE_BYTES = 2**20
 OUT_OF_MEMORY = re.compile(r"MemoryError|Out of memory|Cannot allocate memory|bad_alloc", re.IGNORECASE)
@@ -38,12 +39,12 @@ class Code:
         self.title, self.printed = title, ""
         self._box = Box(kind, folder, limits)
         self._program: Manifest | None = None
-        self._filename = filename
+        self._filename = filename[-LONGEST_NAME:]
         if filename.lower().endswith(".zip"):
             unpack(source, self._box.code, limits.disk_bytes)
             self._program = program_manifest(self._box.code)
         else:
-            shutil.copyfile(source, self._box.code / filename)
+            shutil.copyfile(source, self._box.code / self._filename)
             self._box.preload = [*HARNESS_IMPORTS, *_libraries_in(source)]
 
     def close(self) -> None:

@@ -137,7 +137,8 @@ def _report(filename: str) -> int:
     error: Any = sys.exception()
     report = traceback.TracebackException.from_exception(error)
     report.stack[:] = [frame for frame in report.stack if frame.filename != __file__]
-    print("".join(report.format()), end="", file=sys.stderr)
+    libraries = f"{Path(np.__file__).parents[1]}/"
+    print("".join(report.format()).replace(libraries, ""), end="", file=sys.stderr)
     lines = [frame.lineno for frame in report.stack if frame.filename == filename]
     kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
     place = f" ({filename}, line {lines[-1]})" if lines else ""

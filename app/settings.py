@@ -1,17 +1,23 @@
 """Every setting, read from the environment as INTAN_<NAME>. docs/operating.md explains each."""
 
+import re
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
-from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, field_validator
+from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, ValidationInfo, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from app.tables.limits import Limits
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+SCHEMES: dict[str | None, tuple[str, ...]] = {
+    "database_url": ("postgresql", "postgres", "sqlite"),
+    "broker_url": ("redis", "rediss"),
+    "public_url": ("https", "http"),
+}
 
 SandboxKind = Literal["bubblewrap", "landlock"]
 
@@ -54,6 +60,15 @@ class Settings(BaseSettings):
     @classmethod
     def _split_at_commas(cls, value: str | list[str]) -> list[str]:
         return value.lower().replace(",", " ").split() if isinstance(value, str) else value
+
+    @field_validator("database_url", "broker_url", "public_url")
+    @classmethod
+    def _check_scheme(cls, url: SecretStr | str | None, info: ValidationInfo) -> SecretStr | str | None:
+        schemes = SCHEMES[info.field_name]
+        text = url.get_secret_value() if isinstance(url, SecretStr) else url
+        if text and not re.match(rf"({'|'.join(schemes)})(\+\w+)?://", text):
+            raise ValueError(f"it must begin with {schemes[0]}://")
+        return url
 
     @property
     def limits(self) -> Limits:

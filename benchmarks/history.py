@@ -54,7 +54,7 @@ def cpu_per_call(processes: list[psutil.Process], call: Callable[[], object], ca
 def ours(folder: Path, sizes: list[int], postgres: Postgres | None) -> tuple[Times, dict[str, Any]]:
     """The times at each size, and one of the runs listed."""
     times: Times = {}
-    with Site(folder, database_url=postgres.new_database() if postgres else "") as site:
+    with Site(folder, **({"database_url": postgres.new_database()} if postgres else {})) as site:
         api = site.serve().new_user()
         model = first_experiment(api)
         for size in sizes:

@@ -7,14 +7,14 @@ from urllib.parse import urlencode
 
 import openpyxl
 import pytest
-from playwright.sync_api import expect
 
-from tests.support.furnished import filled, furnish, routes
+from tests.support.browsing import open_everything
+from tests.support.furnished import furnish
 from tests.support.site import ok
+from tests.support.tour import pages
 
 # A spreadsheet's formula, HTML that Plotly would obey too, and the syntax of three kinds of template.
 MARKUP = "=1+1\"'><b id=zq>{{7*7}}%{x}$a$"
-NOT_PAGES = ("/api/", "/healthz", "/readyz", "/metrics", "/welcome/", "/join/", "/shared/")
 # Where a tag was obeyed, it is missing from the text; where a template was, its value stands there.
 OBEYED = re.compile(r"""=1\+1"'>[^<…]|<b id=zq>49|{{7\*7}}[^%…]""")
 
@@ -27,11 +27,7 @@ def marked(site):
 
 def look(page, path):
     """The page's text, once its charts are drawn."""
-    assert page.goto(path).ok, path
-    page.evaluate("document.querySelectorAll('details:not(:has(pre))').forEach((box) => (box.open = true))")
-    for chart in page.locator(".chart:visible").all():
-        chart.scroll_into_view_if_needed()
-        expect(chart.locator(".plot-container")).to_be_attached()
+    open_everything(page, path)
     text = page.locator("body").inner_text() + "\n".join(page.locator(".chart text").all_text_contents())
     assert (page.locator("#zq").count(), OBEYED.findall(text)) == (0, []), path
     return text
@@ -39,19 +35,7 @@ def look(page, path):
 
 def test_markup_is_shown_as_typed_on_every_page(marked, open_page):
     api, ids = marked
-    page, experiments = open_page(api), ok(api.get("/experiments"))["items"]
-    chosen = "&".join(f"experiment_id={each['id']}" for each in experiments)
-    paths = [
-        filled(path, ids) for method, path in routes() if method == "GET" and not path.startswith(NOT_PAGES)
-    ]
-    paths = [f"{path}?{chosen}" if path == "/side-by-side" else path for path in paths]
-    paths.append("/history?" + urlencode({"q": MARKUP}))
-    for experiment in experiments[1:]:  # The newest is an imported copy.
-        path = f"/experiments/{experiment['id']}"
-        paths += [f"{path}?tab={tab['key']}" for tab in ok(api.get(f"{path}/tabs"))["items"]]
-        for run in ok(api.get(path))["results"][:3]:
-            path = f"/runs/{run['run_id']}"
-            paths += [f"{path}?tab={tab['key']}" for tab in ok(api.get(path))["tabs"]]
+    page, paths = open_page(api), [*pages(api, ids), "/history?" + urlencode({"q": MARKUP})]
 
     seen = "".join(look(page, path) for path in paths)
 

@@ -1,5 +1,6 @@
 """Schemathesis on our own OpenAPI document, with the ids of real rows so that it gets past the door."""
 
+import json
 import os
 import subprocess
 import sys
@@ -29,9 +30,13 @@ def configuration(ids):
 
 
 def test_no_request_gives_a_fault_or_a_reply_outside_the_schema(tmp_path, database_url):
-    with Site(tmp_path, database_url=database_url, slots=1, job_seconds=120) as site:
+    database = {"database_url": database_url} if database_url else {}
+    with Site(tmp_path, slots=1, job_seconds=120, **database) as site:
         api = site.serve().new_user(admin=True)
-        (tmp_path / "schemathesis.toml").write_text(configuration(furnish(site, api)))
+        ids = furnish(site, api)
+        (tmp_path / "schemathesis.toml").write_text(configuration(ids))
+        hooks = Path(__file__).with_name("fuzzing_hooks.py")
+        env = os.environ | {"SCHEMATHESIS_HOOKS": str(hooks), "FURNISHED_IDS": json.dumps(ids)}
         command = [
             Path(sys.executable).with_name("schemathesis"),
             *("run", f"{site.url}/api/v1/openapi.json", "--header", f"Authorization: Bearer {api.token}"),
@@ -51,7 +56,7 @@ def test_no_request_gives_a_fault_or_a_reply_outside_the_schema(tmp_path, databa
         # Deleting comes last, or all after it would meet only 404.
         for selection in ("--exclude-method", "--include-method"):
             run = subprocess.run(
-                [*command, selection, "DELETE"], cwd=tmp_path, capture_output=True, text=True
+                [*command, selection, "DELETE"], cwd=tmp_path, env=env, capture_output=True, text=True
             )
             (tmp_path / f"report{selection}").write_text(run.stdout)
             assert run.returncode == 0, run.stdout + run.stderr

@@ -94,8 +94,10 @@ def test_two_hundred_runs_each_end_once_whatever_happens(team):
 
     def freeze():
         with frozen_in_a_run(team, workers[0]) as job:
-            moved_on = (Job.losses > job.losses) | (Job.status == "done")
-            eventually(lambda: ask(team, select(Job.id).where(Job.id == job.id, moved_on)), 300)
+            same = select(Job).filter_by(id=job.id).where((Job.losses > job.losses) | (Job.status == "done"))
+            later = eventually(lambda: ask(team, same), 300)
+        if later.losses == job.losses:  # Its commit was already on the way.
+            freeze()
 
     def wipe_redis():
         team.broker.stop()
@@ -130,7 +132,7 @@ def test_two_hundred_runs_each_end_once_whatever_happens(team):
             text("SELECT source, count(*), count(DISTINCT id) FROM endings GROUP BY 1 ORDER BY 1")
         )
         assert endings.all() == [("jobs", 200, 200), ("runs", 200, 200)]
-        assert db.scalar(select(func.sum(Job.losses))) >= 3
+        assert db.scalar(select(func.sum(Job.losses))) >= 4
 
 
 def test_a_stopped_worker_hands_its_job_back_and_the_experiment_says_why_it_waits(team):

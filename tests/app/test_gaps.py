@@ -115,7 +115,7 @@ def test_the_command_compares_fillers(tmp_path):
 
     done = run_intan("compare", tmp_path / "table.csv", "--task", "imputation", "--algorithms", "fris_zet")
 
-    assert "FRiS-ZET restores hidden cells best" in done.stdout, done.stderr
+    assert "FRiS-ZET came closest to the hidden cells" in done.stdout, done.stderr
 
 
 def test_an_experiment_without_such_results_says_so(api):

@@ -20,7 +20,7 @@ def test_gaps_are_filled_and_a_slipped_decimal_point_is_found(page, api, tmp_pat
 
     page.goto(f"/datasets/{api.upload(path)['id']}")
     compare_with_defaults(page, "Fill gaps")
-    expect(page.get_by_label("Verdict")).to_contain_text("restores hidden cells best")
+    expect(page.get_by_label("Verdict")).to_contain_text("came closest to the hidden cells")
     expect(tab.locator(".scatterlayer .point")).to_have_count(5 * 4)
 
     tab.get_by_role("link", name="Suspect cells", exact=True).click()

@@ -38,11 +38,11 @@ NO_SIGNAL = phrase(
 )
 LEADS = phrase(
     "gaps_leads",
-    "{leader} restores hidden cells best: its {measure} is {score} standard deviations ({low} to {high}), "
-    "against {chance} for one typical value for each column.",
+    "{leader} came closest to the hidden cells: its {measure} is {score} standard deviations "
+    "({low} to {high}), against {chance} for one typical value for each column.",
 )
 LEADER_UNSURE = phrase("gaps_leader_unsure", "That gain may be luck, while the gain of {others} is clear.")
-CANNOT_TELL = phrase("gaps_cannot_tell", "The data cannot tell it from {others}.")
+CANNOT_TELL = phrase("gaps_cannot_tell", "These data cannot tell it apart from {others:or}.")
 EQUIVALENT = phrase("gaps_equivalent", "It differs from {others} by less than {negligible}.")
 BEATS_ALL = phrase("gaps_beats_all", "It is clearly better than every other method.")
 IF_AT_RANDOM = phrase(

@@ -126,3 +126,18 @@ def test_inspect_refuses_with_one_message_and_status_2(arguments, cause, tmp_pat
 
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (2, "", 1)
     assert cause in done.stderr
+
+
+def test_a_class_of_one_stops_a_comparison_until_it_is_dropped(api):
+    whole = api.upload(INPUTS / "rare_classes.csv")
+    body = {"dataset_ids": [whole["id"]], "task": "classification", "candidates": [{"algorithm": "knn"}]}
+
+    refused = api.post("/experiments?wait=300", json=body)
+    done = api.compare(revised(api, whole, options={"drop_classes": ["Critical"]}), "knn", repeats=1)
+
+    assert (refused.is_client_error, "Critical" in refused.json()["detail"]) == (True, True)
+    assert done["status"] == "done"
+    assert "table_rare_classes" in [notice["code"] for notice in done["tables"][0]["notices"]]
+    assert any(
+        "3 folds" in notice["text"] and "Severe" in notice["text"] for notice in done["tables"][0]["notices"]
+    )

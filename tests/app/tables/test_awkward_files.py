@@ -2,7 +2,9 @@
 
 import numpy as np
 import pytest
+from sklearn.cluster import KMeans
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -177,3 +179,12 @@ def test_public_tables_raise_no_false_alarm(public_data):
         assert roles(table) == {"class": "target"}, path.name
         assert set(notices(table)) <= {"rare_classes", "unlabelled"}, path.name
     assert len(paths) > 20
+
+
+def test_bare_numbers_and_cluster_codes_give_their_known_indices():
+    points, codes = read(INPUTS / "no_header.txt").problem().X, read(INPUTS / "cluster_labels.csv").problem()
+
+    clusters = KMeans(3, n_init=5, random_state=0).fit_predict(points)
+
+    assert silhouette_score(points, clusters) == pytest.approx(0.878, abs=5e-4)
+    assert adjusted_rand_score(codes.y, codes.X[:, 0].astype(int)) == pytest.approx(0.7466, abs=5e-5)

@@ -14,7 +14,15 @@ from app.tables.new_rows import new_rows_from_records
 from app.tables.table import Table
 from tests.support.tables import INPUTS, cells, csv_of, notices, read
 
-FORMULAS = ["=1+1", "+SUM(A1)", "-2+3", "@cmd", '=HYPERLINK("http://example.invalid")', "{=A1}"]
+FORMULAS = [
+    "=1+1",
+    "+SUM(A1)",
+    "-2+3",
+    "@cmd",
+    '=HYPERLINK("http://example.invalid")',
+    "{=A1}",
+    "<r></r><f>1</f><r></r>",
+]
 
 
 def stored(table, folder):

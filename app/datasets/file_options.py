@@ -16,6 +16,7 @@ from app.datasets import phrases
 from app.settings import settings
 from app.tables.options import ReadingOptions
 from app.tables.table import Table
+from app.validation_phrases import cause_of
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -84,7 +85,7 @@ def _source(
         return TableSource(file, ReadingOptions(**given), labels)
     except ValidationError as error:
         fault = error.errors()[0]
-        cause = phrases.BAD_OPTION(name=fault["loc"][0], value=str(fault["input"]), cause=fault["msg"])
+        cause = phrases.BAD_OPTION(name=fault["loc"][0], value=str(fault["input"]), cause=cause_of(fault))
         raise Refusal(cause) from None
 
 

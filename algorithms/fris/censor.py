@@ -10,8 +10,9 @@ from algorithms.explanations import Explanation, ObjectValues
 from algorithms.fris import phrases
 from algorithms.fris.base import MOST_STOLP_ROWS, MetricStolpClassifier
 from algorithms.fris.neighbours import class_distances
-from algorithms.fris.similarity import TIE, own_and_rival, rival_similarity
+from algorithms.fris.similarity import own_and_rival, rival_similarity
 from algorithms.fris.stolp import StolpSpace
+from algorithms.ties import TIE
 
 
 class FRiSCensor(MetricStolpClassifier):

@@ -6,7 +6,8 @@ from algorithms.arrays import Floats, Ints, Seed
 from algorithms.distances import fill_distances
 from algorithms.fris.base import MOST_STOLP_ROWS, MetricStolpClassifier
 from algorithms.fris.neighbours import class_distances
-from algorithms.fris.similarity import TIE, own_and_rival, rival_similarity
+from algorithms.fris.similarity import own_and_rival, rival_similarity
+from algorithms.ties import TIE, first_best
 
 
 class Stolp(MetricStolpClassifier):
@@ -46,7 +47,7 @@ class Stolp(MetricStolpClassifier):
         distance = self._distance()
         to_classes = class_distances(distance, points, points, codes, 1, np.arange(len(codes)))
         safety = rival_similarity(*own_and_rival(to_classes, codes))
-        waiting = [_first_lowest(np.where(codes == code, safety, np.inf)) for code in np.unique(codes)]
+        waiting = [first_best(-np.where(codes == code, safety, np.inf)) for code in np.unique(codes)]
         columns, row = distance.columns(points), np.empty(len(codes))
         to_own, to_rival = np.full((2, len(codes)), np.inf)
         is_stolp = np.zeros(len(codes), dtype=bool)
@@ -59,9 +60,5 @@ class Stolp(MetricStolpClassifier):
             stolps += waiting
             is_stolp[waiting] = True
             safety = np.where(is_stolp, np.inf, rival_similarity(to_own, to_rival))
-            waiting = [_first_lowest(safety)] if safety.min() <= TIE else []
+            waiting = [first_best(-safety)] if safety.min() <= TIE else []
         return stolps
-
-
-def _first_lowest(values: Floats) -> int:
-    return int(np.argmax(values <= values.min() + TIE))

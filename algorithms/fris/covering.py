@@ -9,7 +9,7 @@ from numba import njit
 
 from algorithms.arrays import Floats, Ints
 from algorithms.distances import fill_distances
-from algorithms.fris.similarity import TIE
+from algorithms.ties import TIE
 
 _SMALLEST = float(np.finfo(np.float64).tiny)
 

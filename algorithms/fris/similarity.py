@@ -5,8 +5,6 @@ from numpy.typing import ArrayLike
 
 from algorithms.arrays import Floats, Ints
 
-TIE = 1e-12  # Scores this close are equal, and the earlier candidate wins.
-
 
 def rival_similarity(own: ArrayLike, rival: ArrayLike) -> Floats:
     """F = (rival − own) / (rival + own) for distances to one's own side and to the rival; 0 if both are 0."""

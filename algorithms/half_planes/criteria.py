@@ -9,9 +9,9 @@ from itertools import combinations
 import numpy as np
 
 from algorithms.arrays import Floats, Ints, Mask
+from algorithms.ties import TIE
 
 BLOCK_CELLS = 200_000  # Sorting works on this many cells at a time.
-TIE = 1e-12
 
 
 def fisher(X: Floats, first: Mask) -> Floats:

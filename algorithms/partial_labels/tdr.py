@@ -13,9 +13,9 @@ from algorithms.distances import Distance
 from algorithms.evaluation.problem import UNLABELLED
 from algorithms.fris.base import StolpClassifier, stolp_candidates
 from algorithms.fris.covering import similarity
-from algorithms.fris.similarity import TIE
 from algorithms.fris.training import labelled_rows
 from algorithms.partial_labels.labels import without_unlabelled
+from algorithms.ties import TIE, first_best
 
 
 class FRiSTDR(StolpClassifier):
@@ -89,7 +89,7 @@ class _Tagging:
             self._add(stolp, code)
         for _ in range(max_stolps - len(self.classes)):
             offers = [self._best(code) for code in self.classes]
-            code = int(np.argmax([round(offered, 12) for offered, _ in offers]))
+            code = first_best(np.array([offered for offered, _ in offers]))
             if offers[code][0] < quality + max(min_gain, TIE):
                 return
             quality, stolp = offers[code]
@@ -118,7 +118,7 @@ class _Tagging:
         qualities[free] = _qualities(
             self.distances, free, code, self.codes, *sides, self.virtual_rival, self.weights
         )
-        best = int(np.argmax(qualities >= qualities.max() - TIE))
+        best = first_best(qualities)
         return float(qualities[best]), best
 
 

@@ -9,11 +9,11 @@ import numpy as np
 from sklearn.utils import check_scalar
 
 from algorithms.arrays import Floats, Ints, Seed
-from algorithms.fris.similarity import TIE
 from algorithms.fris.training import sample_rows
 from algorithms.notices import notify
 from algorithms.selection import phrases
 from algorithms.selection.criteria import Judge
+from algorithms.ties import first_best
 
 Unit = tuple[int, ...]
 
@@ -127,13 +127,9 @@ def _additions(units: Ints, held: list[int], room: int) -> list[Ints]:
 
 def _best_with(judge: Judge, base: list[int], additions: Ints) -> Subset:
     scores = judge.scores(base, additions)
-    best = _first_best(scores)
+    best = first_best(scores)
     return Subset([*base, *additions[best].tolist()], float(scores[best]))
 
 
 def _best(subsets: list[Subset]) -> Subset:
-    return subsets[_first_best(np.array([subset.score for subset in subsets]))]
-
-
-def _first_best(scores: Floats) -> int:
-    return int(np.argmax(scores >= scores.max() - TIE))
+    return subsets[first_best(np.array([subset.score for subset in subsets]))]

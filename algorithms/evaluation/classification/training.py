@@ -26,6 +26,7 @@ from algorithms.evaluation.plan import OF_SELECTOR, Candidate, Plan
 from algorithms.evaluation.problem import UNLABELLED, Problem
 from algorithms.messages import Refusal
 from algorithms.notices import collected_notices, notify
+from algorithms.ties import first_best
 
 INNER_FOLDS = 3
 
@@ -92,7 +93,7 @@ def _tuned(candidate: Candidate, problem: Problem, plan: Plan, rows: Ints) -> di
         notify(
             phrases.SETTINGS_SKIPPED(cause=failure.message if isinstance(failure, Refusal) else str(failure))
         )
-    return grid[int(np.argmax(totals.round(12)))]
+    return grid[first_best(totals)]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from algorithms.cluster_count.quick import cut_silhouettes
 from algorithms.cluster_count.report import NullEvidence
 from algorithms.messages import Message, Refusal
 from algorithms.notices import collected_notices
+from algorithms.statistics.permutation import permutation_p
 from algorithms.taxonomy.fris_tax import FRiSTax
 
 FEW_ROWS = 200  # Below this, the gap test misses even two clean rings.
@@ -54,9 +55,9 @@ def null_evidence(X: Floats, limit: int, random: np.random.Generator) -> list[Nu
     observed = _best_silhouette(X, limit)
     evidence = []
     for key, make in makers.items():
-        nulls = np.array([_best_silhouette(make(), limit) for _ in range(NULL_TABLES)])
-        p = (1 + int((nulls >= observed).sum())) / (NULL_TABLES + 1)
-        evidence.append(NullEvidence(key, phrases.NULLS[key](), observed, float(nulls.max()), p))
+        nulls = [_best_silhouette(make(), limit) for _ in range(NULL_TABLES)]
+        p = permutation_p(observed, nulls)
+        evidence.append(NullEvidence(key, phrases.NULLS[key](), observed, max(nulls), p))
     return evidence
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.messages import Refusal
 from algorithms.selection import phrases
+from algorithms.statistics.permutation import permutation_p, shuffled_classes
 
 
 @dataclass(frozen=True)
@@ -38,23 +39,7 @@ def non_randomness(
         raise Refusal(phrases.NO_SEARCH_TO_TEST())
     observed, rng = float(searcher.criterion_), np.random.default_rng(seed)
     scores = [
-        float(searcher.fit(X, shuffled(np.asarray(y), groups, rng)).criterion_) for _ in range(shuffles)
+        float(searcher.fit(X, shuffled_classes(np.asarray(y), groups, rng)).criterion_)
+        for _ in range(shuffles)
     ]
-    as_good = sum(score >= observed - 1e-12 for score in scores)
-    return NonRandomness(observed, scores, (1 + as_good) / (shuffles + 1))
-
-
-def shuffled(y: Ints, groups: Ints | None, rng: np.random.Generator) -> Ints:
-    """Labels in a random order that keeps the design, since rows of a group resemble each other anyway.
-
-    Groups of one class swap labels whole; the rows of a mixed group swap among themselves.
-    """
-    if groups is None:
-        return rng.permutation(y)
-    _, firsts, group = np.unique(groups, return_index=True, return_inverse=True)
-    pure = np.bincount(group, y != y[firsts][group]) == 0
-    labels = y[firsts]
-    labels[pure] = rng.permutation(labels[pure])
-    within = y.copy()
-    within[np.argsort(group, kind="stable")] = y[np.lexsort((rng.random(len(y)), group))]
-    return np.where(pure[group], labels[group], within)
+    return NonRandomness(observed, scores, permutation_p(observed, scores))

@@ -15,6 +15,7 @@ from algorithms.evaluation.problem import UNLABELLED, Problem
 from algorithms.evaluation.results import Score, Splits
 from algorithms.messages import Refusal
 from algorithms.notices import collected_notices
+from algorithms.statistics.permutation import shuffled_classes
 
 FEWEST_PER_CLASS = 2
 
@@ -39,20 +40,13 @@ def shuffled_score(
 
 
 def shuffled_labels(problem: Problem, random: np.random.Generator) -> Ints:
-    """Between groups when each has one class, otherwise within them; never into or out of a test table."""
+    """Never into or out of a test table, nor onto rows without a class."""
     labels = problem.labels.copy()
     test = np.zeros(len(labels), dtype=bool) if problem.test is None else problem.test
     for side in (test, ~test):
         rows = np.flatnonzero(side & (labels != UNLABELLED))
-        groups = rows if problem.groups is None else problem.groups[rows]
-        _, first, group = np.unique(groups, return_index=True, return_inverse=True)
-        own = labels[rows]
-        if (own[first][group] == own).all():
-            labels[rows] = random.permutation(own[first])[group]
-        else:
-            labels[rows[np.argsort(group, kind="stable")]] = own[
-                np.lexsort((random.random(len(rows)), group))
-            ]
+        groups = None if problem.groups is None else problem.groups[rows]
+        labels[rows] = shuffled_classes(labels[rows], groups, random)
     return labels
 
 

@@ -3,7 +3,8 @@ import pytest
 
 from algorithms import AnovaSelector, FRiSCommittee, FRiSStolp
 from algorithms.messages import Refusal
-from algorithms.selection.randomness import non_randomness, shuffled
+from algorithms.selection.randomness import non_randomness
+from algorithms.statistics.permutation import shuffled_classes
 
 
 def test_a_real_signal_beats_every_shuffle():
@@ -47,7 +48,7 @@ def test_repeated_measurements_of_noise_are_not_mistaken_for_signal():
 def test_a_mixed_group_keeps_its_own_labels():
     groups, y = np.tile([7, 3], 20), np.tile([0, 2, 1, 3], 10)
 
-    labels = shuffled(y, groups, np.random.default_rng(0))
+    labels = shuffled_classes(y, groups, np.random.default_rng(0))
 
     assert np.bincount(labels[groups == 7]).tolist() == [10, 10]
     assert (labels != y).any()

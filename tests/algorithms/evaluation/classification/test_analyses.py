@@ -34,6 +34,14 @@ def test_labels_move_between_patients_but_within_speakers():
     assert (np.bincount(speakers.groups, within) == np.bincount(speakers.groups, speakers.y)).all()
 
 
+def test_one_patient_with_two_classes_does_not_stop_the_others_from_being_shuffled():
+    patients = clouds((28, 22), groups=np.arange(50) // 5)
+
+    shuffles = [shuffled_labels(patients, np.random.default_rng(seed)) for seed in range(20)]
+
+    assert np.mean([shuffle == patients.y for shuffle in shuffles]) == pytest.approx(0.5, abs=0.1)
+
+
 def test_a_learning_curve_rises_to_the_runs_own_score():
     problem, plan = clouds((50, 50), features=30, apart=3), plan_of()
     splits = split(problem, plan)

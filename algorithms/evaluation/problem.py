@@ -28,6 +28,11 @@ class Problem:
         """``y``, or UNLABELLED in every row of a table without classes."""
         return np.full(len(self.X), UNLABELLED) if self.y is None else self.y
 
+    def akin_to(self, rows: Ints) -> Mask:
+        """These rows and all others of their groups, none of which may train a method tested on them."""
+        units = np.arange(len(self.X)) if self.groups is None else self.groups
+        return np.isin(units, units[rows])
+
     @property
     def shape(self) -> Shape:
         labels = np.empty(0, dtype=np.intp) if self.y is None else self.y

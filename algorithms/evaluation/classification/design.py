@@ -104,11 +104,10 @@ class Design:
 
     def train_test(self) -> Iterator[tuple[int, Ints, Ints]]:
         """The repeat, training rows and test rows of each split. Training rows may lack a class."""
-        groups = self.problem.groups
         for repeat, fold in enumerate(self.fold):
             for number in range(self.folds):
-                test = fold == number
-                barred = test if groups is None else np.isin(groups, groups[test])
+                test = np.flatnonzero(fold == number)
+                barred = self.problem.akin_to(test)
                 if self.plan.protocol == "test_table" and self.problem.test is not None:
                     barred = barred | self.problem.test
-                yield repeat, np.flatnonzero(~barred), np.flatnonzero(test)
+                yield repeat, np.flatnonzero(~barred), test

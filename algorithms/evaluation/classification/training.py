@@ -85,7 +85,7 @@ def _tuned(candidate: Candidate, problem: Problem, plan: Plan, rows: Ints) -> di
     with collected_notices():  # Those of settings that lose would only mislead.
         for number in range(dealt.max() + 1):
             test = known[dealt[0] == number]
-            totals += search.scores(np.setdiff1d(rows, test), test)
+            totals += search.scores(rows[~problem.akin_to(test)[rows]], test)
     if len(search.failures) == len(grid):
         raise search.failures[0]
     if search.failures:

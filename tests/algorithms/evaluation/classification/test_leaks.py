@@ -8,9 +8,12 @@ from numpy.testing import assert_array_equal
 
 from algorithms import catalogue
 from algorithms.evaluation import grids
+from algorithms.evaluation.classification import training
 from algorithms.evaluation.classification.cross_validation import cross_validate
 from algorithms.evaluation.classification.design import Design
+from algorithms.evaluation.pipeline import fit_preparation
 from algorithms.evaluation.plan import Candidate, Step
+from algorithms.evaluation.problem import UNLABELLED
 from tests.support.classification import clouds, plan_of
 
 FEWER_TREES = {"random_forest": {"n_estimators": 5}}
@@ -46,3 +49,18 @@ def test_changing_a_test_folds_labels_changes_none_of_its_predictions(candidate)
     assert set(before.predicted[0, test]) <= {0, 1}
     assert_array_equal(before.predicted, after.predicted)
     assert_array_equal(before.scores, after.scores)
+
+
+def test_tuning_keeps_the_unlabelled_rows_of_a_held_out_patient_out_of_training(monkeypatch):
+    problem = clouds((24, 24), groups=np.arange(48) // 4)
+    problem.y[::4] = UNLABELLED
+    candidate, fitted_on = Candidate("label_spreading", tune={"alpha": [0.2]}), []
+
+    def recording(candidate, problem, rows, seed):
+        fitted_on.append(rows)
+        return fit_preparation(candidate, problem, rows, seed)
+
+    monkeypatch.setattr(training, "fit_preparation", recording)
+    training.train(candidate, problem, plan_of(), np.arange(48))
+
+    assert [set(np.bincount(problem.groups[rows], minlength=12)) for rows in fitted_on] == [{0, 4}] * 3

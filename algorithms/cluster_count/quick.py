@@ -7,7 +7,7 @@ from sklearn import config_context
 from sklearn.metrics import euclidean_distances, silhouette_score
 
 from algorithms.arrays import Floats
-from algorithms.clustering.geometry import sample_rows
+from algorithms.sampling import sample_rows
 
 SAMPLE_SIZE = 1000
 MOST_CLUSTERS = 40

@@ -13,10 +13,10 @@ from algorithms.cluster_count.search import ROWS_PER_CLUSTER, SEARCHES
 from algorithms.cluster_count.structure import Gaps, caveats_on_no_groups, find_gaps, null_evidence
 from algorithms.cluster_count.trials import Clusterer, Trials, kmeans_clusterer
 from algorithms.clustering.checks import count_distinct
-from algorithms.clustering.geometry import sample_rows
 from algorithms.evaluation.tasks import Progress
 from algorithms.messages import Refusal
 from algorithms.notices import collected_notices
+from algorithms.sampling import sample_rows
 
 FEWEST_ROWS = 10
 RESAMPLING_ROWS = 400  # Or twenty for each cluster, if that is more.

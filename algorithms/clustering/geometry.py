@@ -61,10 +61,6 @@ def means(points: Floats, labels: Ints) -> Floats:
     return sums[sizes > 0] / sizes[sizes > 0, None]
 
 
-def sample_rows(points: Floats, size: int, random_state: np.random.RandomState) -> Floats:
-    return points if len(points) <= size else points[random_state.choice(len(points), size, replace=False)]
-
-
 def seed_centres(points: Floats, n_clusters: int, random_state: np.random.RandomState) -> Floats:
     """Greedy k-means++."""
     centred = points - points.mean(axis=0)  # Its distances lose their digits far from the origin.

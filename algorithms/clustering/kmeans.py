@@ -8,7 +8,8 @@ from sklearn.utils import check_random_state
 from algorithms.arrays import Floats, Ints, Seed
 from algorithms.clustering.centres import CentreClusterer
 from algorithms.clustering.checks import feasible_count
-from algorithms.clustering.geometry import inertia, nearest, sample_rows
+from algorithms.clustering.geometry import inertia, nearest
+from algorithms.sampling import sample_rows
 
 
 class KMeans(CentreClusterer):

@@ -12,9 +12,10 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from algorithms.arrays import Floats, Ints, Seed
 from algorithms.clustering import phrases
 from algorithms.clustering.checks import count_distinct, feasible_count
-from algorithms.clustering.geometry import radius, renumbered, sample_rows
+from algorithms.clustering.geometry import radius, renumbered
 from algorithms.explanations import Curve, Explanation
 from algorithms.notices import notify
+from algorithms.sampling import sample_rows
 
 SEARCH_ROWS = 10_000
 PATIENCE = 5

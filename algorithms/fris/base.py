@@ -15,7 +15,7 @@ from algorithms.explanations import Explanation, Prototypes
 from algorithms.fris import phrases
 from algorithms.fris.neighbours import nearest_members
 from algorithms.fris.similarity import class_similarities
-from algorithms.fris.training import labelled_rows, sample_rows
+from algorithms.fris.training import labelled_rows, training_sample
 from algorithms.notices import notify
 
 MOST_STOLP_ROWS = 20_000
@@ -109,4 +109,4 @@ def stolp_candidates(codes: Ints, limit: int, seed: Seed) -> Ints:
     check_scalar(limit, "max_rows", Integral, min_val=2)
     if len(codes) > limit:
         notify(phrases.STOLPS_FROM_SAMPLE(limit=limit))
-    return sample_rows(codes, limit, seed)
+    return training_sample(codes, limit, seed)

@@ -10,6 +10,7 @@ from sklearn.utils.validation import validate_data
 from algorithms.arrays import Floats, Ints, Seed
 from algorithms.fris import phrases
 from algorithms.messages import Refusal
+from algorithms.sampling import stratified_rows
 
 
 def labelled_rows(
@@ -24,17 +25,10 @@ def labelled_rows(
     return points, classes, codes
 
 
-def sample_rows(codes: Ints, limit: int, seed: Seed) -> Ints:
-    """All rows or, past ``limit``, a sample that keeps the class shares but spares rare classes."""
-    if len(codes) <= limit:
-        return np.arange(len(codes))
-    shuffled = check_random_state(seed).permutation(len(codes))
-    order, bounds = by_class(codes[shuffled])
-    sizes = np.diff(bounds)
-    place = np.arange(len(codes)) - np.repeat(bounds[:-1], sizes)
-    spared = limit // (4 * len(sizes)) + 1
-    turn = np.where(place < spared, place - spared, place / np.repeat(sizes, sizes))
-    return np.sort(shuffled[order[np.argsort(turn, kind="stable")[: max(limit, len(sizes))]]])
+def training_sample(codes: Ints, limit: int, seed: Seed) -> Ints:
+    """All rows or, past ``limit``, a sample that spares rare classes and loses none."""
+    classes = int(codes.max()) + 1
+    return stratified_rows(codes, max(limit, classes), limit // (4 * classes) + 1, check_random_state(seed))
 
 
 def by_class(codes: Ints) -> tuple[Ints, Ints]:

@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.maps import phrases
 from algorithms.messages import Message
+from algorithms.sampling import stratified_rows
 
 MapKind = Literal["features", "pca", "mds", "tsne"]
 
@@ -46,13 +47,6 @@ def placed(kind: MapKind, points: Floats, axes: Sequence[Axis], rows: Ints, tota
 
 def thinned(classes: Ints, limit: int = MOST_POINTS, keep: Sequence[int] = (), seed: int = 0) -> Ints:
     """At most ``limit`` rows besides ``keep``, ascending: classes in proportion, rare ones favoured."""
-    if len(classes) <= limit:
-        return np.arange(len(classes))
-    shuffled = np.random.default_rng(seed).permutation(len(classes))
-    by_class = shuffled[np.argsort(classes[shuffled], kind="stable")]
-    _, starts, sizes = np.unique(classes[by_class], return_index=True, return_counts=True)
-    place = np.arange(len(classes)) - np.repeat(starts, sizes)
-    guaranteed = min(20, limit // (4 * len(sizes)))
-    turn = np.where(place < guaranteed, 0, (place + 0.5) / np.repeat(sizes, sizes))
-    chosen = by_class[np.argsort(turn, kind="stable")[:limit]]
+    spared = min(20, limit // (4 * len(np.unique(classes))))
+    chosen = stratified_rows(classes, limit, spared, np.random.RandomState(seed))
     return np.union1d(chosen, np.asarray(keep, dtype=np.intp))

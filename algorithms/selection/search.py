@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.utils import check_scalar
 
 from algorithms.arrays import Floats, Ints, Seed
-from algorithms.fris.training import sample_rows
+from algorithms.fris.training import training_sample
 from algorithms.notices import notify
 from algorithms.selection import phrases
 from algorithms.selection.criteria import Judge
@@ -88,7 +88,7 @@ def search_rows(X: Floats, codes: Ints, limit: int, seed: Seed) -> tuple[Floats,
     if len(codes) <= limit:
         return X, codes
     notify(phrases.SEARCH_ON_SAMPLE(limit=limit))
-    rows = sample_rows(codes, limit, seed)
+    rows = training_sample(codes, limit, seed)
     return X[rows], codes[rows]
 
 

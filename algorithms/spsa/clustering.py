@@ -16,8 +16,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from algorithms.arrays import Floats, Ints, Seed
 from algorithms.clustering.centres import CentreClusterer
 from algorithms.clustering.checks import checked_count, count_distinct, feasible_count
-from algorithms.clustering.geometry import inertia, nearest, radius, renumbered, sample_rows, seed_centres
+from algorithms.clustering.geometry import inertia, nearest, radius, renumbered, seed_centres
 from algorithms.clustering.kmeans import lloyd
+from algorithms.sampling import sample_rows
 from algorithms.spsa.own_loss import Loss, least_loss, own_loss_steps, unit_of
 from algorithms.spsa.steps import NEVER_FORGET, cluster_steps, new_generator
 

@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.arrays import Floats, Ints, Seed
 from algorithms.fris.auto.ridge import Curved, CurvedInSubspace, Flat, RidgeProblem
 from algorithms.fris.committee import committee_subsets, mean_similarities
-from algorithms.fris.training import sample_rows
+from algorithms.fris.training import training_sample
 from algorithms.selection.kernels import sums_of_squares
 from algorithms.selection.search import SCREENED, Search, Subset, best_first
 
@@ -39,7 +39,7 @@ Voter = Neighbours | Flat | Curved | CurvedInSubspace
 def trained_members(Z: Floats, codes: Ints, seed: Seed) -> dict[str, list[Voter]]:
     """Every member, trained on these standardised rows."""
     searched, landmarks, known = (
-        sample_rows(codes, limit, seed) for limit in (SEARCH_ROWS, LANDMARKS, NEIGHBOUR_ROWS)
+        training_sample(codes, limit, seed) for limit in (SEARCH_ROWS, LANDMARKS, NEIGHBOUR_ROWS)
     )
     few = (Z, codes) if len(searched) == len(codes) else (Z[searched], codes[searched])
     shift = _explained_share(Z, codes)

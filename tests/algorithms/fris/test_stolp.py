@@ -8,7 +8,7 @@ from scipy.spatial.distance import cdist
 
 from algorithms import FRiSCensor, FRiSStolp, Stolp
 from algorithms.explanations import Prototypes
-from algorithms.fris.training import sample_rows
+from algorithms.fris.training import training_sample
 from algorithms.notices import collected_notices
 from tests.support import plain_fris as plain
 from tests.support.plain_fris import LINE, LINE_CLASSES
@@ -112,7 +112,7 @@ def test_a_large_table_is_sampled_with_a_notice_and_keeps_its_rare_class(method)
 def test_a_sample_keeps_the_shares_of_the_common_classes():
     codes = np.repeat([0, 1, 2], [6000, 3000, 3])
 
-    assert np.bincount(codes[sample_rows(codes, 303, 0)]) == pytest.approx([200, 100, 3], abs=1)
+    assert np.bincount(codes[training_sample(codes, 303, 0)]) == pytest.approx([200, 100, 3], abs=1)
 
 
 def test_fitting_holds_no_matrix_of_all_distances():

@@ -5,11 +5,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from algorithms.arrays import Floats
 from algorithms.budget.spreads import class_moments
+from algorithms.training import labelled_rows
 
 
 class RMSRule(ClassifierMixin, BaseEstimator):
@@ -25,11 +25,8 @@ class RMSRule(ClassifierMixin, BaseEstimator):
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        points, labels = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
-        check_classification_targets(labels)
-        self.classes_, codes, self.class_sizes_ = np.unique(labels, return_inverse=True, return_counts=True)
-        if len(self.classes_) < 2:
-            raise ValueError("The rule chooses between classes, but the data has one class.")
+        points, self.classes_, codes = labelled_rows(self, X, y)
+        self.class_sizes_ = np.bincount(codes)
         self.means_, self.variances_, _ = class_moments(points, codes)
         return self
 

@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from algorithms.arrays import Floats, Ints, Mask, Seed
 from algorithms.budget import phrases
@@ -20,6 +19,7 @@ from algorithms.budget.spreads import Measure, spreads_of
 from algorithms.explanations import ChosenFeatures, Explanation
 from algorithms.messages import Refusal
 from algorithms.notices import notify
+from algorithms.training import labelled_rows
 
 Solver = Literal["exact", "penalty"]
 DEFAULT_SHARE = 0.3
@@ -111,11 +111,8 @@ class BudgetSelector(SelectorMixin, BaseEstimator):
         for name, kind in (("objective", Objective), ("measure", Measure), ("solver", Solver)):
             if getattr(self, name) not in get_args(kind):
                 raise ValueError(f"{name} must be one of {get_args(kind)}, not {getattr(self, name)!r}.")
-        points, labels = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
-        check_classification_targets(labels)
-        _, codes, sizes = np.unique(labels, return_inverse=True, return_counts=True)
-        if len(sizes) < 2:
-            raise ValueError("Features are bought to part classes, but the data has one class.")
+        points, _, codes = labelled_rows(self, X, y)
+        sizes = np.bincount(codes)
         if self.objective == "ratio" and len(sizes) == 2:
             notify(phrases.RATIO_OF_TWO())
 

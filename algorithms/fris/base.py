@@ -15,8 +15,8 @@ from algorithms.explanations import Explanation, Prototypes
 from algorithms.fris import phrases
 from algorithms.fris.neighbours import nearest_members
 from algorithms.fris.similarity import class_similarities
-from algorithms.fris.training import labelled_rows, training_sample
 from algorithms.notices import notify
+from algorithms.training import labelled_rows, training_sample
 
 MOST_STOLP_ROWS = 20_000
 

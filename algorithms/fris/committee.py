@@ -14,8 +14,8 @@ from algorithms.explanations import ChosenFeatures, Explanation
 from algorithms.fris.base import RivalClassifier
 from algorithms.fris.neighbours import class_distances
 from algorithms.fris.similarity import class_similarities
-from algorithms.fris.training import labelled_rows
 from algorithms.selection.search import MOST_SEARCH_ROWS, SCREENED, Search, Subset, ranking, search_rows
+from algorithms.training import labelled_rows
 
 
 class SubsetClassifier(RivalClassifier):

@@ -7,7 +7,7 @@ from sklearn.utils import gen_batches
 
 from algorithms.arrays import Floats, Ints
 from algorithms.distances import Distance
-from algorithms.fris.training import by_class
+from algorithms.training import by_class
 
 BLOCK_CELLS = 2**21
 

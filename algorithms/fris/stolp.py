@@ -8,7 +8,7 @@ from algorithms.arrays import Floats, Ints, Seed
 from algorithms.distances import Distance
 from algorithms.fris import covering
 from algorithms.fris.base import MOST_STOLP_ROWS, MetricStolpClassifier
-from algorithms.fris.training import by_class
+from algorithms.training import by_class
 
 
 class FRiSStolp(MetricStolpClassifier):

@@ -9,8 +9,8 @@ from algorithms.arrays import Floats, Seed
 from algorithms.explanations import ChosenFeatures, Explanation
 from algorithms.fris.base import MOST_STOLP_ROWS, StolpClassifier, stolp_candidates
 from algorithms.fris.stolp import StolpSpace
-from algorithms.fris.training import labelled_rows
 from algorithms.selection.search import MOST_SEARCH_ROWS, SCREENED, Search, ranking, search_rows
+from algorithms.training import labelled_rows
 
 
 class FRiSAgent(StolpClassifier):

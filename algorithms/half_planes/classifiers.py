@@ -9,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 from scipy.stats import rankdata
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from algorithms.arrays import Floats, Mask
@@ -17,6 +16,7 @@ from algorithms.explanations import ChosenFeatures, Explanation, LinearRule, Mea
 from algorithms.half_planes import phrases
 from algorithms.half_planes.discriminant import Plane, Threshold, fit_plane
 from algorithms.half_planes.search import Term, best_pairs, generalised_features, term_values
+from algorithms.training import labelled_rows
 
 PAIRS_LISTED = 20
 
@@ -38,11 +38,8 @@ class _PairwiseRules(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         if self.threshold not in get_args(Threshold):
             raise ValueError(f"threshold must be one of {get_args(Threshold)}, not {self.threshold!r}.")
-        points, labels = validate_data(self, X, y, dtype=np.float64)
-        check_classification_targets(labels)
-        self.classes_, codes, self.class_sizes_ = np.unique(labels, return_inverse=True, return_counts=True)
-        if len(self.classes_) < 2:
-            raise ValueError("A rule parts two classes, but the data has one class.")
+        points, self.classes_, codes = labelled_rows(self, X, y)
+        self.class_sizes_ = np.bincount(codes)
         self.rules_ = []
         for above, below in self._class_pairs():
             rows = (codes == above) | (codes == below)

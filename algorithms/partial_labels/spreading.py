@@ -10,8 +10,8 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from algorithms.arrays import Floats, Ints
-from algorithms.fris.training import labelled_rows
 from algorithms.partial_labels.labels import without_unlabelled
+from algorithms.training import labelled_rows
 
 
 class LabelSpreading(ClassifierMixin, BaseEstimator):

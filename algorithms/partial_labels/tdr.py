@@ -13,9 +13,9 @@ from algorithms.distances import Distance
 from algorithms.evaluation.problem import UNLABELLED
 from algorithms.fris.base import StolpClassifier, stolp_candidates
 from algorithms.fris.covering import similarity
-from algorithms.fris.training import labelled_rows
 from algorithms.partial_labels.labels import without_unlabelled
 from algorithms.ties import TIE, first_best
+from algorithms.training import labelled_rows
 
 
 class FRiSTDR(StolpClassifier):

@@ -8,9 +8,9 @@ from numba import njit
 from scipy.spatial.distance import cdist
 
 from algorithms.arrays import Floats, Ints
-from algorithms.fris.training import by_class
 from algorithms.selection import kernels
 from algorithms.selection.kernels import Singles
+from algorithms.training import by_class
 
 _SAME_DISTANCE = 1e-6  # In F; about what single precision can resolve.
 _TINY = np.float32(1e-30)

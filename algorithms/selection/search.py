@@ -9,11 +9,11 @@ import numpy as np
 from sklearn.utils import check_scalar
 
 from algorithms.arrays import Floats, Ints, Seed
-from algorithms.fris.training import training_sample
 from algorithms.notices import notify
 from algorithms.selection import phrases
 from algorithms.selection.criteria import Judge
 from algorithms.ties import first_best
+from algorithms.training import training_sample
 
 Unit = tuple[int, ...]
 

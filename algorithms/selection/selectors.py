@@ -13,7 +13,6 @@ from sklearn.utils.validation import check_is_fitted
 
 from algorithms.arrays import Floats, Ints, Mask, Seed
 from algorithms.explanations import ChosenFeatures, Explanation
-from algorithms.fris.training import labelled_rows
 from algorithms.half_planes import criteria as half_planes
 from algorithms.selection.search import (
     MOST_SEARCH_ROWS,
@@ -25,6 +24,7 @@ from algorithms.selection.search import (
     search_rows,
     single_scores,
 )
+from algorithms.training import labelled_rows
 
 MOST_RANKED = 50
 _HALF_PLANE_CRITERIA = {

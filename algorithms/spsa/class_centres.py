@@ -5,21 +5,20 @@ from typing import Self
 
 import numpy as np
 from numba import njit
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.spatial.distance import cdist
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_random_state, check_scalar
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from algorithms.arrays import Floats, Ints, Seed
 from algorithms.clustering.geometry import radius
+from algorithms.fris.base import RivalClassifier
 from algorithms.fris.similarity import class_similarities
 from algorithms.spsa.clustering import shuffled_passes
 from algorithms.spsa.steps import Generator, draw_signs, measured_rise, new_generator
+from algorithms.training import labelled_rows
 
 
-class SPSACentres(ClassifierMixin, BaseEstimator):
+class SPSACentres(RivalClassifier):
     """Learn one centre per class from pairs of loss measurements, and answer by the nearest.
 
     The centres approach the class means, so expect no gain over those. Time is O(n_passes · m d).
@@ -40,25 +39,13 @@ class SPSACentres(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         check_scalar(self.n_passes, "n_passes", Integral, min_val=1)
-        points, labels = validate_data(self, X, y, dtype=np.float64, order="C")
-        check_classification_targets(labels)
-        self.classes_, codes = np.unique(labels, return_inverse=True)
-        if len(self.classes_) < 2:
-            raise ValueError("SPSA centres needs two classes, but the data has one class.")
+        points, self.classes_, codes = labelled_rows(self, X, y)
         random = check_random_state(self.random_state)
         self.centres_ = np.array([self._centre(points[codes == code], random) for code in np.unique(codes)])
         return self
 
-    def decision_function(self, X: ArrayLike) -> Floats:
-        """Rival similarity with each class; for two classes, with the second."""
-        check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, reset=False)
-        similarities = class_similarities(cdist(points, self.centres_))
-        return similarities[:, 1] if len(self.classes_) == 2 else similarities
-
-    def predict(self, X: ArrayLike) -> NDArray[np.generic]:
-        scores = self.decision_function(X)
-        return self.classes_[(scores > 0).astype(int) if scores.ndim == 1 else scores.argmax(axis=1)]
+    def _similarities(self, points: Floats) -> Floats:
+        return class_similarities(cdist(points, self.centres_))
 
     def _centre(self, members: Floats, random: np.random.RandomState) -> Floats:
         centre, done = members[random.randint(len(members))].copy(), 0

@@ -15,7 +15,7 @@ from algorithms.fris.auto.blending import evidence, held_out_rows, trust
 from algorithms.fris.auto.members import Voter, trained_members
 from algorithms.fris.base import RivalClassifier
 from algorithms.fris.similarity import class_similarities
-from algorithms.fris.training import labelled_rows
+from algorithms.training import labelled_rows
 
 TAIL = 2.0  # In standard deviations.
 PRIOR_ROWS = 100

@@ -7,9 +7,9 @@ import numpy as np
 from algorithms.arrays import Floats, Ints, Seed
 from algorithms.fris.auto.ridge import Curved, CurvedInSubspace, Flat, RidgeProblem
 from algorithms.fris.committee import committee_subsets, mean_similarities
-from algorithms.fris.training import training_sample
 from algorithms.selection.kernels import sums_of_squares
 from algorithms.selection.search import SCREENED, Search, Subset, best_first
+from algorithms.training import training_sample
 
 NEIGHBOURS = 7
 SEARCH_ROWS = 300

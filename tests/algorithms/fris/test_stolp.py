@@ -8,8 +8,8 @@ from scipy.spatial.distance import cdist
 
 from algorithms import FRiSCensor, FRiSStolp, Stolp
 from algorithms.explanations import Prototypes
-from algorithms.fris.training import training_sample
 from algorithms.notices import collected_notices
+from algorithms.training import training_sample
 from tests.support import plain_fris as plain
 from tests.support.plain_fris import LINE, LINE_CLASSES
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
-from sklearn.utils import check_random_state
+from sklearn.utils import check_random_state, get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
@@ -17,7 +17,8 @@ def labelled_rows(
     estimator: BaseEstimator, X: ArrayLike, y: ArrayLike
 ) -> tuple[Floats, NDArray[np.generic], Ints]:
     """The checked points, the sorted classes, and each row's position among them."""
-    points, labels = validate_data(estimator, X, y, dtype=np.float64, order="C")
+    finite = "allow-nan" if get_tags(estimator).input_tags.allow_nan else True
+    points, labels = validate_data(estimator, X, y, dtype=np.float64, order="C", ensure_all_finite=finite)
     check_classification_targets(labels)
     classes, codes = np.unique(labels, return_inverse=True)
     if len(classes) < 2:

@@ -30,7 +30,7 @@ from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.evaluation.problem import UNLABELLED, Problem
 from algorithms.evaluation.results import Outcome, Score, Splits, Summary
 from algorithms.evaluation.tasks import Progress
-from algorithms.explanations import ChosenFeatures, Explanation, Prototypes
+from algorithms.explanations import Explanation, Prototypes, selection
 from algorithms.maps.prototypes import with_maps
 from algorithms.messages import Message
 from algorithms.notices import collected_notices
@@ -123,10 +123,8 @@ class _Fits:
         found = explanations(trained.pipeline, self.design.problem, trained.rows, weights=False)
         if not self.chosen:
             self.explains = bool(found or explanations(trained.pipeline, self.design.problem, trained.rows))
-        choices = [
-            each.features for each in found if isinstance(each, ChosenFeatures) and not each.weighed_only
-        ]
-        self.chosen.append(np.array(choices[0], dtype=np.intp) if choices else None)
+        chosen = selection(found)
+        self.chosen.append(None if chosen is None else np.array(chosen.features, dtype=np.intp))
         if sizes := [len(each.rows) for each in found if isinstance(each, Prototypes)]:
             self.prototypes.append(sizes[0])
         self.settings.append(trained.settings)

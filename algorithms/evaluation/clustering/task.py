@@ -27,7 +27,7 @@ from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.evaluation.problem import Problem
 from algorithms.evaluation.results import Conclusion, Outcome, Result, Score, Splits, Summary, Verdict
 from algorithms.evaluation.tasks import Progress
-from algorithms.explanations import ChosenFeatures
+from algorithms.explanations import selection
 from algorithms.maps.projections import only_rows, standardised
 from algorithms.messages import Message, Refusal
 from algorithms.notices import collected_notices
@@ -59,11 +59,10 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
     if hasattr(method, "clear_gap_") and candidate.params.get(COUNT) is None:
         arrays["clear_gap"] = np.array([method.clear_gap_])
     explained = explanations(pipeline, problem, np.arange(len(labels)))
-    chosen = (
-        len(each.features) for each in explained if isinstance(each, ChosenFeatures) and not each.weighed_only
-    )
+    chosen = selection(explained)
+    used = None if chosen is None else len(chosen.features)
     progress(SUBSAMPLES + 1, SUBSAMPLES + 1)
-    return Outcome(Summary(scores, notices, next(chosen, None), clusters, seconds), arrays, explained)
+    return Outcome(Summary(scores, notices, used, clusters, seconds), arrays, explained)
 
 
 def scored(

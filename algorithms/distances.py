@@ -12,6 +12,7 @@ from sklearn.preprocessing import normalize
 
 from algorithms.arrays import Floats
 from algorithms.catalogue.distance import METRIC, POWER
+from algorithms.preparation.moments import mean_and_spread
 
 # How compiled code compares embedded points. STORED reads a ready matrix of distances instead.
 EUCLIDEAN, MANHATTAN, CHEBYSHEV, MINKOWSKI, HAMMING, COSINE, STORED = range(7)
@@ -33,8 +34,8 @@ def whitening(X: Floats, metric: str) -> Floats | None:
     """
     if metric != "mahalanobis":
         return None
-    spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
-    _, singular, directions = np.linalg.svd((X - X.mean(axis=0)) / spread, full_matrices=False)
+    mean, spread = mean_and_spread(X, constant=np.inf)
+    _, singular, directions = np.linalg.svd((X - mean) / spread, full_matrices=False)
     real = singular > 1e-8 * singular[0]
     if not real.any():
         return np.zeros((X.shape[1], 1))

@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Mask
 from algorithms.half_planes.criteria import best_cuts, fisher
+from algorithms.preparation.moments import mean_and_spread
 
 Threshold = Literal["interval", "mean", "midpoint"]
 RIDGE = 1e-10
@@ -45,8 +46,8 @@ def fit_plane(X: Floats, first: Mask, threshold: Threshold) -> Plane:
 
 def fisher_weights(X: Floats, first: Mask) -> Floats:
     """The solution of S·w = M1 − M2 in the units of ``X``, scaled so that its strongest term weighs ±1."""
-    spread = np.where(np.ptp(X, axis=0) > 0, X.std(axis=0), np.inf)
-    deviations = (X - X.mean(axis=0)) / spread
+    mean, spread = mean_and_spread(X, constant=np.inf)
+    deviations = (X - mean) / spread
     means = deviations[first].mean(axis=0), deviations[~first].mean(axis=0)
     deviations[first] -= means[0]
     deviations[~first] -= means[1]

@@ -10,8 +10,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 
 from algorithms.arrays import Floats, Ints, Mask
-
-ROUNDING = 1e-13  # A spread this small beside the mean is what rounding leaves of a constant.
+from algorithms.preparation.moments import ROUNDING, mean_and_spread
 
 
 class Indicators(TransformerMixin, BaseEstimator):
@@ -73,7 +72,7 @@ class RowStandardiser(TransformerMixin, BaseEstimator):
     def transform(self, X: Floats) -> Floats:
         values = np.array(X, dtype=np.float64)
         numbers = values[:, self.numeric_].T
-        mean, spread = _mean_and_spread(numbers)
+        mean, spread = mean_and_spread(numbers)
         values[:, self.numeric_] = ((numbers - mean) / spread).T
         return values
 
@@ -87,7 +86,7 @@ class LinearScaler(TransformerMixin, BaseEstimator):
     def fit(self, X: Floats, y: Any = None) -> Self:
         values = np.asarray(X, dtype=np.float64)
         if self.kind == "standard":
-            self.offset_, self.scale_ = _mean_and_spread(values)
+            self.offset_, self.scale_ = mean_and_spread(values)
         else:
             self.offset_ = np.nan_to_num(np.fmin.reduce(values, axis=0))
             span = np.fmax.reduce(values, axis=0) - self.offset_
@@ -130,18 +129,3 @@ def _all_but(skip: Sequence[int], size: int) -> Mask:
     mask = np.ones(size, dtype=bool)
     mask[list(skip)] = False
     return mask
-
-
-def _mean_and_spread(values: Floats) -> tuple[Floats, Floats]:
-    """By column, over the known cells. A constant or empty column has spread 1."""
-    count: int | Ints = max(len(values), 1)
-    mean = values.sum(axis=0) / count
-    if np.isnan(mean).any():
-        count = np.maximum((~np.isnan(values)).sum(axis=0), 1)
-        mean = np.nansum(values, axis=0) / count
-        centred = np.nan_to_num(values - mean)
-    else:
-        centred = values - mean
-    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / count)
-    varies = spread > np.abs(mean) * max(ROUNDING, len(values) * np.finfo(float).eps)
-    return mean, np.where(varies, spread, 1.0)

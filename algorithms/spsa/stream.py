@@ -11,12 +11,12 @@ from algorithms.cluster_count.search import narrowing_search
 from algorithms.cluster_count.structure import find_gaps
 from algorithms.cluster_count.trials import Trials, kmeans_clusterer
 from algorithms.messages import Refusal
+from algorithms.preparation.moments import mean_and_spread
 from algorithms.spsa import phrases
 from algorithms.spsa.clustering import STATE, SPSAClustering, buffer_size, matching_order
 
 SAMPLE_ROWS = 2000
 FARTHEST = 1e100  # Squared distances must not overflow, or the centres would be lost for good.
-ROUNDING = 1e-13  # A constant column can seem to deviate by this share of its value.
 
 
 class StreamClusterer:
@@ -110,9 +110,7 @@ class StreamClusterer:
         self.model.partial_fit(rows / self.scales)
 
     def _scales_of(self, rows: Floats) -> Floats:
-        deviations = rows.std(axis=0)
-        varies = deviations > ROUNDING * np.abs(rows).max(axis=0)
-        return np.where(varies & self.standardise, deviations, 1.0)
+        return mean_and_spread(rows)[1] if self.standardise else np.ones(rows.shape[1])
 
     def _remember(self, rows: Floats) -> None:
         if self.model.memory is not None:

@@ -15,6 +15,7 @@ from algorithms.fris.auto.blending import evidence, held_out_rows, trust
 from algorithms.fris.auto.members import Voter, trained_members
 from algorithms.fris.base import RivalClassifier
 from algorithms.fris.similarity import class_similarities
+from algorithms.preparation.moments import mean_and_spread
 from algorithms.training import labelled_rows
 
 TAIL = 2.0  # In standard deviations.
@@ -51,8 +52,7 @@ class FRiSAuto(RivalClassifier):
         """Rows with the same value of ``groups`` stay together in the inner folds."""
         points, self.classes_, codes = labelled_rows(self, X, y)
         check_consistent_length(codes, groups)
-        self.mean_ = points.mean(axis=0)
-        self.spread_ = np.where((points != points[0]).any(axis=0), points.std(axis=0), np.inf)
+        self.mean_, self.spread_ = mean_and_spread(points, constant=np.inf)
         Z = self._standardised(points)
 
         counts = compute_sample_weight(self.class_weight, self.classes_[codes])

@@ -29,7 +29,7 @@ class FuzzyCMeans(CentreClusterer):
     """
 
     def __init__(
-        self, n_clusters: int = 3, *, fuzziness: float = 2.0, n_init: int = 3, random_state: Seed = None
+        self, n_clusters: int = 3, *, fuzziness: float = 2.0, n_init: int = 3, random_state: Seed = 0
     ) -> None:
         self.n_clusters = n_clusters
         self.fuzziness = fuzziness

@@ -40,7 +40,7 @@ class Isodata(CentreClusterer):
         max_deviation: float = 0.8,
         min_distance: float = 0.8,
         max_iter: int = 50,
-        random_state: Seed = None,
+        random_state: Seed = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.min_size = min_size

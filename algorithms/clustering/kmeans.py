@@ -21,7 +21,7 @@ class KMeans(CentreClusterer):
     4.0
     """
 
-    def __init__(self, n_clusters: int = 3, *, n_init: int = 10, random_state: Seed = None) -> None:
+    def __init__(self, n_clusters: int = 3, *, n_init: int = 10, random_state: Seed = 0) -> None:
         self.n_clusters = n_clusters
         self.n_init = n_init
         self.random_state = random_state
@@ -36,7 +36,7 @@ class MiniBatchKMeans(CentreClusterer):
     """k-means that moves its centres after each random batch of ``batch_size`` rows."""
 
     def __init__(
-        self, n_clusters: int = 3, *, batch_size: int = 1024, n_init: int = 5, random_state: Seed = None
+        self, n_clusters: int = 3, *, batch_size: int = 1024, n_init: int = 5, random_state: Seed = 0
     ) -> None:
         self.n_clusters = n_clusters
         self.batch_size = batch_size
@@ -61,7 +61,7 @@ class GlobalKMeans(CentreClusterer):
     Each new centre is tried at up to ``n_candidates`` random rows, so k-means runs about 100 k times.
     """
 
-    def __init__(self, n_clusters: int = 3, *, n_candidates: int = 100, random_state: Seed = None) -> None:
+    def __init__(self, n_clusters: int = 3, *, n_candidates: int = 100, random_state: Seed = 0) -> None:
         self.n_clusters = n_clusters
         self.n_candidates = n_candidates
         self.random_state = random_state
@@ -82,7 +82,7 @@ class BisectingKMeans(CentreClusterer):
     An object descends the splits, so its centre need not be the nearest; its confidence is then 0.
     """
 
-    def __init__(self, n_clusters: int = 3, *, n_init: int = 3, random_state: Seed = None) -> None:
+    def __init__(self, n_clusters: int = 3, *, n_init: int = 3, random_state: Seed = 0) -> None:
         self.n_clusters = n_clusters
         self.n_init = n_init
         self.random_state = random_state

@@ -26,7 +26,7 @@ class AdaptiveMahalanobis(CentreClusterer):
         Distances are Euclidean between rows of ``X @ whitening_``.
     """
 
-    def __init__(self, n_clusters: int = 3, *, n_init: int = 10, random_state: Seed = None) -> None:
+    def __init__(self, n_clusters: int = 3, *, n_init: int = 10, random_state: Seed = 0) -> None:
         self.n_clusters = n_clusters
         self.n_init = n_init
         self.random_state = random_state

@@ -46,7 +46,7 @@ class GaussianMixture(ClusterMixin, BaseEstimator):
         covariance_type: str = "full",
         max_clusters: int = 40,
         n_init: int = 3,
-        random_state: Seed = None,
+        random_state: Seed = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.covariance_type = covariance_type

@@ -25,7 +25,7 @@ class Spectral(ClusterMixin, BaseEstimator):
     the mean size of a cluster on a small table.
     """
 
-    def __init__(self, n_clusters: int = 3, *, n_neighbors: int = 10, random_state: Seed = None) -> None:
+    def __init__(self, n_clusters: int = 3, *, n_neighbors: int = 10, random_state: Seed = 0) -> None:
         self.n_clusters = n_clusters
         self.n_neighbors = n_neighbors
         self.random_state = random_state

@@ -18,7 +18,7 @@ ROUNDING = 1e-12  # A smaller relative gain is a tie, over which a row could swi
 class TransferClusterer(CentreClusterer):
     counts_the_shift: ClassVar[bool]
 
-    def __init__(self, n_clusters: int = 3, *, n_init: int = 10, random_state: Seed = None) -> None:
+    def __init__(self, n_clusters: int = 3, *, n_init: int = 10, random_state: Seed = 0) -> None:
         self.n_clusters = n_clusters
         self.n_init = n_init
         self.random_state = random_state

@@ -33,7 +33,7 @@ class SPSACentres(RivalClassifier):
     centres_ : ndarray of shape (n_classes, n_features_in_)
     """
 
-    def __init__(self, *, n_passes: int = 100, random_state: Seed = None) -> None:
+    def __init__(self, *, n_passes: int = 100, random_state: Seed = 0) -> None:
         self.n_passes = n_passes
         self.random_state = random_state
 

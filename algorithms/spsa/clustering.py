@@ -93,7 +93,7 @@ class SPSAClustering(CentreClusterer):
         loss: Loss | None = None,
         perturbation: float = 2.0,
         memory: int | None = None,
-        random_state: Seed = None,
+        random_state: Seed = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.n_init = n_init

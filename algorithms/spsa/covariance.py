@@ -32,7 +32,7 @@ class SPSACovariance(ClusterMixin, BaseEstimator):
     covariances_ : ndarray of shape (n_clusters_, n_features_in_, n_features_in_)
     """
 
-    def __init__(self, n_clusters: int = 3, *, n_init: int = 5, random_state: Seed = None) -> None:
+    def __init__(self, n_clusters: int = 3, *, n_init: int = 5, random_state: Seed = 0) -> None:
         self.n_clusters = n_clusters
         self.n_init = n_init
         self.random_state = random_state

@@ -56,7 +56,7 @@ class Forel(PrototypeClusterer):
     """
 
     def __init__(
-        self, n_clusters: int | None = 3, *, radius: float | None = None, random_state: Seed = None
+        self, n_clusters: int | None = 3, *, radius: float | None = None, random_state: Seed = 0
     ) -> None:
         self.n_clusters = n_clusters
         self.radius = radius

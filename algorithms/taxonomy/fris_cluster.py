@@ -36,7 +36,7 @@ class FRiSCluster(PrototypeClusterer):
     """
 
     def __init__(
-        self, n_clusters: int | None = None, *, max_clusters: int = 40, random_state: Seed = None
+        self, n_clusters: int | None = None, *, max_clusters: int = 40, random_state: Seed = 0
     ) -> None:
         self.n_clusters = n_clusters
         self.max_clusters = max_clusters

@@ -64,7 +64,7 @@ class FRiSTax(PrototypeClusterer):
         max_clusters: int = 40,
         detail: float = DETAIL,
         merge: Literal["density", "original"] = "density",
-        random_state: Seed = None,
+        random_state: Seed = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.max_clusters = max_clusters

@@ -48,7 +48,7 @@ class SubspaceClusterer(PrototypeClusterer):
         *,
         max_features: int = 3,
         screen: bool = True,
-        random_state: Seed = None,
+        random_state: Seed = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.max_features = max_features

@@ -34,6 +34,11 @@ def test_an_estimator_imports_by_its_class_name(entry):
     assert isinstance(estimator, getattr(algorithms, type(estimator).__name__))
 
 
+@pytest.mark.parametrize("entry", OURS, ids=by_key)
+def test_our_estimators_are_seeded_by_default(entry):
+    assert entry.create().get_params().get("random_state", 0) == 0
+
+
 def test_reading_the_catalogue_loads_no_heavy_library():
     script = (
         "import sys; from algorithms import catalogue; catalogue.entries();"

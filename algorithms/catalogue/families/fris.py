@@ -50,7 +50,7 @@ ENTRIES = (
         loses=N_("Large tables ruled by sharp thresholds, where forests do better. It is harder to read."),
         origin="own",
         citation=OUR_DESIGN,
-        parameters=(CLASS_WEIGHT,),
+        parameters=(CLASS_WEIGHT, replace(SEARCH_ROWS, default=300)),
         capabilities=frozenset({"probabilities", "groups"}),
         advice=_unless_huge,
     ),

@@ -1,11 +1,12 @@
 """FRiS-Auto: one classifier for tables whose kind of signal is not known beforehand."""
 
+from numbers import Integral
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import softmax
-from sklearn.utils import check_consistent_length, gen_batches
+from sklearn.utils import check_consistent_length, check_scalar, gen_batches
 from sklearn.utils.class_weight import compute_sample_weight
 
 from algorithms.arrays import Floats, Ints, Seed
@@ -15,12 +16,15 @@ from algorithms.fris.auto.blending import evidence, held_out_rows, trust
 from algorithms.fris.auto.members import Voter, trained_members
 from algorithms.fris.base import RivalClassifier
 from algorithms.fris.similarity import class_similarities
+from algorithms.notices import notify
 from algorithms.preparation.moments import mean_and_spread
+from algorithms.selection.phrases import SEARCH_ON_SAMPLE
 from algorithms.training import labelled_rows
 
 TAIL = 2.0  # In standard deviations.
 PRIOR_ROWS = 100
 BATCH_ROWS = 2000
+SEARCHES = {"committee", "subspace"}  # The members that choose features.
 
 
 class FRiSAuto(RivalClassifier):
@@ -33,8 +37,9 @@ class FRiSAuto(RivalClassifier):
     ----------
     class_weight : "balanced" or dict, optional
         "balanced" makes every class count the same however few rows it has.
-    random_state : int, default=0
-        Draws the samples that the searches use on more than 300 rows.
+    max_rows : int, default=300
+        The two searches use a sample of this size, drawn by ``random_state``. There is a notice if they
+        then win most of the vote.
 
     Attributes
     ----------
@@ -44,12 +49,16 @@ class FRiSAuto(RivalClassifier):
         Each member's share, divided among its features.
     """
 
-    def __init__(self, *, class_weight: str | None = None, random_state: Seed = 0) -> None:
+    def __init__(
+        self, *, class_weight: str | None = None, max_rows: int = 300, random_state: Seed = 0
+    ) -> None:
         self.class_weight = class_weight
+        self.max_rows = max_rows
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
         """Rows with the same value of ``groups`` stay together in the inner folds."""
+        check_scalar(self.max_rows, "max_rows", Integral, min_val=2)
         points, self.classes_, codes = labelled_rows(self, X, y)
         check_consistent_length(codes, groups)
         self.mean_, self.spread_ = mean_and_spread(points, constant=np.inf)
@@ -61,10 +70,12 @@ class FRiSAuto(RivalClassifier):
         self.prior_ = heed * np.log(np.bincount(codes, counts))
         units = np.arange(len(codes)) if groups is None else np.unique(groups, return_inverse=True)[1]
 
-        members = trained_members(Z, codes, self.random_state)
+        members = trained_members(Z, codes, self.max_rows, self.random_state)
         rows, scores = self._held_out_scores(Z, codes, units, members)
         trusted = trust(scores, codes[rows], self.prior_, evidence(counts, codes, units)[rows])
         self.shares_ = {name: each.share for name, each in trusted.items()}
+        if len(codes) > self.max_rows and sum(self.shares_.get(name, 0) for name in SEARCHES) > 0.5:
+            notify(SEARCH_ON_SAMPLE(limit=self.max_rows))
         self.votes_: list[tuple[Voter, int, float]] = []
         self.feature_importances_ = np.zeros(Z.shape[1])
         for name, each in trusted.items():
@@ -83,7 +94,7 @@ class FRiSAuto(RivalClassifier):
     def explain(self) -> list[Explanation]:
         weights = self.feature_importances_
         used = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-        weighs_all = not self.shares_.keys() <= {"committee", "subspace"}
+        weighs_all = not self.shares_.keys() <= SEARCHES
         shown = used[:MOST_FEATURES] if weighs_all else used
         return [ChosenFeatures(shown.tolist(), weights[shown].tolist(), weighed_only=weighs_all)]
 
@@ -95,7 +106,8 @@ class FRiSAuto(RivalClassifier):
         scores = {name: [_scores(voters, Z[:1])[:, :0]] for name, voters in members.items()}
         for held in held_out_rows(codes, units):
             rows.append(np.flatnonzero(held))
-            for name, voters in trained_members(Z[~held], codes[~held], self.random_state).items():
+            trained = trained_members(Z[~held], codes[~held], self.max_rows, self.random_state)
+            for name, voters in trained.items():
                 scores[name].append(_scores(voters, Z[held]))
         return np.concatenate(rows), {name: np.concatenate(parts, axis=1) for name, parts in scores.items()}
 

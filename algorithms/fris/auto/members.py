@@ -12,7 +12,6 @@ from algorithms.selection.search import SCREENED, Search, Subset, best_first
 from algorithms.training import training_sample
 
 NEIGHBOURS = 7
-SEARCH_ROWS = 300
 LANDMARKS = 600
 NEIGHBOUR_ROWS = 5000
 
@@ -36,10 +35,10 @@ class Neighbours:
 Voter = Neighbours | Flat | Curved | CurvedInSubspace
 
 
-def trained_members(Z: Floats, codes: Ints, seed: Seed) -> dict[str, list[Voter]]:
+def trained_members(Z: Floats, codes: Ints, search_rows: int, seed: Seed) -> dict[str, list[Voter]]:
     """Every member, trained on these standardised rows."""
     searched, landmarks, known = (
-        training_sample(codes, limit, seed) for limit in (SEARCH_ROWS, LANDMARKS, NEIGHBOUR_ROWS)
+        training_sample(codes, limit, seed) for limit in (search_rows, LANDMARKS, NEIGHBOUR_ROWS)
     )
     few = (Z, codes) if len(searched) == len(codes) else (Z[searched], codes[searched])
     shift = _explained_share(Z, codes)

@@ -13,8 +13,20 @@ from sklearn.utils.class_weight import compute_sample_weight
 from algorithms import FRiSAuto
 from algorithms.fris.auto.blending import held_out_rows
 from algorithms.fris.auto.ridge import CURVED_PENALTIES, FLAT_PENALTIES, SHARPNESSES, RidgeProblem
+from algorithms.notices import collected_notices
 from benchmarks.supervised_tables import draws, shifted, xor
 from tests.support import plain_fris as plain
+
+
+@pytest.mark.parametrize(
+    ("generate", "max_rows", "expected"),
+    [(xor(10), 80, ["search_on_sample"]), (xor(10), 120, []), (shifted(300, 300, 0.3), 80, [])],
+)
+def test_a_sample_is_reported_when_the_searches_on_it_decide(generate, max_rows, expected):
+    with collected_notices() as notices:
+        FRiSAuto(max_rows=max_rows).fit(*generate(np.random.default_rng(0), 120))
+
+    assert [notice.code for notice in notices] == expected
 
 
 def test_an_xor_pair_is_found_and_named():

@@ -19,7 +19,10 @@ def squared_distance(first: Floats, second: Floats) -> float:
 
 @njit(cache=True)
 def two_nearest(points: Floats, centres: Floats) -> tuple[Ints, Floats, Floats]:
-    """Each row's nearest centre, and its squared distances to that centre and to the next."""
+    """Each row's nearest centre, and its squared distances to that centre and to the next.
+
+    It vectorises over features, which suits wide tables; ``taxonomy.nearest`` does so over rows.
+    """
     labels = np.zeros(len(points), dtype=np.intp)
     first, second = np.empty(len(points)), np.empty(len(points))
     for row in range(len(points)):

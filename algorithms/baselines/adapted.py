@@ -18,6 +18,7 @@ from algorithms.baselines.explain import explanations_of
 from algorithms.distances import Distance, whitening
 from algorithms.explanations import Explanation
 from algorithms.notices import notify
+from algorithms.threads import one_thread
 
 
 class _Adapted(ClassifierMixin, BaseEstimator):
@@ -44,7 +45,8 @@ class _Adapted(ClassifierMixin, BaseEstimator):
     def _ask(self, method: str, X: ArrayLike) -> Any:
         check_is_fitted(self)
         points = validate_data(self, X, dtype=np.float64, reset=False)
-        return getattr(self.model_, method)(self._embedded(points))
+        with one_thread():
+            return getattr(self.model_, method)(self._embedded(points))
 
 
 class NearestNeighbours(_Adapted):

@@ -9,6 +9,7 @@ from algorithms.cluster_count.indices import Values, vote
 from algorithms.cluster_count.report import Vote
 from algorithms.cluster_count.trials import Trials
 from algorithms.evaluation.clustering.stability import draw_subsamples, pairwise_agreements
+from algorithms.threads import one_thread
 
 REFERENCES = 20
 SUBSAMPLES = 5
@@ -35,7 +36,8 @@ def stability_votes(trials: Trials, limit: int, random: np.random.Generator) -> 
     subsamples = draw_subsamples(np.arange(len(trials.X)), SUBSAMPLES, random)
     parts = [Trials(trials.X[rows], trials.clusterer) for rows in subsamples]
     search = NearestNeighbors(n_neighbors=min(NEIGHBOURS, len(trials.X) - 1)).fit(trials.X)
-    neighbours = search.kneighbors(return_distance=False)
+    with one_thread():
+        neighbours = search.kneighbors(return_distance=False)
     ben_hur: dict[int, float | None] = {}
     levine_domany: dict[int, float | None] = {}
     for k in range(2, limit + 1):

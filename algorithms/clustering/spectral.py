@@ -16,6 +16,7 @@ from algorithms.clustering import phrases
 from algorithms.clustering.checks import feasible_count
 from algorithms.clustering.geometry import renumbered
 from algorithms.notices import notify
+from algorithms.threads import one_thread
 
 
 class Spectral(ClusterMixin, BaseEstimator):
@@ -41,7 +42,8 @@ class Spectral(ClusterMixin, BaseEstimator):
 
     def _cut(self, points: Floats, clusters: int) -> Ints:
         neighbours = min(self.n_neighbors, max(2, len(points) // clusters))
-        graph = kneighbors_graph(points - points.mean(axis=0), neighbours, include_self=True)
+        with one_thread():
+            graph = kneighbors_graph(points - points.mean(axis=0), neighbours, include_self=True)
         if (pieces := connected_components(graph)[0]) > clusters:
             notify(phrases.GRAPH_IN_PIECES(pieces=pieces, clusters=clusters))
         with warnings.catch_warnings():

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from algorithms.arrays import Floats, Ints
 from algorithms.partial_labels.labels import without_unlabelled
+from algorithms.threads import one_thread
 from algorithms.training import labelled_rows
 
 
@@ -43,7 +44,8 @@ class LabelSpreading(ClassifierMixin, BaseEstimator):
         spreading = semi_supervised.LabelSpreading(
             kernel="knn", n_neighbors=min(self.n_neighbors, len(codes)), alpha=self.alpha, max_iter=1000
         )
-        self.shares_ = spreading.fit(self.points_, codes).label_distributions_
+        with one_thread():
+            self.shares_ = spreading.fit(self.points_, codes).label_distributions_
         reached = self.shares_.any(axis=1)
         if not reached.all():
             nearest = _nearest(self.points_[~reached], self.points_[reached], 1)
@@ -63,4 +65,5 @@ class LabelSpreading(ClassifierMixin, BaseEstimator):
 
 def _nearest(points: Floats, among: Floats, count: int) -> Ints:
     search = NearestNeighbors(n_neighbors=min(count, len(among))).fit(among)
-    return search.kneighbors(points, return_distance=False)
+    with one_thread():
+        return search.kneighbors(points, return_distance=False)

@@ -8,6 +8,7 @@ from sklearn.neighbors import NearestNeighbors
 
 from algorithms.arrays import Floats, Ints
 from algorithms.fris.similarity import rival_similarity
+from algorithms.threads import one_thread
 
 NEAR, MIDDLE, WIDE = 10, 20, 40  # Numbers of neighbours.
 MOST_TREE_FEATURES = 12
@@ -37,7 +38,8 @@ def link_neighbours(points: Floats, copies: Ints) -> Neighbourhood:
     """The objects must be distinct, and should be centred."""
     algorithm = "kd_tree" if points.shape[1] <= MOST_TREE_FEATURES else "brute"
     search = NearestNeighbors(n_neighbors=min(WIDE + 1, len(points) - 1), algorithm=algorithm)
-    distances, neighbours = search.fit(points).kneighbors()
+    with one_thread():
+        distances, neighbours = search.fit(points).kneighbors()
     distances = np.maximum(distances, 1e-15 * distances.max())
     near = distances[:, : NEAR + 1]
     dimension = 1 / float(np.clip(np.log(near[:, -1:] / near[:, :-1]).mean(), 1 / points.shape[1], 1))

@@ -7,9 +7,10 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
 from algorithms.catalogue.entry import Scaling
-from algorithms.messages import Refusal
+from algorithms.messages import Message, Refusal
 from algorithms.uploaded.description import Description, ScoreKind, Setting, SettingKind, UploadTask
 from app.uploads import phrases
+from app.validation_phrases import cause_of
 
 MANIFEST = "intan.toml"
 KINDS: dict[type, SettingKind] = {bool: "switch", int: "integer", float: "number"}
@@ -88,9 +89,10 @@ def class_manifest(described: str) -> Manifest:
         raise Refusal(phrases.BAD_CLASS(cause=_cause(error))) from None
 
 
-def _cause(error: ValueError) -> str:
+def _cause(error: ValueError) -> Message | str:
     if not isinstance(error, ValidationError):
         return str(error)[:300]
     first = error.errors()[0]
-    parts = (".".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, "))
-    return ": ".join(filter(None, parts))[:300]
+    if not first["loc"]:
+        return cause_of(first)
+    return phrases.AT_KEY(key=".".join(map(str, first["loc"]))[:200], cause=cause_of(first))

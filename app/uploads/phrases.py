@@ -25,6 +25,7 @@ NO_MANIFEST = phrase(
     "upload_no_manifest", "The zip has no {file} at its top. Start from one of the examples."
 )
 BAD_MANIFEST = phrase("upload_bad_manifest", "{file} cannot be used: {cause}")
+AT_KEY = phrase("upload_at_key", "{key}: {cause}")
 BAD_CLASS = phrase("upload_bad_class", "The class cannot be turned into a form: {cause}")
 
 RAISED = phrase("upload_raised", "{method} failed with {cause}.")

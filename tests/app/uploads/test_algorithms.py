@@ -85,7 +85,7 @@ def test_the_check_shows_the_authors_traceback_and_output(author):
         ),
         ("mine.zip", "not a zip", "cannot be unpacked"),
         ("mine.zip", zipped({"main.pl": ""}), "has no intan.toml"),
-        ("mine.zip", zipped({"intan.toml": 'task = "classification"'}), "command: Field required"),
+        ("mine.zip", zipped({"intan.toml": 'task = "classification"'}), "command: field required"),
         (
             "mine.zip",
             zipped({"intan.toml": 'task = "selection"\ncommand = ["absent"]'}),

@@ -4,12 +4,14 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from tests.support import samples
+from tests.support.services import missing
 from tests.support.site import environment, run_intan
 from tests.support.uploads import EXAMPLES, allow_code, class_scores
 
@@ -60,12 +62,13 @@ def test_its_command_gives_the_servers_scores(api, folder):
 
 @pytest.mark.slow
 def test_its_package_adds_a_method_once_installed(folder):
+    uv = os.environ.get("UV") or shutil.which("uv") or missing("uv")
     install = [
-        os.environ.get("UV", "uv"),
+        uv,
         "pip",
         "install",
         "--python",
-        sys.executable,
+        os.path.realpath(sys.executable),
         "--target",
         folder / "site",
     ]

@@ -41,7 +41,7 @@ def layout_of(names: Sequence[str], signatures: Floats) -> Layout:
     classes = levels[0]
     if any(_cuts_across(level, classes) for level in levels[1:]):
         # anna/yes/1.wav and yes/anna/1.wav look alike, but files of one class resemble each other more.
-        classes = max(levels, key=lambda level: _share_explained(level, signatures))
+        classes = max(levels, key=lambda level: (not _names_authors(level), _separation(level, signatures)))
     others = [_folded(level) for level in levels if level is not classes]
     named = _name_parts([path.stem for path in paths], classes)
     crossing = (labels for labels in (*others, *named) if _cuts_across(labels, classes))
@@ -71,14 +71,19 @@ def _cuts_across(labels: Labels, classes: Labels) -> bool:
     return len(met) > 1 and sum(label in shared for label in labels) > sum(map(bool, classes)) / 2
 
 
-def _share_explained(labels: Labels, signatures: Floats) -> float:
-    """The share of the variance that lies between the labels, less what so many would get by chance."""
+def _names_authors(labels: Labels) -> bool:
+    return all(_NUMBERED_AUTHOR.fullmatch(re.sub(r"[\W_]", "", each)) for each in _folded(labels) if each)
+
+
+def _separation(labels: Labels, signatures: Floats) -> float:
+    """The share of the variance that lies between the labels, corrected for how many they are."""
     _, codes, sizes = np.unique(_folded(labels), return_inverse=True, return_counts=True)
     centred = signatures - signatures.mean(axis=0)
     sums = np.zeros((len(sizes), centred.shape[1]))
     np.add.at(sums, codes, centred)
     share = ((sums**2).sum(axis=1) / sizes).sum() / ((centred**2).sum() or 1)
-    return 1 - (1 - share) * (len(codes) - 1) / max(len(codes) - len(sizes), 1)
+    beyond_chance = 1 - (1 - share) * (len(codes) - 1) / max(len(codes) - len(sizes), 1)
+    return beyond_chance * len(sizes) / max(len(sizes) - 1, 1)
 
 
 def _name_parts(stems: Sequence[str], classes: Labels) -> list[Labels]:

@@ -66,6 +66,23 @@ def test_take_numbers_are_not_mistaken_for_speakers(name):
     assert layout_of(names, np.eye(8)).authors is None
 
 
+def test_folders_named_as_speakers_are_speakers_however_the_files_sound():
+    names = [
+        f"{word}/Speaker {voice}/{take}.wav" for voice in (1, 2) for word in ("yes", "no") for take in (1, 2)
+    ]
+
+    layout = layout_of(names, np.repeat([[0.0], [1.0]], 4, axis=0))
+
+    assert set(layout.classes) == {"yes", "no"}
+
+
+def test_the_user_can_swap_the_word_and_the_speaker():
+    table = read_zip(clips(), target="speaker", group="word")
+
+    assert table.profile.classes == {"alto": 6, "bass": 6, "tenor": 6}
+    assert (table.profile.group, table.profile.shape.features) == ("word", 208)
+
+
 def test_without_speakers_the_user_is_warned():
     table = read_zip(
         {f"{word}/{take}.wav": clip(word, seed=take) for word in ("ai", "ou") for take in (1, 2)}

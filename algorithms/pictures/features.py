@@ -9,6 +9,8 @@ from algorithms.pictures import phrases
 from algorithms.pictures.shapes import HAMZA, TOUCHING, Place, describe
 
 SIDE = 16
+ROOM = 1.15  # The square's side over the character's longer one.
+BLUR = 0.8  # In pixels of the square, so that thin strokes which nearly coincide are near.
 LEAST_CONTRAST = 0.05  # Of the range from black to white.
 INKED = 0.4  # Below a half, so that the paler parts of a stroke do not break it.
 SPECK = 0.015  # Of the largest piece of ink. A letter's dot is several times that.
@@ -44,9 +46,15 @@ def character(grey: Floats) -> Floats:
 
 
 def pixel_features(ink: Floats) -> Floats:
-    """A cropped character, centred in a square of ``SIDE`` pixels with its proportions kept."""
-    down, across = (_coverage(length, max(ink.shape)) for length in ink.shape)
-    scaled = down @ ink @ across.T
+    """A cropped character, in a square of ``SIDE`` pixels with its proportions kept.
+
+    It is centred by its mass, which one stray stroke moves far less than it moves the box.
+    """
+    centres, square = ndimage.center_of_mass(ink), ROOM * max(ink.shape)
+    down, across = (
+        _coverage(length, centre, square) for length, centre in zip(ink.shape, centres, strict=True)
+    )
+    scaled = ndimage.gaussian_filter(down @ ink @ across.T, BLUR, mode="constant")
     return (scaled / scaled.max()).ravel()
 
 
@@ -65,9 +73,9 @@ def _is_paper(side: Mask) -> bool:
     return bool(side.mean() + border.mean() >= 1)
 
 
-def _coverage(length: int, square: int) -> Floats:
+def _coverage(length: int, centre: float, square: float) -> Floats:
     """``SIDE`` × ``length``: how much of each old pixel lies in each new one."""
-    edges = np.linspace(0, square, SIDE + 1) - (square - length) / 2
+    edges = centre + 0.5 + np.linspace(-square / 2, square / 2, SIDE + 1)
     return np.diff(np.clip(edges[:, None] - np.arange(length), 0, 1), axis=0)
 
 

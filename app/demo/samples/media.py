@@ -15,9 +15,15 @@ from app.demo.sample import Sample
 
 RATE = 8000
 FORMANTS = {"a": (750, 1200), "e": (500, 1850), "i": (300, 2250), "o": (520, 900), "u": (330, 800)}  # Hz.
-WORDS = ("ai", "au", "ei", "oi", "ou")  # The vowels of "I", "ow", "A", "oy" and "oh".
-VOICES = {"bass": (90, 0.88), "tenor": (130, 1.0), "alto": (190, 1.1), "soprano": (240, 1.22)}
-TAKES = 3
+WORDS = ("ai", "au", "ei", "ia", "io", "oi", "ou", "ua")
+VOICES = {  # The pitch in Hz, and how far the resonances are raised.
+    "bass": (90, 0.9),
+    "baritone": (110, 0.95),
+    "tenor": (130, 1.0),
+    "alto": (170, 1.08),
+    "soprano": (210, 1.15),
+}
+TAKES = 2
 PICTURES_OF_A_DIGIT = 15
 
 
@@ -77,6 +83,6 @@ SAMPLES = (
         digits,
         "classification",
         "Which handwritten digits are typical?",
-        [Candidate("fris_stolp"), Candidate("nearest_centroid")],
+        [Candidate("fris_stolp", scaling="none"), Candidate("nearest_centroid", scaling="none")],
     ),
 )

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_digits
 
@@ -9,9 +10,10 @@ def test_a_bar_is_centred_with_its_proportions_kept():
     grey = np.ones((50, 70))
     grey[3:35, 50:58] = 0.2
 
-    expected = np.zeros((16, 16))
-    expected[:, 6:10] = 1
-    assert_allclose(pixel_features(character(grey)).reshape(16, 16), expected)
+    square = pixel_features(character(grey)).reshape(16, 16)
+
+    assert_allclose(square, square[::-1, ::-1], atol=1e-12)
+    assert square.max(axis=1).sum() / square.max(axis=0).sum() == pytest.approx(32 / 8, rel=0.1)
 
 
 def test_ink_is_told_from_paper_in_digits_that_touch_their_border():

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from tests.support.browsing import drop_file, press_compare, result_row
 from tests.support.media import clip, clips, drawings, zipped
 
-PLAY = "async (audio) => { audio.muted = true; await audio.play(); return audio.duration }"
+PLAY_BUTTON = {"x": 26, "y": 15}
 
 
 def test_a_zip_of_words_is_split_by_speaker_and_a_misheard_clip_plays(page, api):
@@ -18,7 +18,10 @@ def test_a_zip_of_words_is_split_by_speaker_and_a_misheard_clip_plays(page, api)
         expect(result_row(page, method)).to_be_visible()
 
     page.get_by_role("link", name="Hard objects").click()
-    assert 0.3 <= page.get_by_label("ai/bass_9.wav").evaluate(PLAY) <= 0.5
+    player = page.get_by_label("ai/bass_9.wav")
+    player.click(position=PLAY_BUTTON)
+    expect(player).to_have_js_property("ended", True)
+    assert 0.3 <= player.evaluate("audio => audio.currentTime") <= 0.5
 
     page.locator("#results").get_by_role("link", name="Time warping (DTW)").click()
     page.get_by_role("button", name="Use this model").click()

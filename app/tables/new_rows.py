@@ -11,11 +11,10 @@ from algorithms.messages import Message, Refusal
 from app.media.new_files import open_new_files
 from app.tables import names, phrases, reading_phrases
 from app.tables.arranging import MOST_NAMES_KEPT, arrange, name_columns
-from app.tables.categories import may_merge
 from app.tables.filling import fill_grid, typed_text
 from app.tables.grid import Grid
 from app.tables.limits import Limits
-from app.tables.numbers import read_number
+from app.tables.matching import coded, counterparts
 from app.tables.opening import open_grid
 from app.tables.options import ColumnType, ReadingOptions
 from app.tables.reader import assemble, type_columns
@@ -69,7 +68,7 @@ def _feature_names(training: Table) -> list[str]:
 
 
 def _matched(grid: Grid, format_name: str, training: Table, options: ReadingOptions) -> NewRows:
-    known = _counterparts(grid.names, training.columns)
+    known = counterparts(grid.names, (column.name for column in training.columns))
     features = [column for column in training.columns if column.role == "feature"]
     if not any(column.name in known for column in features):
         raise Refusal(phrases.NO_FEATURE_MATCHES(names=_feature_names(training)), "file")
@@ -107,24 +106,8 @@ def _matched(grid: Grid, format_name: str, training: Table, options: ReadingOpti
     return NewRows(X, table.row_ids(), classes[0] if classes else None, table.profile.notices, table)
 
 
-def _counterparts(new_names: Sequence[str], training: Sequence[Column]) -> dict[str, int]:
-    """Where each training column stands in the new file. An exact name wins over one in another case."""
-    exact = {name: at for at, name in enumerate(new_names)}
-    trained = {column.name for column in training}
-    loose = {name.casefold(): at for name, at in exact.items() if name not in trained}
-    found = {column.name: exact.get(column.name, loose.get(column.name.casefold())) for column in training}
-    return {name: at for name, at in found.items() if at is not None}
-
-
 def _recoded(grid: Grid, at: int, column: Column, feature: Column) -> Floats:
-    exact = {level: code for code, level in enumerate(feature.levels)}
-    loose = {_loosely(level): code for level, code in exact.items()}
-    codes = [exact.get(level, loose.get(_loosely(level), np.nan)) for level in column.levels]
-    if unseen := [level for level, code in zip(column.levels, codes, strict=True) if np.isnan(code)]:
+    codes, unseen = coded(column.levels, feature.levels)
+    if unseen:
         grid.notices.append(reading_phrases.VALUES_UNSEEN(name=feature.name, values=unseen[:MOST_NAMES_KEPT]))
     return np.array([*codes, np.nan])[np.nan_to_num(grid.cells[:, at], nan=-1).astype(np.intp)]
-
-
-def _loosely(level: str) -> float | str:
-    number = read_number(level)
-    return number if number is not None else level.casefold() if may_merge([level]) else level

@@ -42,4 +42,5 @@ def outcome_panels(context: Context, analysis: Analysis) -> list[Panel]:
         return [Pending(title=_(kind.title), share_done=share, cancel_path=cancel_path)]
     if analysis.error:
         return [Note(text=say(analysis.error), tone="error")]
-    return list(kind.show(context, analysis)) if analysis.status == "done" else []
+    showable = analysis.status == "done" and service.is_ready(context, analysis.run)
+    return list(kind.show(context, analysis)) if showable else []

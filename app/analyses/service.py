@@ -15,8 +15,13 @@ from app.jobs.models import Job
 from app.phrases import FIELD_UNKNOWN
 
 
+def is_ready(context: Context, run: Run | None) -> bool:
+    """A comparison is not while a method that was added to it is under way."""
+    return run.status == "done" if run else bool(context.comparison.conclusion and context.finished)
+
+
 def on_offer(context: Context, run: Run | None) -> dict[str, AnalysisKind]:
-    ready = run.status == "done" if run else context.comparison.conclusion is not None
+    ready = is_ready(context, run)
     return {key: kind for key, kind in kinds().items() if ready and kind.applies(context, run)}
 
 
@@ -33,7 +38,7 @@ def start(
 ) -> Analysis:
     kind = offered(context, run, key)
     checked = _checked(kind, context, params)
-    done = [run] if run else [each for each in context.runs if each.status == "done"]
+    done = [run] if run else context.finished
     analysis = Analysis(
         comparison=context.comparison, run=run, kind=key, params=checked, run_ids=[each.id for each in done]
     )

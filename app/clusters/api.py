@@ -2,7 +2,7 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse
 
 from app.clusters import phrases
-from app.clusters.common import finished_runs, is_clustering
+from app.clusters.common import is_clustering
 from app.clusters.export import labelled_rows
 from app.errors import Conflict, NotFound
 from app.experiments.api import InView
@@ -19,7 +19,7 @@ def export_clusters(
     context: InView, format: ExportFormat = "csv", decimal: DecimalMark = ".", run_id: Id | None = None
 ) -> FileResponse:
     """The table with each row's cluster and confidence: from every finished run, or from `run_id` alone."""
-    runs = finished_runs(context) if is_clustering(context) else []
+    runs = context.finished if is_clustering(context) else []
     if not runs:
         raise Conflict(phrases.NO_CLUSTERS())
     if not (runs := [run for run in runs if run_id in (None, run.id)]):

@@ -12,10 +12,6 @@ def is_clustering(context: Context, run: Run | None = None) -> bool:
     return context.experiment.task == "clustering" and run is None
 
 
-def finished_runs(context: Context) -> list[Run]:
-    return [run for run in context.runs if run.status == "done"]
-
-
 def cluster_name(label: int) -> str:
     return _("Noise") if label == NOISE else _("Cluster {number:d}", number=label + 1)
 

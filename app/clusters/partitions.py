@@ -9,7 +9,7 @@ from algorithms.evaluation.problem import UNLABELLED
 from algorithms.maps.plane import Axis, placed
 from algorithms.messages import VERBATIM
 from app.analyses.models import Analysis
-from app.clusters.common import cluster_name, finished_runs, is_clustering
+from app.clusters.common import cluster_name, is_clustering
 from app.experiments.context import Context
 from app.experiments.models import Run
 from app.i18n import _, ngettext
@@ -51,7 +51,7 @@ def partition_panels(context: Context, found: Partitions) -> list[Panel]:
 
 def _remark(context: Context, found: Partitions) -> list[Note]:
     sentences = [thinning(found.map)]
-    if len(found.runs) < (done := len(finished_runs(context))):
+    if len(found.runs) < (done := len(context.finished)):
         sentences.append(_("Methods shown: {shown} of {total}.", shown=len(found.runs), total=done))
     if len(found.runs) + bool(found.classes) > 1:
         sentences.append(

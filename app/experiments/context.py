@@ -51,6 +51,10 @@ class Context:
         places = {run_id: place for place, run_id in enumerate(conclusion.ranking if conclusion else ())}
         return sorted(self.comparison.runs, key=lambda run: places.get(run.id, len(places)))
 
+    @property
+    def finished(self) -> list[Run]:
+        return [run for run in self.runs if run.status == "done"]
+
     def run(self, run_id: int) -> Run:
         return next(run for run in self.comparison.runs if run.id == run_id)
 
@@ -94,5 +98,6 @@ def _all_tabs() -> list[Tab]:
 
 
 def tabs_of(context: Context) -> list[Tab]:
-    """Tabs appear once the experiment is summed up."""
-    return [tab for tab in _all_tabs() if context.comparison.conclusion and tab.applies(context)]
+    """Tabs appear once the experiment is summed up. A table on which no run finished has none of its own."""
+    tabs = _all_tabs() if context.comparison.conclusion else []
+    return [tab for tab in tabs if (context.finished or tab.across_tables) and tab.applies(context)]

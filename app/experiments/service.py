@@ -69,8 +69,12 @@ def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, use
 
 
 def cancel(db: Session, experiment: Experiment) -> None:
-    """Stop what is unfinished. Finished runs keep their results."""
-    if experiment.status in UNFINISHED:
+    """Stop what is unfinished. Finished runs keep their results, and an earlier verdict comes back."""
+    unfinished = [run.job for run in experiment.runs if run.status in UNFINISHED]
+    if unfinished and experiment.comparisons[0].findings is not None:  # These were added after a summary.
+        jobs.cancel(db, unfinished)
+        experiment.job = jobs.enqueue(db, SUM_UP, experiment.project_id, unfinished[0].user_id)
+    elif experiment.status in UNFINISHED:
         _stop(db, experiment, "cancelled")
 
 

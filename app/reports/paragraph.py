@@ -20,8 +20,8 @@ def methods_paragraph(contexts: list[Context]) -> str:
     sentences = [_("These methods were compared: {methods}.", methods="; ".join(cited))]
     sentences += dict.fromkeys(sentence for context in contexts for sentence in _data(context))
     describe = {"classification": _classification, "clustering": _clustering, "imputation": _imputation}
-    sentences += describe[first.experiment.task](contexts)
-    versions = next(run.provenance["versions"] for run in first.runs if run.provenance)
+    sentences += describe[first.experiment.task]([context for context in contexts if context.finished])
+    versions = next(run.provenance["versions"] for run in first.experiment.runs if run.provenance)
     software = [f"{name} {version}" for name, version in versions.items()]
     sentences.append(
         _(

@@ -85,6 +85,36 @@ def test_cancelling_stops_what_is_unfinished(either_api):
     assert by_algorithm(cancelled)["random_forest"]["status"] == "cancelled"
 
 
+def test_an_added_method_spoils_no_analysis_and_cancelling_it_brings_the_verdict_back(api):
+    before = api.compare(api.upload(samples.patients()), "nearest_centroid", folds=2, repeats=20)
+    path = f"/experiments/{before['id']}"
+    curve = ok(api.post(f"{path}/analyses?wait=300", json={"kind": "learning_curve"}))
+    endless = {"algorithm": "random_forest", "params": {"n_estimators": 5000}}
+    ok(api.post(f"{path}/candidates", json=endless))
+
+    meanwhile = ok(api.get(f"/analyses/{curve['id']}"))
+    ok(api.post(f"{path}/cancel"))
+    after = ok(api.get(f"{path}?wait=300"))
+
+    assert meanwhile["results"] == curve["results"] != []
+    assert (after["status"], by_algorithm(after)["random_forest"]["status"]) == ("done", "cancelled")
+    assert after["verdict"]["text"].startswith(before["verdict"]["text"])
+
+
+def test_a_table_on_which_every_run_failed_leaves_the_page_and_the_report_whole(api):
+    signed = api.upload(samples.blobs())
+    needs_positive_values = {"algorithm": "kmeans", "log": True, "params": {"n_clusters": 2}}
+    positive = api.upload("x,y\n" + "".join(f"{1.5 + n % 7},{2.5 + n % 5}\n" for n in range(30)))
+    experiment = api.compare(
+        positive, needs_positive_values, task="clustering", dataset_ids=[signed["id"], positive["id"]]
+    )
+    path = f"/experiments/{experiment['id']}"
+
+    assert [result["status"] for result in experiment["results"]] == ["failed", "done"]
+    assert api.get(api.site_url + path).is_success
+    assert api.get(f"{path}/report").is_success
+
+
 def test_a_failed_run_names_its_cause_and_spares_the_others(api):
     experiment = api.compare(api.upload(samples.patients()), DOOMED, "logistic")
 

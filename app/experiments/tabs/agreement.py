@@ -2,7 +2,7 @@
 
 from algorithms.evaluation.clustering.findings import Agreement
 from algorithms.messages import N_
-from app.clusters.common import finished_runs, is_clustering, sampling_note
+from app.clusters.common import is_clustering, sampling_note
 from app.experiments.context import Context, Tab
 from app.i18n import _
 from app.web.panels import Cell, Grid, Heading, Panel
@@ -38,7 +38,7 @@ def _cell(ari: float | None, with_itself: bool) -> Cell:
 
 
 def applies(context: Context) -> bool:
-    return is_clustering(context) and len(finished_runs(context)) > 1
+    return is_clustering(context) and len(context.finished) > 1
 
 
 TABS = (Tab("agreement", N_("Agreement"), 30, applies, build),)

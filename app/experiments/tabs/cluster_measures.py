@@ -6,7 +6,7 @@ from dataclasses import replace
 from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.results import Measure, Score
 from algorithms.messages import N_
-from app.clusters.common import finished_runs, is_clustering, sampling_note
+from app.clusters.common import is_clustering, sampling_note
 from app.experiments.context import Context, Tab
 from app.experiments.models import Run
 from app.i18n import _, say
@@ -17,7 +17,7 @@ Sweeps = dict[str, list[Run]]  # By the title that the runs of a sweep share.
 
 
 def build(context: Context) -> list[Panel]:
-    runs = finished_runs(context)
+    runs = context.finished
     measures = [measure for measure in MEASURES_OF["clustering"].values() if measure.key in _scores(runs[0])]
     grid = Grid(
         title=_("All measures"),

@@ -4,7 +4,7 @@ from algorithms.evaluation.clustering.findings import Partitions, Profiles
 from algorithms.messages import N_
 from app.analyses import service as analyses
 from app.analyses.display import analysis_panels, outcome_panels
-from app.clusters.common import finished_runs, is_clustering
+from app.clusters.common import is_clustering
 from app.clusters.partitions import can_embed, on_features, partition_panels
 from app.experiments.context import Context, Tab
 from app.experiments.table_downloads import download_links, fits_excel
@@ -52,14 +52,14 @@ def _feature_menus(context: Context) -> list[Choice]:
 def _embedding(context: Context, key: str) -> list[Panel]:
     """The map once drawn. Drawing it again is offered only when a method has been added since."""
     drawn = analyses.latest(context, key)
-    if drawn and drawn.status == "done" and {*drawn.run_ids} == {run.id for run in finished_runs(context)}:
+    if drawn and drawn.status == "done" and {*drawn.run_ids} == {run.id for run in context.finished}:
         return outcome_panels(context, drawn)
     return analysis_panels(context, key)
 
 
 def _downloads(context: Context) -> list[Link]:
     profile = context.table.profile
-    excel = fits_excel(profile.rows, profile.width + 2 * len(finished_runs(context)))
+    excel = fits_excel(profile.rows, profile.width + 2 * len(context.finished))
     return download_links(context, "clusters", _("Table with clusters"), excel=excel)
 
 

@@ -1,5 +1,6 @@
 """The `intan` command. Features add to it in their ``commands.py``, which import heavy code only when run."""
 
+import io
 import sys
 from typing import NoReturn
 
@@ -17,6 +18,8 @@ REFUSED = 2
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Its encoding may lack a table's letters.
+        sys.stdout.reconfigure(errors="replace")
     intan = typer.Typer(
         help="Learn which pattern-recognition method works on your table, and whether to believe that.",
         no_args_is_help=True,

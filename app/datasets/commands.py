@@ -1,4 +1,3 @@
-import sys
 from typing import Annotated
 
 import typer
@@ -6,6 +5,7 @@ import typer
 from app import i18n
 from app.datasets.file_options import TableSource, takes_a_table
 from app.tables.schema import TableView, describe
+from app.terminal import print_json, printable
 
 commands = typer.Typer()
 
@@ -23,7 +23,7 @@ def inspect_file(
     i18n.load_phrases()
     view = describe(table.profile, table.columns, i18n.reader.get())
     if as_json:
-        print(view.model_dump_json(ensure_ascii=not sys.stdout.encoding.lower().startswith("utf")))
+        print_json(view)
     else:
         _print_table(source.path.name, view)
 
@@ -34,20 +34,20 @@ def _print_table(name: str, view: TableView) -> None:
     from rich.table import Column, Table
 
     console = Console(markup=False, highlight=False, emoji=False)
-    console.print(f"{name}: {view.rows:,} rows × {len(view.columns):,} columns", style="bold")
+    console.print(f"{printable(name)}: {view.rows:,} rows × {len(view.columns):,} columns", style="bold")
     settings = view.options.model_dump(exclude_none=True).items()
     told = (f"{key.replace('_', ' ')} {value!r}" for key, value in settings if value != [])
     console.print(f"Read as {view.format}: {', '.join(told)}", style="dim")
     if view.classes:
         sizes = [f"{label} {size:,}" for label, size in list(view.classes.items())[:MOST_CLASSES_LISTED]]
         more = " …" if len(view.classes) > MOST_CLASSES_LISTED else ""
-        console.print(f"Classes in {view.target}: {', '.join(sizes)}{more}")
+        console.print(printable(f"Classes in {view.target}: {', '.join(sizes)}{more}"))
     listing = Table("Column", "Type", "Role", Column("Gaps", justify="right"), box=box.SIMPLE_HEAD)
     for at, column in enumerate(view.columns):
         if at < MOST_COLUMNS_LISTED or column.role not in ("feature", "ignored"):
-            listing.add_row(column.name, column.type, column.role, f"{column.missing:,}")
+            listing.add_row(printable(column.name), column.type, column.role, f"{column.missing:,}")
     if left := len(view.columns) - listing.row_count:
         listing.add_row(f"and {left:,} more", style="dim")
     console.print(listing)
     for notice in view.notices:
-        console.print(f"• {notice.text}")
+        console.print(f"• {printable(notice.text)}")

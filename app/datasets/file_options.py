@@ -1,7 +1,6 @@
 """The command-line options that say how to read FILE, shared by the commands that take one."""
 
 import inspect
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
@@ -13,6 +12,7 @@ from pydantic import ValidationError
 
 from algorithms.messages import Refusal
 from app.datasets import phrases
+from app.datasets.local_files import readable
 from app.settings import settings
 from app.tables.options import ReadingOptions
 from app.tables.table import Table
@@ -32,14 +32,6 @@ class TableSource:
 
         labels = (readable(self.labels), self.labels.name) if self.labels else None
         return read_table(readable(self.path), self.path.name, self.options, settings().limits, labels)
-
-
-def readable(path: Path) -> Path:
-    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long.
-        raise Refusal(phrases.NO_SUCH_FILE(path=str(path)))
-    if not os.access(path, os.R_OK):
-        raise Refusal(phrases.FILE_FORBIDDEN(path=str(path)))
-    return path
 
 
 def _option(help_text: str, *flags: str, metavar: str | None = None) -> Any:

@@ -113,6 +113,15 @@ def test_inspect_takes_the_reading_options_and_prints_only_json(tmp_path):
     assert not (tmp_path / "home").exists()
 
 
+def test_inspect_suits_an_ascii_terminal_and_lets_no_file_drive_it(tmp_path):
+    path = tmp_path / "table.csv"
+    path.write_text("вес,\x1b[2Jsize\n1.5,2.5\n2.5,4.5\n", "utf-8")
+
+    done = run_intan("inspect", path, env=environment(tmp_path) | {"PYTHONIOENCODING": "ascii"})
+
+    assert (done.returncode, "[2Jsize" in done.stdout, "\x1b[2J" in done.stdout) == (0, True, False)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

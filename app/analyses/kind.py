@@ -41,7 +41,6 @@ class AnalysisKind:
     parameters: Callable[[Context], Sequence[Parameter]] = lambda context: ()
     parts: Callable[[Context, Mapping[str, Any]], int] = lambda context, params: 1
     shown: int | None = None  # The parameters after so many are folded away.
-    quick: bool = False
 
 
 @cache

@@ -44,9 +44,7 @@ def start(
     )
     context.db.add(analysis)
     for position in range(kind.parts(context, checked)):
-        job = jobs.enqueue(
-            context.db, QUICK_PART if kind.quick else PART, context.experiment.project_id, user_id
-        )
+        job = jobs.enqueue(context.db, PART, context.experiment.project_id, user_id)
         analysis.parts.append(Part(position=position, job=job))
     context.db.flush()
     return analysis
@@ -77,4 +75,3 @@ def _part_ended(db: Session, job: Job) -> None:
 
 
 PART = jobs.JobKind("analysis.part", "app.analyses.work:compute", ended=_part_ended)
-QUICK_PART = jobs.JobKind("analysis.quick_part", "app.analyses.work:compute", quick=True, ended=_part_ended)

@@ -8,11 +8,11 @@ from algorithms.budget.answer import BudgetAnswer, BudgetStep
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.results import Score
 from app.analyses.models import Analysis
+from app.experiments import shown
 from app.experiments.context import Context
 from app.i18n import _, say
 from app.store.base import typed
 from app.web.panels import Cell, Chart, Grid, Heading, Note, Panel, colour
-from app.web.templating import number
 
 MOST_NAMED = 40
 
@@ -113,7 +113,7 @@ def _mark(text: str, at: str, **place: Any) -> dict[str, Any]:
     label = {"text": text, "textposition": at, "textangle": 0, "yanchor": "bottom", "font": {"size": 11}}
     return {
         "type": "line",
-        "line": {"color": "var(--muted)", "dash": "dot", "width": 1.5},
+        "line": shown.GUIDE,
         "label": label,
         **place,
     }
@@ -139,16 +139,13 @@ def _purchases(answer: BudgetAnswer, asked: float | None) -> Grid:
 
 
 def _row(step: BudgetStep, asked: float | None) -> list[Cell | int | float | str | None]:
-    score, unnamed = step.balanced_accuracy, len(step.features) - MOST_NAMED
+    unnamed = len(step.features) - MOST_NAMED
     more = _("and {count} more", count=unnamed) if unnamed > 0 else ""
     return [
         Cell(value=step.budget, tone="good", note=_("yours")) if step.budget == asked else step.budget,
         Cell(value=", ".join(step.features[:MOST_NAMED]), note=more),
         step.cost,
-        Cell(
-            value=score.mean,
-            note="" if score.low is None else f"{number(score.low, 3)} … {number(score.high, 3)}",
-        ),
+        shown.score_cell(step.balanced_accuracy),
         step.accuracy.mean,
         Cell(value=step.criterion, note="" if step.proven else _("not proven best")),
     ]

@@ -75,17 +75,7 @@ def interval_plot(
     rows = shown.named_rows([result.label for result, _score in scored])
     layout: dict[str, Any] = {"showlegend": False, "xaxis": shown.axis(_(measure.title)), "yaxis": rows}
     if chance is not None:
-        layout["shapes"] = [
-            {
-                "type": "line",
-                "x0": chance,
-                "x1": chance,
-                "y0": 0,
-                "y1": 1,
-                "yref": "paper",
-                "line": shown.GUIDE,
-            }
-        ]
+        layout["shapes"] = [shown.upright_guide(chance)]
         place = {"x": chance, "y": 1, "yref": "paper", "yanchor": "bottom"}
         layout["annotations"] = [place | {"text": _("chance"), "showarrow": False}]
     has_intervals = any(score.low is not None for _result, score in scored)

@@ -128,6 +128,10 @@ def dot_with_interval(row: int, score: Score | ScoreView, label: str, colour: st
     }
 
 
+def upright_guide(x: float) -> dict[str, Any]:
+    return {"type": "line", "line": GUIDE, "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+
+
 def chance_line(context: Context) -> dict[str, Any]:
     """Layout that draws the score of guessing across a chart whose y is the ranking measure."""
     chance = context.comparison.conclusion and context.comparison.conclusion.chance

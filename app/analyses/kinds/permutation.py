@@ -44,7 +44,6 @@ def show(context: Context, analysis: Analysis) -> list[Panel]:
         )
     else:
         answer = _("Shuffled classes often score as well as the real ones (p = {p}), so it may be luck.", p=p)
-    line = {"type": "line", "x0": observed, "x1": observed, "yref": "paper", "y0": 0, "y1": 1}
     place = {"x": observed, "yref": "paper", "y": 1, "yanchor": "bottom", "xanchor": "right"}
     chart = Chart(
         title=_("The best score on shuffled classes"),
@@ -61,7 +60,7 @@ def show(context: Context, analysis: Analysis) -> list[Panel]:
             "xaxis": shown.axis(_(measure.title)),
             "yaxis": shown.axis(_("Shuffles")),
             "bargap": 0.05,
-            "shapes": [line | {"line": {"color": "var(--accent)", "width": 2.5}}],
+            "shapes": [shown.upright_guide(observed) | {"line": {"color": "var(--accent)", "width": 2.5}}],
             "annotations": [place | {"text": _("real classes: {score}", score=observed), "showarrow": False}],
         },
         height=280,

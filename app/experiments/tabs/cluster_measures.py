@@ -7,10 +7,11 @@ from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.results import Measure, Score
 from algorithms.messages import N_
 from app.clusters.common import is_clustering, sampling_note
+from app.experiments import shown
 from app.experiments.context import Context, Tab
 from app.experiments.models import Run
 from app.i18n import _, say
-from app.web.panels import Cell, Chart, Grid, Heading, Note, Panel
+from app.web.panels import Chart, Grid, Heading, Note, Panel
 
 CURVES = ("ari", "homogeneity", "silhouette", "stability")
 Sweeps = dict[str, list[Run]]  # By the title that the runs of a sweep share.
@@ -39,7 +40,7 @@ def build(context: Context) -> list[Panel]:
         ],
         rows=[
             [
-                Cell(value=context.label(run.id), colour=context.colour(run.id)),
+                shown.method_cell(context, run.id),
                 *(_scores(run)[measure.key].mean for measure in measures),
             ]
             for run in runs

@@ -68,7 +68,7 @@ def _plot(context: Context, pairs: Sequence[Pair]) -> Chart:
             "showlegend": False,
             "xaxis": shown.axis(_("Lead")),
             "yaxis": shown.named_rows([context.label(pair.second) for pair in pairs]),
-            "shapes": [band | upright, {"type": "line", "x0": 0, "x1": 0, "line": shown.GUIDE} | upright],
+            "shapes": [band | upright, shown.upright_guide(0) | {"layer": "below"}],
         },
         height=90 + 30 * len(pairs),
     )

@@ -6,6 +6,7 @@ from typing import Any
 from algorithms.evaluation.clustering.findings import Partitions, Profile, Profiles, Trait
 from algorithms.messages import N_
 from app.clusters.common import cluster_name, is_clustering
+from app.experiments import shown
 from app.experiments.context import Context, Tab
 from app.i18n import _
 from app.web.panels import Cell, Chart, Grid, Heading, Note, Panel, colour
@@ -21,9 +22,9 @@ def build(context: Context) -> list[Panel]:
     profiles, partitions = context.finding("profiles", Profiles), context.finding("partitions", Partitions)
     assert profiles is not None
     assert partitions is not None
-    by_run = {str(profile.run_id): profile for profile in profiles.runs}
-    menu = context.choose("run", _("Method"), {key: context.label(int(key)) for key in by_run})
-    profile = by_run[menu.value]
+    by_run = {profile.run_id: profile for profile in profiles.runs}
+    menu = shown.choose_run(context, list(by_run))
+    profile = by_run[int(menu.value)]
     if not profile.traits:
         return [menu, Note(text=_("This method does not divide the rows, so there is nothing to set apart."))]
     partition = next(run for run in partitions.runs if run.run_id == profile.run_id)
@@ -118,7 +119,7 @@ def _heatmap(profile: Profile) -> Chart:
 
 
 def _ticks(texts: list[str]) -> dict[str, Any]:
-    shortened = [text if len(text) <= LONGEST_TICK else f"{text[: LONGEST_TICK - 1]}…" for text in texts]
+    shortened = [shown.shortened(text, LONGEST_TICK) for text in texts]
     return {"tickvals": list(range(len(texts))), "ticktext": shortened, "showgrid": False, "ticks": ""}
 
 

@@ -102,12 +102,9 @@ def test_an_added_method_spoils_no_analysis_and_cancelling_it_brings_the_verdict
 
 
 def test_a_table_on_which_every_run_failed_leaves_the_page_and_the_report_whole(api):
-    signed = api.upload(samples.blobs())
-    needs_positive_values = {"algorithm": "kmeans", "log": True, "params": {"n_clusters": 2}}
-    positive = api.upload("x,y\n" + "".join(f"{1.5 + n % 7},{2.5 + n % 5}\n" for n in range(30)))
-    experiment = api.compare(
-        positive, needs_positive_values, task="clustering", dataset_ids=[signed["id"], positive["id"]]
-    )
+    two_points, blobs = api.upload("x,y\n" + "1.5,2.5\n3.5,0.5\n" * 10), api.upload(samples.blobs(30))
+    three = {"algorithm": "macqueen", "params": {"n_clusters": 3}}
+    experiment = api.compare(blobs, three, task="clustering", dataset_ids=[two_points["id"], blobs["id"]])
     path = f"/experiments/{experiment['id']}"
 
     assert [result["status"] for result in experiment["results"]] == ["failed", "done"]

@@ -6,10 +6,10 @@ from app.clusters.common import is_clustering
 from app.clusters.export import labelled_rows
 from app.errors import Conflict, NotFound
 from app.experiments.api import InView
-from app.experiments.table_downloads import send_rows
 from app.tables.export import ExportFormat
 from app.tables.options import DecimalMark
 from app.web.dependencies import Id
+from app.web.downloads import send_rows
 
 router = APIRouter(tags=["Experiments"])
 

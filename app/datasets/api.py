@@ -12,11 +12,11 @@ from app.datasets.models import Dataset
 from app.datasets.schemas import DatasetBrief, DatasetView, dataset_view
 from app.projects.access import EditableProject, ViewableProject, member_access
 from app.projects.service import visible
-from app.tables.export import ExportFormat, save_table
+from app.tables.export import ExportFormat, table_rows
 from app.tables.options import DecimalMark, ReadingOptions
 from app.tables.schema import Preview
 from app.web.dependencies import Db, Wait, wait_until_ended
-from app.web.downloads import download
+from app.web.downloads import send_rows
 from app.web.panels import Chart
 from app.web.problems import refusal_of
 from app.web.schemas import Listing, Paging
@@ -117,7 +117,7 @@ def export_dataset(
 ) -> FileResponse:
     """The table as it was read. A CSV with decimal commas is separated by semicolons."""
     table = service.open_table(db, dataset)
-    return download(dataset.stem, f".{format}", lambda path: save_table(path, table, format, decimal))
+    return send_rows(dataset.stem, *table_rows(table), table.profile.rows, format, decimal)
 
 
 @router.get("/datasets/{id}/original", response_class=Response)

@@ -7,6 +7,7 @@ from app.accounts.identity import CurrentUser
 from app.datasets import api, choices, service
 from app.datasets.columns import Searching
 from app.datasets.schemas import DatasetBrief
+from app.tables.export import fits_excel
 from app.web.dependencies import Db
 from app.web.panels import colour
 from app.web.schemas import MessageView, Pager
@@ -43,5 +44,6 @@ def table(
         type_names=choices.type_names(),
         role_names=choices.role_names(),
         colour=colour,
+        fits_excel=fits_excel(profile.rows, profile.width),
         **shown,
     )

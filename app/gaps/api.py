@@ -5,13 +5,13 @@ from fastapi.responses import FileResponse
 
 from app.errors import Conflict, NotFound
 from app.experiments.api import InView
-from app.experiments.table_downloads import send_rows
 from app.gaps import export, phrases
 from app.gaps.filling import Filling, fillers, fills_gaps
 from app.i18n import _
 from app.tables.export import ExportFormat
 from app.tables.options import DecimalMark
 from app.web.dependencies import Id
+from app.web.downloads import send_rows
 
 router = APIRouter(tags=["Experiments"])
 

@@ -1,10 +1,11 @@
 """One run's filled and suspect cells as panels, for the Experiment and Run pages."""
 
 from algorithms.evaluation.imputation.findings import SUSPECT_FROM
-from app.experiments.table_downloads import download_links, fits_excel
+from app.experiments.table_downloads import download_links
 from app.gaps.export import filled_width, suspect_headings
 from app.gaps.filling import Filling, Guess
 from app.i18n import _, ngettext
+from app.tables.export import fits_excel
 from app.web.panels import Cell, Grid, Heading, Note, Panel
 
 MOST_SHOWN = 100

@@ -1,6 +1,5 @@
 import io
 import json
-from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query, UploadFile
@@ -17,10 +16,10 @@ from app.models import phrases, service
 from app.models.models import Model, Prediction
 from app.models.schemas import ModelView, NewObjects, PredictionBrief, PredictionView, prediction_view
 from app.projects.access import member_access
-from app.tables.export import ExportFormat, write_rows
+from app.tables.export import ExportFormat
 from app.tables.options import DecimalMark
 from app.web.dependencies import LARGEST_ID, Db, Wait, wait_until_ended
-from app.web.downloads import download
+from app.web.downloads import send_rows
 from app.web.schemas import Listing, Paging
 
 router = APIRouter(tags=["Models"])
@@ -92,10 +91,5 @@ def get_prediction(
 def export_prediction(
     prediction: ViewablePrediction, db: Db, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
 ) -> FileResponse:
-    _, header, rows = service.answers(db, prediction)
-
-    def write(path: Path) -> None:
-        with path.open("wb") as file:
-            write_rows(file, header, rows, format, decimal)
-
-    return download(f"predictions {prediction.id}", f".{format}", write)
+    count, header, rows = service.answers(db, prediction)
+    return send_rows(f"predictions {prediction.id}", header, rows, count, format, decimal)

@@ -3,12 +3,12 @@ from fastapi.responses import FileResponse
 
 from app.errors import Conflict, NotFound
 from app.experiments.api import InView
-from app.experiments.table_downloads import send_rows
 from app.partial_labels import phrases
 from app.partial_labels.inferred import inferring_runs, rows_with_classes
 from app.tables.export import ExportFormat
 from app.tables.options import DecimalMark
 from app.web.dependencies import Id
+from app.web.downloads import send_rows
 
 router = APIRouter(tags=["Experiments"])
 

@@ -9,12 +9,12 @@ from app.experiments.api import InView, ViewableExperiment
 from app.experiments.overview import Overview
 from app.reports.document import content_policy, report_html
 from app.reports.latex import latex_table
-from app.reports.sheets import Sheet, SheetName, sheet
+from app.reports.sheets import SheetName, sheet
 from app.store.base import plain
-from app.tables.export import ExportFormat, write_rows
+from app.tables.export import ExportFormat, Rows
 from app.tables.options import DecimalMark
 from app.web.dependencies import Db
-from app.web.downloads import download
+from app.web.downloads import download, send_rows
 
 router = APIRouter(tags=["Reports"])
 
@@ -49,18 +49,14 @@ def export_sheet(
     decimal: DecimalMark = ".",
 ) -> FileResponse:
     """Scores on all the experiment's tables, or the splits or out-of-fold predictions on one of them."""
-    rows = sheet(name, context)
-    return download(
-        f"{context.experiment.name} {name}", f".{format}", lambda path: _write(path, rows, format, decimal)
-    )
+    title, (header, rows, count) = f"{context.experiment.name} {name}", sheet(name, context)
+    if format == "json":
+        return download(title, ".json", lambda path: _write_json(path, header, rows))
+    return send_rows(title, header, rows, count, format, decimal)
 
 
-def _write(path: Path, sheet: Sheet, format: ExportFormat | Literal["json"], decimal: DecimalMark) -> None:
-    header, rows = sheet
+def _write_json(path: Path, header: list[str], rows: Rows) -> None:
     with path.open("wb") as file:
-        if format != "json":
-            write_rows(file, header, rows, format, decimal)
-            return
         file.write(b"[")
         for number, row in enumerate(rows):
             record = to_json(dict(zip(header, plain(row), strict=True)), inf_nan_mode="null")

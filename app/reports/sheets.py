@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from algorithms.arrays import Ints
 from algorithms.evaluation.measures import MEASURES_OF
 from app.blobs import service as blobs
 from app.errors import Conflict
@@ -14,7 +15,7 @@ from app.i18n import say
 from app.reports import phrases
 
 SheetName = Literal["scores", "splits", "predictions"]
-Sheet = tuple[list[str], Iterator[Sequence[Any]]]
+Sheet = tuple[list[str], Iterator[Sequence[Any]], int]  # The header, the rows and their number.
 SCORE_PARTS = ("mean", "low", "high")
 
 
@@ -52,12 +53,15 @@ def _scores(context: Context) -> Sheet:
                 *values,
             ]
 
-    return header, rows()
+    return header, rows(), len(runs)
 
 
-def _held_out(context: Context) -> Iterator[tuple[int, int, list[Any]]]:
+def _folds(context: Context) -> Ints:
+    return stored.splits_of(context.db, context.comparison).arrays["fold"]
+
+
+def _held_out(context: Context, folds: Ints) -> Iterator[tuple[int, int, list[Any]]]:
     """For each test of a row: its repeat and row in the stored arrays, and its id, repeat, fold and class."""
-    folds = stored.splits_of(context.db, context.comparison).arrays["fold"]
     table, first = stored.tested_table(context.db, context.comparison)
     ids, classes = table.row_ids(), table.cells(table.having("target")[0])
     for repeat, row in np.argwhere(folds >= 0).tolist():
@@ -66,15 +70,17 @@ def _held_out(context: Context) -> Iterator[tuple[int, int, list[Any]]]:
 
 def _splits(context: Context) -> Sheet:
     """A row is tested in its fold and trains the other folds of that repeat. Both count from 1."""
-    return ["id", "repeat", "fold"], (cells[:3] for _, _, cells in _held_out(context))
+    folds = _folds(context)
+    rows = (cells[:3] for _, _, cells in _held_out(context, folds))
+    return ["id", "repeat", "fold"], rows, int((folds >= 0).sum())
 
 
 def _predictions(context: Context) -> Sheet:
-    classes = list(context.table.profile.classes)
+    classes, folds = list(context.table.profile.classes), _folds(context)
 
     def rows() -> Iterator[Sequence[Any]]:
         for label, arrays in _finished(context):
-            for repeat, row, cells in _held_out(context):
+            for repeat, row, cells in _held_out(context, folds):
                 scores = (
                     arrays["scores"][repeat, row].tolist() if "scores" in arrays else [None] * len(classes)
                 )
@@ -82,7 +88,8 @@ def _predictions(context: Context) -> Sheet:
                 yield [label, *cells, answer, round(float(arrays["reliability"][repeat, row]), 6), *scores]
 
     header = ["method", "id", "repeat", "fold", "true_class", "class", "reliability"]
-    return [*header, *(f"score: {name}" for name in classes)], rows()
+    count = len(context.finished) * int((folds >= 0).sum())
+    return [*header, *(f"score: {name}" for name in classes)], rows(), count
 
 
 def _clusters(context: Context) -> Sheet:
@@ -93,7 +100,11 @@ def _clusters(context: Context) -> Sheet:
             for name, cluster, sure in zip(ids, arrays["labels"].tolist(), confidence, strict=True):
                 yield [label, name, cluster + 1 or None, sure]  # Noise is an empty cell.
 
-    return ["method", "id", "cluster", "confidence"], rows()
+    return (
+        ["method", "id", "cluster", "confidence"],
+        rows(),
+        len(context.finished) * context.table.profile.rows,
+    )
 
 
 def _finished(context: Context) -> Iterator[tuple[str, dict[str, Any]]]:

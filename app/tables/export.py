@@ -7,13 +7,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import chain
-from pathlib import Path
 from typing import IO, Any, Literal
 
 import numpy as np
 import xlsxwriter
 
-from algorithms.messages import Refusal
+from algorithms.messages import Message, Refusal
 from app.tables import phrases
 from app.tables.numbers import read_number
 from app.tables.options import DecimalMark
@@ -23,11 +22,8 @@ from app.tables.table import Table
 ExportFormat = Literal["xlsx", "csv"]
 Rows = Iterable[Iterable[Any]]  # Text, numbers (numpy's too) and datetimes; None or NaN for a gap.
 
-MEDIA_TYPES: dict[ExportFormat, str] = {
-    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
-    "csv": "text/csv; charset=utf-8",
-}
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
+MOST_EXCEL_CELLS = 5_000_000  # A workbook is written whole before it is sent, which then takes a minute.
 BLOCK_CELLS = 200_000
 
 
@@ -38,33 +34,27 @@ class Marked:
     value: float | str
 
 
-def export_rows(header: Sequence[str], rows: Rows, kind: ExportFormat, decimal: DecimalMark = ".") -> bytes:
-    file = io.BytesIO()
-    write_rows(file, header, rows, kind, decimal)
-    return file.getvalue()
+def excel_objection(rows: int, columns: int) -> Message | None:
+    """Why no workbook of this size is written, if so."""
+    if rows >= EXCEL_ROWS or columns > EXCEL_COLUMNS:
+        return phrases.OVER_EXCEL(rows=EXCEL_ROWS, columns=EXCEL_COLUMNS)
+    return phrases.OVER_EXCEL_CELLS(cells=MOST_EXCEL_CELLS) if rows * columns > MOST_EXCEL_CELLS else None
+
+
+def fits_excel(rows: int, columns: int) -> bool:
+    return excel_objection(rows, columns) is None
 
 
 def write_rows(
-    file: IO[bytes], header: Sequence[str], rows: Rows, kind: ExportFormat, decimal: DecimalMark = "."
+    file: IO[bytes], header: Sequence[str], rows: Rows, count: int, kind: ExportFormat, decimal: DecimalMark
 ) -> None:
     """A CSV with decimal commas is separated by semicolons, as Excel expects where people write them."""
-    if kind == "xlsx":
-        _write_xlsx(file, header, rows)
+    if kind == "csv":
+        file.writelines(_csv_chunks(header, rows, decimal))
+    elif objection := excel_objection(count, len(header)):
+        raise Refusal(objection, "format")
     else:
-        file.writelines(csv_chunks(header, rows, decimal))
-
-
-def save_table(
-    path: Path,
-    table: Table,
-    kind: ExportFormat,
-    decimal: DecimalMark = ".",
-    extra: Mapping[str, Sequence[Any]] | None = None,
-) -> None:
-    if kind == "xlsx" and table.profile.rows >= EXCEL_ROWS:
-        raise _too_large()
-    with path.open("wb") as file:
-        write_rows(file, *table_rows(table, extra), kind, decimal)
+        _write_xlsx(file, header, rows)
 
 
 def table_rows(table: Table, extra: Mapping[str, Sequence[Any]] | None = None) -> tuple[list[str], Rows]:
@@ -94,7 +84,7 @@ def _typed_cells(table: Table, at: int, rows: slice) -> Sequence[Any]:
     return [datetime.fromisoformat(text) if text else None for text in texts] if kind == "date" else texts
 
 
-def csv_chunks(header: Sequence[str], rows: Rows, decimal: DecimalMark = ".") -> Iterator[bytes]:
+def _csv_chunks(header: Sequence[str], rows: Rows, decimal: DecimalMark) -> Iterator[bytes]:
     text = io.StringIO()
     text.write("\ufeff")  # Without it Excel assumes a legacy encoding.
     writer = csv.writer(text, delimiter=";" if decimal == "," else ",")
@@ -125,13 +115,7 @@ def _csv_cell(cell: Any, decimal: DecimalMark) -> str:
     return "'" + text if formula else text
 
 
-def _too_large() -> Refusal:
-    return Refusal(phrases.OVER_EXCEL(rows=EXCEL_ROWS, columns=EXCEL_COLUMNS), "format")
-
-
 def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
-    if len(header) > EXCEL_COLUMNS:
-        raise _too_large()
     with xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         day, moment = (book.add_format({"num_format": f}) for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))
@@ -141,8 +125,6 @@ def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
             sheet.set_column(at, at, min(max(len(name) + 2, 12), 40))
             sheet.write_string(0, at, name, bold)
         for line, row in enumerate(rows, start=1):
-            if line == EXCEL_ROWS:
-                raise _too_large()
             for at, given in enumerate(row):
                 cell, style = _plain(given), marked if isinstance(given, Marked) else None
                 if isinstance(cell, datetime):

@@ -22,6 +22,10 @@ OVER_LINE = phrase(
 OVER_EXCEL = phrase(
     "table_over_excel", "An Excel sheet holds at most {rows} rows and {columns} columns. Export this as CSV."
 )
+OVER_EXCEL_CELLS = phrase(
+    "download_too_large_for_excel",
+    "This table is too large for a workbook, which takes at most {cells} cells here. Download it as CSV.",
+)
 NEWER_FORMAT = phrase(
     "table_newer_format", "This table was stored by a newer IntAn, in format {version}. Upgrade to open it."
 )

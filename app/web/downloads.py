@@ -3,13 +3,15 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from fastapi.responses import FileResponse
 from starlette.background import BackgroundTask
 
 from app.settings import settings
+from app.tables.export import ExportFormat, Rows, write_rows
+from app.tables.options import DecimalMark
 
 
 def download(name: str, suffix: str, write: Callable[[Path], object]) -> FileResponse:
@@ -23,3 +25,15 @@ def download(name: str, suffix: str, write: Callable[[Path], object]) -> FileRes
     stem = re.sub(r"[^\w .,()+-]+", "_", name).strip(" .")[:100] or "intan"
     cleanup = BackgroundTask(shutil.rmtree, folder)
     return FileResponse(folder / f"download{suffix}", filename=stem + suffix, background=cleanup)
+
+
+def send_rows(
+    name: str, header: Sequence[str], rows: Rows, count: int, kind: ExportFormat, decimal: DecimalMark
+) -> FileResponse:
+    """``count`` is the number of rows, by which too large a workbook is refused before it is begun."""
+
+    def write(path: Path) -> None:
+        with path.open("wb") as file:
+            write_rows(file, header, rows, count, kind, decimal)
+
+    return download(name, f".{kind}", write)

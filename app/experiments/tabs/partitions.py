@@ -7,8 +7,9 @@ from app.analyses.display import analysis_panels, outcome_panels
 from app.clusters.common import is_clustering
 from app.clusters.partitions import can_embed, on_features, partition_panels
 from app.experiments.context import Context, Tab
-from app.experiments.table_downloads import download_links, fits_excel
+from app.experiments.table_downloads import download_links
 from app.i18n import _
+from app.tables.export import fits_excel
 from app.web.panels import Choice, Link, Panel
 
 MOST_FEATURES_OFFERED = 200

@@ -10,9 +10,10 @@ from algorithms.messages import N_
 from app.experiments import shown
 from app.experiments.context import Context, Tab
 from app.experiments.models import Run
-from app.experiments.table_downloads import download_links, fits_excel
+from app.experiments.table_downloads import download_links
 from app.i18n import _, ngettext
 from app.partial_labels.inferred import inferred, inferring_runs, uses_unlabelled
+from app.tables.export import fits_excel
 from app.web.panels import Cell, Grid, Heading, Note, Panel, colour
 
 MOST_SHOWN = 100

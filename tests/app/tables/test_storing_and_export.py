@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from algorithms.messages import Refusal
-from app.tables.export import export_rows, table_rows
+from app.tables.export import table_rows, write_rows
 from app.tables.limits import Limits
 from app.tables.new_rows import new_rows_from_records
 from app.tables.table import Table
@@ -65,6 +65,12 @@ def test_histograms_agree_with_numpy():
     assert column.histogram == np.histogram(x, bins=12)[0].tolist()
 
 
+def export_rows(header, rows, kind, decimal="."):
+    file, rows = io.BytesIO(), list(rows)
+    write_rows(file, header, rows, len(rows), kind, decimal)
+    return file.getvalue()
+
+
 @pytest.mark.parametrize(("kind", "decimal"), [("xlsx", "."), ("csv", "."), ("csv", ",")])
 @pytest.mark.parametrize("name", ["excel_ru_cp1251.csv", "legacy_codes.xls", "excel_unicode_text.txt"])
 def test_an_exported_table_reads_back(name, kind, decimal):
@@ -95,9 +101,12 @@ def test_formulas_stay_text_in_csv_and_negative_numbers_stay_numbers():
     assert rows == [["'=A2", "x"], *(["'" + text, "-1.5"] for text in FORMULAS[:5])]
 
 
-def test_a_table_too_wide_for_excel_is_refused_with_the_remedy():
-    with pytest.raises(Refusal, match="as CSV"):
-        export_rows(["x"] * 20_000, [], "xlsx")
+@pytest.mark.parametrize(
+    ("rows", "columns", "limit"), [(1, 20_000, "16,384"), (2**20, 1, "1,048,576"), (10**6, 6, "5,000,000")]
+)
+def test_too_large_a_workbook_is_refused_with_its_limit_and_the_remedy(rows, columns, limit):
+    with pytest.raises(Refusal, match=f"{limit}.*as CSV"):
+        write_rows(io.BytesIO(), ["x"] * columns, [], rows, "xlsx", ".")
 
 
 def test_posted_rows_are_coded_as_the_training_table():

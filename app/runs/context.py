@@ -14,7 +14,8 @@ from algorithms.evaluation.problem import UNLABELLED
 from algorithms.evaluation.results import Arrays
 from algorithms.preparation import terms
 from app.blobs import service as blobs
-from app.experiments import stored
+from app.datasets.service import open_table
+from app.experiments import held_out
 from app.experiments.context import Context
 from app.experiments.models import Run
 from app.i18n import _
@@ -87,9 +88,9 @@ class RunContext:
     @cached_property
     def truth(self) -> Ints:
         """The classes, with those of a test table's rows after them."""
-        if self.run.comparison.test_dataset is None:
+        if (test := self.run.comparison.test_dataset) is None:
             return self.labels
-        return stored.problem_of(self.comparison.db, self.run.comparison).labels
+        return np.r_[self.labels, held_out.labels_of(self.table, open_table(self.comparison.db, test))]
 
     @cached_property
     def term_names(self) -> list[str]:

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from algorithms.catalogue.entry import Scaling
@@ -33,6 +32,7 @@ from app.i18n import _
 from app.projects.models import Project
 from app.reports.document import report_html
 from app.store.connection import store
+from app.terminal import print_json
 from app.uploads import service as uploads
 from app.uploads.models import Upload
 
@@ -135,11 +135,7 @@ def _show(context: Context, analysis: Analysis | None, as_json: bool) -> None:
             "verdict": experiment.verdict,
             "notices": overview.table.notices,
         }
-        print(
-            to_json(
-                answer | ({"analysis": further} if further else {}), indent=2, inf_nan_mode="null"
-            ).decode()
-        )
+        print_json(answer | ({"analysis": further} if further else {}), indent=2)
         return
     if experiment.verdict:
         terminal.print_text(experiment.verdict.text, "bold")

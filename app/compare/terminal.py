@@ -10,6 +10,7 @@ from rich.text import Text
 from app.experiments.overview import Overview
 from app.experiments.schemas import ScoreView
 from app.i18n import _
+from app.terminal import printable
 from app.web.panels import Cell, Grid, Note, Panel
 from app.web.templating import duration, number
 
@@ -65,8 +66,7 @@ def _table() -> Table:
 
 
 def _text(text: str) -> Text:
-    """Without the control characters through which a file could drive the terminal."""
-    return Text("".join(each if each.isprintable() or each == "\n" else " " for each in text))
+    return Text(printable(text))
 
 
 def _score(score: ScoreView | None) -> str:

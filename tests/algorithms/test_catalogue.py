@@ -15,6 +15,7 @@ def by_key(entry):
     return entry.key
 
 
+@pytest.mark.filterwarnings("ignore::algorithms.notices.Notice")
 @parametrize_with_checks([entry.create() for entry in OURS if "sequences" not in entry.capabilities])
 def test_our_estimators_keep_the_scikit_learn_contract(estimator, check):
     check(estimator)

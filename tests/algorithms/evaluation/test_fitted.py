@@ -25,6 +25,7 @@ CANDIDATES = {
 }
 
 
+@pytest.mark.filterwarnings("ignore::algorithms.notices.Notice")
 @pytest.mark.parametrize("candidate", CANDIDATES.values(), ids=CANDIDATES)
 def test_every_method_answers_the_same_after_saving_and_loading(candidate):
     if candidate.entry.task == "clustering":

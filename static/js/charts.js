@@ -21,7 +21,7 @@ function themed(json) {
 }
 
 function template() {
-  const axis = { automargin: true, gridcolor: "var(--line)", linecolor: "var(--line)", zeroline: false, title: { standoff: 10 } };
+  const axis = { automargin: true, gridcolor: "var(--line)", linecolor: "var(--line)", zeroline: false, title: { standoff: 10, font: { size: 12.5 } } };
   const layout = {
     font: { family: getComputedStyle(document.body).fontFamily, size: 12.5, color: "var(--text)" },
     paper_bgcolor: "var(--surface)",

@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, TypeAdapter
+from pydantic import BaseModel, BeforeValidator, Field, SkipValidation, StringConstraints, TypeAdapter
 from typing_extensions import TypedDict
 
 from algorithms.evaluation.plan import Candidate, TaskName
 from app.experiments.schemas import ExperimentBrief
 from app.history.models import Comment, Share
-from app.i18n import say
+from app.i18n import reader, say
 from app.jobs.models import Status
 from app.web.dependencies import LARGEST_ID, NO_NUL, Id
 from app.web.schemas import Body
@@ -39,8 +40,8 @@ class Search(Filters):
 
 
 class FoundExperiment(ExperimentBrief):
-    tables: list[str] = []
-    tags: list[str] = []
+    tables: list[str]
+    tags: list[str]
     starred: bool = False
     comments: int = 0
 
@@ -58,6 +59,13 @@ class _Scored(TypedDict):
 _scored, _candidate = TypeAdapter(_Scored), TypeAdapter(Candidate)
 
 
+@lru_cache(maxsize=1024)
+def _labelled(stored: str, _language: str) -> tuple[Candidate, str]:
+    """A team tries the same few candidates on many tables."""
+    candidate = _candidate.validate_json(stored)
+    return candidate, say(candidate.title)
+
+
 class FoundRun(BaseModel):
     id: int
     experiment_id: int
@@ -68,12 +76,12 @@ class FoundRun(BaseModel):
     label: str
     algorithm: str
     params: dict[str, Any]
-    scores: dict[str, Interval]
+    scores: SkipValidation[dict[str, Interval]]  # They were checked as they were parsed.
 
     @classmethod
     def of(cls, row: Sequence[Any]) -> Self:
         id, experiment_id, name, dataset_id, status, created_at, described, summary = row
-        candidate = _candidate.validate_json(described)
+        candidate, label = _labelled(described, reader.get().code)
         return cls(
             id=id,
             experiment_id=experiment_id,
@@ -81,7 +89,7 @@ class FoundRun(BaseModel):
             dataset_id=dataset_id,
             status=status,
             created_at=created_at,
-            label=say(candidate.title),
+            label=label,
             algorithm=candidate.algorithm,
             params=candidate.params,
             scores=_scored.validate_json(summary)["scores"] if summary else {},

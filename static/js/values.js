@@ -18,13 +18,16 @@ export function severalOf(input) {
   return items.length > 1 ? items.map(numberOrText) : null;
 }
 
+const DECIMAL_MARK = (0.5).toLocaleString(document.documentElement.lang)[1];
+const typed = (value) => (typeof value === "number" ? String(value).replace(".", DECIMAL_MARK) : value);
+
 export function setValue(input, value) {
   if (input.type === "checkbox") input.checked = Boolean(value);
   else if ("json" in input.dataset) input.value = JSON.stringify(value);
   else if ("lines" in input.dataset) input.value = (value ?? []).join("\n");
-  else if (value?.low !== undefined) input.value = `${value.low}..${value.high}`;
-  else if (Array.isArray(value)) input.value = input.options ? ALL : value.join("; ");
-  else input.value = value ?? "";
+  else if (value?.low !== undefined) input.value = `${typed(value.low)}..${typed(value.high)}`;
+  else if (Array.isArray(value)) input.value = input.options ? ALL : value.map(typed).join("; ");
+  else input.value = typed(value) ?? "";
   input.dispatchEvent(new Event("change", { bubbles: true }));
 }
 

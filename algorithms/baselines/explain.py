@@ -26,7 +26,7 @@ def explanations_of(estimator: Any) -> Sequence[Explanation]:
     if hasattr(estimator, "feature_importances_"):
         found.append(_weightiest(estimator.feature_importances_))
     elif hasattr(estimator, "coef_"):
-        found.append(_weightiest(np.abs(estimator.coef_).mean(axis=0)))
+        found.append(_weightiest(np.abs(np.atleast_2d(estimator.coef_)).mean(axis=0)))
     return found
 
 

@@ -85,7 +85,7 @@ def test_a_stored_result_is_told_in_the_readers_language(api):
     russian = ok(api.get(f"/experiments/{english['id']}", headers={"Accept-Language": "ru-RU,en;q=0.8"}))
 
     assert russian["results"][0]["label"] == "Логистическая регрессия"
-    assert "Логистическая регрессия" in russian["verdict"]["text"]
+    assert "Метод «Логистическая регрессия» явно лучше угадывания" in russian["verdict"]["text"]
     assert (russian["verdict"]["kind"], russian["results"][0]["algorithm"]) == ("winner", "logistic")
 
 

@@ -3,7 +3,7 @@ from algorithms.evaluation.advice import default_candidates
 from algorithms.evaluation.plan import Plan
 from app.blobs import service as blobs
 from app.datasets.models import Dataset
-from app.datasets.work import store_table
+from app.datasets.work import map_of, store_table
 from app.demo.sample import Sample
 from app.experiments import service as experiments
 from app.jobs.assignment import Assignment
@@ -38,5 +38,6 @@ def _dataset(job: Assignment, sample: Sample) -> Dataset:
         source_id=source.id,
         options=ReadingOptions(),
         profile=table.profile,
+        map=map_of(table),
         files=store_table(table, job.folder / f"{sample.filename}.table"),
     )

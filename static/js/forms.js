@@ -18,8 +18,12 @@ export function valueOf(input) {
   return input.value;
 }
 
+// To an English reader 1,500 may be either number, so it is refused instead of guessed.
+export const isAmbiguous = (text) => document.documentElement.lang === "en" && /^\s*[1-9]\d{0,2}(,\d{3})+\s*$/.test(text);
+
 // Either decimal mark is accepted; what is not a number goes as typed, for the server to name.
 export function numberOrText(text) {
+  if (isAmbiguous(text)) return text;
   const number = Number(text.replace(",", ".").replace(/\s/g, ""));
   return Number.isFinite(number) && text.trim() ? number : text;
 }

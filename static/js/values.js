@@ -1,12 +1,12 @@
 // Several values typed into one field: a list "1; 3; 9" or a range "0.01..100".
-import { numberOrText, valueOf } from "./forms.js";
+import { isAmbiguous, numberOrText, valueOf } from "./forms.js";
 
 export const ALL = "*";
 const RANGE_STEPS = 5;
 
 export function severalOf(input) {
   if (input.value === ALL && input.options) return [...input.options].map((option) => option.value).filter((value) => value && value !== ALL);
-  if (!("number" in input.dataset)) return null;
+  if (!("number" in input.dataset) || isAmbiguous(input.value)) return null;
   const ends = input.value.split(/\.\.+|…/);
   if (ends.length === 2) {
     const [low, high] = ends.map(numberOrText);

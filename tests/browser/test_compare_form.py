@@ -37,6 +37,9 @@ def test_a_mistake_is_shown_at_its_field_and_loses_no_input(form):
 
     expect(form.locator(".field", has=form.locator("[aria-invalid]"))).to_contain_text("between 1 and 1,000")
     expect(neighbours).to_be_focused()
+    neighbours.fill("1,000")
+    form.get_by_role("button", name="Compare", exact=True).click()
+    expect(form.get_by_role("alert")).to_contain_text("not “1,000”")
     neighbours.fill("3")
     press_compare(form)
     expect(form.get_by_role("heading", level=1)).to_have_text("Kept")

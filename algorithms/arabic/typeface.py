@@ -9,6 +9,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont, features
 
 from algorithms.arabic import phrases
+from algorithms.arabic.layout import MOST_LINES
 from algorithms.arabic.scoring import TATWEEL
 from algorithms.arrays import Floats
 from algorithms.messages import Refusal
@@ -65,6 +66,8 @@ def printed_page(text: str, font_file: bytes, size: int, *, noisy: bool = False,
     """Greys, from 0 for black. A noisy page is black and white, with ``FLIPPED`` of its pixels flipped."""
     font = _opened(font_file, size)
     lines = [line for paragraph in text.splitlines() for line in textwrap.wrap(paragraph, LINE_LENGTH)]
+    if len(lines) > MOST_LINES:
+        raise Refusal(phrases.TOO_MANY_LINES(limit=MOST_LINES))
     width = round(max((font.getlength(line, direction="rtl") for line in lines), default=0)) + 2 * size
     page = Image.new("L", (width, round((len(lines) * LINE_PITCH + 1) * size)), "white")
     for number, line in enumerate(lines):

@@ -126,6 +126,7 @@ def test_a_blank_page_and_one_of_too_many_lines_are_refused():
 
     assert refusal_of(read_page, np.ones((50, 50)), face()) == "arabic_no_print"
     assert refusal_of(read_page, ruled, face()) == "arabic_too_many_lines"
+    assert refusal_of(printed, "ب\n" * (layout.MOST_LINES + 1)) == "arabic_too_many_lines"
 
 
 def test_a_file_that_is_no_arabic_font_is_refused():

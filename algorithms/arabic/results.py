@@ -2,18 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal
 
 Reader = Literal["templates", "morphology"]
-
-
-class Box(NamedTuple):
-    """In pixels of the straightened page, from its top left corner."""
-
-    left: int
-    top: int
-    width: int
-    height: int
+Box = tuple[int, int, int, int]  # Left, top, width and height, in pixels of the straightened page.
 
 
 @dataclass(frozen=True)
@@ -69,6 +61,6 @@ class Transcript:
 
 
 def around(boxes: Iterable[Box]) -> Box:
-    edges = [(box.left, box.top, box.left + box.width, box.top + box.height) for box in boxes]
+    edges = [(left, top, left + width, top + height) for left, top, width, height in boxes]
     lefts, tops, rights, bottoms = zip(*edges, strict=True)
-    return Box(min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops))
+    return min(lefts), min(tops), max(rights) - min(lefts), max(bottoms) - min(tops)

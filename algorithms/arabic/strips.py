@@ -37,7 +37,8 @@ class Strip:
         rows = np.flatnonzero(self.ink[:, left:right].max(axis=1) > 0.3)
         top, bottom = (rows[0], rows[-1] + 1) if len(rows) else (0, HEIGHT)
         x, y = (max(round(edge), 0) for edge in (self.left + left / self.scale, self.top + top / self.scale))
-        return Box(x, y, *(max(round(side / self.scale), 1) for side in (right - left, bottom - top)))
+        width, height = (max(round(side / self.scale), 1) for side in (right - left, bottom - top))
+        return x, y, width, height
 
 
 def strips(ink: Floats, lines: list[Span], reader: TemplateReader) -> Iterator[Strip]:

@@ -87,7 +87,7 @@ def test_the_letters_boxes_cover_the_ink_and_run_from_the_right():
     covered = np.zeros(grey.shape, dtype=bool)
     for line in read_page(grey, face()).transcripts[0].lines:
         boxes = [letter.box for word in line.words for letter in word.letters]
-        assert [box.left for box in boxes] == sorted((box.left for box in boxes), reverse=True)
+        assert [box[0] for box in boxes] == sorted((box[0] for box in boxes), reverse=True)
         for left, top, width, height in boxes:
             covered[top : top + height, left : left + width] = True
 

@@ -18,7 +18,7 @@ from app.bundles import format, phrases
 from app.bundles.unpacking import Unpacker
 from app.datasets.models import Dataset
 from app.datasets.service import profile_of
-from app.datasets.work import store_table
+from app.datasets.work import map_of, store_table
 from app.experiments import stored
 from app.experiments.context import Context
 from app.experiments.models import Comparison, Experiment, Run
@@ -94,6 +94,7 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
         labels=_blob(labels[0]) if labels else None,
         labels_name=packed.labels_name,
         profile=table.profile,
+        map=map_of(table),
         files=files,
         job=Job(status="done"),
     )

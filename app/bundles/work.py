@@ -94,6 +94,7 @@ def _keep_table(db: Session, drafted: Dataset, job: Job) -> Dataset:
         labels_id=drafted.labels.id if drafted.labels else None,
         labels_name=drafted.labels_name,
         profile=drafted.profile,
+        map=drafted.map,
         files=[TableFile(name=file.name, blob_id=file.blob_id) for file in drafted.files],
     )
     db.add(dataset)

@@ -8,16 +8,34 @@ from algorithms.arrays import Floats, Ints
 from algorithms.evaluation.problem import UNLABELLED, Problem
 from algorithms.messages import Message, Refusal
 from app.experiments import phrases
+from app.tables import warning_phrases as warn
 from app.tables.matching import as_known, coded, counterparts
+from app.tables.numbers import Gaps, read_number
 from app.tables.table import Table
 
 MOST_NAMED = 50
+# Roles and splits are the training table's, so these would be untrue of a test table.
+ABOUT_TRAINING = {
+    warning.code
+    for warning in (
+        warn.ID_COLUMN,
+        warn.ID_AS_FEATURE,
+        warn.GROUP_COLUMN,
+        warn.GROUP_UNUSED,
+        warn.NEAR_DUPLICATES,
+        warn.TARGET_COPY,
+        warn.GIVES_TARGET_AWAY,
+        warn.CONSTANT,
+        warn.CONTINUOUS_TARGET,
+        warn.NO_FEATURES,
+    )
+}
 
 
 def joined(training: Table, test: Table) -> tuple[Problem, list[Message]]:
     problem, rows = training.problem(), test.profile.rows
     notices: list[Message] = []
-    X = _features(problem, test, notices)
+    X = _features(problem, test, _gaps(training), notices)
     both = replace(
         problem,
         X=np.vstack([problem.X, X]),
@@ -39,7 +57,7 @@ def labels_of(training: Table, test: Table) -> Ints:
     if target is None and not test.profile.classes:
         raise Refusal(phrases.TEST_LACKS_COLUMNS(names=[training.profile.target], count=1))
     renamed = training.profile.options.rename_classes or {}
-    cells = test.cells(test.having("target")[0] if target is None else target)
+    cells = _cells(test, test.having("target")[0] if target is None else target, _gaps(training))
     labels, unknown = coded([renamed.get(name, name) for name in cells], classes)
     if unknown:
         raise Refusal(
@@ -48,23 +66,47 @@ def labels_of(training: Table, test: Table) -> Ints:
     return np.nan_to_num(labels, nan=UNLABELLED).astype(np.intp)
 
 
+def warnings_of(training: Table, test: Table) -> list[Message]:
+    """The test table's own warnings that still hold once it is read as the training table was."""
+    gap_codes = _gaps(training).numbers
+    return [
+        warning
+        for warning in test.profile.warnings
+        if warning.code not in ABOUT_TRAINING
+        and not (warning.code == warn.GAP_CODE.code and warning.params["value"] in gap_codes)
+    ]
+
+
+def _gaps(training: Table) -> Gaps:
+    return Gaps.of(training.profile.gap_words or ())
+
+
+def _cells(test: Table, at: int, gaps: Gaps) -> list[str]:
+    cells, numbers = test.cells(at), gaps.numbers
+    if not gaps.chosen:
+        return cells
+    marks = {cell for cell in set(cells) if gaps.among_words(cell) or read_number(cell) in numbers}
+    return ["" if cell in marks else cell for cell in cells]
+
+
 def _position(table: Table, name: str | None) -> int | None:
     return counterparts([column.name for column in table.columns], [name]).get(name) if name else None
 
 
-def _features(problem: Problem, test: Table, notices: list[Message]) -> Floats:
+def _features(problem: Problem, test: Table, gaps: Gaps, notices: list[Message]) -> Floats:
     found = counterparts([column.name for column in test.columns], problem.feature_names)
     if missing := [name for name in problem.feature_names if name not in found]:
         raise Refusal(phrases.TEST_LACKS_COLUMNS(names=missing[:MOST_NAMED], count=len(missing)))
     X = np.array(test.values[:, list(found.values())])
+    X[np.isin(X, gaps.numbers)] = np.nan  # Columns that hold positions, not numbers, are rewritten below.
     for feature, (name, at) in enumerate(found.items()):
         if feature in problem.levels:
-            X[:, feature], unseen = coded(test.cells(at), problem.levels[feature])
+            X[:, feature], unseen = coded(_cells(test, at, gaps), problem.levels[feature])
             if unseen:
                 notices.append(phrases.TEST_HAS_OTHER_LEVELS(name=name, values=unseen[:MOST_NAMED]))
         elif test.columns[at].type != "numeric":
             try:  # A few distinct numbers may have been read as categories.
-                X[:, feature] = [float(cell or "nan") for cell in test.cells(at)]
+                X[:, feature] = [float(cell or "nan") for cell in _cells(test, at, gaps)]
             except ValueError:
                 raise Refusal(phrases.TEST_COLUMN_NOT_NUMBERS(name=name)) from None
     return X
@@ -76,6 +118,7 @@ def _groups(training: Table, test: Table) -> Ints | None:
         return None
     at = _position(test, training.profile.group)
     names = training.cells(column[0])
-    names += [""] * test.profile.rows if at is None else as_known(test.cells(at), dict.fromkeys(names))
+    tested = [""] * test.profile.rows if at is None else _cells(test, at, _gaps(training))
+    names += as_known(tested, dict.fromkeys(names))
     numbers: dict[str | int, int] = {}
     return np.array([numbers.setdefault(name or row, len(numbers)) for row, name in enumerate(names)])

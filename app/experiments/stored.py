@@ -7,7 +7,7 @@ from algorithms.evaluation.results import Outcome, Result, Splits
 from algorithms.messages import Message
 from app.blobs import service as blobs
 from app.datasets.service import open_table, profile_of
-from app.experiments import held_out
+from app.experiments import held_out, phrases
 from app.experiments.models import Comparison, Run
 from app.tables.table import Table
 
@@ -21,7 +21,10 @@ def problem_with_notices(db: Session, comparison: Comparison) -> tuple[Problem, 
     table = open_table(db, comparison.dataset)
     if comparison.test_dataset is None:
         return table.problem(), []
-    return held_out.joined(table, open_table(db, comparison.test_dataset))
+    test, name = open_table(db, comparison.test_dataset), comparison.test_dataset.name
+    problem, notices = held_out.joined(table, test)
+    warnings = [phrases.IN_TABLE(name=name, cause=warning) for warning in held_out.warnings_of(table, test)]
+    return problem, [*warnings, *notices]
 
 
 def tested_table(db: Session, comparison: Comparison) -> tuple[Table, int]:

@@ -39,6 +39,7 @@ class Shape:
     groups: int | None = None
     source: Literal["table", "recordings", "pictures"] = "table"
     timed: bool = False  # It has a time column.
+    pixels: bool = False  # Every feature is a picture's pixel, so all share one unit.
 
     @property
     def wide(self) -> bool:
@@ -64,6 +65,7 @@ class Entry:
     fixed: Mapping[str, Any] = field(default_factory=dict)  # Constructor arguments that users do not set.
     search_space: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     scaling: Scaling = "standard"
+    standardises: bool = False  # It does so itself, whatever scaling came before.
     capabilities: frozenset[Capability] = frozenset()
     min_rows: int = 2
     min_class_size: int = 0

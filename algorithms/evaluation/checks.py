@@ -102,12 +102,22 @@ def prepared(plan: Plan, candidates: Sequence[Candidate], shapes: Sequence[Shape
             expanded.append(BASELINE)
     if plan.task == "imputation" and not any(each.algorithm == PLAIN_FILLER.algorithm for each in expanded):
         expanded.append(PLAIN_FILLER)
+    if plan.task != "imputation" and shapes and all(shape.pixels for shape in shapes):
+        expanded = [_for_pixels(candidate) for candidate in expanded]
     distinct: dict[str, Candidate] = {}
     for candidate in expanded:
         key = essence(candidate)
         if key not in distinct or (candidate.swept and not distinct[key].swept):  # A sweep keeps every point.
             distinct[key] = candidate
     return list(distinct.values())
+
+
+def _for_pixels(candidate: Candidate) -> Candidate:
+    """Unscaled unless the user asks: standardising inflates the pixels that are rarely inked."""
+    by_default = candidate.scaling is None and candidate.default_scaling == "standard"
+    if by_default and not candidate.external and not candidate.entry.standardises:
+        return replace(candidate, scaling="none")
+    return candidate
 
 
 @contextmanager

@@ -80,13 +80,14 @@ def cancel(db: Session, experiment: Experiment) -> None:
 
 def _checked(plan: Plan, candidates: Sequence[Candidate], datasets: Sequence[Dataset]) -> list[Candidate]:
     shapes = [profile_of(dataset).shape for dataset in datasets]
-    expanded = prepared(plan, candidates, [])
-    _check_run_count(len(expanded) * len(datasets))
+    _check_run_count(len(prepared(plan, candidates, [])) * len(datasets))
     for dataset, shape in zip(datasets, shapes, strict=True):
         try:
             prepared(plan, candidates, [shape])
         except Refusal as refusal:
             raise about(dataset, refusal, len(datasets)) from None
+    expanded = prepared(plan, candidates, shapes)
+    _check_run_count(len(expanded) * len(datasets))  # On pixels, more candidates may prove distinct.
     return expanded
 
 

@@ -70,6 +70,7 @@ def shape_of(grid: Grid, columns: Sequence[Column]) -> Shape:
         groups=groups,
         source=grid.source,
         timed=any(column.role == "time" for column in columns),
+        pixels=grid.source == "pictures" and all(column.name.startswith("pixel ") for column in features),
     )
 
 

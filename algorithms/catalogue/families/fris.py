@@ -51,6 +51,7 @@ ENTRIES = (
         origin="own",
         citation=OUR_DESIGN,
         parameters=(CLASS_WEIGHT, replace(SEARCH_ROWS, default=300)),
+        standardises=True,
         capabilities=frozenset({"probabilities", "groups"}),
         advice=_unless_huge,
     ),

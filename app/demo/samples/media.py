@@ -83,6 +83,6 @@ SAMPLES = (
         digits,
         "classification",
         "Which handwritten digits are typical?",
-        [Candidate("fris_stolp", scaling="none"), Candidate("nearest_centroid", scaling="none")],
+        [Candidate("fris_stolp"), Candidate("nearest_centroid")],
     ),
 )

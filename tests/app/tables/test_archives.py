@@ -9,6 +9,8 @@ from numpy.testing import assert_allclose
 from PIL import Image, ImageOps
 from scipy.signal import resample_poly
 
+from algorithms.evaluation.checks import prepared
+from algorithms.evaluation.plan import Candidate, Plan
 from app.media.layout import layout_of
 from app.tables.limits import Limits
 from app.tables.options import RowFilter
@@ -233,3 +235,13 @@ def test_reading_an_ordinary_table_loads_no_library_for_sounds_or_pictures():
     )
 
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(
+    ("features", "scalings"), [("pixels", ["none", "standard", None]), ("shapes", [None, None])]
+)
+def test_pixels_are_left_unscaled_unless_the_user_asks(features, scalings):
+    shape = read_zip(drawings(), picture_features=features).profile.shape
+    asked = [Candidate("knn"), Candidate("knn", scaling="standard")]
+
+    assert [each.scaling for each in prepared(Plan("classification"), asked, [shape])] == scalings

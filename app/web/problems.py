@@ -51,7 +51,7 @@ def problem(request: Request, status: int, message: Message, field: str | None =
     document = Problem(
         title=HTTPStatus(status).phrase, status=status, detail=detail, code=message.code, field=field
     )
-    if request.url.path.startswith(API_PREFIX) or "text/html" not in request.headers.get("accept", ""):
+    if not _from_person(request):
         headers = {"WWW-Authenticate": "Bearer"} if status == 401 else None
         return Response(document.model_dump_json(), status, headers, PROBLEM_TYPE)
     if status == 401:
@@ -73,6 +73,13 @@ def refusal_of(error: ValidationError | RequestValidationError, within: str = ""
         return Refusal(phrases.UNREADABLE_REQUEST())
     known = {"missing": phrases.FIELD_MISSING, "extra_forbidden": phrases.FIELD_UNKNOWN}
     return Refusal(known.get(fault["type"], phrases.FIELD_INVALID)(field=field, cause=cause_of(fault)), field)
+
+
+def _from_person(request: Request) -> bool:
+    """In the API, only a followed link is: some libraries, such as Java's, accept HTML by default."""
+    link = request.method == "GET" and "authorization" not in request.headers
+    in_api = request.url.path.startswith(API_PREFIX)
+    return "text/html" in request.headers.get("accept", "") and (link or not in_api)
 
 
 def _diagnose(error: Exception) -> tuple[int, Message, str | None]:

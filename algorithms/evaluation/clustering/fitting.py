@@ -44,7 +44,7 @@ class Prepared:
     def pipeline(self) -> Pipeline:
         """Fitted on every row. A number of clusters neither given nor found is chosen, with a notice."""
         count = None
-        given = self.candidate.params.get(COUNT) is not None
+        given = any(self.candidate.params.get(name) is not None for name in (COUNT, "radius"))
         if takes_count(self.candidate) and not given and "finds_k" not in self.candidate.entry.capabilities:
             count = quick_count(self.X, self.seed)
             notify(phrases.COUNT_CHOSEN(count=count))

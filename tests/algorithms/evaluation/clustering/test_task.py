@@ -51,6 +51,14 @@ def test_a_missing_number_of_clusters_is_chosen_from_the_data_with_a_notice():
     assert "ari" not in summary.scores
 
 
+@pytest.mark.parametrize("method", ["forel", "skat"])
+def test_a_radius_stands_in_for_the_number_of_clusters(method):
+    summary = outcome(table(blobs()[0]), Candidate(method, {"radius": 100.0})).summary
+
+    assert summary.model_size == 1
+    assert "was asked for" not in text(summary.notices)
+
+
 @pytest.mark.parametrize("candidate", [KMEANS, TAX])
 def test_known_classes_change_nothing_in_a_clustering(candidate):
     X, y = blobs()

@@ -30,7 +30,7 @@ SUBSAMPLE_UNSPLIT = phrase(
 NO_GROUPS = phrase(
     "clustering_no_groups",
     "No groups stand apart in this table: the gap test finds no clear gap between the rows, "
-    "so the clusters are slices of one cloud.",
+    "so the clusters may be slices of one cloud.",
 )
 NO_GAP_BETWEEN_CLASSES = phrase(
     "clustering_no_gap_between_classes",

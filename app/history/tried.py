@@ -4,7 +4,7 @@ import math
 
 from pydantic import BaseModel
 from sqlalchemy import select
-from sqlalchemy.orm import Session, contains_eager
+from sqlalchemy.orm import Session, selectinload
 
 from algorithms.evaluation.plan import TaskName
 from app.datasets.models import Dataset
@@ -26,16 +26,22 @@ class Tried(BaseModel):
 
 def tried_on(db: Session, dataset: Dataset) -> Tried:
     finished = (
-        select(Run)
+        select(Run.id, Run.candidate, Comparison.experiment_id)
         .join(Run.comparison)
         .join(Comparison.experiment)
         .where(Comparison.dataset_id.in_(readings_of(dataset.id)), Experiment.trashed_at.is_(None))
         .where(Run.summary.is_not(None))
-        .options(contains_eager(Run.comparison).contains_eager(Comparison.experiment))
+        .order_by(Run.id.desc())
     )
-    runs = [run for run in db.scalars(finished.order_by(Run.id.desc())) if not run.is_baseline]
+    runs = [run for run in db.execute(finished) if "baseline" not in run.candidate.entry.capabilities]
+    newest = (
+        select(Run)
+        .where(Run.id.in_([run.id for run in runs[:MOST_SHOWN]]))
+        .options(selectinload(Run.comparison).joinedload(Comparison.experiment))
+        .order_by(Run.id.desc())
+    )
     by_task: dict[TaskName, list[Run]] = {}
-    for run in runs[:MOST_SHOWN]:
+    for run in db.scalars(newest):
         by_task.setdefault(run.experiment.task, []).append(run)
     panels: list[Panel] = []
     if len(runs) > 1:
@@ -50,7 +56,7 @@ def tried_on(db: Session, dataset: Dataset) -> Tried:
     if len(runs) > MOST_SHOWN:
         panels.append(Note(text=_("Only the newest {limit} are shown.", limit=MOST_SHOWN)))
     panels += [_grid(task, group, dataset) for task, group in by_task.items()]
-    return Tried(experiments=len({run.experiment.id for run in runs}), runs=len(runs), panels=panels)
+    return Tried(experiments=len({run.experiment_id for run in runs}), runs=len(runs), panels=panels)
 
 
 def _grid(task: TaskName, runs: list[Run], dataset: Dataset) -> Grid:

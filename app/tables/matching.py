@@ -1,5 +1,6 @@
 """Match a second file's columns and values to those of the table that a method learnt from."""
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 from app.tables.categories import may_merge
@@ -16,8 +17,11 @@ def counterparts(new_names: Sequence[str], known: Iterable[str]) -> dict[str, in
 
 def as_known(texts: Sequence[str], known: Collection[str]) -> list[str]:
     """Each text as ``known`` spells it, if at all: 7 may be "007" and "ILL" is "ill", but AA is not Aa."""
-    loose = {_loosely(name): name for name in known}
-    respelled = {text: loose.get(_loosely(text), text) for text in set(texts).difference(known)}
+    unknown = set(texts).difference(known, [""])
+    keys = {name: _loosely(name) for name in known} if unknown else {}
+    counts = Counter(keys.values())
+    loose = {key: name for name, key in keys.items() if counts[key] == 1}  # Beside "07", 7 is neither.
+    respelled = {text: loose.get(_loosely(text), text) for text in unknown}
     return [respelled.get(text, text) for text in texts]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.messages import MORE, Message, Phrase, Refusal
+from app.tables.matching import as_known
 from app.uploads import phrases
 
 Columns = Mapping[str, Sequence[str]]
@@ -22,14 +23,14 @@ def predictions(columns: Columns, ids: Sequence[str], folds: Ints, classes: Sequ
     tested = np.argwhere(folds >= 0).tolist()
     _check_unique(ids[row] for row in np.flatnonzero(folds[0] >= 0).tolist())
     wanted = {(ids[row], str(repeat + 1)): (repeat, row) for repeat, row in tested}
-    given = list(zip(as_known(columns["id"], ids), map(_plain, columns["repeat"]), strict=True))
+    given = list(zip(_as_exported(columns["id"], ids), map(_plain, columns["repeat"]), strict=True))
     misplaced = [
         place
         for place, fold in zip(given, columns["fold"], strict=True)
         if place in wanted and _plain(fold) != str(folds[wanted[place]] + 1)
     ]
     _check_places(given, wanted, misplaced)
-    named, codes = as_known(columns["class"], classes), {name: code for code, name in enumerate(classes)}
+    named, codes = _as_exported(columns["class"], classes), {name: code for code, name in enumerate(classes)}
     if unknown := sorted({*named} - {*classes}):
         raise Refusal(phrases.CLASSES_UNKNOWN(names=list(classes[:50]), found=unknown[:MOST_NAMED]))
     predicted = np.full(folds.shape, -1)
@@ -41,19 +42,17 @@ def predictions(columns: Columns, ids: Sequence[str], folds: Ints, classes: Sequ
 def clusters(columns: Columns, ids: Sequence[str]) -> Ints:
     """One row of clusters, numbered from 0 as they first appear in the table, with -1 for noise."""
     _check_unique(ids)
-    given = as_known(columns["id"], ids)
+    given = _as_exported(columns["id"], ids)
     _check_places([(id, "") for id in given], dict.fromkeys((id, "") for id in ids), [])
     names = dict(zip(given, map(_plain, columns["cluster"]), strict=True))
     codes: dict[str, int] = {}
     return np.array([[-1 if names[id] in NOISE else codes.setdefault(names[id], len(codes)) for id in ids]])
 
 
-def as_known(texts: Iterable[str], known: Iterable[str]) -> list[str]:
-    """Each text as the table spells it. Other programs write 7 as 7.0, and 007 as 7."""
+def _as_exported(texts: Iterable[str], known: Iterable[str]) -> list[str]:
+    """Each text as the table spells it. Our exports put an apostrophe before a formula's sign."""
     exact = set(known)
-    counts = Counter(map(_plain, exact))
-    loose = {_plain(name): name for name in exact if counts[_plain(name)] == 1}
-    return [text if text in exact else loose.get(_plain(text), text) for text in texts]
+    return as_known([text if text in exact else text.removeprefix("'") for text in texts], exact)
 
 
 def _plain(text: str) -> str:

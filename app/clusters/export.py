@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.evaluation.clustering.findings import NOISE
 from app.blobs import service as blobs
 from app.experiments.context import Context
@@ -14,14 +15,18 @@ from app.i18n import _
 from app.tables.export import Rows, table_rows
 
 
+def memberships(context: Context, run: Run) -> tuple[Floats, Floats]:
+    """Each row's cluster, numbered from 1 as on the pages, and its confidence. Noise has NaN."""
+    assert run.arrays is not None
+    arrays = blobs.arrays(context.db, run.arrays)
+    clusters = np.where(arrays["labels"] == NOISE, np.nan, arrays["labels"] + 1)
+    return clusters, arrays.get("confidence", np.full(len(clusters), np.nan)).astype(np.float64)
+
+
 def labelled_rows(context: Context, runs: Sequence[Run]) -> tuple[list[str], Rows]:
-    """Clusters are numbered from 1, as on the pages. Both cells of a row taken for noise are empty."""
     extra: dict[str, Any] = {}
     for run, method in zip(runs, distinct_labels(context, runs), strict=True):
-        assert run.arrays is not None
-        arrays = blobs.arrays(context.db, run.arrays)
-        extra[_("Cluster: {method}", method=method)] = np.where(
-            arrays["labels"] == NOISE, np.nan, arrays["labels"] + 1
-        )
-        extra[_("Confidence: {method}", method=method)] = arrays["confidence"].astype(np.float64).round(3)
+        clusters, confidence = memberships(context, run)
+        extra[_("Cluster: {method}", method=method)] = clusters
+        extra[_("Confidence: {method}", method=method)] = confidence.round(3)
     return table_rows(context.table, extra)

@@ -1,5 +1,6 @@
 """An experiment's stored numbers as rows. Headers are the API's English names, for scripts to rely on."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
@@ -8,6 +9,7 @@ import numpy as np
 from algorithms.arrays import Ints
 from algorithms.evaluation.measures import MEASURES_OF
 from app.blobs import service as blobs
+from app.clusters.export import memberships
 from app.errors import Conflict
 from app.experiments import stored
 from app.experiments.context import Context
@@ -95,10 +97,16 @@ def _predictions(context: Context) -> Sheet:
 def _clusters(context: Context) -> Sheet:
     def rows() -> Iterator[Sequence[Any]]:
         ids = context.table.row_ids()
-        for label, arrays in _finished(context):
-            confidence = arrays["confidence"].tolist() if "confidence" in arrays else [None] * len(ids)
-            for name, cluster, sure in zip(ids, arrays["labels"].tolist(), confidence, strict=True):
-                yield [label, name, cluster + 1 or None, sure]  # Noise is an empty cell.
+        for run in context.comparison.runs:
+            if run.arrays:
+                label, (clusters, confidence) = say(run.candidate.title), memberships(context, run)
+                for name, cluster, sure in zip(ids, clusters.tolist(), confidence.tolist(), strict=True):
+                    yield [
+                        label,
+                        name,
+                        None if math.isnan(cluster) else int(cluster),
+                        sure,
+                    ]  # Noise is an empty cell.
 
     return (
         ["method", "id", "cluster", "confidence"],

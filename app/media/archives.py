@@ -1,9 +1,7 @@
 """The files in a zip, under the names that their owner sees."""
 
-import lzma
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -14,6 +12,7 @@ from unicodedata import normalize
 from algorithms.messages import Refusal
 from app.media import phrases
 from app.tables.decoding import decoding, detect_encoding
+from app.zips import ZIP_ERRORS
 
 LOCKED_FLAG, UTF8_FLAG = 0x1, 0x800
 _LITTER = re.compile(
@@ -64,5 +63,5 @@ def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     try:
         with archive.open(member) as file:
             return file.read(member.file_size)  # Without a size, a member that lies about it unpacks whole.
-    except (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, RuntimeError, ValueError):
+    except ZIP_ERRORS:
         raise Refusal(phrases.DAMAGED_IN_ZIP()) from None

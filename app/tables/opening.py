@@ -15,6 +15,7 @@ from app.tables import phrases
 from app.tables.grid import Format, Grid, Upload
 from app.tables.limits import Limits
 from app.tables.options import ReadingOptions
+from app.zips import ZIP_ERRORS
 
 START_BYTES = 65_536
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
@@ -32,7 +33,7 @@ def open_grid(path: Path, filename: str, options: ReadingOptions, limits: Limits
         if upload.start.startswith(PICTURES) or filename.lower().endswith(PICTURE_SUFFIXES):
             raise Refusal(phrases.PICTURE(), "file")
         if upload.start.startswith(ZIP):
-            with damaged_as("zip", zipfile.BadZipFile), zipfile.ZipFile(plain) as archive:
+            with damaged_as("zip", *ZIP_ERRORS), zipfile.ZipFile(plain) as archive:
                 limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
         formats: list[Format] = [module.FORMAT for module in modules_in("app.tables.formats")]
         for found in sorted(formats, key=lambda kind: kind.last_resort):

@@ -1,15 +1,15 @@
 """Programs as zip files."""
 
-import zlib
 from pathlib import Path, PurePosixPath
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from algorithms.messages import Refusal
+from app.store.connection import is_disk_full
 from app.uploads import phrases
 from app.uploads.manifest import MANIFEST
+from app.zips import ZIP_ERRORS
 
 MOST_FILES = 2000
-CLASHING_NAMES = (FileExistsError, IsADirectoryError, NotADirectoryError)
 
 
 def unpack(source: Path, folder: Path, most_bytes: int) -> None:
@@ -28,7 +28,9 @@ def unpack(source: Path, folder: Path, most_bytes: int) -> None:
                 if path.is_relative_to(top) and not member.filename.endswith(("/", "\\")):
                     member.filename = str(path.relative_to(top))
                     Path(archive.extract(member, folder)).chmod(0o755)  # Not every zip keeps modes.
-    except (BadZipFile, zlib.error, EOFError, RuntimeError, *CLASHING_NAMES) as error:
+    except ZIP_ERRORS as error:
+        if isinstance(error, Refusal) or is_disk_full(error):
+            raise
         raise Refusal(phrases.BAD_ZIP(cause=getattr(error, "strerror", None) or str(error)[:200])) from error
 
 

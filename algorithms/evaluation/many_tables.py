@@ -8,9 +8,10 @@ import numpy as np
 from algorithms.arrays import Floats, Mask
 from algorithms.evaluation import many_phrases as phrases
 from algorithms.evaluation.classification.measure_phrases import signal_measure
+from algorithms.evaluation.imputation.phrases import ONLY_THE_MEDIAN
 from algorithms.evaluation.measures import MEASURES, MEASURES_OF
 from algorithms.evaluation.plan import Candidate, Plan
-from algorithms.evaluation.results import Duel, Summary, TablesConclusion, Verdict
+from algorithms.evaluation.results import Duel, Score, Summary, TablesConclusion, Verdict
 from algorithms.messages import Message
 from algorithms.statistics.ranks import (
     SIGNIFICANT,
@@ -24,17 +25,25 @@ from algorithms.statistics.ranks import (
 Summaries = Sequence[Sequence[Summary | None]]
 
 
-def conclude_many(plan: Plan, candidates: Sequence[Candidate], summaries: Summaries) -> TablesConclusion:
+def conclude_many(
+    plan: Plan, candidates: Sequence[Candidate], summaries: Summaries, chances: Sequence[float | None] = ()
+) -> TablesConclusion:
     """``summaries[table][candidate]`` is ``None`` for a failed run, which ranks last on that table.
 
-    The majority baseline is not ranked: being last everywhere, it would make the others seem to differ.
+    The baseline is not ranked: being last everywhere, it would make the others seem to differ.
+    Gap fillers must beat each table's score in ``chances``: in a skewed column any mean beats the median.
     """
     measure = MEASURES[plan.measure or next(iter(MEASURES_OF[plan.task]))]
-    is_baseline = [
-        plan.task == "classification" and "baseline" in each.entry.capabilities for each in candidates
-    ]
+    is_baseline = ["baseline" in each.entry.capabilities for each in candidates]
     baseline = is_baseline.index(True) if any(is_baseline) else None
     methods = [at for at, plain in enumerate(is_baseline) if not plain]
+    if plan.task == "imputation" and baseline is not None:
+        if not methods:
+            return TablesConclusion(Verdict("descriptive", [ONLY_THE_MEDIAN()]), measure.key)
+        summaries = [
+            [*row[:baseline], Summary({measure.key: Score(chance)}), *row[baseline + 1 :]]
+            for row, chance in zip(summaries, chances, strict=True)
+        ]
     summaries = [row for row in summaries if any(_mean(row[at], measure.key) is not None for at in methods)]
     if not summaries:
         return TablesConclusion(

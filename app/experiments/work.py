@@ -82,7 +82,8 @@ def sum_up(job: Assignment) -> None:
             [[run.summary for run in row] for row in runs],
         )
     conclusions = [_conclude(comparison.id) for comparison in experiment.comparisons]
-    overall = conclude_many(experiment.plan, candidates, summaries) if len(runs) > 1 else None
+    chances = [conclusion.chance for conclusion in conclusions]
+    overall = conclude_many(experiment.plan, candidates, summaries, chances) if len(runs) > 1 else None
     with job.finishing() as db:
         experiment = service.of_job(db, job.job_id)
         for comparison, conclusion in zip(experiment.comparisons, conclusions, strict=True):

@@ -57,3 +57,13 @@ def test_a_failed_run_ranks_last_on_its_table():
     found = concluded([[0.4, np.nan, 0.3, 0.5], [0.6, 0.9, 0.7, 0.5], [np.nan] * 4])
 
     assert dict(zip(found.ranking, found.mean_ranks, strict=True)) == {0: 2, 1: 2, 2: 2}
+
+
+@pytest.mark.parametrize(("error", "kind"), [(1.0, "no_signal"), (0.6, "winner")])
+def test_gap_fillers_must_beat_a_typical_value_and_the_median_is_not_ranked(error, kind):
+    errors = [(error + (-1) ** table * 0.01, 1.2) for table in range(10)]
+    summaries = [[Summary({"rmse": Score(each)}) for each in row] for row in errors]
+
+    found = conclude_many(Plan("imputation"), [Candidate("zet"), Candidate("median")], summaries, [1.0] * 10)
+
+    assert (found.verdict.kind, found.ranking) == (kind, [0])

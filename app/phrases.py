@@ -32,3 +32,6 @@ SIGN_IN_FIRST = phrase(
     "sign_in_first", "Sign in, or send a valid API token as `Authorization: Bearer TOKEN`."
 )
 CANNOT_OPEN_STORE = phrase("cannot_open_store", "The database cannot be used: {cause}")
+UNUSUAL_ZIP = phrase(
+    "unusual_zip", "The zip uses an unusual compression method. Pack it again with the standard one, Deflate."
+)

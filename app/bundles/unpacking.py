@@ -3,7 +3,7 @@
 import io
 import shutil
 from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
+from zipfile import ZipFile, ZipInfo
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from algorithms.evaluation.results import Arrays
 from algorithms.messages import Refusal
 from app.bundles import format, phrases
 from app.settings import settings
+from app.zips import unpacked_size
 
 LARGEST_JSON = 2**26
 
@@ -55,9 +56,6 @@ class Unpacker:
         return self._archive.read(name)
 
     def _count(self, members: list[ZipInfo]) -> None:
-        # Python stops inflating at the size that a member declares, but does not so bound other methods.
-        if any(member.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for member in members):
-            raise ValueError("A member is packed by an unknown method.")
-        self._bytes += sum(member.file_size for member in members)
+        self._bytes += unpacked_size(members)
         if self._bytes > settings().max_upload_bytes:
             raise Refusal(phrases.BUNDLE_TOO_LARGE(limit=settings().max_upload_bytes))

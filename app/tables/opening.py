@@ -15,7 +15,7 @@ from app.tables import phrases
 from app.tables.grid import Format, Grid, Upload
 from app.tables.limits import Limits
 from app.tables.options import ReadingOptions
-from app.zips import ZIP_ERRORS
+from app.zips import ZIP_ERRORS, unpacked_size
 
 START_BYTES = 65_536
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
@@ -34,7 +34,7 @@ def open_grid(path: Path, filename: str, options: ReadingOptions, limits: Limits
             raise Refusal(phrases.PICTURE(), "file")
         if upload.start.startswith(ZIP):
             with damaged_as("zip", *ZIP_ERRORS), zipfile.ZipFile(plain) as archive:
-                limits.check_unpacked(sum(member.file_size for member in archive.infolist()))
+                limits.check_unpacked(unpacked_size(archive.infolist()))
         formats: list[Format] = [module.FORMAT for module in modules_in("app.tables.formats")]
         for found in sorted(formats, key=lambda kind: kind.last_resort):
             if found.recognises(upload):

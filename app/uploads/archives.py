@@ -7,7 +7,7 @@ from algorithms.messages import Refusal
 from app.store.connection import is_disk_full
 from app.uploads import phrases
 from app.uploads.manifest import MANIFEST
-from app.zips import ZIP_ERRORS
+from app.zips import ZIP_ERRORS, unpacked_size
 
 MOST_FILES = 2000
 
@@ -17,7 +17,7 @@ def unpack(source: Path, folder: Path, most_bytes: int) -> None:
     try:
         with ZipFile(source) as archive:
             members = archive.infolist()
-            if len(members) > MOST_FILES or sum(member.file_size for member in members) > most_bytes:
+            if len(members) > MOST_FILES or unpacked_size(members) > most_bytes:
                 raise Refusal(phrases.ZIP_TOO_LARGE(files=MOST_FILES, limit=most_bytes / 2**20))
             paths = [PurePosixPath(member.filename.replace("\\", "/")) for member in members]
             manifests = [path for path in paths if path.name == MANIFEST]

@@ -3,13 +3,17 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZipFile
 import pytest
 
 from algorithms.messages import Refusal
+from app.phrases import UNUSUAL_ZIP
 from app.uploads import phrases
 from app.uploads.archives import unpack
 from app.uploads.manifest import MANIFEST
 
 
-@pytest.mark.parametrize("method", [ZIP_DEFLATED, ZIP_BZIP2, ZIP_LZMA])
-def test_a_damaged_member_is_refused_however_it_was_packed(tmp_path, method):
+@pytest.mark.parametrize(
+    ("method", "refusal"),
+    [(ZIP_DEFLATED, phrases.BAD_ZIP), (ZIP_BZIP2, UNUSUAL_ZIP), (ZIP_LZMA, UNUSUAL_ZIP)],
+)
+def test_a_damaged_member_is_refused_however_it_was_packed(tmp_path, method, refusal):
     path = tmp_path / "program.zip"
     with ZipFile(path, "w", method) as archive:
         archive.writestr(MANIFEST, str(list(range(500))))
@@ -19,4 +23,4 @@ def test_a_damaged_member_is_refused_however_it_was_packed(tmp_path, method):
     with pytest.raises(Refusal) as caught:
         unpack(path, tmp_path / "unpacked", 2**20)
 
-    assert caught.value.message.code == phrases.BAD_ZIP.code
+    assert caught.value.message.code == refusal.code

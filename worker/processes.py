@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import signal
 import sys
+import tempfile
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -14,6 +15,7 @@ from typing import Any
 import psutil
 
 CGROUP_MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
+LONGEST_SOCKET_FOLDER = 70
 
 # A fork of a process that has the libraries loaded starts a hundred times sooner, but is unsafe on macOS.
 context: Any = multiprocessing.get_context("forkserver" if sys.platform == "linux" else "spawn")
@@ -57,6 +59,8 @@ class Child:
 
 def warm_up() -> None:
     """Start the fork server now, so that the first job does not wait for its imports."""
+    if len(os.fsencode(tempfile.gettempdir())) > LONGEST_SOCKET_FOLDER:
+        tempfile.tempdir = "/tmp"  # The fork server's socket goes there, and its path must be short.
     child = Child(int)
     child.has_ended(timeout=600)
     child.finish(kill=True)

@@ -20,6 +20,7 @@ from app.experiments.models import Experiment
 from app.jobs import wakeup
 from app.jobs.embedded import EmbeddedWorker
 from app.jobs.models import UNFINISHED, Job
+from app.jobs.phrases import CRASHED
 from app.settings import settings
 from app.store.connection import store
 from app.store.schema import ready_store
@@ -38,10 +39,14 @@ def throwaway_store() -> Iterator[None]:
         settings.cache_clear()
         housekeeping.load_features()
         ready_store()
-        worker = EmbeddedWorker()
+        worker = EmbeddedWorker(give_up=lambda: signal.raise_signal(signal.SIGTERM))
         wakeup.relay(worker.wake)
         try:
             yield
+        except KeyboardInterrupt:
+            if worker.exit_status is None:
+                raise
+            raise Refusal(CRASHED(status=worker.exit_status)) from None
         finally:
             worker.stop()
 

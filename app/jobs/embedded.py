@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from contextlib import suppress
 
 log = logging.getLogger(__name__)
@@ -16,10 +17,16 @@ WORKER_COMMAND = [sys.executable, "-P", "-m", "worker"]
 class EmbeddedWorker:
     """Woken by a byte on its standard input, and stopped when that pipe closes, even if we are killed."""
 
-    def __init__(self) -> None:
+    def __init__(self, give_up: Callable[[], object] | None = None) -> None:
+        """A worker that dies is replaced, unless there is a ``give_up`` to call instead."""
+        self._give_up = give_up
         self._stopping = threading.Event()
         self._start()
         threading.Thread(target=self._keep_alive, name="embedded-worker", daemon=True).start()
+
+    @property
+    def exit_status(self) -> int | None:
+        return self._process.returncode
 
     def wake(self) -> None:
         with suppress(OSError):  # It is restarting or has plenty to read; either way it will look.
@@ -42,6 +49,9 @@ class EmbeddedWorker:
         while True:
             status = self._process.wait()
             if self._stopping.wait(1):
+                return
+            if self._give_up:
+                self._give_up()
                 return
             log.error("The worker ended with status %s; starting another.", status)
             self._start()

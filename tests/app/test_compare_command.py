@@ -1,18 +1,23 @@
 import json
+import subprocess
 
+import psutil
 import pytest
 
 from tests.support import samples
-from tests.support.site import environment, run_intan
+from tests.support.services import eventually
+from tests.support.site import INTAN, environment, run_intan
+
+TEMPORARY = "a temporary folder whose path is too long for a socket to be put in it"
 
 
 @pytest.fixture
 def compare(tmp_path):
-    (tmp_path / "temporary").mkdir()
+    (tmp_path / TEMPORARY).mkdir()
 
     def compare(table, *options):
         (tmp_path / "table.csv").write_text(table)
-        env = environment(tmp_path / "home") | {"TMPDIR": str(tmp_path / "temporary")}
+        env = environment(tmp_path / "home") | {"TMPDIR": str(tmp_path / TEMPORARY)}
         return run_intan("compare", tmp_path / "table.csv", *options, env=env)
 
     return compare
@@ -29,7 +34,7 @@ def test_it_gives_the_servers_scores_and_stores_nothing(compare, api, tmp_path):
     assert answer["verdict"] == served["verdict"]
     assert [each["scores"] for each in answer["results"]] == [each["scores"] for each in served["results"]]
     assert not (tmp_path / "home").exists()
-    assert list((tmp_path / "temporary").iterdir()) == []
+    assert list((tmp_path / TEMPORARY).iterdir()) == []
 
 
 def test_it_prints_a_table_with_a_row_for_each_swept_value(compare):
@@ -60,3 +65,14 @@ def test_a_refusal_is_one_message_and_status_two(compare, table, options, cause)
     assert (printed.returncode, printed.stdout) == (2, "")
     assert cause in printed.stderr
     assert len(printed.stderr.splitlines()) == 1
+
+
+def test_it_ends_with_a_message_if_its_worker_dies(tmp_path):
+    (tmp_path / "table.csv").write_text(samples.patients())
+    command = [INTAN, "compare", tmp_path / "table.csv"]
+
+    with psutil.Popen(command, env=environment(tmp_path), stderr=subprocess.PIPE, text=True) as process:
+        eventually(process.children)[0].kill()
+
+        assert "ended unexpectedly" in process.communicate(timeout=120)[1]
+        assert process.returncode == 2

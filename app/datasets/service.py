@@ -29,7 +29,8 @@ KEEP_FAILED = timedelta(days=1)
 
 def store_upload(db: Session, file: IO[bytes], filename: str | None) -> tuple[Blob, str]:
     """Keep an uploaded file's bytes, and give its name without any folder. This commits ``db``."""
-    name = "".join(filter(str.isprintable, PureWindowsPath(filename or "").name))[-LONGEST_NAME:] or "table"
+    sent = (filename or "").replace("%22", '"')  # As browsers escape a quotation mark in a form.
+    name = "".join(filter(str.isprintable, PureWindowsPath(sent).name))[-LONGEST_NAME:] or "table"
     size = file.seek(0, 2)
     if size == 0:
         raise Refusal(phrases.EMPTY_UPLOAD(name=name), "file")

@@ -129,7 +129,7 @@ def test_objects_are_read_by_column_name_in_any_order(api):
         ("[[1e200, 1]]", "must lie between"),
         ("[1, 2]", "Row 1 must be a list"),
         ("[]", "at least 1 item"),
-        (str([[1, 2]] * 10_001), "at most 10000 items"),
+        (str([[1, 2]] * 10_001), "at most 10,000 items"),
     ],
     ids=lambda text: text[:20],
 )

@@ -34,7 +34,7 @@ def test_a_newcomer_gets_from_the_printed_link_to_verdicts(new_site, open_page):
     page.goto("/")
     drop_file(page, "blobs.csv.gz", gzip.compress(samples.blobs().encode()))
     compare_with_defaults(page, task="Clustering", clusters=3)
-    expect(result_row(page, "FRiS-Tax")).to_contain_text("1.000")
+    expect(result_row(page, "FRiS-Tax (k = 3)")).to_contain_text("1.000")
     expect(page.locator("#tab .chart").first.locator(".scatterlayer .point")).to_have_count(150)
 
     page.goto("/")

@@ -61,6 +61,7 @@ def test_the_template_and_the_perl_example_score_exactly_as_the_built_in_method(
 def test_predictions_made_on_the_downloaded_splits_join_the_experiment(api, page, tmp_path):
     table = api.upload(samples.patients())
     page.goto(f"/experiments/{api.compare(table, 'knn', folds=3, repeats=1)['id']}")
+    page.get_by_text("More", exact=True).click()
     page.get_by_role("link", name="Upload results").click()
     header, *rows = download(page, f"Splits of {table['name']}", tmp_path).read_text("utf-8-sig").split()
     answers = [f"{row},{'healthy' if int(row.split(',')[0]) % 2 else 'ill'}" for row in rows]

@@ -39,8 +39,10 @@ def test_a_newcomer_is_invited_and_the_two_work_on_one_history(site, open_page):
     expect(page.locator("#tests tbody tr")).to_have_count(3)
 
     page.goto(f"/experiments/{first['id']}")
+    page.get_by_text("Export", exact=True).click()
     with page.expect_download() as download:
         page.get_by_role("link", name="Bundle").click()
+    page.get_by_text("More", exact=True).click()
     page.get_by_role("button", name="Delete").click()
     page.get_by_role("button", name="Yes").click()
     page.get_by_role("button", name="Restore").click()

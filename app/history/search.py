@@ -1,9 +1,10 @@
 """Find experiments, and their runs, by their cards."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Select, Text, select, tuple_, type_coerce
+from sqlalchemy import Select, Text, bindparam, select, tuple_, type_coerce
 from sqlalchemy.orm import Session, aliased
 
 from app.accounts.models import User
@@ -37,24 +38,11 @@ def experiment_ids(db: Session, user: User, search: Search) -> Sequence[int]:
 def run_rows(db: Session, user: User, search: Filters) -> Sequence[Sequence[Any]]:
     """Likewise for runs, those of the newest experiments first. Their JSON is left as text."""
     cards = _matching(db, user, search)
-    candidate = type_coerce(Run.candidate, Text)
-    runs = (
-        select(
-            Run.id,
-            Comparison.experiment_id,
-            Experiment.name,
-            Comparison.dataset_id,
-            Job.status,
-            Job.created_at,
-            candidate.label("candidate"),
-            type_coerce(Run.summary, Text).label("summary"),
-        )
-        .join_from(Comparison, Comparison.experiment)
-        .join(Comparison.runs)
-        .join(Run.job)
-    )
+    runs = _runs_newest_first()
     if search.method:
-        runs = runs.where(candidate.contains(f'"algorithm":"{search.method}"', autoescape=True))
+        runs = runs.where(
+            runs.selected_columns.candidate.contains(f'"algorithm":"{search.method}"', autoescape=True)
+        )
     if search.dataset_id:
         runs = runs.where(Comparison.dataset_id.in_(readings_of(search.dataset_id)))
     if search.cursor is not None:
@@ -65,10 +53,30 @@ def run_rows(db: Session, user: User, search: Filters) -> Sequence[Sequence[Any]
         runs = runs.where(tuple_(Comparison.experiment_id, Run.id) < (last or 0, search.cursor))
     # Each experiment found has a run to show, but for the one at the cursor.
     found = db.scalars(cards.order_by(Card.experiment_id.desc()).limit(search.limit + 2)).all()
-    runs = runs.where(Comparison.experiment_id.in_(found))
-    return db.execute(
-        runs.order_by(Comparison.experiment_id.desc(), Run.id.desc()).limit(search.limit + 1)
-    ).all()
+    return db.connection().execute(runs, {"found": found, "most": search.limit + 1}).all()
+
+
+@cache
+def _runs_newest_first() -> Select[*tuple[Any, ...]]:
+    """Built once, since building it costs several times as much as running it."""
+    return (
+        select(
+            Run.id,
+            Comparison.experiment_id,
+            Experiment.name,
+            Comparison.dataset_id,
+            Job.status,
+            Job.created_at,
+            type_coerce(Run.candidate, Text).label("candidate"),
+            type_coerce(Run.summary, Text).label("summary"),
+        )
+        .join_from(Comparison, Comparison.experiment)
+        .join(Comparison.runs)
+        .join(Run.job)
+        .where(Comparison.experiment_id.in_(bindparam("found", expanding=True)))
+        .order_by(Comparison.experiment_id.desc(), Run.id.desc())
+        .limit(bindparam("most"))
+    )
 
 
 def readings_of(dataset_id: int) -> Select[Any]:

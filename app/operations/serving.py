@@ -1,5 +1,6 @@
 """`intan serve`: the web server, with its own worker unless a broker is set."""
 
+import gc
 import signal
 import socket
 import tempfile
@@ -48,6 +49,7 @@ def serve(host: str, port: int) -> None:
             wakeup.relay(worker.wake)
         link = settings().address(path, default=_own_address(host, listener.getsockname()[1]))
         print(_("IntAn is running. Sign in at {link}", link=link), flush=True)
+        gc.freeze()  # What is loaded by now stays, so the collector need not look at it again.
         uvicorn.Server(config).run([listener])
 
 

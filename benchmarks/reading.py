@@ -80,6 +80,24 @@ def compare_readers(paths: list[Path]) -> None:
     print(f"\nTen times the rows cost {float(rows[1][1]) / float(rows[0][1]):.1f} times the CPU.")
 
 
+def in_chromium(address: str, session: str) -> tuple[float, float]:
+    """Seconds until the page works, and until its map is drawn, with nothing in the browser's cache."""
+    from playwright.sync_api import sync_playwright
+
+    from app.accounts.identity import SESSION_COOKIE
+    from tests.support.services import program
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        page.context.add_cookies([{"name": SESSION_COOKIE, "value": session, "url": address}])
+        page.wait_for_timeout(2000)  # The browser finishes starting.
+        started = time.perf_counter()
+        page.goto(address, wait_until="domcontentloaded")
+        opened = time.perf_counter() - started
+        page.locator(".plot-container").first.wait_for(state="attached")
+        return opened, time.perf_counter() - started
+
+
 def measure_web(paths: list[Path], folder: Path) -> None:
     from app.accounts.identity import SESSION_COOKIE
     from tests.support.site import Site
@@ -107,9 +125,10 @@ def measure_web(paths: list[Path], folder: Path) -> None:
                 started = time.perf_counter()
                 api.get(address).raise_for_status()
                 seconds.append(time.perf_counter() - started)
-            rows.append([path.stem, *seconds, (peak - start) // MEGABYTE])
+            rows.append([path.stem, *seconds, *in_chromium(page, api.session), (peak - start) // MEGABYTE])
         finished.set()
-    print_table("The web process", ["Table", "Page, s", "Column search, s", "Peak growth so far, MB"], rows)
+    header = ["Table", "Page, s", "Column search, s", "In Chromium, s", "With its map, s", "Peak growth, MB"]
+    print_table("The web process", header, rows)
 
 
 def main() -> None:

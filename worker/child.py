@@ -24,16 +24,20 @@ from worker.sandbox.runner import uploads_at_hand
 
 log = logging.getLogger(__name__)
 
+LONG_JOB_NICENESS = 15  # Pages and quick jobs go first.
 STORE_AWAY = 75  # The exit status that leaves the job to its lease, and so to another attempt.
 
 
 def perform(claim: protocol.Claim, progress: MutableSequence[int], folder: Path) -> None:
-    os.setsid()
+    # A group, not a session: Linux shares the CPU equally between sessions, whatever their priority.
+    os.setpgid(0, 0)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     logs.start_logging()
     logs.subject.set(f"job {claim.job_id}.{claim.attempt}")
     housekeeping.load_features()
     tempfile.tempdir = str(folder)
+    if claim.kind in KINDS and not KINDS[claim.kind].quick:
+        os.nice(LONG_JOB_NICENESS)
 
     def report(done: int, total: int) -> None:
         progress[:] = [done, total]

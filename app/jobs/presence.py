@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from app.jobs.models import Sandbox, Worker
 from app.settings import settings
-from app.store.base import database_clock
+from app.store.expressions import database_clock
 
 FORGET_AFTER_SECONDS = 24 * 3600
 

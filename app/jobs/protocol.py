@@ -13,7 +13,7 @@ from app.jobs import phrases
 from app.jobs.models import Job
 from app.jobs.service import KINDS, lock_project
 from app.settings import settings
-from app.store.base import database_clock
+from app.store.expressions import database_clock
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 from app.jobs import wakeup
 from app.jobs.models import UNFINISHED, Job
 from app.projects.models import Project
-from app.store.base import database_clock
+from app.store.expressions import database_clock
 
 KINDS: dict[str, "JobKind"] = {}
 

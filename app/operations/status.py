@@ -8,8 +8,9 @@ from app.accounts.models import User
 from app.blobs.models import Blob
 from app.jobs import presence
 from app.jobs.models import UNFINISHED, Job, Worker
-from app.store.base import database_clock, now
+from app.store.base import now
 from app.store.connection import store
+from app.store.expressions import database_clock
 
 
 class WorkerView(BaseModel):

@@ -8,9 +8,7 @@ from typing import Annotated, Any
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 from sqlalchemy import ColumnElement, DateTime, Dialect, Double, MetaData, Text, TypeDecorator, and_, exists
-from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
-from sqlalchemy.sql.functions import FunctionElement
 
 
 def now() -> datetime:
@@ -61,23 +59,6 @@ def typed(shape: Any, value: Any) -> Any:
 
 
 _adapter = cache(TypeAdapter)
-
-
-class database_clock(FunctionElement[float]):
-    """Seconds since 1970 by the database, the one clock that all workers share."""
-
-    type = Double()
-    inherit_cache = True
-
-
-@compiles(database_clock, "sqlite")
-def _sqlite_clock(*_args: Any, **_options: Any) -> str:
-    return "((julianday('now') - 2440587.5) * 86400.0)"
-
-
-@compiles(database_clock, "postgresql")
-def _postgres_clock(*_args: Any, **_options: Any) -> str:
-    return "CAST(extract(epoch FROM clock_timestamp()) AS double precision)"
 
 
 CreatedAt = Annotated[datetime, mapped_column(default=now)]

@@ -19,11 +19,12 @@ class Store:
     def __init__(self, url: URL) -> None:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.reader = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
-        self.writer = self.reader.execution_options(writes=True)
+        level: dict[str, Any] = {} if self.is_sqlite else {"isolation_level": "READ COMMITTED"}
+        self.writer = self.reader.execution_options(writes=True, **level)
 
     @contextmanager
     def reading(self) -> Iterator[Session]:
-        with Session(self.reader, expire_on_commit=False) as db:
+        with Session(self.reader, autoflush=False, expire_on_commit=False) as db:
             yield db
 
     @contextmanager
@@ -82,6 +83,8 @@ def _postgres_engine(url: URL) -> Engine:
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
         connect_args={"connect_timeout": 10},
+        # A reader gains nothing from a transaction, and its rollback would drop the prepared statements.
+        isolation_level="AUTOCOMMIT",
         pool_pre_ping=True,
         max_overflow=25,
         hide_parameters=True,

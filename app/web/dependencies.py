@@ -2,10 +2,12 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
 from typing import Annotated, Protocol
 
 from fastapi import Depends, Path, Query, Request
+from fastapi.concurrency import contextmanager_in_threadpool
 from pydantic import Field, StringConstraints
 from sqlalchemy.orm import Session
 
@@ -17,8 +19,12 @@ LARGEST_ID = 2**31 - 1
 NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it.
 
 
-def _transaction(request: Request) -> Iterator[Session]:
-    with store().reading() if request.method in SAFE_METHODS else store().writing() as db:
+async def _transaction(request: Request) -> AsyncIterator[Session]:
+    async with AsyncExitStack() as stack:
+        if request.method in SAFE_METHODS:  # Opening and closing a reader never waits, so it needs no thread.
+            db = stack.enter_context(store().reading())
+        else:
+            db = await stack.enter_async_context(contextmanager_in_threadpool(store().writing()))
         request.state.db = db  # For slots, which read what they show themselves.
         yield db
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from sqlalchemy import MetaData, func, insert, select, text
 
+from app.history import fragments
 from app.history.cards import folded
 from app.store.connection import Store
 from tests.support import samples
@@ -59,6 +60,12 @@ def fill(store: Store, experiment_id: int, runs: int) -> None:
                 for id, name in zip(ids, names, strict=True)
             ]
             add("history_cards", cards)
+            parts = [
+                {"text": text, "experiment_id": each["experiment_id"]}
+                for each in cards
+                for text in fragments.of_card(each["words"], each["methods"])
+            ]
+            connection.execute(insert(tables["history_fragments"]), parts)
             add("tags", [{"experiment_id": id, "key": "paper", "name": "paper"} for id in ids[::10]])
         if not store.is_sqlite:  # As its autovacuum would within a minute.
             connection.execute(text("ANALYZE"))

@@ -31,6 +31,7 @@ FILTERS = {
     "a common word": {"q": "ЩИТОВИД"},
     "a rare word": {"q": "Series 777-a"},
     "a word that is nowhere": {"q": "unicorn"},
+    "a word of methods never used": {"q": "средних"},
     "a tag": {"tag": "paper"},
     "method, task and status": {"method": "knn", "task": "classification", "status": "done"},
 }

@@ -1,18 +1,17 @@
 """Keeps each experiment's card true, in the very transaction that changes the experiment."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from functools import cache
 from typing import Any
 
 from sqlalchemy import event, inspect, select
 from sqlalchemy.orm import Session
 
-from algorithms.evaluation.plan import Candidate, Step
-from algorithms.messages import Message, Refusal
+from algorithms import catalogue
 from app import i18n
 from app.datasets.models import Dataset
 from app.experiments.models import Comparison, Experiment, Run
+from app.history import fragments
 from app.history.models import Card, Tag
 
 SORTED_LETTERS = 100
@@ -24,20 +23,32 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().replace("ё", "е")
 
 
+def methods_named(word: str) -> list[str]:
+    """The methods whose key, or name in any language, holds the folded word. Cards keep only the keys."""
+    return [key for key, names in _method_names().items() if word in names]
+
+
+@cache
+def _method_names() -> dict[str, str]:
+    languages = [i18n.language(code) for code in i18n.language_codes()]
+    i18n.load_phrases()
+    return {
+        entry.key: folded(" ".join([entry.key, *(language.say(entry.title) for language in languages)]))
+        for entry in catalogue.entries()
+    }
+
+
 def write(db: Session, experiment: Experiment) -> None:
     candidates = experiment.candidates
     steps = [step for each in candidates for step in (each, each.selector, each.imputer) if step]
     keys = sorted({step.algorithm for step in steps})
-    i18n.load_phrases()
-    languages = [i18n.language(code) for code in i18n.language_codes()]
     texts = [
         experiment.name,
         experiment.note,
         *(comparison.dataset.name for comparison in experiment.comparisons),
         *db.scalars(select(Tag.name).filter_by(experiment_id=experiment.id)),
-        *keys,
         *(candidate.label or "" for candidate in candidates),
-        *(language.say(title) for title in _method_titles(steps) for language in languages),
+        *(step.upload.name for step in steps if step.upload),
     ]
     card = Card(
         experiment_id=experiment.id,
@@ -51,13 +62,11 @@ def write(db: Session, experiment: Experiment) -> None:
         methods=f" {' '.join(keys)} ",
         words=" ".join(dict.fromkeys(folded(" ".join(texts)).split())),
     )
+    earlier = db.get(Card, experiment.id)
+    reworded = earlier is None or (earlier.words, earlier.methods) != (card.words, card.methods)
     db.merge(card)
-
-
-def _method_titles(steps: Sequence[Candidate | Step]) -> Iterator[Message]:
-    for step in {step.algorithm: step for step in steps}.values():
-        with suppress(Refusal):  # Its plug-in has been removed.
-            yield step.entry.title
+    if reworded:
+        fragments.rewrite(db, card)
 
 
 @event.listens_for(Session, "after_flush")

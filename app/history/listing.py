@@ -1,12 +1,13 @@
 """Experiments as the history lists them, and what its filters offer."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from typing import Self
+from functools import cache, lru_cache
+from typing import Any, Self
 
-from sqlalchemy import Text, func, select, type_coerce
+from sqlalchemy import Select, Text, bindparam, exists, func, select, type_coerce
 from sqlalchemy.orm import Session
 
 from algorithms import catalogue
@@ -21,37 +22,49 @@ from app.i18n import reader, say
 from app.projects.models import Membership, Project
 from app.projects.service import project_ids
 from app.store.base import typed
+from app.store.expressions import among_ids
 from app.web.schemas import MessageView
+
+Query = Select[*tuple[Any, ...]]
 
 
 def described(db: Session, user_id: int, ids: Sequence[int]) -> list[FoundExperiment]:
     """In the order of ``ids``, which the caller has checked that the user may see."""
-    plain = (Experiment.id, Experiment.project_id, Experiment.name, Experiment.task, Experiment.status)
-    rows = select(
-        *plain,
+    wanted, read, language = {"ids": ids, "user_id": user_id}, db.connection().execute, reader.get().code
+    experiments, names = _queries()
+    listed: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+    for field, query in names.items():
+        for id, name in read(query, wanted).all():
+            listed[field, id].append(name)
+    result, found = read(experiments, wanted), {}
+    fields = list(result.keys())
+    for row in result.all():
+        values, id = dict(zip(fields, row, strict=True)), row[0]
+        values["verdict"] = _verdict(values["verdict"], language)
+        values["error"] = MessageView.maybe(values["error"])
+        found[id] = FoundExperiment(**values, tables=listed["tables", id], tags=listed["tags", id])
+    return [found[id] for id in ids if id in found]
+
+
+@cache
+def _queries() -> tuple[Query, dict[str, Query]]:
+    """Of the experiments, and of each list of names. Building them costs more than running them."""
+    id = Experiment.id
+    experiments = select(
+        *(id, Experiment.project_id, Experiment.name, Experiment.task, Experiment.status),
         Experiment.created_at,
         Experiment.error,
         User.name.label("author"),
         type_coerce(Experiment.verdict, Text).label("verdict"),
+        exists().where(Star.experiment_id == id, Star.user_id == bindparam("user_id")).label("starred"),
+        select(func.count()).where(Comment.experiment_id == id).label("comments"),
     ).outerjoin(Experiment.author)
-    found, language = {}, reader.get().code
-    for row in db.execute(rows.where(Experiment.id.in_(ids))).mappings():
-        said = {"verdict": _verdict(row["verdict"], language), "error": MessageView.maybe(row["error"])}
-        found[row["id"]] = FoundExperiment(**{**row, **said}, tables=[], tags=[])
-    tables = select(Comparison.experiment_id, Dataset.name).join(Comparison.dataset).order_by(Comparison.id)
-    for id, name in db.execute(tables.where(Comparison.experiment_id.in_(ids))):
-        found[id].tables.append(name)
-    tags = select(Tag.experiment_id, Tag.name).where(Tag.experiment_id.in_(ids))
-    for id, name in db.execute(tags.order_by(Tag.experiment_id, Tag.key)):
-        found[id].tags.append(name)
-    for id in db.scalars(
-        select(Star.experiment_id).where(Star.user_id == user_id, Star.experiment_id.in_(ids))
-    ):
-        found[id].starred = True
-    comments = select(Comment.experiment_id, func.count()).group_by(Comment.experiment_id)
-    for id, count in db.execute(comments.where(Comment.experiment_id.in_(ids))):
-        found[id].comments = count
-    return [found[id] for id in ids if id in found]
+    tables = select(Comparison.experiment_id, Dataset.name).join(Comparison.dataset)
+    tags = select(Tag.experiment_id, Tag.name)
+    return experiments.where(among_ids(id)), {
+        "tables": tables.where(among_ids(Comparison.experiment_id)).order_by(Comparison.id),
+        "tags": tags.where(among_ids(Tag.experiment_id)).order_by(Tag.experiment_id, Tag.key),
+    }
 
 
 @lru_cache(maxsize=4096)

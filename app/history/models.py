@@ -10,9 +10,11 @@ from app.experiments.models import Experiment
 from app.jobs.models import Worked
 from app.store.base import Base, CreatedAt, Json, Record
 
+IN_BYTE_ORDER = Text().with_variant(Text(collation="C"), "postgresql")
+
 
 class Card(Base):
-    """What an experiment is found by. The rows are short, so that a search can read them all."""
+    """What an experiment is found by. The rows are short, so that a filter can read them all."""
 
     __tablename__ = "history_cards"
 
@@ -28,6 +30,17 @@ class Card(Base):
     name_key: Mapped[str] = mapped_column(index=True)
     methods: Mapped[str]  # Catalogue keys, each between spaces.
     words: Mapped[str]  # Folded here, since neither database knows the letter case of every language.
+
+
+class Fragment(Base):
+    """A part of a word on a card."""
+
+    __tablename__ = "history_fragments"
+
+    text: Mapped[str] = mapped_column(IN_BYTE_ORDER, primary_key=True)
+    experiment_id: Mapped[int] = mapped_column(
+        ForeignKey("history_cards.experiment_id", ondelete="CASCADE"), primary_key=True, index=True
+    )
 
 
 class Tag(Base):

@@ -1,11 +1,12 @@
 """What is asked of the history, and the lists that answer."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, SkipValidation, StringConstraints, TypeAdapter
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, TypeAdapter
 from typing_extensions import TypedDict
 
 from algorithms.evaluation.plan import Candidate, TaskName
@@ -42,8 +43,8 @@ class Search(Filters):
 class FoundExperiment(ExperimentBrief):
     tables: list[str]
     tags: list[str]
-    starred: bool = False
-    comments: int = 0
+    starred: bool
+    comments: int
 
 
 class Interval(TypedDict):
@@ -66,7 +67,9 @@ def _labelled(stored: str, _language: str) -> tuple[Candidate, str]:
     return candidate, say(candidate.title)
 
 
-class FoundRun(BaseModel):
+@dataclass
+class FoundRun:
+    # Not a model, which would check the stored scores a second time.
     id: int
     experiment_id: int
     experiment: str
@@ -76,24 +79,15 @@ class FoundRun(BaseModel):
     label: str
     algorithm: str
     params: dict[str, Any]
-    scores: SkipValidation[dict[str, Interval]]  # They were checked as they were parsed.
+    scores: dict[str, Interval]
 
     @classmethod
     def of(cls, row: Sequence[Any]) -> Self:
         id, experiment_id, name, dataset_id, status, created_at, described, summary = row
         candidate, label = _labelled(described, reader.get().code)
-        return cls(
-            id=id,
-            experiment_id=experiment_id,
-            experiment=name,
-            dataset_id=dataset_id,
-            status=status,
-            created_at=created_at,
-            label=label,
-            algorithm=candidate.algorithm,
-            params=candidate.params,
-            scores=_scored.validate_json(summary)["scores"] if summary else {},
-        )
+        scores = _scored.validate_json(summary)["scores"] if summary else {}
+        about = (experiment_id, name, dataset_id, status, created_at)
+        return cls(id, *about, label, candidate.algorithm, candidate.params, scores)
 
 
 class Tags(BaseModel):

@@ -4,18 +4,20 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Select, Text, bindparam, select, tuple_, type_coerce
+from sqlalchemy import ColumnElement, Select, Text, bindparam, or_, select, tuple_, type_coerce
 from sqlalchemy.orm import Session, aliased
 
 from app.accounts.models import User
 from app.blobs.models import Blob
 from app.datasets.models import Dataset
 from app.experiments.models import Comparison, Experiment, Run
-from app.history.cards import folded
+from app.history import fragments
+from app.history.cards import folded, methods_named
 from app.history.models import Card, Star, Tag
 from app.history.schemas import Filters, Search
 from app.jobs.models import Job
 from app.projects.service import project_ids, role_of
+from app.store.expressions import among_ids, holds
 
 
 def experiment_ids(db: Session, user: User, search: Search) -> Sequence[int]:
@@ -40,9 +42,7 @@ def run_rows(db: Session, user: User, search: Filters) -> Sequence[Sequence[Any]
     cards = _matching(db, user, search)
     runs = _runs_newest_first()
     if search.method:
-        runs = runs.where(
-            runs.selected_columns.candidate.contains(f'"algorithm":"{search.method}"', autoescape=True)
-        )
+        runs = runs.where(holds(runs.selected_columns.candidate, f'"algorithm":"{search.method}"'))
     if search.dataset_id:
         runs = runs.where(Comparison.dataset_id.in_(readings_of(search.dataset_id)))
     if search.cursor is not None:
@@ -53,7 +53,7 @@ def run_rows(db: Session, user: User, search: Filters) -> Sequence[Sequence[Any]
         runs = runs.where(tuple_(Comparison.experiment_id, Run.id) < (last or 0, search.cursor))
     # Each experiment found has a run to show, but for the one at the cursor.
     found = db.scalars(cards.order_by(Card.experiment_id.desc()).limit(search.limit + 2)).all()
-    return db.connection().execute(runs, {"found": found, "most": search.limit + 1}).all()
+    return db.connection().execute(runs, {"ids": found, "most": search.limit + 1}).all()
 
 
 @cache
@@ -73,7 +73,7 @@ def _runs_newest_first() -> Select[*tuple[Any, ...]]:
         .join_from(Comparison, Comparison.experiment)
         .join(Comparison.runs)
         .join(Run.job)
-        .where(Comparison.experiment_id.in_(bindparam("found", expanding=True)))
+        .where(among_ids(Comparison.experiment_id))
         .order_by(Comparison.experiment_id.desc(), Run.id.desc())
         .limit(bindparam("most"))
     )
@@ -91,15 +91,18 @@ def readings_of(dataset_id: int) -> Select[Any]:
 
 
 def _matching(db: Session, user: User, search: Filters) -> Select[Any]:
-    id = Card.experiment_id
-    query = select(id).where(Card.project_id.in_(db.scalars(project_ids(user)).all()), ~Card.trashed)
+    query = select(id := Card.experiment_id)
+    words = {word: methods_named(word) for word in folded(search.q).split()}
+    rare = (fragments.few_holders(db, word, methods) for word, methods in words.items())
+    if (few := next((ids for ids in rare if ids is not None), None)) is not None:
+        query = query.where(among_ids(id, few))
+    for word, methods in words.items():
+        query = query.where(or_(holds(Card.words, word), *map(_uses, methods)))
     for name in ("project_id", "author_id", "task", "status", "verdict"):
         if value := getattr(search, name):
             query = query.where(getattr(Card, name) == value)
-    for word in folded(search.q).split():
-        query = query.where(Card.words.contains(word, autoescape=True))
     if search.method:
-        query = query.where(Card.methods.contains(f" {search.method} ", autoescape=True))
+        query = query.where(_uses(search.method))
     if search.tag:
         query = query.where(id.in_(select(Tag.experiment_id).filter_by(key=folded(search.tag))))
     if search.starred:
@@ -107,4 +110,8 @@ def _matching(db: Session, user: User, search: Filters) -> Select[Any]:
     if search.dataset_id:
         on_table = Comparison.dataset_id.in_(readings_of(search.dataset_id))
         query = query.where(id.in_(select(Comparison.experiment_id).where(on_table)))
-    return query
+    return query.where(Card.project_id.in_(project_ids(user)), ~Card.trashed)
+
+
+def _uses(method: str) -> ColumnElement[bool]:
+    return holds(Card.methods, f" {method} ")

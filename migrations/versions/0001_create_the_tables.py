@@ -374,6 +374,20 @@ def upgrade() -> None:
     op.create_index(op.f("ix_history_cards_name_key"), "history_cards", ["name_key"])
 
     op.create_table(
+        "history_fragments",
+        sa.Column("text", sa.Text().with_variant(sa.Text(collation="C"), "postgresql"), nullable=False),
+        sa.Column("experiment_id", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["experiment_id"],
+            ["history_cards.experiment_id"],
+            name=op.f("fk_history_fragments_experiment_id"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("text", "experiment_id", name=op.f("pk_history_fragments")),
+    )
+    op.create_index(op.f("ix_history_fragments_experiment_id"), "history_fragments", ["experiment_id"])
+
+    op.create_table(
         "imports",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("bundle_id", sa.Integer(), nullable=True),

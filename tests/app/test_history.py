@@ -1,6 +1,7 @@
 import httpx2
 import pytest
 
+from app.history.fragments import MOST_WHEN_RARE
 from tests.support import samples
 from tests.support.site import ok
 
@@ -38,8 +39,23 @@ def test_search_ignores_letter_case_in_russian_too(lab):
         "щитовид отчет": [2],
         "%": [2],
         "b_obs": [],
+        "b?obs": [],
+        "b*": [],
+        "видная": [2, 1],
+        "щитовидность": [],  # The index has its first eight letters.
+        "СРЕДНИХ": [3],
+        "соседи пробный": [1],
     }
     assert {words: found(lab, q=words) for words in expected} == expected
+
+
+def test_a_word_too_common_for_the_index_is_found_all_the_same(lab):
+    path = f"/experiments/{lab.first['id']}"
+    ok(lab.patch(path, json={"note": " ".join(f"zz{number}" for number in range(MOST_WHEN_RARE + 1))}))
+    results = found(lab, q="zz"), found(lab, q="zz zz499"), found(lab, q="zz blobs")
+    ok(lab.patch(path, json={"note": ""}))
+
+    assert results == ([1], [1], [])
 
 
 def test_filters_narrow_the_history(lab):

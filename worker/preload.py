@@ -7,20 +7,24 @@ import gc
 from importlib import import_module
 
 import numba
-from sqlalchemy.orm import configure_mappers
+from sklearn.utils import check_array
 
 from algorithms import catalogue
 from algorithms.discovery import modules_in
 from app import housekeeping
+from app.experiments.work import library_versions
+from app.store.base import rehearse
 
 import_module("worker.child")
 import_module("algorithms.uploaded.estimators")
 housekeeping.load_features()
-configure_mappers()
+rehearse()
 modules_in("app", "*/work.py")
 modules_in("algorithms.evaluation", "*/task.py")
 for entry in catalogue.entries():
     if entry.estimator.startswith(("algorithms.", "sklearn.")):
         entry.load()
+library_versions()  # Of what is loaded, whatever is installed later.
+check_array([[0]])  # The first call searches the installed packages for kinds of data frame.
 numba.njit(lambda value: value)(0)  # The first call builds numba's tables, which would cost each job 0.3 s.
 gc.freeze()  # Otherwise each child's first collection copies every page.

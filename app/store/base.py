@@ -7,7 +7,18 @@ from typing import Annotated, Any
 
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
-from sqlalchemy import ColumnElement, DateTime, Dialect, Double, MetaData, Text, TypeDecorator, and_, exists
+from sqlalchemy import (
+    ColumnElement,
+    DateTime,
+    Dialect,
+    Double,
+    MetaData,
+    Text,
+    TypeDecorator,
+    and_,
+    exists,
+    select,
+)
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
 
 
@@ -59,6 +70,15 @@ def typed(shape: Any, value: Any) -> Any:
 
 
 _adapter = cache(TypeAdapter)
+
+
+def rehearse() -> None:
+    """Do now what each table's first reading would, so that forked processes need not."""
+    for mapper in Base.registry.mappers:
+        select(mapper).compile()
+        for column in mapper.columns:
+            if isinstance(column.type, Json):
+                _adapter(column.type.shape)
 
 
 CreatedAt = Annotated[datetime, mapped_column(default=now)]

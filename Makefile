@@ -9,7 +9,7 @@ run: $(UV)
 	$(RUN) intan serve $(ARGS)
 
 test: $(UV)
-	$(RUN) --group test pytest -n auto -m "not slow" $(ARGS)
+	$(RUN) --group test pytest -n auto --dist worksteal -m "not slow" $(ARGS)
 
 test-slow: $(UV)
 	$(RUN) --group test pytest -m slow $(ARGS)

@@ -14,7 +14,8 @@ expect.set_options(timeout=PATIENCE_MS)
 
 @pytest.fixture(scope="session")
 def browser():
-    path = program("chromium", "chromium-browser", "google-chrome")
+    # The shell has no window of its own to draw, and takes half the time.
+    path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
 

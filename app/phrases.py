@@ -13,6 +13,7 @@ CROSS_SITE = phrase("cross_site", "The request did not come from this site's own
 UPLOAD_TOO_LARGE = phrase(
     "upload_too_large", "The upload is over the limit of {limit} bytes (INTAN_MAX_UPLOAD_BYTES)."
 )
+EMPTY_UPLOAD = phrase("empty_upload", "The file {name:q} is empty.")
 BODY_TOO_LARGE = phrase(
     "body_too_large", "The request is over the limit of {limit} bytes. Send it as a file."
 )

@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ForeignKey
@@ -7,10 +6,11 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from algorithms.messages import Message
 from app.experiments.models import Comparison, Run
 from app.jobs.models import UNFINISHED, Status, Worked
+from app.projects.models import InProject, PartOfItem
 from app.store.base import CreatedAt, Json, Record
 
 
-class Analysis(Record):
+class Analysis(PartOfItem, Record):
     __tablename__ = "analyses"
 
     comparison_id: Mapped[int] = mapped_column(ForeignKey("comparisons.id", ondelete="CASCADE"), index=True)
@@ -28,12 +28,8 @@ class Analysis(Record):
     )
 
     @property
-    def project_id(self) -> int:
-        return self.comparison.experiment.project_id
-
-    @property
-    def trashed_at(self) -> datetime | None:
-        return self.comparison.experiment.trashed_at
+    def item(self) -> InProject:
+        return self.comparison.experiment
 
     @property
     def error(self) -> Message | None:

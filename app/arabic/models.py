@@ -37,9 +37,8 @@ class ArabicReading(Worked, InProject):
     despeckle: Mapped[bool | None]
     true_text: Mapped[str]
 
-    picture_id: Mapped[int | None] = mapped_column(
-        ForeignKey("blobs.id"), index=True
-    )  # Straightened, as PNG.
+    # Straightened, as PNG.
+    picture_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
     page: Mapped[PageFacts | None] = mapped_column(Json(PageFacts))
     transcripts: Mapped[list[Transcript]] = mapped_column(Json(list[Transcript]), default=list, deferred=True)
     notices: Mapped[list[Message]] = mapped_column(Json(list[Message]), default=list)

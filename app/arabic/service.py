@@ -9,7 +9,7 @@ from app.arabic import fonts, phrases
 from app.arabic.models import ArabicReading, Sample
 from app.arabic.schemas import NewReading, NewSample
 from app.blobs.models import Blob
-from app.datasets.service import store_upload
+from app.blobs.sent import store_upload
 from app.i18n import _
 from app.jobs import service as jobs
 

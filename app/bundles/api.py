@@ -6,10 +6,10 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from app.accounts.identity import CurrentUser
+from app.blobs.sent import store_upload
 from app.bundles import phrases, service
 from app.bundles.models import Import
 from app.bundles.packing import pack
-from app.datasets.service import store_upload
 from app.errors import Conflict
 from app.experiments.api import ViewableExperiment
 from app.jobs.models import Status

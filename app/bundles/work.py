@@ -21,10 +21,9 @@ from app.jobs import service as jobs
 from app.jobs.assignment import Assignment
 from app.jobs.models import Job
 from app.store.connection import is_disk_full, store
+from app.web.dependencies import LONGEST_PROSE
 
 log = logging.getLogger(__name__)
-
-LONGEST_PROSE = 10_000
 
 
 def take_in(job: Assignment) -> None:

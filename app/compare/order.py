@@ -16,6 +16,7 @@ from app.analyses import service as analyses
 from app.analyses.api import get_analysis
 from app.analyses.models import Analysis
 from app.blobs.models import Blob
+from app.blobs.sent import store_upload
 from app.compare import phrases, terminal
 from app.compare.assignments import Assignments
 from app.compare.local import finished, throwaway_store
@@ -119,7 +120,7 @@ def _upload_code(dataset_id: int, path: Path, db: Session) -> Upload:
 
 def _stored(db: Session, path: Path) -> tuple[Blob, str]:
     with readable(path).open("rb") as file:
-        return datasets.store_upload(db, file, path.name)
+        return store_upload(db, file, path.name)
 
 
 def _context(db: Session, experiment_id: int) -> Context:

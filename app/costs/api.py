@@ -4,9 +4,9 @@ from fastapi import APIRouter, UploadFile
 from pydantic import BaseModel
 
 from app.accounts.identity import CurrentUser
+from app.blobs.sent import store_upload
 from app.costs import service
 from app.costs.models import CostList
-from app.datasets.service import store_upload
 from app.jobs.models import Status
 from app.projects.access import EditableProject, member_access
 from app.web.dependencies import Db, Wait, wait_until_ended

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from app.accounts.identity import CurrentUser
 from app.blobs import cache
+from app.blobs.sent import store_upload
 from app.datasets import columns, service
 from app.datasets.changes import VersionRequest, changed
 from app.datasets.models import Dataset
@@ -42,8 +43,8 @@ def upload_dataset(
         reading = ReadingOptions.model_validate_json(options)
     except ValidationError as error:
         raise refusal_of(error, within="options") from error
-    second = service.store_upload(db, labels.file, labels.filename) if labels else None
-    source, name = service.store_upload(db, file.file, file.filename)
+    second = store_upload(db, labels.file, labels.filename) if labels else None
+    source, name = store_upload(db, file.file, file.filename)
     return get_dataset(service.create(db, project.id, user.id, source, name, reading, second), db, wait)
 
 
@@ -106,7 +107,7 @@ def add_labels(
     dataset: EditableDataset, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = 0
 ) -> DatasetView:
     """Make a new version whose classes come from this file, joined by id."""
-    labels = service.store_upload(db, file.file, file.filename)
+    labels = store_upload(db, file.file, file.filename)
     options = dataset.options.model_copy(update=dict.fromkeys(("target", "rename_classes", "drop_classes")))
     return get_dataset(service.revise(db, dataset, user.id, options, labels), db, wait)
 

@@ -1,42 +1,24 @@
 import hashlib
 from collections.abc import Iterator, Mapping
-from datetime import timedelta
-from pathlib import Path, PureWindowsPath
-from typing import IO
+from pathlib import Path
 
 from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.orm import Session, aliased
 
 from algorithms.messages import Refusal
 from app.blobs import cache
-from app.blobs import service as blobs
 from app.blobs.models import Blob
 from app.datasets import phrases
 from app.datasets.models import Dataset
 from app.errors import Conflict
 from app.jobs import service as jobs
 from app.jobs.models import Job
-from app.settings import settings
 from app.store.base import now
 from app.tables.options import ReadingOptions
 from app.tables.schema import TableProfile
 from app.tables.table import Table
 
 READ = jobs.JobKind("dataset.read", "app.datasets.work:read", quick=True)
-LONGEST_NAME = 200
-KEEP_FAILED = timedelta(days=1)
-
-
-def store_upload(db: Session, file: IO[bytes], filename: str | None) -> tuple[Blob, str]:
-    """Keep an uploaded file's bytes, and give its name without any folder. This commits ``db``."""
-    sent = (filename or "").replace("%22", '"')  # As browsers escape a quotation mark in a form.
-    name = "".join(filter(str.isprintable, PureWindowsPath(sent).name))[-LONGEST_NAME:] or "table"
-    size = file.seek(0, 2)
-    if size == 0:
-        raise Refusal(phrases.EMPTY_UPLOAD(name=name), "file")
-    settings().limits.check_bytes(size)
-    file.seek(0)
-    return blobs.put(db, file), name
 
 
 def create(

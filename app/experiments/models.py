@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ForeignKey, Text
@@ -11,7 +10,7 @@ from algorithms.messages import Message
 from app.blobs.models import Blob
 from app.datasets.models import Dataset
 from app.jobs.models import Job, Status, Worked
-from app.projects.models import InProject
+from app.projects.models import InProject, PartOfItem
 from app.store.base import Json, Record
 
 
@@ -25,10 +24,8 @@ class Experiment(InProject):
     error: Mapped[Message | None] = mapped_column(Json(Message))
     verdict: Mapped[Verdict | None] = mapped_column(Json(Verdict))
     findings: Mapped[dict[str, Any] | None] = mapped_column(Json(), deferred=True)  # Across the tables.
-    ended_at: Mapped[datetime | None]
-    job_id: Mapped[int] = mapped_column(
-        ForeignKey("jobs.id"), index=True
-    )  # First splitting, then summing up.
+    # First splitting, then summing up.
+    job_id: Mapped[int] = mapped_column(ForeignKey("jobs.id"), index=True)
 
     job: Mapped[Job] = relationship()
     comparisons: Mapped[list["Comparison"]] = relationship(
@@ -67,7 +64,7 @@ class Comparison(Record):
     )
 
 
-class Run(Worked, Record):
+class Run(PartOfItem, Worked, Record):
     """One candidate on one table."""
 
     __tablename__ = "runs"
@@ -88,12 +85,8 @@ class Run(Worked, Record):
         return self.comparison.experiment
 
     @property
-    def project_id(self) -> int:
-        return self.experiment.project_id
-
-    @property
-    def trashed_at(self) -> datetime | None:
-        return self.experiment.trashed_at
+    def item(self) -> InProject:
+        return self.experiment
 
     @property
     def is_baseline(self) -> bool:

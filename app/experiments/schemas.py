@@ -111,7 +111,7 @@ class ExperimentBrief(BaseModel):
     error: MessageView | None
 
     @classmethod
-    def of(cls, experiment: Experiment) -> "ExperimentBrief":
+    def of(cls, experiment: Experiment) -> Self:
         return cls(
             id=experiment.id,
             project_id=experiment.project_id,

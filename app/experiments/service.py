@@ -15,7 +15,6 @@ from app.experiments.models import Comparison, Experiment, Run
 from app.jobs import service as jobs
 from app.jobs.models import UNFINISHED, Job, Status
 from app.settings import settings
-from app.store.base import now
 from app.uploads.access import described
 
 
@@ -63,7 +62,7 @@ def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, use
         jobs.cancel(db, [experiment.job])  # A summary under way would leave the new runs out.
     elif experiment.job.status not in UNFINISHED:
         experiment.job = jobs.enqueue(db, SPLIT, experiment.project_id, user_id)
-    experiment.status, experiment.verdict, experiment.error, experiment.ended_at = "running", None, None, None
+    experiment.status, experiment.verdict, experiment.error = "running", None, None
     for comparison in experiment.comparisons:
         comparison.conclusion = None
 
@@ -135,7 +134,7 @@ def _queue_runs(
 
 def _stop(db: Session, experiment: Experiment, status: Status, error: Message | None = None) -> None:
     jobs.cancel(db, [experiment.job, *(run.job for run in experiment.runs)])
-    experiment.status, experiment.error, experiment.ended_at = status, error, now()
+    experiment.status, experiment.error = status, error
 
 
 def of_job(db: Session, job_id: int) -> Experiment:

@@ -1,5 +1,3 @@
-from datetime import datetime
-
 from sqlalchemy import ForeignKey, Text
 from sqlalchemy.orm import Mapped, declared_attr, mapped_column, relationship
 
@@ -8,6 +6,7 @@ from algorithms.evaluation.results import Conclusion
 from app.accounts.models import User
 from app.experiments.models import Experiment
 from app.jobs.models import Worked
+from app.projects.models import InProject, PartOfItem
 from app.store.base import Base, CreatedAt, Json, Record
 
 IN_BYTE_ORDER = Text().with_variant(Text(collation="C"), "postgresql")
@@ -62,7 +61,7 @@ class Star(Base):
     )
 
 
-class Remark(Record):
+class Remark(PartOfItem, Record):
     """Something that a member attached to an experiment."""
 
     __abstract__ = True
@@ -80,12 +79,8 @@ class Remark(Record):
         return relationship(User)
 
     @property
-    def project_id(self) -> int:
-        return self.experiment.project_id
-
-    @property
-    def trashed_at(self) -> datetime | None:
-        return self.experiment.trashed_at
+    def item(self) -> InProject:
+        return self.experiment
 
 
 class Comment(Remark):

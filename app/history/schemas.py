@@ -14,7 +14,7 @@ from app.experiments.schemas import ExperimentBrief
 from app.history.models import Comment, Share
 from app.i18n import reader, say
 from app.jobs.models import Status
-from app.web.dependencies import LARGEST_ID, NO_NUL, Id
+from app.web.dependencies import LARGEST_ID, NO_NUL, Id, Prose
 from app.web.schemas import Body
 
 Words = Annotated[str, Field(max_length=200, pattern=NO_NUL)]
@@ -108,9 +108,7 @@ class NewTags(Body):
 
 
 class NewComment(Body):
-    text: Annotated[
-        str, StringConstraints(strip_whitespace=True, min_length=1, max_length=10_000, pattern=NO_NUL)
-    ]
+    text: Annotated[Prose, StringConstraints(min_length=1)]
 
 
 class RemarkView(BaseModel):

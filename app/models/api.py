@@ -9,7 +9,7 @@ from sqlalchemy import select
 from app.accounts.identity import CurrentUser
 from app.blobs import cache
 from app.blobs import service as blobs
-from app.datasets.service import store_upload
+from app.blobs.sent import store_upload
 from app.errors import Conflict
 from app.experiments.api import EditableRun
 from app.models import phrases, service

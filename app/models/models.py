@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import ForeignKey
@@ -8,10 +7,11 @@ from algorithms.messages import Message
 from app.blobs.models import Blob
 from app.experiments.models import Run
 from app.jobs.models import Worked
+from app.projects.models import InProject, PartOfItem
 from app.store.base import CreatedAt, Json, Record
 
 
-class Model(Worked, Record):
+class Model(PartOfItem, Worked, Record):
     """A model is its run's recipe: table, candidate and seed. The fitted object is only a cache of that."""
 
     __tablename__ = "models"
@@ -28,15 +28,11 @@ class Model(Worked, Record):
     fitted: Mapped[Blob | None] = relationship()
 
     @property
-    def project_id(self) -> int:
-        return self.run.project_id
-
-    @property
-    def trashed_at(self) -> datetime | None:
-        return self.run.trashed_at
+    def item(self) -> InProject:
+        return self.run.experiment
 
 
-class Prediction(Worked, Record):
+class Prediction(PartOfItem, Worked, Record):
     __tablename__ = "predictions"
 
     model_id: Mapped[int] = mapped_column(ForeignKey("models.id", ondelete="CASCADE"), index=True)
@@ -52,9 +48,5 @@ class Prediction(Worked, Record):
     answers: Mapped[Blob | None] = relationship(foreign_keys=answers_id)
 
     @property
-    def project_id(self) -> int:
-        return self.model.project_id
-
-    @property
-    def trashed_at(self) -> datetime | None:
-        return self.model.trashed_at
+    def item(self) -> InProject:
+        return self.model.item

@@ -49,8 +49,24 @@ class Invitation(Record):
     project: Mapped[Project | None] = relationship()
 
 
+class PartOfItem:
+    """A row that is reached through the item that it belongs to, and is in the trash when that is."""
+
+    @property
+    def item(self) -> "InProject":
+        raise NotImplementedError
+
+    @property
+    def project_id(self) -> int:
+        return self.item.project_id
+
+    @property
+    def trashed_at(self) -> datetime | None:
+        return self.item.trashed_at
+
+
 class InProject(Record):
-    """Something that a member made in a project, and that only its members can reach."""
+    """An item: something that a member made in a project, and that only its members can reach."""
 
     __abstract__ = True
 

@@ -95,18 +95,15 @@ def _predictions(context: Context) -> Sheet:
 
 
 def _clusters(context: Context) -> Sheet:
+    """Noise is an empty cell."""
+
     def rows() -> Iterator[Sequence[Any]]:
         ids = context.table.row_ids()
         for run in context.comparison.runs:
             if run.arrays:
                 label, (clusters, confidence) = say(run.candidate.title), memberships(context, run)
                 for name, cluster, sure in zip(ids, clusters.tolist(), confidence.tolist(), strict=True):
-                    yield [
-                        label,
-                        name,
-                        None if math.isnan(cluster) else int(cluster),
-                        sure,
-                    ]  # Noise is an empty cell.
+                    yield [label, name, None if math.isnan(cluster) else int(cluster), sure]
 
     return (
         ["method", "id", "cluster", "confidence"],

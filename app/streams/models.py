@@ -1,11 +1,10 @@
-from datetime import datetime
 from typing import Literal
 
 from sqlalchemy import BigInteger, ForeignKey, Text, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from app.jobs.models import Worked
-from app.projects.models import InProject
+from app.projects.models import InProject, PartOfItem
 from app.store.base import CreatedAt, Json, Record
 
 StepKind = Literal["batch", "estimate", "restart"]
@@ -28,7 +27,7 @@ class Stream(InProject):
     dots: Mapped[bytes | None] = mapped_column(deferred=True)  # Rows to draw, each followed by its cluster.
 
 
-class Step(Worked, Record):
+class Step(PartOfItem, Worked, Record):
     """One thing asked of a stream. Its job is held until all earlier steps have ended."""
 
     __tablename__ = "stream_steps"
@@ -52,9 +51,5 @@ class Step(Worked, Record):
     stream: Mapped[Stream] = relationship()
 
     @property
-    def project_id(self) -> int:
-        return self.stream.project_id
-
-    @property
-    def trashed_at(self) -> datetime | None:
-        return self.stream.trashed_at
+    def item(self) -> InProject:
+        return self.stream

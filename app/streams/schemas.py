@@ -54,8 +54,8 @@ class StreamBrief(BaseModel):
     rows_seen: int
 
     @classmethod
-    def of(cls, stream: Stream) -> "StreamBrief":
-        return StreamBrief(
+    def of(cls, stream: Stream) -> Self:
+        return cls(
             id=stream.id,
             project_id=stream.project_id,
             name=stream.name,

@@ -81,7 +81,7 @@ def _next_block(rows: Iterator[Row], width: int, lines: MutableSequence[int]) ->
 
 
 def typed_text(value: object) -> str:
-    """A cell of a format that knows its typesas text."""
+    """A cell of a format that knows its types as text."""
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float | Decimal):

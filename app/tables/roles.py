@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.messages import Refusal
 from app.tables import names, phrases, reading_phrases
+from app.tables.arranging import MOST_NAMES_KEPT
 from app.tables.categories import make_categorical
 from app.tables.grid import Grid
 from app.tables.options import NO_COLUMN, ColumnRole, ReadingOptions
@@ -96,7 +97,7 @@ class Roles:
                 column.role = "ignored"
                 set_aside.append(column.name)
         if set_aside:
-            self.grid.notices.append(reading_phrases.NOT_FEATURES(names=set_aside[:100]))
+            self.grid.notices.append(reading_phrases.NOT_FEATURES(names=set_aside[:MOST_NAMES_KEPT]))
 
     @cached_property
     def _discrete(self) -> list[int]:

@@ -16,9 +16,8 @@ from app.store.schema import load_models
 
 Kind = type[InProject]
 Item = tuple[Kind, int]
-Path = tuple[
-    tuple[Column[Any], Column[Any]], ...
-]  # Each step goes from one column to another of equal value.
+# Each step goes from one column to another of equal value.
+Path = tuple[tuple[Column[Any], Column[Any]], ...]
 
 
 @dataclass(frozen=True)

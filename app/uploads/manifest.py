@@ -11,11 +11,12 @@ from algorithms.messages import Message, Refusal
 from algorithms.uploaded.description import Description, ScoreKind, Setting, SettingKind, UploadTask
 from app.uploads import phrases
 from app.validation_phrases import cause_of
+from app.web.dependencies import NO_NUL
 
 MANIFEST = "intan.toml"
 KINDS: dict[type, SettingKind] = {bool: "switch", int: "integer", float: "number"}
 
-Text = Annotated[str, StringConstraints(max_length=300, pattern=r"^[^\x00]*$")]
+Text = Annotated[str, StringConstraints(max_length=300, pattern=NO_NUL)]
 ParameterName = Annotated[str, StringConstraints(max_length=50, pattern=r"^\w+$")]
 
 

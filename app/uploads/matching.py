@@ -9,6 +9,7 @@ import numpy as np
 from algorithms.arrays import Ints
 from algorithms.messages import MORE, Message, Phrase, Refusal
 from app.tables.matching import as_known
+from app.tables.spelling import spell_number
 from app.uploads import phrases
 
 Columns = Mapping[str, Sequence[str]]
@@ -59,7 +60,7 @@ def _plain(text: str) -> str:
     """Without the apostrophe that our exports put before a formula's sign, or a number's idle zeros."""
     text = text.removeprefix("'")
     try:
-        return repr(float(text) + 0.0).removesuffix(".0")
+        return spell_number(float(text))
     except ValueError:
         return text
 

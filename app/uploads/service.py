@@ -6,7 +6,7 @@ from sqlalchemy.orm import Session
 
 from algorithms.messages import Refusal
 from algorithms.uploaded.description import UploadKind
-from app.datasets.service import store_upload
+from app.blobs.sent import store_upload
 from app.errors import Conflict
 from app.experiments.models import Experiment
 from app.jobs import service as jobs

@@ -16,6 +16,7 @@ from app.store.connection import stop_writing, store
 
 SAFE_METHODS = ("GET", "HEAD")
 LARGEST_ID = 2**31 - 1
+LONGEST_PROSE = 10_000
 NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it.
 
 
@@ -34,7 +35,7 @@ Db = Annotated[Session, Depends(_transaction, scope="function")]
 Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
 PathId = Annotated[int, Path(ge=1, le=LARGEST_ID)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=NO_NUL)]
-Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=10_000, pattern=NO_NUL)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_PROSE, pattern=NO_NUL)]
 Wait = Annotated[
     float, Query(ge=0, allow_inf_nan=False, description="Hold the reply until it ends, or this many seconds.")
 ]

@@ -263,7 +263,6 @@ def upgrade() -> None:
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("verdict", sa.Text(), nullable=True),
         sa.Column("findings", sa.Text(), nullable=True),
-        sa.Column("ended_at", sa.DateTime(), nullable=True),
         sa.Column("job_id", sa.Integer(), nullable=False),
         sa.Column("project_id", sa.Integer(), nullable=False),
         sa.Column("author_id", sa.Integer(), nullable=True),

@@ -137,9 +137,8 @@ class Code:
 def _libraries_in(source: Path) -> list[str]:
     """The scientific libraries that the file imports, found without running it."""
     names = []
-    with suppress(
-        SyntaxError, ValueError, RecursionError, MemoryError
-    ):  # The sandbox will say what is wrong.
+    # The sandbox will say what is wrong.
+    with suppress(SyntaxError, ValueError, RecursionError, MemoryError):
         for node in ast.walk(ast.parse(source.read_bytes())):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 parent = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""

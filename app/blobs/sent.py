@@ -1,0 +1,26 @@
+"""A file that a user has sent, kept under a safe name."""
+
+from pathlib import PureWindowsPath
+from typing import IO
+
+from sqlalchemy.orm import Session
+
+from algorithms.messages import Refusal
+from app.blobs.models import Blob
+from app.blobs.service import put
+from app.phrases import EMPTY_UPLOAD
+from app.settings import settings
+
+LONGEST_NAME = 200
+
+
+def store_upload(db: Session, file: IO[bytes], filename: str | None) -> tuple[Blob, str]:
+    """Keep an uploaded file's bytes, and give its name without any folder. This commits ``db``."""
+    sent = (filename or "").replace("%22", '"')  # As browsers escape a quotation mark in a form.
+    name = "".join(filter(str.isprintable, PureWindowsPath(sent).name))[-LONGEST_NAME:] or "table"
+    size = file.seek(0, 2)
+    if size == 0:
+        raise Refusal(EMPTY_UPLOAD(name=name), "file")
+    settings().limits.check_bytes(size)
+    file.seek(0)
+    return put(db, file), name

@@ -16,6 +16,7 @@ from algorithms.messages import Refusal
 from app.accounts import phrases
 from app.accounts.models import Credential, CredentialKind, Link, LinkPurpose, User
 from app.accounts.tokens import hashed, new_token
+from app.demo import service as demo
 from app.errors import Conflict, Forbidden, NotSignedIn, TooOften
 from app.projects import service as projects
 from app.store.base import now
@@ -55,7 +56,9 @@ def add_user(db: Session, name: str, *, is_admin: bool = False) -> User:
     user = User(name=name, name_key=name_key(name), is_admin=is_admin, may_upload_code=is_admin)
     db.add(user)
     db.execute(delete(Link).filter_by(purpose="first_admin"))
-    projects.welcome(db, user)
+    projects.create(db, user.name, user)
+    if is_admin:
+        demo.hand_over(db, user)
     return user
 
 

@@ -12,5 +12,5 @@ class Sample:
     filename: str
     write: Callable[[Path], object]
     task: TaskName | None = None
-    title: str | None = None
+    title: str | None = None  # Marked with N_.
     candidates: Sequence[Candidate] = ()  # The advised ones by default.

@@ -4,9 +4,11 @@ from algorithms.evaluation.plan import Plan
 from app.blobs import service as blobs
 from app.datasets.models import Dataset
 from app.datasets.work import map_of, store_table
+from app.demo import service
 from app.demo.sample import Sample
 from app.experiments import service as experiments
 from app.jobs.assignment import Assignment
+from app.projects.models import Project
 from app.store.connection import store
 from app.tables.limits import Limits
 from app.tables.options import ReadingOptions
@@ -23,6 +25,7 @@ def fill(job: Assignment) -> None:
             if sample.task and dataset.profile:
                 candidates = sample.candidates or default_candidates(sample.task, dataset.profile.shape)
                 experiments.create(db, None, [dataset], Plan(sample.task), candidates, sample.title)
+        service.name_experiments(db, db.get_one(Project, job.claim.project_id))
 
 
 def _dataset(job: Assignment, sample: Sample) -> Dataset:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from sklearn import datasets
 
+from algorithms.messages import N_
 from app.demo.sample import Sample
 
 
@@ -29,8 +30,8 @@ def shapes(path: Path) -> None:
 SAMPLES = (
     Sample("iris.csv", bundled(datasets.load_iris)),
     Sample("breast-cancer.csv", bundled(datasets.load_breast_cancer)),
-    Sample("shapes.csv", shapes, "clustering", "Which method finds crescents and rings?"),
+    Sample("shapes.csv", shapes, "clustering", N_("Which method finds crescents and rings?")),
     Sample(
-        "wine.csv", bundled(datasets.load_wine), "classification", "Which method tells three wines apart?"
+        "wine.csv", bundled(datasets.load_wine), "classification", N_("Which method tells three wines apart?")
     ),
 )

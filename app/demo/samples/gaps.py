@@ -4,6 +4,7 @@ import numpy as np
 from sklearn import datasets
 
 from algorithms.evaluation.plan import Candidate
+from algorithms.messages import N_
 from app.demo.sample import Sample
 
 SLIPPED_ROW = 76
@@ -27,12 +28,12 @@ def wine_with_few_labels(path: Path) -> None:
 
 
 SAMPLES = (
-    Sample("iris-with-gaps.csv", iris_with_gaps, "imputation", "Which method fills the gaps best?"),
+    Sample("iris-with-gaps.csv", iris_with_gaps, "imputation", N_("Which method fills the gaps best?")),
     Sample(
         "wine-few-labels.csv",
         wine_with_few_labels,
         "classification",
-        "Can fifteen labelled wines name the rest?",
+        N_("Can fifteen labelled wines name the rest?"),
         [Candidate("fris_tdr"), Candidate("label_spreading")],
     ),
 )

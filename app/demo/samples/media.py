@@ -11,6 +11,7 @@ from sklearn.datasets import load_digits
 
 from algorithms.arrays import Floats
 from algorithms.evaluation.plan import Candidate
+from algorithms.messages import N_
 from app.demo.sample import Sample
 
 RATE = 8000
@@ -75,14 +76,14 @@ SAMPLES = (
         "spoken-vowels.zip",
         words,
         "classification",
-        "Which method recognises words in a new voice?",
+        N_("Which method recognises words in a new voice?"),
         [Candidate("dtw"), Candidate("spsa_centres"), Candidate("nearest_centroid")],
     ),
     Sample(
         "handwritten-digits.zip",
         digits,
         "classification",
-        "Which handwritten digits are typical?",
+        N_("Which handwritten digits are typical?"),
         [Candidate("fris_stolp"), Candidate("nearest_centroid")],
     ),
 )

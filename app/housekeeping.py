@@ -2,17 +2,25 @@
 
 import shutil
 import time
+from collections.abc import Callable
 from contextlib import suppress
+from datetime import timedelta
 from functools import cache
+
+from sqlalchemy import ColumnElement
+from sqlalchemy.orm import Session
 
 from algorithms.discovery import modules_in
 from app.blobs import cache as blob_cache
 from app.blobs import service as blobs
+from app.jobs.models import Job
 from app.settings import settings
+from app.store.base import now
 from app.store.connection import store
 from app.store.schema import load_models
 
 EVERY_SECONDS = 600
+LEFTOVERS_KEPT_FOR = timedelta(days=1)
 
 
 @cache
@@ -25,12 +33,19 @@ def load_features() -> None:
 def tidy() -> None:
     """Call each ``tidy(db)`` that a feature's service has, then free what nothing needs any more."""
     with store().writing() as db:
-        for service in modules_in("app", "*/service.py"):
-            if hasattr(service, "tidy"):
-                service.tidy(db)
-                db.commit()
+        for chore in _hooks("tidy"):
+            chore(db)
+            db.commit()
+        drop_leftovers(db, Job.created_at < now() - LEFTOVERS_KEPT_FOR)
+        db.commit()
         blobs.sweep(db)
     tidy_files()
+
+
+def drop_leftovers(db: Session, of_jobs: ColumnElement[bool]) -> None:
+    """Delete what these jobs left that no list shows, such as a file that could not be read."""
+    for drop in _hooks("drop_leftovers"):
+        drop(db, of_jobs)
 
 
 def tidy_files() -> None:
@@ -41,3 +56,7 @@ def tidy_files() -> None:
         with suppress(FileNotFoundError):
             if folder.stat().st_mtime < time.time() - 2 * settings().job_seconds:
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+def _hooks(name: str) -> list[Callable[..., None]]:
+    return [getattr(service, name) for service in modules_in("app", "*/service.py") if hasattr(service, name)]

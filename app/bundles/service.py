@@ -1,15 +1,10 @@
-from datetime import timedelta
-
-from sqlalchemy import delete
+from sqlalchemy import ColumnElement, delete
 from sqlalchemy.orm import Session
 
 from app.blobs.models import Blob
 from app.bundles.models import Import
 from app.jobs import service as jobs
 from app.jobs.models import Job
-from app.store.base import now
-
-KEEP_FAILED = timedelta(days=1)
 
 
 def start_import(db: Session, project_id: int, user_id: int, bundle: Blob) -> Import:
@@ -19,12 +14,8 @@ def start_import(db: Session, project_id: int, user_id: int, bundle: Blob) -> Im
     return started
 
 
-def tidy(db: Session) -> None:
-    db.execute(
-        delete(Import).where(
-            Import.job.has((Job.status == "failed") & (Job.created_at < now() - KEEP_FAILED))
-        )
-    )
+def drop_leftovers(db: Session, of_jobs: ColumnElement[bool]) -> None:
+    db.execute(delete(Import).where(Import.job.has((Job.status == "failed") & of_jobs)))
 
 
 def _ended(db: Session, job: Job) -> None:

@@ -1,15 +1,11 @@
-from datetime import timedelta
-
-from sqlalchemy import delete
+from sqlalchemy import ColumnElement, delete
 from sqlalchemy.orm import Session
 
 from app.blobs.models import Blob
 from app.costs.models import CostList
 from app.jobs import service as jobs
-from app.store.base import now
 
 READ = jobs.JobKind("costs.read", "app.costs.work:read", quick=True)
-KEPT_FOR = timedelta(days=1)
 
 
 def create(db: Session, project_id: int, author_id: int, source: Blob, name: str) -> CostList:
@@ -20,5 +16,5 @@ def create(db: Session, project_id: int, author_id: int, source: Blob, name: str
     return cost_list
 
 
-def tidy(db: Session) -> None:
-    db.execute(delete(CostList).where(CostList.created_at < now() - KEPT_FOR))
+def drop_leftovers(db: Session, of_jobs: ColumnElement[bool]) -> None:
+    db.execute(delete(CostList).where(CostList.job.has(of_jobs)))

@@ -13,7 +13,6 @@ from app.datasets.models import Dataset
 from app.errors import Conflict
 from app.jobs import service as jobs
 from app.jobs.models import Job
-from app.store.base import now
 from app.tables.options import ReadingOptions
 from app.tables.schema import TableProfile
 from app.tables.table import Table
@@ -68,12 +67,10 @@ def is_latest() -> ColumnElement[bool]:
     return is_usable() & ~newer
 
 
-def tidy(db: Session) -> None:
-    """Forget the files that could not be read, once nobody is likely to try other options on them."""
-    stale = select(Dataset).where(
-        ~is_usable(), Dataset.created_at < now() - KEEP_FAILED, Dataset.unreferenced()
-    )
-    for dataset in db.scalars(stale).all():
+def drop_leftovers(db: Session, of_jobs: ColumnElement[bool]) -> None:
+    """The files that could not be read, which were kept for trying other options on."""
+    failed = select(Dataset).where(~is_usable(), Dataset.job.has(of_jobs), Dataset.unreferenced())
+    for dataset in db.scalars(failed).all():
         db.delete(dataset)
         db.delete(dataset.job)
 

@@ -1,8 +1,9 @@
 from typing import Any, TypeVar
 
-from sqlalchemy import Select, delete, exists, select
+from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
+from app import housekeeping
 from app.accounts.models import User
 from app.errors import Conflict, Forbidden, NotFound
 from app.jobs.models import Job
@@ -18,18 +19,6 @@ def create(db: Session, name: str, owner: User) -> Project:
     db.add(Membership(user=owner, project=project, role="owner"))
     db.flush()
     return project
-
-
-def welcome(db: Session, user: User) -> None:
-    """Give a new user a project of their own, and the first administrator the demo as well."""
-    create(db, user.name, user)
-    if user.is_admin:
-        adopt_demo(db, user)
-
-
-def adopt_demo(db: Session, admin: User) -> None:
-    unowned = select(Project).where(Project.is_demo, ~exists().where(Membership.project_id == Project.id))
-    db.add_all(Membership(user=admin, project=demo, role="owner") for demo in db.scalars(unowned).all())
 
 
 def role_of(db: Session, user: User, project_id: int) -> Role | None:
@@ -62,6 +51,7 @@ def load(db: Session, user: User, model: type[Loaded], id: int, role: Role = "vi
 
 
 def remove(db: Session, project: Project) -> None:
+    housekeeping.drop_leftovers(db, Job.project_id == project.id)
     db.execute(delete(Job).where(Job.project_id == project.id, Job.unreferenced()))
     if not db.scalar(select(Project.id).where(Project.id == project.id, Project.unreferenced())):
         raise Conflict(phrases.PROJECT_NOT_EMPTY())

@@ -2,13 +2,12 @@
 
 import io
 import json
-from datetime import timedelta
 
 import openpyxl
 import pytest
 
-from app.datasets import service
-from app.datasets.models import Dataset
+from app import housekeeping
+from app.jobs.models import Job
 from tests.support import samples
 from tests.support.site import environment, ok, run_intan
 from tests.support.tables import INPUTS
@@ -62,10 +61,7 @@ def test_a_failed_reading_is_unlisted_can_be_retried_and_is_swept_later(either_a
 
     mended = revised(api, failed, options={"skip_bad_rows": True})
     with either_site.store.writing() as db:
-        for dataset in (failed, mended):
-            db.get(Dataset, dataset["id"]).created_at -= timedelta(days=2)
-        db.flush()
-        service.tidy(db)
+        housekeeping.drop_leftovers(db, Job.project_id == api.project_id)
 
     assert (mended["version"], mended["rows"], listed(api)) == (1, 10, [mended["id"]])
     assert api.get(f"/datasets/{failed['id']}").status_code == 404

@@ -66,6 +66,9 @@ def test_emptying_the_trash_frees_its_bytes_and_no_others(either_site, either_ap
 def test_only_an_empty_project_can_be_deleted(either_api):
     api, project = either_api, f"/projects/{either_api.project_id}"
     ok(api.delete(f"/datasets/{api.upload(samples.patients())['id']}"))
+    for unlisted in ("datasets", "imports", "cost_lists"):
+        sent = ok(api.post(f"{project}/{unlisted}?wait=300", files={"file": ("a.png", b"\x89PNG")}))
+        assert sent["status"] == "failed"
 
     assert api.delete(project).json()["code"] == "project_not_empty"
     ok(api.delete(f"{project}/trash"))

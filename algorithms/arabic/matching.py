@@ -2,19 +2,16 @@
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 from scipy import ndimage
 
 from algorithms.arabic.results import Found
 from algorithms.arabic.typeface import SIGNS, Typeface
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats, Ints, Singles
 
 BLUR = 1.0
 LETTER_COST, SIGN_COST = 1.0, 2.0  # In doubt, an upright stroke is an alef and not the digit one.
 STRETCH_COST = 0.5
 SKIP = -1
-
-Singles = NDArray[np.float32]
 
 
 class TemplateReader:

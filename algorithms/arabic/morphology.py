@@ -12,11 +12,11 @@ from algorithms.arabic.layout import runs
 from algorithms.arabic.results import Features, Found
 from algorithms.arabic.typeface import SIGNS, Glyph, Typeface
 from algorithms.arrays import Floats, Mask
-from algorithms.pictures.shapes import HAMZA, CharacterShape, Place, describe
+from algorithms.pictures.shapes import HAMZA, CharacterShape, describe
 
 THICK = 1.5  # Of the joining stroke: a letter has a column with more ink than this.
 WORD_GAP = 0.85  # Of a space.
-# Holes; four concavities; form; four corners; dots; hamza; marks above, in the middle and below.
+# In the order of ``CharacterShape.numbers``.
 WEIGHTS = np.array([3, 1, 1, 1, 1, 1, 0.5, 0.5, 0.5, 0.5, 1.5, 1.5, 1.5, 1.5, 1.5])
 WRONG_JOIN, LEFT_OUT, RARE = 2.0, 8.0, 1.0
 
@@ -30,21 +30,13 @@ class Cut:
     joins_left: bool
     gap: int  # Blank columns on its right.
 
-    @property
-    def numbers(self) -> list[int]:
-        shape, hamza = self.shape, self.shape.marks == HAMZA
-        places = [shape.mark_place == place for place in (Place.ABOVE, Place.MIDDLE, Place.BELOW)]
-        return [*shape.shape_class, shape.form, *shape.corners, 0 if hamza else shape.marks, hamza, *places]
-
 
 class MorphologicalReader:
     def __init__(self, face: Typeface) -> None:
         self.space = face.space
         rows = np.flatnonzero(face.stroke > face.stroke.max() / 2)
         self.stroke, self.band = len(rows), slice(max(rows[0] - 1, 0), rows[-1] + 2)
-        self.known = [
-            (glyph, np.array([cut.numbers for cut in self.cuts(glyph.ink > 0.5)])) for glyph in face.glyphs
-        ]
+        self.known = [(glyph, _numbers(self.cuts(glyph.ink > 0.5))) for glyph in face.glyphs]
 
     def cuts(self, inked: Mask) -> list[Cut]:
         """From the right. Sub-words are runs of inked columns, and are cut where only the stroke remains."""
@@ -70,7 +62,7 @@ class MorphologicalReader:
 
     def _cheapest(self, cuts: list[Cut]) -> list[tuple[Glyph, list[Cut]]]:
         """Group the cuts into glyphs so that their features differ least from the font's."""
-        seen = np.array([cut.numbers for cut in cuts])
+        seen = _numbers(cuts)
         joins = np.array([(cut.joins_right, cut.joins_left) for cut in cuts])
         costs = np.array([_costs(glyph, known, seen, joins) for glyph, known in self.known])
         sizes = np.array([len(known) for _, known in self.known])
@@ -88,6 +80,10 @@ class MorphologicalReader:
                 end = start + sizes[index]
                 groups.append((self.known[index][0], cuts[start:end]))
         return groups
+
+
+def _numbers(cuts: list[Cut]) -> Floats:
+    return np.array([cut.shape.numbers for cut in cuts])
 
 
 def _costs(glyph: Glyph, known: Floats, seen: Floats, joins: Mask) -> Floats:

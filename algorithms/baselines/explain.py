@@ -24,13 +24,13 @@ def explanations_of(estimator: Any) -> Sequence[Explanation]:
     if hasattr(estimator, "tree_"):
         found.append(_tree(estimator.tree_))
     if hasattr(estimator, "feature_importances_"):
-        found.append(_weightiest(estimator.feature_importances_))
+        found.append(weightiest(estimator.feature_importances_))
     elif hasattr(estimator, "coef_"):
-        found.append(_weightiest(np.abs(np.atleast_2d(estimator.coef_)).mean(axis=0)))
+        found.append(weightiest(np.abs(np.atleast_2d(estimator.coef_)).mean(axis=0)))
     return found
 
 
-def _weightiest(weights: Floats) -> ChosenFeatures:
+def weightiest(weights: Floats) -> ChosenFeatures:
     order = np.argsort(-weights, kind="stable")[:MOST_FEATURES]
     order = order[weights[order] > 0]
     return ChosenFeatures(order.tolist(), weights[order].tolist(), weighed_only=True)

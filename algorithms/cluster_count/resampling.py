@@ -5,7 +5,7 @@ from sklearn.metrics import pair_confusion_matrix
 from sklearn.neighbors import NearestNeighbors
 
 from algorithms.arrays import Ints
-from algorithms.cluster_count.indices import Values, vote
+from algorithms.cluster_count.indices import Values, highest, vote
 from algorithms.cluster_count.report import Vote
 from algorithms.cluster_count.trials import Trials
 from algorithms.evaluation.clustering.stability import draw_subsamples, pairwise_agreements
@@ -73,5 +73,4 @@ def neighbours_kept(neighbours: Ints, whole: Ints, rows: Ints, part: Ints) -> fl
 
 def _last_highest_peak(values: Values) -> int | None:
     """Joining whole groups parts no neighbours either, so among equal peaks the last is the finest."""
-    defined = {k: round(value, 3) for k, value in reversed(list(values.items())) if value is not None}
-    return max(defined, key=defined.__getitem__, default=None)
+    return highest({k: round(value, 3) for k, value in reversed(list(values.items())) if value is not None})

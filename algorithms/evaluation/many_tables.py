@@ -13,8 +13,8 @@ from algorithms.evaluation.measures import MEASURES, MEASURES_OF
 from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.evaluation.results import Duel, Score, Summary, TablesConclusion, Verdict
 from algorithms.messages import Message
+from algorithms.statistics.corrected import SIGNIFICANT
 from algorithms.statistics.ranks import (
-    SIGNIFICANT,
     cliques,
     friedman_p,
     ranks_within_tables,

@@ -68,9 +68,7 @@ class Candidate:
     log: bool = False
     standardise_rows: bool = False
     sweep: dict[str, Values] = field(default_factory=dict)  # Becomes one candidate for each combination.
-    tune: bool | dict[str, Values] = (
-        False  # Chosen inside each training fold; true is the ready search space.
-    )
+    tune: bool | dict[str, Values] = False  # Chosen in each training fold; true is the ready search space.
     swept: tuple[str, ...] = ()  # The parameters of the sweep that this candidate came from.
     upload: Description | None = None  # Filled in by the server when ``algorithm`` names an upload.
 

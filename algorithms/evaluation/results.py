@@ -29,8 +29,8 @@ class Measure:
     title: str
     help: str
     in_sentence: str | None = None  # The title as it is written inside a sentence, if that differs.
-    higher_is_better: bool | None = True  # ``None`` where neither direction is better.
-    low: float | None = 0.0
+    higher_is_better: bool = True
+    low: float = 0.0
     high: float | None = 1.0
 
     def __post_init__(self) -> None:
@@ -43,7 +43,7 @@ class Measure:
     @property
     def sign(self) -> int:
         """What to multiply by so that higher is better."""
-        return -1 if self.higher_is_better is False else 1
+        return 1 if self.higher_is_better else -1
 
 
 @dataclass(frozen=True)

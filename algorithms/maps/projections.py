@@ -34,8 +34,7 @@ def make_map(
     A map of two ``features`` leaves out the rows that have a gap in either.
     """
     if rows is None:
-        classes = np.zeros(len(problem.X), dtype=np.intp) if problem.y is None else problem.y
-        rows = thinned(classes, MOST_POINTS, keep, seed)
+        rows = thinned(problem.labels, MOST_POINTS, keep, seed)
     shown = only_rows(problem, rows)
     if kind is None:
         plain = shown.X.shape[1] <= 2 and not shown.levels and not np.isnan(shown.X).any()

@@ -6,7 +6,7 @@ from scipy import ndimage
 from algorithms.arrays import Floats, Mask
 from algorithms.messages import Refusal
 from algorithms.pictures import phrases
-from algorithms.pictures.shapes import HAMZA, TOUCHING, Place, describe
+from algorithms.pictures.shapes import TOUCHING, describe
 
 SIDE = 16
 ROOM = 1.15  # The square's side over the character's longer one.
@@ -60,11 +60,7 @@ def pixel_features(ink: Floats) -> Floats:
 
 def shape_features(ink: Floats) -> Floats:
     """Of a cropped character, in the order of ``SHAPE_NAMES``."""
-    shape = describe(_binary(ink))
-    hamza = shape.marks == HAMZA
-    places = [shape.mark_place == place for place in (Place.ABOVE, Place.MIDDLE, Place.BELOW)]
-    found = [*shape.shape_class, shape.form, *shape.corners, 0 if hamza else shape.marks, hamza, *places]
-    return np.array(found, dtype=np.float64)
+    return np.array(describe(_binary(ink)).numbers, dtype=np.float64)
 
 
 def _is_paper(side: Mask) -> bool:

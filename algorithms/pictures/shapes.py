@@ -55,6 +55,13 @@ class CharacterShape:
     marks: int  # 0 to 3 dots, or HAMZA.
     mark_place: Place
 
+    @property
+    def numbers(self) -> list[int]:
+        """Holes; four concavities; form; four corners; dots; hamza; marks above, in the middle and below."""
+        hamza = self.marks == HAMZA
+        places = [self.mark_place == place for place in (Place.ABOVE, Place.MIDDLE, Place.BELOW)]
+        return [*self.shape_class, self.form, *self.corners, 0 if hamza else self.marks, hamza, *places]
+
 
 def describe(ink: Mask) -> CharacterShape:
     """Describe a picture in which True is ink. Margins do not matter, but there must be some ink."""

@@ -7,9 +7,8 @@ import numpy as np
 from numba import njit
 from scipy.spatial.distance import cdist
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats, Ints, Singles
 from algorithms.selection import kernels
-from algorithms.selection.kernels import Singles
 from algorithms.training import by_class
 
 _SAME_DISTANCE = 1e-6  # In F; about what single precision can resolve.

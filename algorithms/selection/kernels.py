@@ -7,13 +7,10 @@ Rows are grouped by class, and class ``c`` takes the places ``bounds[c]:bounds[c
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats, Ints, Singles
 from algorithms.distances import STORED
 from algorithms.fris import covering
-
-Singles = NDArray[np.float32]
 
 BLOCK = 128
 LANES = 8  # A block is padded to a multiple of this, since a loop's remainder runs one value at a time.

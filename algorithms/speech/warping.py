@@ -12,8 +12,10 @@ from sklearn.utils import check_consistent_length, check_scalar
 from sklearn.utils.validation import check_is_fitted
 
 from algorithms.arrays import Floats, Ints
+from algorithms.fris.phrases import NO_RIVALS
 from algorithms.fris.similarity import class_similarities
 from algorithms.messages import Refusal
+from algorithms.preparation.moments import mean_and_spread
 from algorithms.speech import phrases
 
 
@@ -51,10 +53,9 @@ class DTWClassifier(ClassifierMixin, BaseEstimator):
         check_consistent_length(X, y)
         self.classes_, self.codes_ = np.unique(np.asarray(y), return_inverse=True)
         if len(self.classes_) < 2:
-            raise ValueError("Time warping needs two classes, but the data has one class.")
+            raise Refusal(NO_RIVALS())
         frames = np.vstack([with_deltas(each) for each in X])
-        self.mean_ = frames.mean(axis=0)
-        self.scale_ = np.where(np.ptp(frames, axis=0) > 0, frames.std(axis=0), 1.0)
+        self.mean_, self.scale_ = mean_and_spread(frames)
         self.frames_ = self._prepared(frames)
         self.bounds_ = np.cumsum([0, *map(len, X)])
         return self

@@ -11,6 +11,8 @@ from scipy.special import stdtr, stdtrit
 
 from algorithms.arrays import Floats
 
+SIGNIFICANT = 0.05
+SURE = 0.95  # The chance of a negligible difference from which two methods count as equivalent.
 NO_SPREAD = 1e-12
 
 

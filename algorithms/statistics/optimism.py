@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 
-MOST_DRAWS = 10_000
+TRIES_PER_DRAW = 10
 CELLS_AT_ONCE = 1_000_000
 
 
@@ -23,7 +23,7 @@ def scores_of_choosing(
     count, batch = units.max() + 1, max(1, min(draws, CELLS_AT_ONCE // len(labels)))
     members = (labels[:, None] == np.unique(labels)).astype(np.float64)
     found = np.empty(0)
-    for _ in range(0, MOST_DRAWS * draws // 1000, batch):
+    for _ in range(0, TRIES_PER_DRAW * draws, batch):
         picks = random.integers(count, size=(batch, count)) + count * np.arange(batch)[:, None]
         drawn = np.bincount(picks.ravel(), minlength=batch * count).reshape(batch, count)[:, units] * 1.0
         usable = (drawn @ members).all(axis=1) & ((drawn == 0) @ members).all(axis=1)

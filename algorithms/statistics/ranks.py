@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from math import floor, log2
 
 import numpy as np
-from scipy.stats import chi2, rankdata
+from scipy.stats import friedmanchisquare, rankdata
 
 from algorithms.arrays import Floats, Mask
-from algorithms.statistics.corrected import holm
+from algorithms.statistics.corrected import SIGNIFICANT, holm
 
 DECIMALS = 12  # Scores that differ only by rounding are ties.
-SIGNIFICANT = 0.05
 
 
 def ranks_within_tables(scores: Floats) -> Floats:
@@ -19,13 +18,8 @@ def ranks_within_tables(scores: Floats) -> Floats:
 
 
 def friedman_p(ranks: Floats) -> float:
-    """Friedman's test that all methods are alike, corrected for ties."""
-    tables, methods = ranks.shape
-    centred = ranks - (methods + 1) / 2
-    if not centred.any():
-        return 1.0
-    statistic = (methods - 1) * tables**2 * (centred.mean(axis=0) ** 2).sum() / (centred**2).sum()
-    return float(chi2.sf(statistic, methods - 1))
+    """Friedman's test that three or more methods are alike. Where all of them tie, SciPy would give NaN."""
+    return float(friedmanchisquare(*ranks.T).pvalue) if np.ptp(ranks) else 1.0
 
 
 def wilcoxon(differences: Floats) -> tuple[float, bool]:

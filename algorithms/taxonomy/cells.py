@@ -7,8 +7,7 @@ from numba import njit
 
 from algorithms.arrays import Floats, Ints
 from algorithms.clustering.geometry import radius
-from algorithms.taxonomy.base import similarity
-from algorithms.taxonomy.nearest import nearest_two, squared_distances
+from algorithms.taxonomy.nearest import nearest_two, similarity, squared_distances
 
 CANDIDATES = 1000
 MEMBERS_TRIED = 100

@@ -16,8 +16,9 @@ from algorithms.clustering.geometry import means
 from algorithms.explanations import Curve, Explanation
 from algorithms.messages import Refusal
 from algorithms.taxonomy import phrases
-from algorithms.taxonomy.base import SAMPLE_SIZE, PrototypeClusterer, plain_sample
+from algorithms.taxonomy.base import PrototypeClusterer
 from algorithms.taxonomy.nearest import nearest_and_rival
+from algorithms.taxonomy.samples import SAMPLE_SIZE, plain_sample
 
 SHRINK = 0.9
 STEPS = 60

@@ -10,8 +10,9 @@ from sklearn.utils import check_random_state, check_scalar
 from algorithms.arrays import Seed
 from algorithms.explanations import Explanation
 from algorithms.taxonomy import phrases
-from algorithms.taxonomy.base import PrototypeClusterer, distinct_sample
+from algorithms.taxonomy.base import PrototypeClusterer
 from algorithms.taxonomy.cells import greedy_stolps, refined_cells
+from algorithms.taxonomy.samples import distinct_sample
 
 
 class FRiSCluster(PrototypeClusterer):

@@ -13,10 +13,11 @@ from algorithms.clustering.geometry import radius
 from algorithms.explanations import Explanation
 from algorithms.notices import notify
 from algorithms.taxonomy import phrases
-from algorithms.taxonomy.base import PrototypeClusterer, distinct_sample
+from algorithms.taxonomy.base import PrototypeClusterer
 from algorithms.taxonomy.borders import Borders, judge_borders
 from algorithms.taxonomy.links import Neighbourhood, link_neighbours
 from algorithms.taxonomy.partitions import best_partitions, guarding_stolps, stolp_limit
+from algorithms.taxonomy.samples import distinct_sample
 from algorithms.taxonomy.zones import taxa_by_zones
 
 LEAST_ROWS = 8

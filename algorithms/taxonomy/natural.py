@@ -11,8 +11,9 @@ from algorithms.arrays import Floats, Ints, Seed
 from algorithms.explanations import ChosenFeatures, Explanation
 from algorithms.messages import Refusal
 from algorithms.taxonomy import phrases
-from algorithms.taxonomy.base import PrototypeClusterer, plain_sample
+from algorithms.taxonomy.base import PrototypeClusterer
 from algorithms.taxonomy.nearest import nearest_two
+from algorithms.taxonomy.samples import plain_sample
 from algorithms.taxonomy.subspaces import (
     SEARCH_ROWS,
     Split,

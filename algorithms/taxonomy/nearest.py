@@ -4,6 +4,7 @@ import numpy as np
 from numba import njit
 
 from algorithms.arrays import Floats, Ints
+from algorithms.fris.similarity import rival_similarity
 
 BLOCK = 256
 
@@ -49,3 +50,9 @@ def nearest_two(points: Floats, prototypes: Floats) -> tuple[Ints, Floats, Float
     """The nearest prototype, the distance to it, and that to the second nearest."""
     points, prototypes = np.ascontiguousarray(points), np.ascontiguousarray(prototypes)
     return nearest_and_rival(points, prototypes, np.arange(len(prototypes)))
+
+
+def similarity(own: Floats, rival: Floats) -> Floats:
+    """F, where an absent rival is infinitely far."""
+    alone = np.isinf(rival)
+    return np.where(alone, 1.0, rival_similarity(own, np.where(alone, own, rival)))

@@ -11,8 +11,8 @@ from sklearn.cluster import KMeans
 from algorithms.arrays import Floats, Ints
 from algorithms.clustering.checks import count_distinct
 from algorithms.clustering.geometry import means, renumbered
-from algorithms.taxonomy.base import similarity
 from algorithms.taxonomy.cells import greedy_stolps, refined_cells
+from algorithms.taxonomy.nearest import similarity
 
 SEARCH_ROWS = 1000
 PARTNERS = 30  # How many features, the best ones alone, are tried in company.

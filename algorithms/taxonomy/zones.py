@@ -5,9 +5,8 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import cdist
 
 from algorithms.arrays import Floats, Ints
-from algorithms.taxonomy.base import similarity
 from algorithms.taxonomy.cells import Cells, greedy_stolps, refined_cells
-from algorithms.taxonomy.nearest import nearest_and_rival, nearest_two
+from algorithms.taxonomy.nearest import nearest_and_rival, nearest_two, similarity
 
 ZONE_SIMILARITY = 0.3
 ALPHA = 1.5

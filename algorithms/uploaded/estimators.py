@@ -12,12 +12,12 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.metaestimators import available_if
 
 from algorithms.arrays import Floats, Ints, Mask
+from algorithms.evaluation.clustering.findings import NOISE
 from algorithms.messages import N_, Refusal
 from algorithms.uploaded import phrases
 from algorithms.uploaded.description import Description
 from algorithms.uploaded.exchange import RUNNER, Answer, Question
 
-NOISE = -1
 CLUSTERS = range(NOISE, 2**31)
 
 

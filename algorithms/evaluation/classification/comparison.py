@@ -12,11 +12,9 @@ from algorithms.evaluation.classification.outcomes import out_of_fold
 from algorithms.evaluation.classification.scoring import FROM_SCORES
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.results import Measure, Result, Score
-from algorithms.statistics.corrected import Estimate, estimate, holm
+from algorithms.statistics.corrected import SIGNIFICANT, SURE, Estimate, estimate, holm
 from algorithms.statistics.optimism import scores_of_choosing
-from algorithms.statistics.ranks import SIGNIFICANT
 
-SURE = 0.95
 MOST_IN_TABLE = 20
 DRAWS, FEWEST_DRAWS = 1000, 100
 BOOTSTRAP_WORK = 1e8  # Cells of weights that may be gone through, about a third of a second.
@@ -81,7 +79,7 @@ def optimism(design: Design, ranked: Sequence[Result]) -> Optimism | None:
         return None
     low, high = np.percentile(scores, [2.5, 97.5]).tolist()
     apparent = measure.sign * float(_oriented(ranked[0], measure).mean())
-    return Optimism(apparent, Score(float(scores.mean()), low, high), len(scores))
+    return Optimism(apparent, Score(float(scores.mean()), low, high))
 
 
 def _oriented(result: Result, measure: Measure) -> Floats:

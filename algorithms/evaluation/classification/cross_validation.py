@@ -58,8 +58,8 @@ def cross_validate(
         except Refusal:
             raise
         except ValueError as error:
-            total = len(design.fold) * design.folds
-            raise Refusal(phrases.FOLD_FAILED(number=number, total=total, cause=str(error)[:500])) from error
+            failed = phrases.FOLD_FAILED(number=number, total=design.fits, cause=str(error)[:500])
+            raise Refusal(failed) from error
         found.fit_seconds[-1] += getattr(trained.pipeline[-1], "sandbox_seconds_", 0)  # It fits when asked.
         found.predicted[repeat, test] = predicted
         if scores is not None:

@@ -56,6 +56,11 @@ class Design:
     def folds(self) -> int:
         return int(self.fold.max()) + 1
 
+    @property
+    def fits(self) -> int:
+        """The number of splits over all repeats."""
+        return len(self.fold) * self.folds
+
     @cached_property
     def tested(self) -> Ints:
         """The rows that every repeat tests."""
@@ -98,9 +103,7 @@ class Design:
         return self.folds / len(objects)
 
     def least_spread(self, measure: Measure) -> float:
-        return (
-            0.0 if measure.high is None or measure.low is None else self.grain * (measure.high - measure.low)
-        )
+        return 0.0 if measure.high is None else self.grain * (measure.high - measure.low)
 
     def train_test(self) -> Iterator[tuple[int, Ints, Ints]]:
         """The repeat, training rows and test rows of each split. Training rows may lack a class."""

@@ -48,7 +48,6 @@ class Pairwise:
     pairs: list[Pair]  # Among the leading methods.
     against_baseline: list[Pair]
     baseline_measure: str
-    contenders: list[int]  # The leader and the runs that it has not beaten.
 
 
 @dataclass(frozen=True)
@@ -57,7 +56,6 @@ class Optimism:
 
     apparent: float
     corrected: Score
-    draws: int
 
 
 @dataclass(frozen=True)
@@ -90,9 +88,7 @@ class ClassScores:
 @dataclass(frozen=True)
 class Confusion:
     run_id: int
-    counts: list[
-        list[float]
-    ]  # True class × answer, averaged over the repeats; empty if classes are too many.
+    counts: list[list[float]]  # True class × answer, averaged over the repeats; empty with too many classes.
     classes: list[ClassScores]
 
 

@@ -117,7 +117,7 @@ class _Fits:
 
     @property
     def steps(self) -> int:
-        return len(self.design.fold) * self.design.folds + self.explains
+        return self.design.fits + self.explains
 
     def add(self, trained: Trained) -> None:
         found = explanations(trained.pipeline, self.design.problem, trained.rows, weights=False)

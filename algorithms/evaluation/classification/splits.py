@@ -70,9 +70,8 @@ def _partition(labels: Ints, groups: Ints | None, folds: int, random: np.random.
         parts = StratifiedKFold(folds, shuffle=True, random_state=random).split(labels, labels)
     else:
         _, first_rows, group = np.unique(groups, return_index=True, return_inverse=True)
-        if (
-            labels[first_rows][group] == labels
-        ).all():  # Dealing groups like rows puts each class everywhere.
+        if (labels[first_rows][group] == labels).all():
+            # Dealing groups like rows puts each class everywhere.
             return _partition(labels[first_rows], None, folds, random)[group]
         if len(first_rows) > MANY_GROUPS:
             return _dealt_in_turn(labels, group, folds, random)

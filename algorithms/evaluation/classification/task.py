@@ -58,15 +58,10 @@ def _is_baseline(result: Result) -> bool:
 
 
 def _pairwise(design: Design, methods: Sequence[Result], baseline: Result | None) -> Pairwise:
-    pairs, leader = comparison.among(design, methods), methods[0].run_id
     return Pairwise(
-        pairs=pairs,
+        pairs=comparison.among(design, methods),
         against_baseline=comparison.against_baseline(design, methods, baseline) if baseline else [],
         baseline_measure=signal_measure(design.measure.key),
-        contenders=[
-            leader,
-            *(pair.second for pair in pairs if pair.first == leader and pair.judgement != "better"),
-        ],
     )
 
 

@@ -10,10 +10,7 @@ from algorithms.evaluation.imputation import phrases
 from algorithms.evaluation.imputation.scores import Error
 from algorithms.evaluation.results import Measure, Verdict
 from algorithms.messages import Message
-from algorithms.statistics.corrected import holm
-from algorithms.statistics.ranks import SIGNIFICANT
-
-SURE = 0.95
+from algorithms.statistics.corrected import SIGNIFICANT, SURE, holm
 
 
 def verdict(

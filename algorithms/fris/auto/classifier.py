@@ -10,7 +10,7 @@ from sklearn.utils import check_consistent_length, check_scalar, gen_batches
 from sklearn.utils.class_weight import compute_sample_weight
 
 from algorithms.arrays import Floats, Ints, Seed
-from algorithms.baselines.explain import MOST_FEATURES
+from algorithms.baselines.explain import weightiest
 from algorithms.explanations import ChosenFeatures, Explanation
 from algorithms.fris.auto.blending import evidence, held_out_rows, trust
 from algorithms.fris.auto.members import Voter, trained_members
@@ -93,10 +93,10 @@ class FRiSAuto(RivalClassifier):
 
     def explain(self) -> list[Explanation]:
         weights = self.feature_importances_
+        if not self.shares_.keys() <= SEARCHES:
+            return [weightiest(weights)]
         used = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
-        weighs_all = not self.shares_.keys() <= SEARCHES
-        shown = used[:MOST_FEATURES] if weighs_all else used
-        return [ChosenFeatures(shown.tolist(), weights[shown].tolist(), weighed_only=weighs_all)]
+        return [ChosenFeatures(used.tolist(), weights[used].tolist())]
 
     def _held_out_scores(
         self, Z: Floats, codes: Ints, units: Ints, members: dict[str, list[Voter]]

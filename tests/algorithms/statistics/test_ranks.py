@@ -7,10 +7,12 @@ from algorithms.statistics.ranks import cliques, friedman_p, ranks_within_tables
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_friedman_agrees_with_scipy_on_tied_scores(seed):
+def test_friedman_follows_its_formula_on_tied_scores(seed):
     scores = np.random.default_rng(seed).integers(4, size=(12, 4)) / 10
+    centred = stats.rankdata(scores, axis=1) - 2.5
+    statistic = 3 * (centred.sum(axis=0) ** 2).sum() / (centred**2).sum()
 
-    assert friedman_p(ranks_within_tables(scores)) == pytest.approx(stats.friedmanchisquare(*scores.T).pvalue)
+    assert friedman_p(ranks_within_tables(scores)) == pytest.approx(stats.chi2.sf(statistic, 3))
 
 
 @pytest.mark.parametrize("seed", range(5))

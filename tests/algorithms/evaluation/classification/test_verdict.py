@@ -39,7 +39,8 @@ def test_a_close_race_names_who_is_still_in_it(close_race):
 
     assert found.conclusion.verdict.kind == "tie"
     assert "cannot tell it apart from" in found.text
-    assert sorted(found.findings.pairwise.contenders) == [0, 1]
+    [pair] = found.findings.pairwise.pairs
+    assert ({pair.first, pair.second}, pair.judgement) == ({0, 1}, "cannot_tell")
     assert found.conclusion.chance == 0.5
     assert found.conclusion.differences[2].high < 0
 

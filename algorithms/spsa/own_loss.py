@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from algorithms.arrays import Floats, Ints
-from algorithms.spsa.steps import Generator, draw_noise, draw_signs
+from algorithms.spsa.steps import Generator, draw_signs, move_for
 
 Loss = Callable[[Floats, Floats], float]
 
@@ -47,7 +47,7 @@ def own_loss_steps(
     noise: Floats,
     generator: Generator,
 ) -> tuple[Ints, Floats]:
-    """``cluster_steps`` for any loss."""
+    """``cluster_steps`` for any loss, which compiled code could not call."""
     features = points.shape[1]
     winners, losses, signs = np.empty(len(order), dtype=np.intp), np.empty(len(order)), np.empty(features)
     for step, row in enumerate(order):
@@ -59,8 +59,7 @@ def own_loss_steps(
         draw_signs(signs, generator)
         centre, shift = centres[winner], beta * signs
         rise = (loss(point, centre + shift) - loss(point, centre - shift)) / unit
-        rise += draw_noise(noise[0], generator) - draw_noise(noise[1], generator)
         if not np.isfinite(rise):
             raise ValueError("The loss must give a finite number for every row and centre.")
-        centre -= signs * (rise / (2 * beta * (2 * features + min(counts[winner], memory))))
+        centre -= signs * move_for(float(rise), beta, features, min(counts[winner], memory), noise, generator)
     return winners, losses

@@ -37,11 +37,17 @@ def draw_signs(signs: Floats, generator: Generator) -> None:
 
 
 @njit(cache=True)
-def draw_noise(noise: Floats, generator: Generator) -> float:
-    """The noise on y⁺ or y⁻: uniform between the two bounds given."""
-    if noise[0] == noise[1]:
-        return noise[0]
-    return noise[0] + (noise[1] - noise[0]) * (float(random_bits(generator)) / 2.0**64)
+def draw_noise(low: float, high: float, generator: Generator) -> float:
+    return low if low == high else low + (high - low) * (float(random_bits(generator)) / 2.0**64)
+
+
+@njit(cache=True)
+def move_for(
+    rise: float, beta: float, features: int, wins: int, noise: Floats, generator: Generator
+) -> float:
+    """How far a centre moves against its signs. ``rise`` is y⁺ − y⁻; ``noise`` bounds the noise on each."""
+    rise += draw_noise(noise[0, 0], noise[0, 1], generator) - draw_noise(noise[1, 0], noise[1, 1], generator)
+    return rise / (2 * beta * (2 * features + wins))
 
 
 @njit(cache=True)
@@ -69,8 +75,7 @@ def cluster_steps(
     """One step for each row in ``order``. Gives each step's winner and its loss before it moved."""
     features = points.shape[1]
     winners, losses = np.empty(len(order), dtype=np.intp), np.empty(len(order))
-    signs, noise_above, noise_below = np.empty(features), noise[0], noise[1]
-    distances, by_feature = np.empty(len(centres)), centres.T.copy()
+    signs, distances, by_feature = np.empty(features), np.empty(len(centres)), centres.T.copy()
     for step in range(len(order)):
         point = points[order[step]]
         # The longer of the two loops goes inside, where the processor runs several turns at once.
@@ -91,8 +96,7 @@ def cluster_steps(
         counts[winner] += 1
         draw_signs(signs, generator)
         rise = measured_rise(point, centres[winner], signs, beta)
-        rise += draw_noise(noise_above, generator) - draw_noise(noise_below, generator)
-        move = rise / (2 * beta * (2 * features + min(counts[winner], memory)))
+        move = move_for(rise, beta, features, min(counts[winner], memory), noise, generator)
         for feature in range(features):
             centres[winner, feature] -= move * signs[feature]
             by_feature[feature, winner] = centres[winner, feature]

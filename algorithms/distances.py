@@ -76,8 +76,9 @@ class Distance:
 @njit(cache=True)
 def _all_distances(first: Floats, second: Floats, form: int, p: float) -> Floats:
     distances = np.empty((first.shape[1], second.shape[1]))
+    start = np.intp(0)  # For a bare 0, ``fill_distances`` would be compiled a second time.
     for source in range(first.shape[1]):
-        fill_distances(distances[source], first, source, second, 0, form, p)
+        fill_distances(distances[source], first, source, second, int(start), form, p)
     return distances
 
 

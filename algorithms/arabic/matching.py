@@ -39,7 +39,8 @@ class TemplateReader:
     def _cover(self, strip: Floats) -> tuple[float, Ints]:
         line = _prepared(strip)
         energy = np.square(line, dtype=np.float64).sum(axis=0)
-        differences = _differences(self.columns @ line, energy, self.starts, self.own_costs)
+        before = np.concatenate([[0], energy.cumsum()])
+        differences = _differences(self.columns @ line, before, self.starts, self.own_costs)
         cost, path = _cheapest_path(differences, energy, np.diff(self.starts), self.joins)
         return (float(cost / energy.sum()) if energy.any() else 1.0), path
 
@@ -50,14 +51,16 @@ def _prepared(ink: Floats) -> Singles:
 
 
 @njit(cache=True)
-def _differences(products: Singles, energy: Floats, starts: Ints, own_costs: Floats) -> Floats:
-    """The squared difference of each template from the line at each column, as t² − 2tl + l²."""
-    before = np.zeros(len(energy) + 1)
-    before[1:] = np.cumsum(energy)
-    costs = np.full((len(own_costs), len(energy)), np.inf)
+def _differences(products: Singles, before: Floats, starts: Ints, own_costs: Floats) -> Floats:
+    """The squared difference of each template from the line at each column, as t² − 2tl + l².
+
+    ``before`` is the line's l² summed up to each column, and up to its end.
+    """
+    length = len(before) - 1
+    costs = np.full((len(own_costs), length), np.inf)
     for glyph in range(len(own_costs)):
         width = starts[glyph + 1] - starts[glyph]
-        cost = costs[glyph, : max(len(energy) - width + 1, 0)]
+        cost = costs[glyph, : max(length - width + 1, 0)]
         for column in range(len(cost)):
             cost[column] = own_costs[glyph] + before[column + width] - before[column]
         for offset in range(width):

@@ -51,7 +51,9 @@ class HartiganWong(TransferClusterer):
 @njit(cache=True)
 def transfer_rows(points: Floats, labels: Ints, centres: Floats, counts_the_shift: bool) -> None:
     """Change ``labels`` and their means ``centres`` in place, until no row moves."""
-    sizes = np.bincount(labels)
+    sizes = np.zeros(len(centres), dtype=np.intp)
+    for label in labels:  # ``np.bincount`` takes as long to compile as all the rest.
+        sizes[label] += 1
     for _ in range(MOST_PASSES):
         still = True
         for row in range(len(points)):

@@ -1,7 +1,8 @@
 """The compiled core of FRiS-Stolp, in O(m²) time and O(m) memory.
 
 ``space`` holds one object to a column, or is a matrix of distances when ``form`` is STORED. Objects are
-grouped by class, and class ``c`` takes the places ``bounds[c]:bounds[c + 1]``.
+grouped by class, and class ``c`` takes the places ``bounds[c]:bounds[c + 1]``. Kernels are passed
+``bounds[0]`` for the first place, since for a bare 0 they would be compiled a second time.
 """
 
 import numpy as np
@@ -33,7 +34,7 @@ def cover(
         start, stop = bounds[code], bounds[code + 1]
         own_row, own_gains = row[start:stop], gains[start:stop]
         for member in range(start, stop):
-            fill_distances(row, space, member, space, 0, form, p)
+            fill_distances(row, space, member, space, bounds[0], form, p)
             to_rival[member] = min(_least(row[:start]), _least(row[stop:]))
             row[member] = to_rival[member]  # F = 0, so that no object counts in its own gain.
             _credit(own_gains, own_row, to_rival[member], floor, 1.0)
@@ -89,7 +90,7 @@ def assign(space: Floats, form: int, p: float, bounds: Ints, stolps: Ints) -> tu
     nearest, to_own, to_rival = np.zeros(size, np.intp), np.full(size, np.inf), np.full(size, np.inf)
     row = np.empty(size)
     for position, stolp in enumerate(stolps):
-        fill_distances(row, space, stolp, space, 0, form, p)
+        fill_distances(row, space, stolp, space, bounds[0], form, p)
         for code in range(len(bounds) - 1):
             start, stop = bounds[code], bounds[code + 1]
             if start <= stolp < stop:

@@ -44,7 +44,7 @@ class Judge:
 
     @cached_property
     def _sums_of_squares(self) -> tuple[Floats, Floats]:
-        return kernels.sums_of_squares(np.ascontiguousarray(self.X), self.codes)
+        return kernels.sums_of_squares(np.ascontiguousarray(self.X), self.codes, len(self._bounds) - 1)
 
     def _layout(self, base: list[int], units: Ints) -> tuple[Singles, Singles, Ints, Ints]:
         return (

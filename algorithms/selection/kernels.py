@@ -146,10 +146,10 @@ def stolp_qualities(X: Floats, base: Floats, units: Ints, bounds: Ints) -> tuple
 
 
 @njit(cache=True)
-def sums_of_squares(X: Floats, codes: Ints) -> tuple[Floats, Floats]:
+def sums_of_squares(X: Floats, codes: Ints, classes: int) -> tuple[Floats, Floats]:
     """Each feature's sum of squares between and within the classes."""
     size, count = X.shape
-    sizes, means = np.zeros(codes.max() + 1), np.zeros((codes.max() + 1, count))
+    sizes, means = np.zeros(classes), np.zeros((classes, count))
     for i in range(size):
         code = codes[i]
         sizes[code] += 1

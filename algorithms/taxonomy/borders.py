@@ -50,7 +50,7 @@ def judge_borders(labels: Ints, around: Neighbourhood) -> Borders:
         tables, (around.near, around.middle, around.wide)
     )
     cut = float(((near.sum(axis=0) + near.sum(axis=1) + 1) / sizes).sum())
-    pairs = np.argwhere(wide > 0)
+    pairs = np.ascontiguousarray(np.argwhere(wide > 0))  # One layout, so that the kernel is compiled once.
     at = tuple(pairs.T)
     inside = np.bincount(labels, around.sparseness) / sizes
     on_border = (near_sparse[at] + 0.01 * wide_sparse[at]) / (near[at] + 0.01 * wide[at])

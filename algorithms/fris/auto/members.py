@@ -78,7 +78,7 @@ def _subspace(Z: Floats, codes: Ints, ranked: Ints) -> Subset:
 
 def _explained_share(values: Floats, codes: Ints) -> Floats:
     """The share of each column's variance that lies between the classes."""
-    between, within = sums_of_squares(values, codes)
+    between, within = sums_of_squares(values, codes, codes.max() + 1)
     return between / (between + within + 1e-12)
 
 

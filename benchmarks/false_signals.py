@@ -4,14 +4,13 @@ from collections import Counter
 
 import numpy as np
 from scipy.stats import ttest_rel
-from threadpoolctl import threadpool_limits
 
 from algorithms.evaluation.checks import prepared
 from algorithms.evaluation.classification import task
 from algorithms.evaluation.plan import Candidate, Plan, Step
 from algorithms.evaluation.problem import Problem
 from algorithms.evaluation.results import Result
-from benchmarks.measure import print_table
+from benchmarks.measure import print_table, run_parts
 
 TABLES_OF_EACH_KIND = 50
 CANDIDATES = [
@@ -25,6 +24,7 @@ KINDS = {
     "Noise, 60 + 25 + 10 rows × 10": ((60, 25, 10), 10, 1, 0.0),
     "Noise, 15 + 15 patients × 3 rows × 40": ((15, 15), 40, 3, 0.0),
     "Signal (best possible 0.77), 50 + 50 rows × 10": ((50, 50), 10, 1, 1.5),
+    "Far apart, 15 + 15 rows × 10": ((15, 15), 10, 1, 8.0),
 }
 
 
@@ -38,8 +38,7 @@ def table(sizes: tuple[int, ...], features: int, copies: int, apart: float, seed
     return Problem(X, names, y=y, classes=classes, groups=objects if copies > 1 else None)
 
 
-def judged(problem: Problem, seed: int) -> Counter[str]:
-    plan = Plan("classification", seed=seed)
+def judged(problem: Problem, plan: Plan) -> Counter[str]:
     splits = task.split(problem, plan)
     results = [
         Result(number, candidate, task.run(problem, plan, splits, candidate, lambda done, total: None))
@@ -48,24 +47,37 @@ def judged(problem: Problem, seed: int) -> Counter[str]:
     kind = task.conclude(problem, plan, splits, results).verdict.kind
     *methods, baseline = (result.outcome.arrays["fold_balanced_accuracy"] for result in results)
     naive = any(own.mean() > baseline.mean() and ttest_rel(own, baseline).pvalue < 0.05 for own in methods)
-    return Counter(signal=int(kind != "no_signal"), winner=int(kind == "winner"), naive=int(naive))
+    return Counter([kind, "naive"] if naive else [kind])
+
+
+def report(folds: int, repeats: int) -> None:
+    rows = []
+    for number, (name, kind) in enumerate(KINDS.items()):
+        counts = Counter[str]()
+        for seed in range(TABLES_OF_EACH_KIND):
+            counts += judged(table(*kind, [number, seed]), Plan("classification", folds, repeats, seed))
+        signals = counts["winner"] + counts["tie"]
+        rows.append((name, signals, counts["winner"], counts["descriptive"], counts["naive"]))
+    header = (
+        f"Tables, {TABLES_OF_EACH_KIND} of each",
+        "Verdict claims a signal",
+        "Names a winner",
+        "Asks for more splits",
+        "Plain paired t claims a signal",
+    )
+    print_table(f"Six methods, {folds} folds × {repeats}", header, rows)
+
+
+def default_plan() -> None:
+    report(Plan.folds, Plan.repeats)
+
+
+def few_splits() -> None:
+    report(3, 1)
 
 
 def main() -> None:
-    rows = []
-    with threadpool_limits(1):
-        for number, (name, kind) in enumerate(KINDS.items()):
-            seeds = range(TABLES_OF_EACH_KIND)
-            counts = sum((judged(table(*kind, [number, seed]), seed) for seed in seeds), Counter[str]())
-            rows.append((name, len(seeds), counts["signal"], counts["winner"], counts["naive"]))
-    header = (
-        "Tables",
-        "Count",
-        "Verdict claims a signal",
-        "Names a winner",
-        "Plain paired t claims a signal",
-    )
-    print_table("Six methods, 5 × 5 folds", header, rows)
+    run_parts(default_plan, few_splits)
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ Run one with ``python -m benchmarks.NAME``. Speed is always a ratio to a peer me
 """
 
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -26,6 +27,16 @@ def cpu_seconds(work: Callable[[], object], repeats: int = 3) -> float:
             work()
             times.append(time.process_time() - started)
     return min(times)
+
+
+def run_parts(*parts: Callable[[], None]) -> None:
+    """Run those named on the command line, or else all, on one thread."""
+    by_name = {part.__name__: part for part in parts}
+    if unknown := [name for name in sys.argv[1:] if name not in by_name]:
+        raise SystemExit(f"There is no part {unknown[0]}. Choose among {', '.join(by_name)}.")
+    with threadpool_limits(1):
+        for name in sys.argv[1:] or by_name:
+            by_name[name]()
 
 
 def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

@@ -41,9 +41,12 @@ class Estimate:
         return above, np.maximum(1 - above - below, 0), below
 
 
-def estimate(scores: Floats, folds: int, least_spread: float = 0.0) -> Estimate:
-    """``least_spread`` keeps a few coarse scores that happen to agree from looking certain."""
-    count = scores.shape[-1]
+def estimate(scores: Floats, folds: int, least_spread: float = 0.0, count: int | None = None) -> Estimate:
+    """``least_spread`` keeps a few coarse scores that happen to agree from looking certain.
+
+    ``count`` gives the estimate that so many scores of the same mean and spread would make.
+    """
+    count = count or scores.shape[-1]
     spread = np.maximum(scores.std(axis=-1, ddof=1), least_spread)
     error = np.where(spread < NO_SPREAD, np.nan, spread * np.sqrt(1 / count + 1 / (folds - 1)))
     return Estimate(scores.mean(axis=-1), error, count - 1)

@@ -15,6 +15,7 @@ from algorithms.evaluation.results import Measure, Result, Score
 from algorithms.statistics.corrected import SIGNIFICANT, SURE, Estimate, estimate, holm
 from algorithms.statistics.optimism import scores_of_choosing
 
+ENOUGH_SPLITS = 25  # The default plan's. More add little power.
 MOST_IN_TABLE = 20
 DRAWS, FEWEST_DRAWS = 1000, 100
 BOOTSTRAP_WORK = 1e8  # Cells of weights that may be gone through, about a third of a second.
@@ -45,6 +46,21 @@ def against_baseline(design: Design, ranked: Sequence[Result], baseline: Result)
     scores = np.array([_oriented(result, measure) for result in ranked])
     adjusted = holm(_estimate(design, measure, scores - _oriented(baseline, measure)).p)
     return [_pair(design, result, baseline, measure, p) for result, p in zip(ranked, adjusted, strict=True)]
+
+
+def needs_more_splits(design: Design, ranked: Sequence[Result], baseline: Result) -> bool:
+    """Whether some method's lead over the baseline would be significant if it held over enough splits.
+
+    With a few splits Student's t has such long tails that even perfect scores can fail it. So few scores
+    also say little of their spread, which is therefore taken to be no less than a tossed coin's.
+    """
+    if design.fits >= ENOUGH_SPLITS:
+        return False
+    measure = MEASURES[signal_measure(design.measure.key)]
+    leads = np.array([_oriented(result, measure) for result in ranked]) - _oriented(baseline, measure)
+    spread = design.least_spread(measure) * max(1, 0.5 / np.sqrt(design.grain))
+    foreseen = estimate(leads, design.folds, spread, ENOUGH_SPLITS)
+    return bool(((holm(foreseen.p) < SIGNIFICANT) & (foreseen.mean > 0)).any())
 
 
 def difference(design: Design, result: Result, leader: Result) -> Score:

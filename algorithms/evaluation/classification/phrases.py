@@ -85,6 +85,16 @@ NO_SIGNAL = phrase(
     "No method did convincingly better than guessing. The best score, {measure} {score} "
     "(95% interval {low} to {high}) by {leader}, may be luck.",
 )
+TOO_FEW_SPLITS = phrase(
+    "verdict_too_few_splits",
+    "That is well beyond guessing, but the splits ({splits}) are too few to rule out luck. "
+    "Compare again with the repeats set to {repeats} or more.",
+)
+NO_MORE_SPLITS = phrase(
+    "verdict_no_more_splits",
+    "That is well beyond guessing, but the splits ({splits}) are too few to rule out luck, and this table "
+    "cannot be dealt in more ways. Collect more objects or groups.",
+)
 BEATS_GUESSING = phrase(
     "verdict_beats_guessing",
     "{leader} is clearly better than guessing, with {measure} {score} (95% interval {low} to {high}).",

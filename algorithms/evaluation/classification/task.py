@@ -42,7 +42,7 @@ def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Res
         features=[choice for result in shown if (choice := diagnostics.feature_choice(design, result))],
     )
     return Conclusion(
-        verdict=verdict(design, methods, pairwise),
+        verdict=verdict(design, methods, baseline, pairwise),
         measure=measure.key,
         ranking=[result.run_id for result in scored + unscored],
         differences={

@@ -1,15 +1,20 @@
 """The answer in a sentence or two."""
 
 from collections.abc import Sequence
+from math import ceil
 from typing import Any
 
 from algorithms.evaluation.classification import phrases
+from algorithms.evaluation.classification.comparison import ENOUGH_SPLITS, needs_more_splits
 from algorithms.evaluation.classification.design import Design
 from algorithms.evaluation.classification.findings import Pairwise
 from algorithms.evaluation.results import Result, Verdict
+from algorithms.messages import Message
 
 
-def verdict(design: Design, ranked: Sequence[Result], pairwise: Pairwise | None) -> Verdict:
+def verdict(
+    design: Design, ranked: Sequence[Result], baseline: Result | None, pairwise: Pairwise | None
+) -> Verdict:
     """``ranked`` holds the methods, best first, without the baseline."""
     if not ranked:
         return Verdict("descriptive", [phrases.NOTHING_FINISHED()])
@@ -23,10 +28,12 @@ def verdict(design: Design, ranked: Sequence[Result], pairwise: Pairwise | None)
     if pairwise is None:
         return Verdict("descriptive", [phrases.SCORED_HIGHEST_POOLED(**facts), phrases.NO_TEST_APPLIES()])
     facts |= {"low": score.low, "high": score.high}
-    if not pairwise.against_baseline:
+    if baseline is None:
         return Verdict("descriptive", [phrases.SCORED_HIGHEST(**facts), phrases.NO_BASELINE()])
 
     with_signal = [pair.first for pair in pairwise.against_baseline if pair.judgement == "better"]
+    if not with_signal and needs_more_splits(design, ranked, baseline):
+        return Verdict("descriptive", [phrases.SCORED_HIGHEST(**facts), _too_few_splits(design)])
     if not with_signal:
         return Verdict("no_signal", [phrases.NO_SIGNAL(**facts)])
     if leader.run_id not in with_signal:
@@ -51,3 +58,9 @@ def verdict(design: Design, ranked: Sequence[Result], pairwise: Pairwise | None)
             phrases.BEATS_ALL(second=titles[rivals[0].second], gap=gap.mean, low=gap.low, high=gap.high)
         )
     return Verdict("winner", sentences)
+
+
+def _too_few_splits(design: Design) -> Message:
+    if len(design.fold) < design.plan.repeats:
+        return phrases.NO_MORE_SPLITS(splits=design.fits)
+    return phrases.TOO_FEW_SPLITS(splits=design.fits, repeats=ceil(ENOUGH_SPLITS / design.folds))

@@ -66,6 +66,31 @@ def test_features_chosen_inside_the_folds_find_nothing_in_wide_noise():
     assert found.results[0].outcome.summary.features_used == 10
 
 
+@pytest.mark.parametrize(("folds", "repeats"), [(2, 13), (3, 9)])
+def test_perfect_scores_on_too_few_splits_ask_for_the_repeats_that_settle_it(folds, repeats):
+    problem, methods = clouds((15, 15), features=1, apart=50), ("logistic", "lda", "nearest_centroid")
+
+    few = compare(problem, *methods, plan=plan_of(folds=folds, repeats=1))
+    enough = compare(problem, *methods, plan=plan_of(folds=folds, repeats=repeats))
+
+    assert few.conclusion.verdict.kind == "descriptive"
+    assert f"too few to rule out luck. Compare again with the repeats set to {repeats} or more" in few.text
+    assert "is clearly better than guessing" in enough.text
+
+
+def test_more_repeats_are_not_advised_where_they_would_give_the_same_splits():
+    two_speakers = clouds([10] * 6, features=1, apart=50, groups=np.arange(60) % 2)
+
+    assert "cannot be dealt in more ways" in compare(two_speakers, "lda").text
+
+
+@pytest.mark.parametrize("folds", [2, 3, 5])
+def test_noise_has_no_signal_on_a_few_splits_too(folds):
+    tables, plan = (clouds(apart=0, seed=seed) for seed in range(5)), plan_of(folds=folds, repeats=1)
+
+    assert {compare(each, "lda", plan=plan).conclusion.verdict.kind for each in tables} == {"no_signal"}
+
+
 def test_words_are_recognised_across_four_speakers():
     found = compare(clouds([20] * 6, features=1, apart=3, groups=np.arange(120) % 4), "lda")
 

@@ -1,12 +1,10 @@
 """The number of clusters: the randomized searches against a sweep, "no groups", and the recommendation."""
 
-import sys
 from collections.abc import Callable, Iterator
 
 import numpy as np
 from sklearn.datasets import make_blobs, make_circles
 from sklearn.preprocessing import scale
-from threadpoolctl import threadpool_limits
 
 from algorithms.arrays import Floats, Ints
 from algorithms.cluster_count.quick import quick_count
@@ -15,7 +13,7 @@ from algorithms.cluster_count.structure import find_gaps
 from algorithms.cluster_count.study import count_groups
 from algorithms.cluster_count.trials import Trials, kmeans_clusterer
 from benchmarks.clustering_sets import public_sets
-from benchmarks.measure import print_table
+from benchmarks.measure import print_table, run_parts
 
 SEARCHES_PER_TABLE = 50
 ROUND_SETS = ("s1", "a1", "r15", "d31", "unbalance")
@@ -108,11 +106,7 @@ def recommendations() -> None:
 
 
 def main() -> None:
-    """Name parts on the command line to run only those."""
-    with threadpool_limits(1):
-        for part in (searches, no_groups, recommendations):
-            if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
-                part()
+    run_parts(searches, no_groups, recommendations)
 
 
 if __name__ == "__main__":

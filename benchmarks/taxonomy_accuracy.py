@@ -1,24 +1,25 @@
 """FRiS-Tax against Genie and HDBSCAN. Name the parts to run: public, battery, gaps, family (default all)."""
 
-import sys
+import time
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import numpy as np
 from genieclust import Genie
 from sklearn.cluster import HDBSCAN
 from sklearn.preprocessing import scale
-from threadpoolctl import threadpool_limits
 
 from algorithms import catalogue
 from algorithms.arrays import Floats, Ints
 from algorithms.notices import collected_notices
 from algorithms.taxonomy.fris_tax import FRiSTax
 from benchmarks.clustering_sets import LabelledSet, public_sets
-from benchmarks.measure import print_table
+from benchmarks.measure import print_table, run_parts
 from benchmarks.taxonomy_shapes import SHAPES, STRUCTURELESS, blobs, draw, rings
 from benchmarks.taxonomy_unseen import UNSEEN
 
 FRESH_SEEDS = range(100, 103)  # The weights of FRiS-Tax were fitted on seeds below 20.
+REAL_SETS = ("iris", "wine", "wdbc", "ecoli")
 HEADER = ["FRiS-Tax, k given", "Genie, k given", "FRiS-Tax, k found", "HDBSCAN 5", "HDBSCAN 15"]
 
 
@@ -85,37 +86,58 @@ def gaps() -> None:
 
 
 def family() -> None:
-    sets, rows = public_sets().values(), []
-    for key, params in (
-        ("fris_tax", {"merge": "original"}),
-        ("fris_cluster", {}),
-        ("forel", {}),
-        ("skat", {}),
-    ):
-        models = [
-            catalogue.create(key, n_clusters=table.n_clusters, random_state=0, **params) for table in sets
-        ]
-        ari = [table.ari(model.fit_predict(table.points)) for table, model in zip(sets, models, strict=True)]
-        rows.append([key, *(params.values() or [""]), np.mean(ari)])
-    print_table("The rest of the family on the public sets, k given", ["Method", "Option", "Mean ARI"], rows)
+    sets = public_sets()
+    beside_kmeans(list(sets.values()))
+    amid_noise([sets[name] for name in REAL_SETS])
 
+
+def beside_kmeans(sets: list[LabelledSet]) -> None:
+    methods = [
+        ("kmeans", {}),
+        ("fris_tax", {"merge": "original"}),
+        *((key, {}) for key in ("fris_cluster", "forel", "skat")),
+    ]
+    results = {}
+    for key, params in methods:
+        fitted(key, sets[0].points, 2, **params)  # Loads the compiled kernels.
+        started = time.process_time()
+        models = [fitted(key, table.points, table.n_clusters, **params) for table in sets]
+        seconds = time.process_time() - started
+        pairs = list(zip(sets, models, strict=True))
+        ari = np.mean([table.ari(model.labels_) for table, model in pairs])
+        exact = sum(model.n_clusters_ == table.n_clusters for table, model in pairs)
+        results[" ".join([f"`{key}`", *params.values()])] = ari, exact, seconds
+    yardstick = results["`kmeans`"][2]
+    rows = [
+        (name, ari, exact, f"{seconds / yardstick:.1f}") for name, (ari, exact, seconds) in results.items()
+    ]
+    header = ["Method", "Mean ARI", "Sets given k clusters", "Time over k-means"]
+    print_table("The rest of the family on the public sets, k given", header, rows)
+
+
+def amid_noise(sets: list[LabelledSet]) -> None:
     random, rows = np.random.default_rng(0), []
-    real = [table for name, table in public_sets().items() if name in ("iris", "wine", "wdbc", "ecoli")]
-    for key in ("nat_class", "fris_sdx", "nat_class_tree", "fris_sdx_tree"):
-        outcomes = []
-        for table in real:
-            points = np.hstack([scale(table.points), random.normal(size=(len(table.points), 50))])
-            model = catalogue.create(key, n_clusters=table.n_clusters, random_state=0).fit(points)
-            outcomes.append((table.ari(model.labels_), model.features_.max() >= table.points.shape[1]))
-        rows.append([key, *np.mean(outcomes, axis=0)])
-    print_table("Four real sets with 50 noise features", ["Method", "Mean ARI", "Share choosing noise"], rows)
+    tables = [np.hstack([scale(each.points), random.normal(size=(len(each.points), 50))]) for each in sets]
+    for key in ("kmeans", "nat_class", "fris_sdx", "nat_class_tree", "fris_sdx_tree"):
+        pairs = [(each, fitted(key, X, each.n_clusters)) for each, X in zip(sets, tables, strict=True)]
+        ari = [each.ari(model.labels_) for each, model in pairs]
+        misled = (
+            ""
+            if key == "kmeans"
+            else sum(model.features_.max() >= each.points.shape[1] for each, model in pairs)
+        )
+        rows.append([f"`{key}`", *ari, np.mean(ari), misled])
+    header = ["Method", *REAL_SETS, "Mean", "Sets where noise was chosen"]
+    print_table("ARI on four real sets with 50 noise features, k given", header, rows)
+
+
+def fitted(key: str, X: Floats, n_clusters: int, **params: str) -> Any:
+    return catalogue.create(key, n_clusters=n_clusters, random_state=0, **params).fit(X)
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (public, battery, gaps, family)}
-    with threadpool_limits(1), collected_notices():
-        for name in sys.argv[1:] or parts:
-            parts[name]()
+    with collected_notices():
+        run_parts(public, battery, gaps, family)
 
 
 if __name__ == "__main__":

@@ -7,9 +7,8 @@ import numpy as np
 from numba import njit
 from scipy.spatial.distance import cdist
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats, Ints, Singles
 from algorithms.selection import kernels
-from algorithms.selection.kernels import Singles
 from algorithms.training import by_class
 
 _SAME_DISTANCE = 1e-6  # In F; about what single precision can resolve.
@@ -45,7 +44,7 @@ class Judge:
 
     @cached_property
     def _sums_of_squares(self) -> tuple[Floats, Floats]:
-        return kernels.sums_of_squares(np.ascontiguousarray(self.X), self.codes)
+        return kernels.sums_of_squares(np.ascontiguousarray(self.X), self.codes, len(self._bounds) - 1)
 
     def _layout(self, base: list[int], units: Ints) -> tuple[Singles, Singles, Ints, Ints]:
         return (

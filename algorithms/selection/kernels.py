@@ -7,13 +7,10 @@ Rows are grouped by class, and class ``c`` takes the places ``bounds[c]:bounds[c
 
 import numpy as np
 from numba import njit
-from numpy.typing import NDArray
 
-from algorithms.arrays import Floats, Ints
+from algorithms.arrays import Floats, Ints, Singles
 from algorithms.distances import STORED
 from algorithms.fris import covering
-
-Singles = NDArray[np.float32]
 
 BLOCK = 128
 LANES = 8  # A block is padded to a multiple of this, since a loop's remainder runs one value at a time.
@@ -149,10 +146,10 @@ def stolp_qualities(X: Floats, base: Floats, units: Ints, bounds: Ints) -> tuple
 
 
 @njit(cache=True)
-def sums_of_squares(X: Floats, codes: Ints) -> tuple[Floats, Floats]:
+def sums_of_squares(X: Floats, codes: Ints, classes: int) -> tuple[Floats, Floats]:
     """Each feature's sum of squares between and within the classes."""
     size, count = X.shape
-    sizes, means = np.zeros(codes.max() + 1), np.zeros((codes.max() + 1, count))
+    sizes, means = np.zeros(classes), np.zeros((classes, count))
     for i in range(size):
         code = codes[i]
         sizes[code] += 1

@@ -12,11 +12,10 @@ from algorithms.evaluation.classification.outcomes import out_of_fold
 from algorithms.evaluation.classification.scoring import FROM_SCORES
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.results import Measure, Result, Score
-from algorithms.statistics.corrected import Estimate, estimate, holm
+from algorithms.statistics.corrected import SIGNIFICANT, SURE, Estimate, estimate, holm
 from algorithms.statistics.optimism import scores_of_choosing
-from algorithms.statistics.ranks import SIGNIFICANT
 
-SURE = 0.95
+ENOUGH_SPLITS = 25  # The default plan's. More add little power.
 MOST_IN_TABLE = 20
 DRAWS, FEWEST_DRAWS = 1000, 100
 BOOTSTRAP_WORK = 1e8  # Cells of weights that may be gone through, about a third of a second.
@@ -47,6 +46,21 @@ def against_baseline(design: Design, ranked: Sequence[Result], baseline: Result)
     scores = np.array([_oriented(result, measure) for result in ranked])
     adjusted = holm(_estimate(design, measure, scores - _oriented(baseline, measure)).p)
     return [_pair(design, result, baseline, measure, p) for result, p in zip(ranked, adjusted, strict=True)]
+
+
+def needs_more_splits(design: Design, ranked: Sequence[Result], baseline: Result) -> bool:
+    """Whether some method's lead over the baseline would be significant if it held over enough splits.
+
+    With a few splits Student's t has such long tails that even perfect scores can fail it. So few scores
+    also say little of their spread, which is therefore taken to be no less than a tossed coin's.
+    """
+    if design.fits >= ENOUGH_SPLITS:
+        return False
+    measure = MEASURES[signal_measure(design.measure.key)]
+    leads = np.array([_oriented(result, measure) for result in ranked]) - _oriented(baseline, measure)
+    spread = design.least_spread(measure) * max(1, 0.5 / np.sqrt(design.grain))
+    foreseen = estimate(leads, design.folds, spread, ENOUGH_SPLITS)
+    return bool(((holm(foreseen.p) < SIGNIFICANT) & (foreseen.mean > 0)).any())
 
 
 def difference(design: Design, result: Result, leader: Result) -> Score:
@@ -81,7 +95,7 @@ def optimism(design: Design, ranked: Sequence[Result]) -> Optimism | None:
         return None
     low, high = np.percentile(scores, [2.5, 97.5]).tolist()
     apparent = measure.sign * float(_oriented(ranked[0], measure).mean())
-    return Optimism(apparent, Score(float(scores.mean()), low, high), len(scores))
+    return Optimism(apparent, Score(float(scores.mean()), low, high))
 
 
 def _oriented(result: Result, measure: Measure) -> Floats:

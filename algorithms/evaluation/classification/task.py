@@ -42,7 +42,7 @@ def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Res
         features=[choice for result in shown if (choice := diagnostics.feature_choice(design, result))],
     )
     return Conclusion(
-        verdict=verdict(design, methods, pairwise),
+        verdict=verdict(design, methods, baseline, pairwise),
         measure=measure.key,
         ranking=[result.run_id for result in scored + unscored],
         differences={
@@ -58,15 +58,10 @@ def _is_baseline(result: Result) -> bool:
 
 
 def _pairwise(design: Design, methods: Sequence[Result], baseline: Result | None) -> Pairwise:
-    pairs, leader = comparison.among(design, methods), methods[0].run_id
     return Pairwise(
-        pairs=pairs,
+        pairs=comparison.among(design, methods),
         against_baseline=comparison.against_baseline(design, methods, baseline) if baseline else [],
         baseline_measure=signal_measure(design.measure.key),
-        contenders=[
-            leader,
-            *(pair.second for pair in pairs if pair.first == leader and pair.judgement != "better"),
-        ],
     )
 
 

@@ -11,6 +11,7 @@ from app.experiments import phrases
 from app.tables import warning_phrases as warn
 from app.tables.matching import as_known, coded, counterparts
 from app.tables.numbers import Gaps, read_number
+from app.tables.reading_phrases import TARGET_GUESSED
 from app.tables.table import Table
 
 MOST_NAMED = 50
@@ -18,6 +19,7 @@ MOST_NAMED = 50
 ABOUT_TRAINING = {
     warning.code
     for warning in (
+        TARGET_GUESSED,
         warn.ID_COLUMN,
         warn.ID_AS_FEATURE,
         warn.GROUP_COLUMN,

@@ -6,9 +6,9 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.messages import Message
+from algorithms.twins import FIRST_ROWS, twins
 from app.tables import warning_phrases as say
 from app.tables.arranging import MOST_NAMES_KEPT
-from app.tables.repeats import near_duplicates
 from app.tables.roles import Roles, determines
 from app.tables.spelling import spell_cells
 from app.tables.summary import level_sizes
@@ -106,11 +106,12 @@ def _screen(cells: Floats, labelled: Ints, target: int, features: list[int]) -> 
 
 
 def _repeats(roles: Roles) -> Iterator[Message]:
-    cells, group = roles.grid.cells, roles.holder("group")
+    cells, group = roles.grid.cells[:FIRST_ROWS], roles.holder("group")
     numeric = [at for at in _features(roles) if roles.columns[at].type == "numeric"]
-    twins = near_duplicates(cells, numeric, None if group is None else cells[:, group])
-    if twins:
-        yield say.NEAR_DUPLICATES(count=len(twins), row=twins[0][1] + 1, twin=twins[0][0] + 1)
+    if len(pairs := twins(cells, numeric, None if group is None else cells[:, group])):
+        yield say.NEAR_DUPLICATES(
+            count=len(np.unique(pairs[:, 0])), row=pairs[0, 1] + 1, twin=pairs[0, 0] + 1
+        )
 
 
 def _classes(roles: Roles) -> Iterator[Message]:

@@ -95,6 +95,12 @@ class Grid:
             return int(self.column_lines[column])
         return int(self.lines[row])
 
+    def insert_column(self, at: int, name: str, texts: Sequence[str]) -> None:
+        self.cells = np.insert(self.cells, at, self.words.cells(texts), axis=1)
+        self.names.insert(at, name)
+        if self.column_lines is not None:
+            self.column_lines = np.insert(self.column_lines, at, self.column_lines[at - 1])
+
     def keep_rows(self, kept: Mask) -> None:
         if kept.all():
             return

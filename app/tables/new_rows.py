@@ -9,7 +9,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.messages import Message, Refusal
 from app.media.new_files import open_new_files
-from app.tables import names, phrases, reading_phrases
+from app.tables import names, phrases, reading_phrases, stems
 from app.tables.arranging import MOST_NAMES_KEPT, arrange, name_columns
 from app.tables.filling import fill_grid, typed_text
 from app.tables.grid import Grid
@@ -68,6 +68,8 @@ def _feature_names(training: Table) -> list[str]:
 
 
 def _matched(grid: Grid, format_name: str, training: Table, options: ReadingOptions) -> NewRows:
+    if training.profile.group == stems.COLUMN:
+        stems.add_group_column(grid, fewest=1)
     known = counterparts(grid.names, (column.name for column in training.columns))
     features = [column for column in training.columns if column.role == "feature"]
     if not any(column.name in known for column in features):

@@ -13,6 +13,7 @@ from app.tables.opening import open_grid
 from app.tables.options import ReadingOptions
 from app.tables.roles import Roles, chosen_roles
 from app.tables.schema import Column, TableProfile
+from app.tables.stems import add_group_column
 from app.tables.summary import level_sizes, preview_of, shape_of, summarise
 from app.tables.table import Table
 
@@ -31,6 +32,7 @@ def read_table(
     if second:
         second.join_to(grid)
     limits.check_shape(*grid.cells.shape)
+    add_group_column(grid)
     check_names(options, set(grid.names))
     chosen = chosen_roles(grid, options)
     columns = type_columns(grid, options)

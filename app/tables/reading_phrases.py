@@ -87,6 +87,11 @@ CASE_MERGED = phrase(
 CASE_KEPT = phrase(
     "table_case_kept", "In {names:q}, the values {values:q} differ only in letter case and were kept apart."
 )
+GROUP_FROM_IDS = phrase(
+    "table_group_from_ids",
+    "The ids in {ids:q} look like repeated measurements of objects such as {stem:q}, "
+    "so the column {name:q} was made from them.",
+)
 TARGET_GUESSED = phrase(
     "table_target_guessed",
     "The column {name:q} was taken as the target. Choose another, or none, if it is not.",

@@ -147,7 +147,7 @@ class Roles:
             return named
         likely = self._likely_target([at for at in self._discrete if self.is_free(at)])
         if likely is not None:
-            self.grid.notices.append(reading_phrases.TARGET_GUESSED(name=self.columns[likely].name))
+            self.grid.warnings.append(reading_phrases.TARGET_GUESSED(name=self.columns[likely].name))
         return likely
 
     def _likely_target(self, discrete: list[int]) -> int | None:

@@ -1,13 +1,33 @@
-"""Rows that were entered twice. A method tested on the twin of a training row looks better than it is."""
+"""Rows entered or measured twice. A method tested on the twin of a training row looks better than it is."""
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
 
 from algorithms.arrays import Floats, Ints
 from algorithms.evaluation.problem import UNLABELLED, Problem
+from algorithms.twins import FIRST_ROWS, twins
 
+MOST_ROWS_PAIRED = 50_000  # The work grows with their square.
 MOST_COLUMNS = 100
 CELLS_AT_ONCE = 1_000_000
 RARE_COINCIDENCE = 0.01
+
+
+def groups_of_twins(problem: Problem) -> Ints | None:
+    """One number for each set of rows that are nearly alike, unless some class is all one such set."""
+    rows, numeric = len(problem.X), [at for at in range(problem.X.shape[1]) if at not in problem.levels]
+    pairs = twins(problem.X[:FIRST_ROWS], numeric)
+    if len(pairs) and FIRST_ROWS < rows <= MOST_ROWS_PAIRED:
+        pairs = twins(problem.X, numeric)
+    if all(np.array_equal(problem.X[a], problem.X[b], equal_nan=True) for a, b in pairs):
+        return None
+    _, first_rows, copies = np.unique(_fingerprints(problem.X), return_index=True, return_inverse=True)
+    pairs = np.vstack([pairs, np.column_stack([np.arange(rows), first_rows[copies]])])
+    links = coo_array((np.ones(len(pairs)), pairs.T), shape=(rows, rows))
+    groups = connected_components(links, directed=False)[1].astype(np.intp)
+    sizes, counts = _by_class(problem, groups)
+    return None if (counts[sizes > 0] < 2).any() else groups
 
 
 def groups_of_copies(problem: Problem, folds: int) -> Ints | None:
@@ -22,15 +42,16 @@ def groups_of_copies(problem: Problem, folds: int) -> Ints | None:
     coincidences = len(groups) ** 2 / 2
     for column in problem.X[first_rows, :MOST_COLUMNS].T:
         coincidences *= ((np.unique(column, return_counts=True)[1] / len(column)) ** 2).sum()
-    known = problem.labels != UNLABELLED
-    labels, distinct_labels = (
-        problem.labels[known],
-        np.unique(np.c_[problem.labels, groups][known], axis=0)[:, 0],
-    )
     # Related columns agree more often than that product says, and then a class has only a few distinct rows.
-    sizes = np.bincount(labels)
-    few_patterns = (np.bincount(distinct_labels) < np.minimum(sizes / 2, folds)).any()
+    sizes, counts = _by_class(problem, groups)
+    few_patterns = (counts < np.minimum(sizes / 2, folds)).any()
     return None if coincidences > RARE_COINCIDENCE or few_patterns else groups
+
+
+def _by_class(problem: Problem, groups: Ints) -> tuple[Ints, Ints]:
+    """The rows of each class, and the groups in which it occurs."""
+    labelled = np.c_[problem.labels, groups][problem.labels != UNLABELLED]
+    return np.bincount(labelled[:, 0]), np.bincount(np.unique(labelled, axis=0)[:, 0])
 
 
 def _fingerprints(X: Floats) -> Ints:

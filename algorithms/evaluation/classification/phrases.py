@@ -35,6 +35,13 @@ COPIES_KEPT_TOGETHER = counted(
     "{count} row is an exact copy of another. Copies are kept together, so none is tested on its twin.",
     "{count} rows are exact copies of others. Copies are kept together, so none is tested on its twin.",
 )
+TWINS_KEPT_TOGETHER = counted(
+    "twins_kept_together",
+    "The rows ({rows}) look like repeated measurements of {count} object, so nearly equal rows are kept "
+    "together. If you know the objects, name a group column.",
+    "The rows ({rows}) look like repeated measurements of {count} objects, so nearly equal rows are kept "
+    "together. If you know the objects, name a group column.",
+)
 GROUPS_LEFT_OUT = phrase(
     "groups_left_out", "The rows come in groups, so a whole group is left out at a time, not one row."
 )
@@ -111,6 +118,11 @@ EQUIVALENT = counted(
     "verdict_equivalent",
     "{others} is as good in practice, differing by less than {negligible}.",
     "{others} are as good in practice, differing by less than {negligible}.",
+)
+NOT_BEATING_GUESSING = counted(
+    "verdict_not_beating_guessing",
+    "Yet {others} has not been shown to beat guessing.",
+    "Yet {others} have not been shown to beat guessing.",
 )
 OTHERS_BEAT_GUESSING = counted(
     "verdict_others_beat_guessing",

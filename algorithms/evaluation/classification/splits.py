@@ -9,7 +9,7 @@ from algorithms.arrays import Ints
 from algorithms.evaluation import phrases as refusals
 from algorithms.evaluation.checks import MOST_LEFT_OUT
 from algorithms.evaluation.classification import phrases
-from algorithms.evaluation.classification.copies import groups_of_copies
+from algorithms.evaluation.classification.copies import groups_of_copies, groups_of_twins
 from algorithms.evaluation.classification.design import NEVER_TESTED, positive_class
 from algorithms.evaluation.plan import Plan
 from algorithms.evaluation.problem import UNLABELLED, Problem
@@ -22,6 +22,9 @@ MANY_GROUPS = 300  # Past this, scikit-learn's careful balancing takes seconds a
 
 def split(problem: Problem, plan: Plan) -> Splits:
     notices: list[Message] = []
+    if problem.groups is None and (sets := groups_of_twins(problem)) is not None:
+        problem = replace(problem, groups=sets)
+        notices.append(phrases.TWINS_KEPT_TOGETHER(rows=len(sets), count=sets.max() + 1))
     if problem.groups is None and (copies := groups_of_copies(problem, plan.folds)) is not None:
         problem = replace(problem, groups=copies)
         notices.append(phrases.COPIES_KEPT_TOGETHER(count=len(copies) - len(np.unique(copies))))

@@ -214,3 +214,20 @@ def test_a_class_merged_down_a_sheets_rows_belongs_to_each(tmp_path):
 
     assert cells(table)["class"] == ["ill"] * 3 + ["well"] * 2
     assert table.profile.options.header_row == 2
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"id": [f"sample_{row}" for row in range(40)]},
+        {
+            "id": [f"{'abcdefgh'[row // 5]}x_{row % 5}" for row in range(40)],
+            "class": np.repeat([*"abcdefgh"], 5),
+        },
+        {"id": [f"P{row // 4}-{row % 4}" for row in range(40)], "family": np.arange(40) // 8},
+        {"day": [f"{1 + row % 20:02}.03.{2020 + row // 20}" for row in range(40)]},
+    ],
+    ids=["one stem", "the stems are the classes", "there is a group", "dates"],
+)
+def test_no_group_is_made_of_ids_that_only_look_like_repeats(columns):
+    assert "group id" not in cells(read(csv_of(**columns, x=X)))

@@ -84,5 +84,5 @@ def test_reliability_is_not_fooled_by_a_patients_other_rows():
         found = calibrate(problem, plan_of(), Candidate("knn", {"n_neighbors": 1}))
         return found.of(np.array([0]), np.array([[1.0, 0.0]]))[0]
 
-    assert stated(by_row) > 0.9
+    assert stated(replace(by_row, groups=np.arange(180))) > 0.9
     assert stated(replace(by_row, groups=np.arange(180) // 3)) < 0.65

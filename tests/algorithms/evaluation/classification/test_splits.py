@@ -111,3 +111,11 @@ def test_a_test_table_must_exist_and_hold_known_classes():
         train_test(clouds(), protocol="test_table")
     with pytest.raises(Refusal, match="No training row has class “b”"):
         train_test(replace(clouds(), test=np.arange(50) >= 25), protocol="test_table")
+
+
+def test_tight_little_classes_are_not_taken_for_repeated_measurements():
+    random, y = np.random.default_rng(0), np.arange(50) // 5
+
+    problem = problem_of(random.normal(size=(10, 100))[y] + 0.1 * random.normal(size=(50, 100)), y)
+
+    assert train_test(problem)[1] == ""

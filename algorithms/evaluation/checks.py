@@ -203,7 +203,10 @@ def _checked(plan: Plan, candidate: Candidate, shapes: Sequence[Shape]) -> Candi
     with _at("selector"):
         selector = _checked_step(candidate.selector, "selection", shapes)
     label = (candidate.label or "").strip() or None
-    return replace(candidate, params=params, label=label, imputer=imputer, selector=selector)
+    categories = candidate.categories and plan.task == "clustering"  # Other tasks always use them.
+    return replace(
+        candidate, params=params, label=label, imputer=imputer, selector=selector, categories=categories
+    )
 
 
 def _checked_step(step: Step | None, role: Role, shapes: Sequence[Shape]) -> Step | None:
@@ -241,5 +244,6 @@ def essence(candidate: Candidate) -> str:
         step and (step.algorithm, titles.unset(step.entry) | step.params)
         for step in (candidate, candidate.imputer, candidate.selector)
     ]
-    preparation = (candidate.scaling or candidate.default_scaling, candidate.log, candidate.standardise_rows)
+    switches = (candidate.log, candidate.standardise_rows, candidate.categories)
+    preparation = (candidate.scaling or candidate.default_scaling, *switches)
     return repr((steps, preparation, candidate.label, grids.search_space(candidate)))

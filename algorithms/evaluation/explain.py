@@ -25,7 +25,7 @@ from algorithms.explanations import (
     Tree,
     TreeNode,
 )
-from algorithms.preparation.steps import LinearScaler
+from algorithms.preparation.steps import LinearScaler, Without
 from algorithms.preparation.terms import encoded_columns
 
 
@@ -43,7 +43,7 @@ def explanations(
     found = []
     if weights or hasattr(method, "explain"):
         found = _Translator(pipeline, len(problem.X), rows, kept, features, terms).explained(method)
-    if selector is not None:
+    if selector is not None and not isinstance(selector, Without):
         labelled = rows[problem.labels[rows] != UNLABELLED]
         own = _Translator(pipeline, len(problem.X), labelled, columns, features, terms).explained(selector)
         if not any(isinstance(each, ChosenFeatures) for each in own):

@@ -13,11 +13,19 @@ from sklearn.pipeline import Pipeline
 from algorithms.arrays import Ints
 from algorithms.catalogue.parameters import Features
 from algorithms.evaluation import phrases
+from algorithms.evaluation.clustering.categories import set_aside
 from algorithms.evaluation.plan import Candidate, Step
 from algorithms.evaluation.problem import UNLABELLED, Problem
 from algorithms.gaps.cube import Placed
 from algorithms.messages import Refusal
-from algorithms.preparation.steps import Indicators, LinearScaler, Logarithm, RankScaler, RowStandardiser
+from algorithms.preparation.steps import (
+    Indicators,
+    LinearScaler,
+    Logarithm,
+    RankScaler,
+    RowStandardiser,
+    Without,
+)
 from algorithms.preparation.terms import encoded_columns, indicators
 
 DEFAULT_FILLER = Step("median")
@@ -152,4 +160,6 @@ def _preparation(candidate: Candidate, problem: Problem, seed: int, expect_gaps:
         steps.append(("scale", RankScaler() if scaling == "rank" else LinearScaler(scaling)))
     if candidate.selector:
         steps.append(("select", _estimator(candidate.selector, problem, seed, features)))
+    elif set_aside(problem, candidate):
+        steps.append(("select", Without(tuple(flags.tolist()))))
     return steps

@@ -67,6 +67,7 @@ class Candidate:
     selector: Step | None = None
     log: bool = False
     standardise_rows: bool = False
+    categories: bool = False  # Whether a clusterer sees them beside the numbers.
     sweep: dict[str, Values] = field(default_factory=dict)  # Becomes one candidate for each combination.
     tune: bool | dict[str, Values] = False  # Chosen in each training fold; true is the ready search space.
     swept: tuple[str, ...] = ()  # The parameters of the sweep that this candidate came from.
@@ -109,6 +110,8 @@ class Candidate:
             details.append(title_phrases.LOGARITHM())
         if self.standardise_rows:
             details.append(title_phrases.ROWS_STANDARDISED())
+        if self.categories:
+            details.append(title_phrases.WITH_CATEGORIES())
         if self.scaling and self.scaling != self.default_scaling:
             details.append(title_phrases.SCALINGS[self.scaling]())
         if self.tune is True:

@@ -13,6 +13,7 @@ EMPTY = phrase("title_empty", "not set")
 GIVEN = phrase("title_given", "given")
 LOGARITHM = phrase("title_logarithm", "logarithms")
 ROWS_STANDARDISED = phrase("title_rows", "rows standardised")
+WITH_CATEGORIES = phrase("title_categories", "with categories")
 TUNED = phrase("title_tuned", "tuned")
 TUNED_ONLY = phrase("title_tuned_only", "tuned: {names}")
 SCALINGS = {

@@ -54,7 +54,8 @@ def only_rows(problem: Problem, rows: Ints) -> Problem:
 
 def standardised(problem: Problem) -> Floats:
     """The rows filled, encoded and standardised, as most methods see them by default."""
-    return fit_preparation(Candidate("kmeans", scaling="standard"), problem, np.arange(len(problem.X)), 0)[1]
+    plain = Candidate("kmeans", scaling="standard", categories=True)
+    return fit_preparation(plain, problem, np.arange(len(problem.X)), 0)[1]
 
 
 def _features(shown: Problem, features: Sequence[str]) -> Plane:

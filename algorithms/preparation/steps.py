@@ -33,6 +33,23 @@ class Indicators(TransformerMixin, BaseEstimator):
         return encoded
 
 
+class Without(TransformerMixin, BaseEstimator):
+    """Leave these columns out."""
+
+    def __init__(self, columns: Sequence[int]) -> None:
+        self.columns = columns
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        self.kept_ = _all_but(self.columns, np.shape(X)[1])
+        return self
+
+    def get_support(self) -> Mask:
+        return self.kept_
+
+    def transform(self, X: Floats) -> Floats:
+        return np.ascontiguousarray(X[:, self.kept_])
+
+
 class Logarithm(TransformerMixin, BaseEstimator):
     """log x for columns that are positive in training, and sign(x)·log(1 + |x|) for the others."""
 

@@ -29,6 +29,7 @@ class NewCandidate(Body):
     selector: NewStep | str | None = None
     log: bool = False
     standardise_rows: bool = False
+    categories: bool = False
     sweep: dict[str, Values] = {}
     tune: bool | dict[str, Values] = False
 

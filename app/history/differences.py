@@ -55,7 +55,9 @@ def of_candidate(candidate: Candidate) -> Settings:
     for title, value in (
         (_("Logarithm"), candidate.log),
         (_("Standardised rows"), candidate.standardise_rows),
-        (_("Tuning"), candidate.tune),
+        (_("Categories"), candidate.categories)
+        if candidate.entry.task == "clustering"
+        else (_("Tuning"), candidate.tune),
     ):
         settings[title] = value, say(title_phrases.ON() if value else title_phrases.OFF())
     return settings

@@ -14,6 +14,11 @@ COUNT_CHOSEN = counted(
     "No number of clusters was given and this method cannot find it. It was asked for {count} clusters, "
     "the number at which round clusters fit the data best (by silhouette).",
 )
+CATEGORIES_SET_ASIDE = phrase(
+    "clustering_categories_set_aside",
+    "The clusters rest on the numbers alone, since a category would cut each of them into pieces. "
+    "The profiles still show {names:q}.",
+)
 ONE_CLUSTER_FOUND = phrase("clustering_one_cluster_found", "The method found a single cluster.")
 NOISE_FOUND = phrase("clustering_noise_found", "Rows set aside as noise: {noise} of {rows}.")
 

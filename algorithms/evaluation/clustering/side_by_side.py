@@ -6,6 +6,7 @@ from itertools import count
 import numpy as np
 
 from algorithms.arrays import Ints
+from algorithms.evaluation.clustering.categories import as_clustered
 from algorithms.evaluation.clustering.findings import NOISE, Partition, Partitions
 from algorithms.evaluation.clustering.matching import matched_colours
 from algorithms.evaluation.clustering.verdict import classes_known
@@ -21,7 +22,8 @@ def labels_of(result: Result) -> Ints:
 
 
 def side_by_side(problem: Problem, results: Sequence[Result], kind: MapKind | None, seed: int) -> Partitions:
-    shown = make_map(problem, kind, rows=_map_rows(results, seed), seed=seed)
+    seen = as_clustered(problem, [result.candidate for result in results])
+    shown = make_map(seen, kind, rows=_map_rows(results, seed), seed=seed)
     classes = problem.labels[shown.rows] if classes_known(results) else None
     on_map = [labels_of(result)[shown.rows] for result in results]
     runs = list(map(_partition, results, on_map, matched_colours(classes, on_map)))

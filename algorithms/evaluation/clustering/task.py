@@ -14,8 +14,9 @@ import numpy as np
 from algorithms.arrays import Floats, Ints
 from algorithms.cluster_count.structure import caveats_on_no_groups, find_gaps
 from algorithms.evaluation.clustering import phrases, verdict
+from algorithms.evaluation.clustering.categories import as_clustered, set_aside
 from algorithms.evaluation.clustering.confidence import confidence
-from algorithms.evaluation.clustering.findings import MOST_SHOWN, NOISE, SAMPLE_SIZE, Profiles
+from algorithms.evaluation.clustering.findings import MOST_SHOWN, NOISE, SAMPLE_SIZE, Agreement, Profiles
 from algorithms.evaluation.clustering.fitting import COUNT, Prepared, prepare
 from algorithms.evaluation.clustering.matching import agreement_between
 from algorithms.evaluation.clustering.profiles import profile
@@ -49,6 +50,8 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
     seconds = time.process_time() - started + getattr(pipeline[-1], "sandbox_seconds_", 0)
     method, labels = pipeline[-1], np.asarray(pipeline[-1].labels_, dtype=np.intp)
     clusters, sample = cluster_count(labels), splits.arrays["sample"]
+    if unseen := set_aside(problem, candidate):
+        notices.append(phrases.CATEGORIES_SET_ASIDE(names=[problem.feature_names[at] for at in unseen]))
     if clusters == 1:
         notices.append(phrases.ONE_CLUSTER_FOUND())
     if noise := int((labels == NOISE).sum()):
@@ -100,16 +103,19 @@ def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Res
     if not results:
         return Conclusion(Verdict("descriptive", [phrases.NOTHING_DIVIDED()]), None, [])
     ranked, sample = verdict.ranked(results), splits.arrays["sample"]
-    ranking, shown = [result.run_id for result in ranked], ranked[:MOST_SHOWN]
-    labels = {result.run_id: labels_of(result) for result in shown}
-    agreement = agreement_between({run_id: partition[sample] for run_id, partition in labels.items()})
+    shown, classes_known = ranked[:MOST_SHOWN], verdict.classes_known(results)
+    if not classes_known:  # So that the tabs open on the clusters that the verdict speaks of.
+        circle = verdict.agreeing(shown, _agreement(shown, sample))
+        shown = [shown[at] for at in sorted(range(len(shown)), key=lambda at: at not in circle)]
+    ranking = [result.run_id for result in (*shown, *ranked[MOST_SHOWN:])]
+    labels, agreement = {result.run_id: labels_of(result) for result in shown}, _agreement(shown, sample)
     findings = {
         "partitions": side_by_side(problem, shown, None, plan.seed),
         "agreement": agreement,
         "profiles": Profiles([profile(problem, run_id, partition) for run_id, partition in labels.items()]),
     }
-    clear_gap = _clear_gap(only_rows(problem, sample), results, plan.seed)
-    classes_known = verdict.classes_known(results)
+    candidates = [result.candidate for result in results]
+    clear_gap = _clear_gap(as_clustered(only_rows(problem, sample), candidates), results, plan.seed)
     sentences = (
         verdict.against_classes(ranked, clear_gap)
         if classes_known
@@ -122,6 +128,10 @@ def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Res
     best = verdict.ari_of(ranked[0])
     differences = {result.run_id: Score(verdict.ari_of(result) - best) for result in ranked[1:]}
     return Conclusion(Verdict("descriptive", sentences), "ari", ranking, differences, 0.0, findings)
+
+
+def _agreement(results: Sequence[Result], sample: Ints) -> Agreement:
+    return agreement_between({result.run_id: labels_of(result)[sample] for result in results})
 
 
 def _clear_gap(sample: Problem, results: Sequence[Result], seed: int) -> bool | None:

@@ -63,22 +63,28 @@ def _clusters(result: Result) -> int:
     return int(result.outcome.summary.model_size or 0)
 
 
-def _on_agreement(results: Sequence[Result], agreement: Agreement) -> Message:
-    def between(a: int, b: int) -> float:
-        return agreement.ari[a][b] or 0.0
+def agreeing(results: Sequence[Result], agreement: Agreement) -> list[int]:
+    """The positions of the most results that make nearly the same clusters."""
 
     def circle_of(first: int) -> list[int]:
         circle = [first]
-        for other in divided:
+        for other in _divided(results):
             alike = _clusters(results[other]) == _clusters(results[first]) and other != first
-            if alike and all(between(member, other) >= NEARLY_THE_SAME for member in circle):
+            if alike and all((agreement.ari[member][other] or 0) >= NEARLY_THE_SAME for member in circle):
                 circle.append(other)
         return circle
 
-    divided = [position for position, result in enumerate(results) if _clusters(result) > 1]
+    return max(map(circle_of, _divided(results)), key=len, default=[])
+
+
+def _divided(results: Sequence[Result]) -> list[int]:
+    return [position for position, result in enumerate(results) if _clusters(result) > 1]
+
+
+def _on_agreement(results: Sequence[Result], agreement: Agreement) -> Message:
+    divided, circle = _divided(results), agreeing(results, agreement)
     if not divided:
         return phrases.NOTHING_DIVIDED()
-    circle = max(map(circle_of, divided), key=len)
     count = _clusters(results[circle[0]])
     if len(divided) == 1:
         return phrases.FINDS(method=results[divided[0]].candidate.title, count=count)
@@ -86,4 +92,4 @@ def _on_agreement(results: Sequence[Result], agreement: Agreement) -> Message:
         return phrases.ALL_AGREE(count=count)
     if len(circle) > 1:
         return phrases.SOME_AGREE(methods=[results[member].candidate.title for member in circle], count=count)
-    return phrases.DISAGREE(ari=max(between(*pair) for pair in combinations(divided, 2)))
+    return phrases.DISAGREE(ari=max(agreement.ari[a][b] or 0.0 for a, b in combinations(divided, 2)))

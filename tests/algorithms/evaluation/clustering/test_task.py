@@ -96,7 +96,8 @@ def test_with_classes_the_verdict_names_the_closest_method_but_no_winner():
 def test_without_classes_no_index_ranks_the_methods():
     found = conclusion(table(blobs()[0]), kmeans(2), KMEANS, MIXTURE)
 
-    assert (found.measure, found.ranking) == (None, [1, 2, 3])
+    assert (found.measure, found.ranking) == (None, [2, 3, 1])  # Those that agree come first.
+    assert [profile.run_id for profile in found.findings["profiles"].runs] == found.ranking
     assert "make nearly the same 4 clusters" in text(found.verdict.sentences)
     assert "no method is named the best" in text(found.verdict.sentences)
 
@@ -191,3 +192,24 @@ def test_asking_for_too_many_clusters_does_not_make_real_groups_vanish():
     found = conclusion(table(blobs(400)[0]), Candidate("fris_tax", {"n_clusters": 12}))
 
     assert "holds separate groups" in text(found.verdict.sentences)
+
+
+def with_region(X):
+    region = np.random.default_rng(1).integers(3, size=len(X))
+    return replace(table(np.column_stack([X, region])), levels={X.shape[1]: "abc"})
+
+
+def test_a_category_cuts_the_clusters_into_pieces_only_on_request():
+    problem = with_region(blobs(600)[0])
+
+    plain, asked = outcome(problem, TAX).summary, outcome(problem, replace(TAX, categories=True)).summary
+
+    assert (plain.model_size, asked.model_size) == (4, 12)
+    assert "“x2”" in text(plain.notices)
+
+
+@pytest.mark.parametrize("candidate", [TAX, KMEANS], ids=["its own test", "the verdict's"])
+def test_a_category_makes_no_groups_of_one_cloud(candidate):
+    problem = with_region(np.random.default_rng(0).normal(size=(600, 3)))
+
+    assert text(conclusion(problem, candidate).verdict.sentences).startswith("No groups")

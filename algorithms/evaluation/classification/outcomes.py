@@ -30,10 +30,12 @@ from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.evaluation.problem import UNLABELLED, Problem
 from algorithms.evaluation.results import Outcome, Score, Splits, Summary
 from algorithms.evaluation.tasks import Progress
-from algorithms.explanations import Explanation, Prototypes, selection
+from algorithms.explanations import ChosenFeatures, Explanation, Prototypes, selection
 from algorithms.maps.prototypes import with_maps
 from algorithms.messages import Message
 from algorithms.notices import collected_notices
+
+SAME_ON_ANY_TABLE = ("balanced_accuracy", "mcc", "roc_auc")  # For one answer to all, so there is no doubt.
 
 
 def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, progress: Progress) -> Outcome:
@@ -59,10 +61,12 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
     width = 0 if "baseline" in candidate.entry.capabilities else problem.X.shape[1]
     counts = [width if each is None else len(each) for each in seen.chosen]
     if any(each is not None for each in seen.chosen):
-        arrays["chosen"] = np.concatenate(
-            [np.arange(width) if each is None else each for each in seen.chosen]
-        )
-        arrays["chosen_counts"] = np.array(counts)
+        leading = [np.arange(width) if each is None else each for each in seen.leading]
+        arrays["chosen"], arrays["chosen_counts"] = np.concatenate(leading), np.array(list(map(len, leading)))
+    scores = outcome.summary.scores
+    for key in SAME_ON_ANY_TABLE if "baseline" in candidate.entry.capabilities else ():
+        if scores[key].low is not None and not np.ptp(outcome.arrays[f"fold_{key}"]):
+            scores[key] = Score(scores[key].mean, scores[key].mean, scores[key].mean)
     summary = replace(
         outcome.summary,
         # Splits differ a little in size, and would repeat one notice with many numbers.
@@ -111,6 +115,7 @@ class _Fits:
     design: Design
     progress: Progress
     chosen: list[Ints | None] = field(default_factory=list)
+    leading: list[Ints | None] = field(default_factory=list)  # The chosen features, else the weightiest.
     prototypes: list[int] = field(default_factory=list)
     settings: list[dict[str, Any]] = field(default_factory=list)
     explains: bool = False
@@ -124,7 +129,9 @@ class _Fits:
         if not self.chosen:
             self.explains = bool(found or explanations(trained.pipeline, self.design.problem, trained.rows))
         chosen = selection(found)
-        self.chosen.append(None if chosen is None else np.array(chosen.features, dtype=np.intp))
+        leading = chosen or next((each for each in found if isinstance(each, ChosenFeatures)), None)
+        for kept, features in ((self.chosen, chosen), (self.leading, leading)):
+            kept.append(None if features is None else np.array(features.features, dtype=np.intp))
         if sizes := [len(each.rows) for each in found if isinstance(each, Prototypes)]:
             self.prototypes.append(sizes[0])
         self.settings.append(trained.settings)

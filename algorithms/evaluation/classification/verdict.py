@@ -50,7 +50,10 @@ def verdict(
         sentences.append(
             phrases.EQUIVALENT(others=equal, count=len(equal), negligible=design.plan.equivalence)
         )
-    if close or equal:
+    named = [pair.second for pair in rivals if pair.judgement in ("cannot_tell", "equivalent")]
+    if unproven := [titles[run] for run in named if run not in with_signal]:
+        sentences.append(phrases.NOT_BEATING_GUESSING(others=unproven, count=len(unproven)))
+    if named:
         return Verdict("tie", sentences)
     if rivals:
         gap = rivals[0].difference

@@ -161,3 +161,24 @@ def test_unlabelled_rows_and_an_empty_class_change_nothing():
     before, after = (compare(each, "logistic", "fris_stolp") for each in (plain, padded))
 
     assert before.text == after.text
+
+
+def test_a_rival_still_in_the_race_is_marked_if_it_may_be_guessing():
+    problem = clouds((12, 12), features=30, apart=2.5)
+
+    found = compare(
+        problem,
+        Candidate("logistic", selector=Step("anova", {"n_features": 1})),
+        "knn",
+        plan=plan_of(repeats=5),
+    )
+
+    assert found.conclusion.verdict.kind == "tie"
+    assert found.text.endswith("Yet Nearest neighbours has not been shown to beat guessing.")
+
+
+def test_the_baselines_balanced_accuracy_is_beyond_doubt(close_race):
+    scores = close_race[1].results[-1].outcome.summary.scores
+
+    assert scores["balanced_accuracy"].low == scores["balanced_accuracy"].high == 0.5
+    assert scores["accuracy"].low < scores["accuracy"].high

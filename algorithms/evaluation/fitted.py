@@ -6,6 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import coo_array
 from sklearn.pipeline import Pipeline
 
 from algorithms.arrays import Floats, Ints
@@ -23,6 +24,13 @@ class Decisions:
     labels: Ints  # Positions in ``classes``, or clusters from 0.
     reliability: Floats  # A class's chance of being right, or a cluster's confidence; NaN if there is none.
     stolps: Ints | None = None  # Rows × 2: the table's row of the nearest own stolp and of its rival.
+
+
+def by_group(decisions: Decisions, groups: Ints) -> tuple[Ints, Floats]:
+    """For each row, the class that its group's rows vote for by reliability, and the share that gave it."""
+    votes = coo_array((decisions.reliability, (groups, decisions.labels))).tocsr()
+    voted = votes.argmax(axis=1)[groups]
+    return voted, (np.bincount(groups, voted == decisions.labels) / np.bincount(groups))[groups]
 
 
 @dataclass(frozen=True)

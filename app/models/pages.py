@@ -67,6 +67,13 @@ def _answers(prediction: PredictionView) -> Grid:
         "rival_stolp": Heading(
             text=_("Nearest rival stolp"), help=_("The most similar typical object of another class.")
         ),
+        "group": Heading(text=_("Group")),
+        "group_class": Heading(
+            text=_("Class of the group"), help=_("Its rows vote, each with the weight of its reliability.")
+        ),
+        "group_agreement": Heading(
+            text=_("Agreement"), help=_("The share of the group's rows that gave it."), numeric=True, places=2
+        ),
         "given_class": Heading(text=_("Class in the file")),
     }
     cut = _(

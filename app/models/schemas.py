@@ -4,6 +4,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
+from app.datasets.service import profile_of
 from app.i18n import say
 from app.jobs.models import Status
 from app.models import phrases, service
@@ -14,7 +15,7 @@ LOADING = """import pandas as pd
 import skops.io
 
 model = skops.io.load("model.skops", trusted={types})
-print(model.predict(pd.read_csv("new_rows.csv")))
+print(model.predict(pd.read_csv("new_rows.csv", na_values={gaps})))
 """
 
 
@@ -36,6 +37,7 @@ class ModelView(BaseModel):
     @classmethod
     def of(cls, model: Model) -> Self:
         downloadable = model.fitted_id and not model.run.candidate.uploads
+        gaps = profile_of(model.run.comparison.dataset).options.gap_words
         return cls(
             id=model.id,
             run_id=model.run_id,
@@ -47,7 +49,7 @@ class ModelView(BaseModel):
                 [phrases.MODEL_CHANGED(version=model.version)] if model.version > 1 else []
             ),
             built_with=model.built_with,
-            python=LOADING.format(types=model.types) if downloadable else None,
+            python=LOADING.format(types=model.types, gaps=gaps) if downloadable else None,
         )
 
 
@@ -79,7 +81,8 @@ class PredictionView(PredictionBrief):
     rows: list[dict[str, int | float | str | None]] = Field(
         [],
         description="Each has `id`; `class` and `reliability`, or `cluster` and `confidence`; "
-        "for a stolp method `own_stolp` and `rival_stolp`; and `given_class` if the rows came with classes.",
+        "for a stolp method `own_stolp` and `rival_stolp`; with a group column `group` and, if a group has "
+        "one class, `group_class` and `group_agreement`; and `given_class` if the rows came with classes.",
     )
 
 

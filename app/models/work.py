@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from algorithms.evaluation.classification.design import Design
 from algorithms.evaluation.classification.outcomes import out_of_fold
 from algorithms.evaluation.classification.reliability import calibrate, reliability_from
-from algorithms.evaluation.fitted import FittedModel
+from algorithms.evaluation.fitted import FittedModel, by_group
 from algorithms.evaluation.pipeline import inputs
 from algorithms.evaluation.results import Arrays
 from app.blobs import cache
@@ -27,7 +27,8 @@ from app.models.models import Model, Prediction
 from app.settings import settings
 from app.store.connection import store
 from app.tables.new_rows import NewRows, new_rows_from_records, read_new_rows
-from app.tables.table import Table
+from app.tables.roles import determines
+from app.tables.table import Table, group_codes
 
 CHECKED_ROWS = 2000
 
@@ -121,6 +122,16 @@ def _answers(fitted: FittedModel, new: NewRows, training: Table) -> Arrays:
         columns["own_stolp"], columns["rival_stolp"] = (
             np.array(training.row_ids(rows)) for rows in decisions.stolps.T
         )
+    for at in new.table.having("group"):
+        columns["group"] = np.array(new.table.cells(at))
+        if fitted.classes and _one_class_to_a_group(training):
+            voted, agreement = by_group(decisions, group_codes(new.table.values[:, at]))
+            columns |= {"group_class": np.array(fitted.classes)[voted], "group_agreement": agreement}
     if new.classes is not None:
         columns["given_class"] = np.array(new.classes)
     return columns
+
+
+def _one_class_to_a_group(table: Table) -> bool:
+    """As a patient has one diagnosis, but a speaker says many words."""
+    return determines(table.values[:, table.having("group")[0]], table.values[:, table.having("target")[0]])

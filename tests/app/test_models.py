@@ -118,3 +118,16 @@ def test_it_answers_the_same_after_a_restart_while_every_slot_is_busy(tmp_path):
 
         assert predicted(api, model)["rows"] == before
         assert ok(api.get(f"/experiments/{busy['id']}"))["results"][0]["status"] == "running"
+
+
+def test_the_rows_of_one_patient_vote_for_one_class(api):
+    table = pd.read_csv(io.StringIO(samples.patients()))
+    table.insert(0, "patient", [f"P{row % 20}" for row in table.index])
+    markers = {"A": [-1, -1, 4.5], "B": [4.5]}
+    new = [NEW[0] | {"patient": name, "marker": marker} for name in markers for marker in markers[name]]
+
+    rows = predicted(api, model_of(api, table.to_csv(index=False), "logistic"), new)["rows"]
+
+    assert [row["class"] for row in rows] == ["healthy", "healthy", "ill", "ill"]
+    voted = [(row["group"], row["group_class"], row["group_agreement"]) for row in rows]
+    assert voted == [*[("A", "healthy", 2 / 3)] * 3, ("B", "ill", 1)]

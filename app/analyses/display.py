@@ -1,5 +1,12 @@
 """An analysis inside a tab: the offer to compute it, then its progress, then its result."""
 
+from collections.abc import Sequence
+from contextlib import suppress
+
+from algorithms.catalogue.parameters import Parameter
+from algorithms.evaluation import titles
+from algorithms.messages import Refusal
+from app.accounts.models import User
 from app.analyses import service
 from app.analyses.kind import kinds
 from app.analyses.models import Analysis
@@ -8,7 +15,7 @@ from app.experiments.models import Run
 from app.i18n import _, say
 from app.jobs.models import UNFINISHED
 from app.methods.schemas import field_of
-from app.web.panels import Note, Offer, Panel, Pending
+from app.web.panels import Choice, Note, Offer, Panel, Pending
 from app.web.problems import API_PREFIX
 
 
@@ -16,12 +23,18 @@ def analysis_panels(context: Context, key: str, run: Run | None = None) -> list[
     kind = service.on_offer(context, run).get(key)
     if kind is None:
         return []
-    analysis = service.latest(context, key, run)
-    if analysis and analysis.status in UNFINISHED:
-        return outcome_panels(context, analysis)
-    fields = [field_of(parameter) for parameter in kind.parameters(context)]
-    for field in fields:
-        field.default = (analysis.params if analysis else {}).get(field.name, field.default)
+    asked = service.asked_for(context, key, run)
+    if asked and asked[0].status in UNFINISHED:
+        return outcome_panels(context, asked[0])
+    parameters = kind.parameters(context)
+    menus = [_choose_among(context, asked, parameters)] if len(asked) > 1 else []
+    analysis = asked[int(menus[0].value.partition("-")[0]) - 1] if menus else next(iter(asked), None)
+    given, fields = analysis.params if analysis else service.last_params(context, key), []
+    for parameter in parameters:
+        fields.append(field_of(parameter))
+        with suppress(Refusal, KeyError):  # Another experiment may have allowed more.
+            parameter.checked(given[parameter.name])
+            fields[-1].default = given[parameter.name]
     offer = Offer(
         title=_(kind.title),
         caption=_(kind.description),
@@ -31,7 +44,21 @@ def analysis_panels(context: Context, key: str, run: Run | None = None) -> list[
         fields=fields,
         shown=kind.shown,
     )
-    return [*(outcome_panels(context, analysis) if analysis else ()), offer]
+    return [*menus, *(outcome_panels(context, analysis) if analysis else ()), offer]
+
+
+def _choose_among(context: Context, asked: Sequence[Analysis], parameters: Sequence[Parameter]) -> Choice:
+    """Each by what sets it apart, its author and its date. A choice lapses when a new one is asked for."""
+    varied = [each for each in parameters if len({repr(one.params.get(each.name)) for one in asked}) > 1]
+    options = {}
+    for place, analysis in enumerate(asked, 1):
+        settings = [say(titles.setting(each, analysis.params.get(each.name))) for each in varied]
+        user_id = analysis.parts[0].job.user_id
+        author = [context.db.get_one(User, user_id).name] if user_id else []
+        options[f"{place}-{asked[0].id}"] = " · ".join(
+            [*settings, *author, f"{analysis.created_at:%Y-%m-%d}"]
+        )
+    return context.choose(asked[0].kind, _("Result"), options)
 
 
 def outcome_panels(context: Context, analysis: Analysis) -> list[Panel]:

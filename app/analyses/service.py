@@ -1,4 +1,4 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import select
@@ -9,10 +9,12 @@ from app.analyses import phrases
 from app.analyses.kind import AnalysisKind, kinds
 from app.analyses.models import Analysis, Part
 from app.experiments.context import Context
-from app.experiments.models import Run
+from app.experiments.models import Comparison, Experiment, Run
 from app.jobs import service as jobs
 from app.jobs.models import Job
 from app.phrases import FIELD_UNKNOWN
+
+MOST_LISTED = 20
 
 
 def is_ready(context: Context, run: Run | None) -> bool:
@@ -50,9 +52,25 @@ def start(
     return analysis
 
 
-def latest(context: Context, key: str, run: Run | None = None) -> Analysis | None:
+def asked_for(context: Context, key: str, run: Run | None = None) -> Sequence[Analysis]:
+    """Newest first."""
     same = select(Analysis).filter_by(comparison_id=context.comparison.id, kind=key, run_id=run and run.id)
-    return context.db.scalar(same.order_by(Analysis.id.desc()).limit(1))
+    return context.db.scalars(same.order_by(Analysis.id.desc()).limit(MOST_LISTED)).all()
+
+
+def latest(context: Context, key: str, run: Run | None = None) -> Analysis | None:
+    return next(iter(asked_for(context, key, run)), None)
+
+
+def last_params(context: Context, key: str) -> Mapping[str, Any]:
+    """Those last given for this table in any experiment, so that costs, say, are typed only once."""
+    on_table = (
+        select(Analysis.params).filter_by(kind=key).join(Analysis.comparison).join(Comparison.experiment)
+    )
+    kept = on_table.where(
+        Comparison.dataset_id == context.comparison.dataset_id, Experiment.trashed_at.is_(None)
+    )
+    return context.db.scalar(kept.order_by(Analysis.id.desc()).limit(1)) or {}
 
 
 def cancel(db: Session, analysis: Analysis) -> None:

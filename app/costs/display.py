@@ -7,6 +7,7 @@ from algorithms import catalogue
 from algorithms.budget.answer import BudgetAnswer, BudgetStep
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.results import Score
+from algorithms.messages import N_
 from app.analyses.models import Analysis
 from app.experiments import shown
 from app.experiments.context import Context
@@ -21,7 +22,7 @@ def budget_panels(context: Context, analysis: Analysis) -> list[Panel]:
     answer: BudgetAnswer = typed(BudgetAnswer, analysis.parts[0].result)
     asked = analysis.params["budget"]
     return [
-        Note(text=" ".join(_advice(answer, asked))),
+        Note(text=" ".join(_advice(answer, asked, analysis.params["algorithm"]))),
         *(Note(text=say(notice), tone="warning") for notice in answer.notices),
         _accuracy_chart(answer, asked, analysis.params["algorithm"]),
         _criterion_chart(answer, asked, lower_is_better=analysis.params["objective"] == "compactness"),
@@ -29,12 +30,12 @@ def budget_panels(context: Context, analysis: Analysis) -> list[Panel]:
     ]
 
 
-def _advice(answer: BudgetAnswer, asked: float | None) -> list[str]:
+def _advice(answer: BudgetAnswer, asked: float | None, algorithm: str) -> list[str]:
     sentences = []
     for step in answer.steps:
         if step.budget == asked:
             buy = _("With a budget of {budget}, buy {features:q}, at a cost of {cost}.", **vars(step))
-            sentences += [buy, _expectation(step.balanced_accuracy)]
+            sentences += [buy, _expectation(step.balanced_accuracy), *_cheaper(answer, step)]
     everything = _(
         "All the features together cost {cost} and give a balanced accuracy of {mean:%}; guessing gives "
         "{chance:%}.",
@@ -42,7 +43,18 @@ def _advice(answer: BudgetAnswer, asked: float | None) -> list[str]:
         mean=answer.with_everything.mean,
         chance=answer.chance,
     )
-    return [*sentences, everything]
+    return [*sentences, everything, _("Classifier: {method}.", method=catalogue.get(algorithm).title)]
+
+
+def _cheaper(answer: BudgetAnswer, asked: BudgetStep) -> list[str]:
+    """The cheapest purchase whose score lies within the interval of the one asked about."""
+    least = asked.balanced_accuracy.low
+    for step in answer.steps:
+        mean = step.balanced_accuracy.mean
+        if least is not None and mean is not None and mean >= least and step.cost < asked.cost:
+            text = N_("For only {cost}, {features:q} gives {mean:%}, within that interval.")
+            return [_(text, mean=mean, **vars(step))]
+    return []
 
 
 def _expectation(score: Score) -> str:

@@ -49,3 +49,27 @@ def test_the_command_line_reads_a_costs_file(tmp_path):
     assert done.returncode == 0, done.stderr
     asked = json.loads(done.stdout)["analysis"]["results"][0]["steps"][1]
     assert (asked["budget"], asked["cost"], sorted(asked["features"])) == (2, 1.5, ["ward", "weight"])
+
+
+def test_a_colleagues_budget_hides_no_earlier_one_and_a_repeat_keeps_the_costs(site, api):
+    table, colleague = api.upload(samples.patients()), site.new_user()
+    path = f"/experiments/{api.compare(table, 'logistic', folds=3, repeats=1)['id']}"
+    ok(api.post(f"/projects/{api.project_id}/members", json={"name": colleague.name}))
+    costs = upload_costs(api, COSTS)["costs"]
+    for user, budget in ((api, 101), (colleague, 2)):
+        params = {"costs": costs, "budget": budget, "steps": 2, "up_to": 99.5}
+        ok(user.post(f"{path}/analyses?wait=300", json={"kind": "budget", "params": params}))
+
+    menu = ok(api.get(f"{path}/tabs/budget"))["panels"][0]
+    advice = ok(api.get(f"{path}/tabs/budget", params={"budget": menu["options"][1]["value"]}))["panels"][1]
+    again = ok(api.post(f"{path}/repeat?wait=300"))
+    [offer] = ok(api.get(f"/experiments/{again['id']}/tabs/budget"))["panels"]
+
+    assert [each["text"].split(" · ")[:2] for each in menu["options"]] == [
+        ["Your budget: 2", colleague.name],
+        ["Your budget: 101", api.name],
+    ]
+    assert advice["text"].startswith("With a budget of 101")
+    assert "For only 99.5, “marker” gives" in advice["text"]
+    assert advice["text"].endswith("Classifier: Logistic regression.")
+    assert offer["fields"][0]["default"] == costs

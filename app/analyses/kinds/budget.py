@@ -44,18 +44,22 @@ def _parameters(context: Context) -> list[Parameter]:
 
 
 def _classifier(context: Context) -> Choice:
-    usable = (
-        entry
+    """By default the experiment's best, unless it is too slow to be fitted some hundreds of times."""
+    usable = {
+        entry.key: entry
         for entry in catalogue.entries("classification")
         if not entry.capabilities & {"baseline", "sequences"}
         and not entry.objection(context.table.profile.shape)
-    )
+    }
+    # A method that takes groups runs a cross-validation of its own in each fit.
+    quick = [key for key, entry in usable.items() if not (entry.slow or "groups" in entry.capabilities)]
+    ranked = (run.candidate.algorithm for run in context.finished)
     return Choice(
         name="algorithm",
         title=N_("Classifier"),
         help=N_("The method whose accuracy judges each purchase."),
-        default="rms_rule",
-        choices={entry.key: entry.name for entry in usable},
+        default=next((key for key in ranked if key in quick), "rms_rule"),
+        choices={key: entry.name for key, entry in usable.items()},
     )
 
 

@@ -38,10 +38,11 @@ def test_the_curl_example_prints_a_verdict(run, api):
     assert printed.strip() == ok(api.get("/experiments"))["items"][0]["verdict"]["text"]
 
 
-def test_the_python_examples_predict_and_fit(run):
-    over_http, in_a_notebook = blocks("rest.md", "python")
+def test_the_python_examples_predict_and_fit(run, tmp_path):
+    over_http, charts, in_a_notebook = blocks("rest.md", "python")
 
-    assert "'class': 'healthy'" in run(sys.executable, "-c", over_http)
+    assert "'class': 'healthy'" in run(sys.executable, "-c", over_http + charts)
+    assert '"error_x":{"array":[' in (tmp_path / "chart.html").read_text()
     assert len(re.findall(r"\d+", run(sys.executable, "-c", in_a_notebook).split("]")[1])) == 178
 
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.evaluation.clustering.findings import NOISE
-from app.blobs import service as blobs
 from app.experiments.context import Context
 from app.experiments.models import Run
+from app.experiments.stored import arrays_of
 from app.experiments.table_downloads import distinct_labels
 from app.i18n import _
 from app.tables.export import Rows, table_rows
@@ -17,8 +17,7 @@ from app.tables.export import Rows, table_rows
 
 def memberships(context: Context, run: Run) -> tuple[Floats, Floats]:
     """Each row's cluster, numbered from 1 as on the pages, and its confidence. Noise has NaN."""
-    assert run.arrays is not None
-    arrays = blobs.arrays(context.db, run.arrays)
+    arrays = arrays_of(context.db, run)
     clusters = np.where(arrays["labels"] == NOISE, np.nan, arrays["labels"] + 1)
     return clusters, arrays.get("confidence", np.full(len(clusters), np.nan)).astype(np.float64)
 

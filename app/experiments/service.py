@@ -17,6 +17,8 @@ from app.jobs.models import UNFINISHED, Job, Status
 from app.settings import settings
 from app.uploads.access import described
 
+MOST_TABLES_NAMED = 3
+
 
 def create(
     db: Session,
@@ -37,7 +39,7 @@ def create(
     experiment = Experiment(
         project_id=project_id,
         author_id=author_id,
-        name=name or ", ".join(dataset.name for dataset in datasets)[:200],
+        name=name or _default_name(datasets),
         task=plan.task,
         plan=plan,
         job=jobs.enqueue(db, SPLIT, project_id, author_id),
@@ -75,6 +77,13 @@ def cancel(db: Session, experiment: Experiment) -> None:
         experiment.job = jobs.enqueue(db, SUM_UP, experiment.project_id, unfinished[0].user_id)
     elif experiment.status in UNFINISHED:
         _stop(db, experiment, "cancelled")
+
+
+def _default_name(datasets: Sequence[Dataset]) -> str:
+    """In no language, since it is stored."""
+    if len(datasets) <= MOST_TABLES_NAMED:
+        return ", ".join(dataset.name for dataset in datasets)[:200]
+    return f"{datasets[0].name[:190]} + {len(datasets) - 1}"
 
 
 def _checked(plan: Plan, candidates: Sequence[Candidate], datasets: Sequence[Dataset]) -> list[Candidate]:

@@ -3,7 +3,7 @@
 from sqlalchemy.orm import Session
 
 from algorithms.evaluation.problem import Problem
-from algorithms.evaluation.results import Outcome, Result, Splits
+from algorithms.evaluation.results import Arrays, Outcome, Result, Splits
 from algorithms.messages import Message
 from app.blobs import service as blobs
 from app.datasets.service import open_table, profile_of
@@ -39,9 +39,11 @@ def splits_of(db: Session, comparison: Comparison) -> Splits:
     return Splits(blobs.arrays(db, comparison.splits), comparison.notices)
 
 
+def arrays_of(db: Session, run: Run) -> Arrays:
+    assert run.arrays is not None
+    return blobs.arrays(db, run.arrays)
+
+
 def result_of(db: Session, run: Run) -> Result:
     assert run.summary is not None
-    assert run.arrays is not None
-    return Result(
-        run.id, run.candidate, Outcome(run.summary, blobs.arrays(db, run.arrays), run.explanations or ())
-    )
+    return Result(run.id, run.candidate, Outcome(run.summary, arrays_of(db, run), run.explanations or ()))

@@ -8,9 +8,9 @@ import numpy as np
 
 from algorithms.evaluation.imputation.findings import Cells
 from algorithms.evaluation.results import Arrays
-from app.blobs import service as blobs
 from app.experiments.context import Context
 from app.experiments.models import Run
+from app.experiments.stored import arrays_of
 from app.tables.schema import Column
 
 
@@ -41,8 +41,7 @@ class Filling:
 
     @cached_property
     def arrays(self) -> Arrays:
-        assert self.run.arrays is not None
-        return blobs.arrays(self.context.db, self.run.arrays)
+        return arrays_of(self.context.db, self.run)
 
     @cached_property
     def filled(self) -> Cells:

@@ -6,10 +6,10 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.evaluation.problem import UNLABELLED
-from app.blobs import service as blobs
 from app.datasets.service import profile_of
 from app.experiments.context import Context
 from app.experiments.models import Run
+from app.experiments.stored import arrays_of
 from app.experiments.table_downloads import distinct_labels
 from app.i18n import _
 from app.tables.export import Rows, table_rows
@@ -28,8 +28,7 @@ def inferring_runs(context: Context) -> list[Run]:
 
 def inferred(context: Context, run: Run) -> Ints:
     """A class for each row that had none, and UNLABELLED for the others. A test table's rows are cut off."""
-    assert run.arrays is not None
-    return blobs.arrays(context.db, run.arrays)["inferred"][: context.table.profile.rows]
+    return arrays_of(context.db, run)["inferred"][: context.table.profile.rows]
 
 
 def rows_with_classes(context: Context, runs: Sequence[Run]) -> tuple[list[str], Rows]:

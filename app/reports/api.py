@@ -48,7 +48,7 @@ def export_sheet(
     format: ExportFormat | Literal["json"] = "xlsx",
     decimal: DecimalMark = ".",
 ) -> FileResponse:
-    """Scores on all the experiment's tables, or the splits or out-of-fold predictions on one of them."""
+    """Scores on all the experiment's tables, or the splits, predictions or features on one of them."""
     title, (header, rows, count) = f"{context.experiment.name} {name}", sheet(name, context)
     if format == "json":
         return download(title, ".json", lambda path: _write_json(path, header, rows))

@@ -9,7 +9,7 @@ from algorithms.evaluation.plan import Plan
 from app.datasets.service import profile_of
 from app.experiments import shown
 from app.experiments.context import Context
-from app.i18n import _, say
+from app.i18n import _, ngettext, say
 
 
 def methods_paragraph(contexts: list[Context]) -> str:
@@ -18,7 +18,7 @@ def methods_paragraph(contexts: list[Context]) -> str:
     runs = [run for run in first.comparison.runs if not run.is_baseline]
     cited = [f"{say(run.candidate.title)} [{run.candidate.entry.citation}]" for run in runs]
     sentences = [_("These methods were compared: {methods}.", methods="; ".join(cited))]
-    sentences += dict.fromkeys(sentence for context in contexts for sentence in _data(context))
+    sentences += dict.fromkeys(" ".join(_data(context)) for context in contexts)
     describe = {"classification": _classification, "clustering": _clustering, "imputation": _imputation}
     sentences += describe[first.experiment.task]([context for context in contexts if context.finished])
     versions = next(run.provenance["versions"] for run in first.experiment.runs if run.provenance)
@@ -46,6 +46,13 @@ def _data(context: Context) -> Iterator[str]:
         )
     else:
         yield _("The table {name:q} (objects: {rows}, features: {features}) has no known classes.", **size)
+    if shape.groups:
+        yield ngettext(
+            "Its rows belong to {count} group, by the column {name:q}.",
+            "Its rows belong to {count} groups, by the column {name:q}.",
+            shape.groups,
+            name=profile_of(dataset).group,
+        )
 
 
 def _classification(contexts: list[Context]) -> Iterator[str]:

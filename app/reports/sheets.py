@@ -1,6 +1,7 @@
 """An experiment's stored numbers as rows. Headers are the API's English names, for scripts to rely on."""
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
@@ -8,7 +9,8 @@ import numpy as np
 
 from algorithms.arrays import Ints
 from algorithms.evaluation.measures import MEASURES_OF
-from app.blobs import service as blobs
+from algorithms.evaluation.results import Arrays
+from algorithms.explanations import ChosenFeatures
 from app.clusters.export import memberships
 from app.errors import Conflict
 from app.experiments import stored
@@ -16,7 +18,7 @@ from app.experiments.context import Context
 from app.i18n import say
 from app.reports import phrases
 
-SheetName = Literal["scores", "splits", "predictions"]
+SheetName = Literal["scores", "splits", "predictions", "features"]
 Sheet = tuple[list[str], Iterator[Sequence[Any]], int]  # The header, the rows and their number.
 SCORE_PARTS = ("mean", "low", "high")
 
@@ -25,6 +27,8 @@ def sheet(name: SheetName, context: Context) -> Sheet:
     task = context.experiment.task
     if name == "scores":
         return _scores(context)
+    if name == "features":
+        return _features(context)
     if task == "classification" and context.comparison.splits:
         return _splits(context) if name == "splits" else _predictions(context)
     if (task, name) == ("clustering", "predictions"):
@@ -56,6 +60,19 @@ def _scores(context: Context) -> Sheet:
             ]
 
     return header, rows(), len(runs)
+
+
+def _features(context: Context) -> Sheet:
+    """Those that each method chose or leant on when fitted on all rows, the most important first."""
+    names, rows = [context.table.columns[at].name for at in context.table.having("feature")], []
+    for run in context.finished:
+        arrays, label = stored.arrays_of(context.db, run), say(run.candidate.title)
+        folds = Counter(arrays["chosen"].tolist()) if "chosen" in arrays else None
+        for found in (each for each in run.explanations or () if isinstance(each, ChosenFeatures)):
+            for place, feature in enumerate(found.features):
+                share = None if folds is None else folds[feature] / len(arrays["chosen_counts"])
+                rows.append([label, names[feature], found.weights[place] if found.weights else None, share])
+    return ["method", "feature", "weight", "share_of_folds"], iter(rows), len(rows)
 
 
 def _folds(context: Context) -> Ints:
@@ -112,7 +129,7 @@ def _clusters(context: Context) -> Sheet:
     )
 
 
-def _finished(context: Context) -> Iterator[tuple[str, dict[str, Any]]]:
+def _finished(context: Context) -> Iterator[tuple[str, Arrays]]:
     for run in context.comparison.runs:
         if run.arrays:
-            yield say(run.candidate.title), blobs.arrays(context.db, run.arrays)
+            yield say(run.candidate.title), stored.arrays_of(context.db, run)

@@ -13,11 +13,11 @@ from algorithms.evaluation.clustering.findings import Partitions
 from algorithms.evaluation.problem import UNLABELLED
 from algorithms.evaluation.results import Arrays
 from algorithms.preparation import terms
-from app.blobs import service as blobs
 from app.datasets.service import open_table
 from app.experiments import held_out
 from app.experiments.context import Context
 from app.experiments.models import Run
+from app.experiments.stored import arrays_of
 from app.i18n import _
 from app.media.cells import object_cells
 from app.tables.table import Table
@@ -46,8 +46,7 @@ class RunContext:
 
     @cached_property
     def arrays(self) -> Arrays:
-        assert self.run.arrays is not None
-        return blobs.arrays(self.comparison.db, self.run.arrays)
+        return arrays_of(self.comparison.db, self.run)
 
     @cached_property
     def labels(self) -> Ints:

@@ -85,3 +85,11 @@ def test_clusters_are_exported_by_id(api):
         3: 50,
     }
     assert api.get(f"/experiments/{experiment['id']}/exports/splits").json()["code"] == "nothing_to_export"
+
+
+def test_chosen_features_are_exported_with_how_often_they_were_chosen(api):
+    selecting = {"algorithm": "knn", "selector": {"algorithm": "anova", "params": {"n_features": 1}}}
+
+    features = exported(api, api.compare(api.upload(samples.patients()), selecting, repeats=1), "features")
+
+    assert features[["feature", "share_of_folds"]].to_numpy().tolist() == [["marker", 1]]

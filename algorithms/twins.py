@@ -55,9 +55,9 @@ def _neighbours(X: Floats, count: int) -> tuple[Ints, Floats]:
         block = slice(start, start + ROWS_AT_ONCE)
         distances = np.maximum(squares[block, None] + squares - 2 * X[block] @ X.T, 0)
         np.fill_diagonal(distances[:, block], np.inf)
-        found = np.argpartition(distances, np.arange(count), axis=1)[:, :count]
-        nearest.append(found.copy())
-        squared.append(np.take_along_axis(distances, found, axis=1))
+        rows, found = np.arange(len(distances))[:, None], distances.argpartition(count - 1)[:, :count]
+        nearest.append(found[rows, distances[rows, found].argsort()])
+        squared.append(distances[rows, nearest[-1]])
     return np.vstack(nearest), np.vstack(squared)
 
 

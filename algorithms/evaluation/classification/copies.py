@@ -8,7 +8,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.evaluation.problem import UNLABELLED, Problem
 from algorithms.twins import FIRST_ROWS, twins
 
-MOST_ROWS_PAIRED = 50_000  # The work grows with their square.
+MOST_ROWS_PAIRED = 20_000  # The work grows with their square.
 MOST_COLUMNS = 100
 CELLS_AT_ONCE = 1_000_000
 RARE_COINCIDENCE = 0.01
@@ -18,10 +18,10 @@ def groups_of_twins(problem: Problem) -> Ints | None:
     """One number for each set of rows that are nearly alike, unless some class is all one such set."""
     rows, numeric = len(problem.X), [at for at in range(problem.X.shape[1]) if at not in problem.levels]
     pairs = twins(problem.X[:FIRST_ROWS], numeric)
-    if len(pairs) and FIRST_ROWS < rows <= MOST_ROWS_PAIRED:
-        pairs = twins(problem.X, numeric)
     if all(np.array_equal(problem.X[a], problem.X[b], equal_nan=True) for a, b in pairs):
         return None
+    if FIRST_ROWS < rows <= MOST_ROWS_PAIRED:
+        pairs = twins(problem.X, numeric)
     _, first_rows, copies = np.unique(_fingerprints(problem.X), return_index=True, return_inverse=True)
     pairs = np.vstack([pairs, np.column_stack([np.arange(rows), first_rows[copies]])])
     links = coo_array((np.ones(len(pairs)), pairs.T), shape=(rows, rows))

@@ -13,7 +13,9 @@ SEEDING_TRIALS = 10
 def squared_distance(first: Floats, second: Floats) -> float:
     total = 0.0
     for feature in range(len(first)):
-        total += (first[feature] - second[feature]) ** 2
+        step = first[feature] - second[feature]
+        # Not ``** 2``: numba compiles that once in a process, with the fastmath of whichever kernel is first.
+        total += step * step
     return total
 
 

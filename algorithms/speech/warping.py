@@ -111,7 +111,8 @@ def warped_distances(query: Floats, frames: Floats, bounds: Ints, cosine: bool) 
             for j in range(len(other)):
                 squared = 0.0
                 for column in range(query.shape[1]):
-                    squared += (query[i, column] - other[j, column]) ** 2
+                    step = query[i, column] - other[j, column]
+                    squared += step * step
                 cost = squared / 2 if cosine else np.sqrt(squared)  # For unit vectors, 1 − cosine.
                 reached = cost + min(diagonal + cost, best[j], best[j + 1])
                 diagonal, best[j + 1] = best[j + 1], reached

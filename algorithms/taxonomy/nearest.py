@@ -16,7 +16,8 @@ def squared_distances(columns: Floats, size: int, point: Floats, out: Floats) ->
     for feature in range(len(point)):
         column, value = columns[feature], point[feature]
         for i in range(size):
-            out[i] += (column[i] - value) ** 2
+            step = column[i] - value
+            out[i] += step * step
 
 
 @njit(cache=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numba import njit
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array
 
 from algorithms.arrays import Floats, Ints
 from algorithms.taxonomy.links import Links, Neighbourhood
@@ -73,7 +73,8 @@ def judge_borders(labels: Ints, around: Neighbourhood) -> Borders:
 def _valleys(labels: Ints, pairs: Ints, around: Neighbourhood) -> tuple[Floats, Floats]:
     """How far the smoothed count falls between each pair's two peaks: in logarithms, and in square roots."""
     sizes = np.bincount(labels, around.copies).astype(np.float64)
-    centres = csr_array((around.copies, (labels, np.arange(len(labels))))) @ around.points / sizes[:, None]
+    by_taxon = csc_array((around.copies, labels, np.arange(len(labels) + 1)), (len(sizes), len(labels)))
+    centres = by_taxon @ around.points / sizes[:, None]
     members = np.argsort(labels.astype(np.int16), kind="stable")
     starts = np.concatenate([[0], np.cumsum(np.bincount(labels))])
     products, between = centres @ around.points.T, centres @ centres.T

@@ -1,5 +1,6 @@
 """The budget solvers against brute force and each other, and what the two measures buy on the Pima table."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import product
 
@@ -9,17 +10,18 @@ from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from algorithms.arrays import Mask
 from algorithms.budget.exact import solve_exactly
 from algorithms.budget.penalty import solve_by_penalties
 from algorithms.budget.purchase import Prices, Purchase
 from algorithms.budget.spreads import spreads_of
 from algorithms.catalogue import create, get
-from benchmarks.measure import cpu_seconds, print_table, public_data
+from benchmarks.measure import Row, cpu_seconds, print_table, public_data
 
 PROBLEMS = 40
 
 
-def gaussian_purchase(seed, features, classes):
+def gaussian_purchase(seed: int, features: int, classes: int) -> Purchase:
     """Classes of 30 objects, whole costs from 1 to 20, 30% of their total to spend, the book's measure."""
     rng = np.random.default_rng(seed)
     codes = np.repeat(np.arange(classes), 30)
@@ -30,7 +32,7 @@ def gaussian_purchase(seed, features, classes):
     return Purchase(spreads, prices, 0.3 * prices.total, np.zeros(features, dtype=bool))
 
 
-def brute_force(purchase):
+def brute_force(purchase: Purchase) -> float:
     subsets = np.array(list(product((False, True), repeat=len(purchase.kept))))[1:]
     subsets = subsets[subsets @ purchase.prices.own <= purchase.budget + 1e-9]
     if purchase.objective == "compactness":
@@ -39,7 +41,7 @@ def brute_force(purchase):
     return max(map(purchase.merit, subsets))
 
 
-def small_problems():
+def small_problems() -> Iterator[Row]:
     purchases = [gaussian_purchase(seed, 14, 4) for seed in range(PROBLEMS)]
     solvers = [
         *((f"Exact, {name}", name, _exact) for name in ("maximin", "priors", "ratio", "compactness")),
@@ -52,7 +54,7 @@ def small_problems():
         yield title, int(np.isclose(shares, 1).sum()), f"{shares.mean():.1%}", f"{shares.min():.1%}"
 
 
-def large_problem(features, classes):
+def large_problem(features: int, classes: int) -> Row:
     purchase, found = gaussian_purchase(0, features, classes), []
     exact = cpu_seconds(lambda: found.append(solve_exactly(purchase, 10, 1e-4)), repeats=1)
     penalty = cpu_seconds(lambda: found.append(_penalties(purchase)), repeats=1)
@@ -61,7 +63,7 @@ def large_problem(features, classes):
     return f"{features:,}", classes, exact, gap, penalty / exact, f"{approximate / best:.1%}"
 
 
-def pima():
+def pima() -> Iterator[Row]:
     table = pd.read_csv(public_data() / "uci/pima.csv")
     labels = table.pop("class")
     listed = pd.read_csv(public_data() / "uci/pima.costs.csv").astype(object).replace(np.nan, None)
@@ -76,15 +78,15 @@ def pima():
         yield f"`{measure}`", budget, bought, f"{selector.objective_:.4f}", f"{accuracy:.1%}"
 
 
-def _exact(purchase):
+def _exact(purchase: Purchase) -> Mask:
     return solve_exactly(purchase, 60, 0).chosen
 
 
-def _penalties(purchase):
+def _penalties(purchase: Purchase) -> Mask:
     return solve_by_penalties(purchase, np.random.RandomState(0)).chosen
 
 
-def main():
+def main() -> None:
     header = ["Solver", f"Optimal, of {PROBLEMS}", "Mean share of the optimum", "Worst"]
     print_table("Against brute force: 14 features, 4 classes", header, small_problems())
     header = [

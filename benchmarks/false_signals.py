@@ -1,5 +1,6 @@
 """How often the verdict claims a signal or a winner in pure noise, and how often it finds a real one."""
 
+import warnings
 from collections import Counter
 
 import numpy as np
@@ -77,6 +78,7 @@ def few_splits() -> None:
 
 
 def main() -> None:
+    warnings.filterwarnings("ignore", "Precision loss")  # The plain t-test, on scores that never vary.
     run_parts(default_plan, few_splits)
 
 

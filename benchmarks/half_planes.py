@@ -1,7 +1,11 @@
 """The half-plane rules against Ignatyev's table, and against logistic regression on unseen rows."""
 
+from collections.abc import Iterator
+from functools import partial
+
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.datasets import load_breast_cancer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
@@ -9,12 +13,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from algorithms.catalogue import create
-from benchmarks.measure import cpu_seconds, print_table, public_data
+from benchmarks.measure import Row, cpu_seconds, print_table, public_data
 
 PUBLISHED = {"Seeds, Kama and Rosa": ("0.1616", "1.0", 2, 0), "Australian": ("0.0088", "0.6176", 96, 84)}
 
 
-def tables():
+Tables = dict[str, tuple[ArrayLike, ArrayLike]]
+
+
+def tables() -> Tables:
     seeds = pd.read_csv(public_data() / "uci/wheat-seeds.csv")
     frames = {
         "Australian": pd.read_csv(public_data() / "uci/australian.csv"),
@@ -25,7 +32,7 @@ def tables():
     return found | {"Wisconsin diagnostic": load_breast_cancer(return_X_y=True)}
 
 
-def reproduction(data):
+def reproduction(data: Tables) -> Iterator[Row]:
     for name, published in PUBLISHED.items():
         (rule,) = create("fisher_ldf").fit(*data[name]).explain()
         fisher, interval, at_cut, at_mean = (measured.value for measured in rule.measures)
@@ -33,7 +40,7 @@ def reproduction(data):
         yield name, "measured", f"{fisher:.5f}", f"{interval:.5f}", at_mean, at_cut
 
 
-def main():
+def main() -> None:
     data = tables()
     header = ["Table", "", "Fisher", "Interval", "Errors, mean", "Errors, best cut"]
     print_table("Training on all rows and features", header, reproduction(data))
@@ -56,8 +63,7 @@ def main():
     for shape in ((1000, 60), (100, 12_600)):
         X, y = rng.normal(size=shape), np.arange(shape[0]) % 2
         ours, forest = (
-            cpu_seconds(lambda key=key, X=X, y=y: create(key).fit(X, y))
-            for key in ("half_plane", "random_forest")
+            cpu_seconds(partial(create(key).fit, X, y)) for key in ("half_plane", "random_forest")
         )
         times.append([f"{shape[0]:,} × {shape[1]:,}", ours, ours / forest])
     print_table("One `half_plane` fit on noise", ["Table", "CPU seconds", "Ratio to random forest"], times)

@@ -9,7 +9,7 @@ from algorithms.catalogue import create
 from benchmarks.measure import cpu_seconds, print_table
 
 
-def main():
+def main() -> None:
     rows = []
     for shape in ((100, 12_600), (10_000, 20)):
         X, y = make_classification(*shape, n_informative=10, flip_y=0.1, random_state=0)

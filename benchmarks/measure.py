@@ -1,6 +1,7 @@
 """What every benchmark shares: one thread, timers, the public tables and a printed table.
 
-Run one with ``python -m benchmarks.NAME``. Speed is always a ratio to a peer measured in the same run.
+Run one with ``python -m benchmarks.NAME [PART ...]``.
+Speed is always a ratio to a peer measured in the same run.
 """
 
 import os
@@ -10,6 +11,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
+
+Row = Sequence[object]
 
 
 def public_data() -> Path:
@@ -39,7 +42,7 @@ def run_parts(*parts: Callable[[], None]) -> None:
             by_name[name]()
 
 
-def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+def print_table(title: str, header: Sequence[str], rows: Iterable[Row]) -> None:
     """Print a Markdown table, ready for the manual."""
     print(f"\n### {title}\n")
     for row in (header, ["---"] * len(header), *rows):

@@ -5,8 +5,10 @@ The zip is read as an upload is, and each method runs in its default pipeline.
 
 import numpy as np
 
+from algorithms.arrays import Mask
 from algorithms.evaluation.pipeline import fit_pipeline, inputs
 from algorithms.evaluation.plan import Candidate
+from algorithms.evaluation.problem import Problem
 from app.tables.limits import Limits
 from app.tables.options import ReadingOptions
 from app.tables.reader import read_table
@@ -22,13 +24,13 @@ METHODS = {
 TESTED_TAKES = ("_0.wav", "_1.wav", "_2.wav")
 
 
-def accuracy(candidate, problem, tested, seed=0):
+def accuracy(candidate: Candidate, problem: Problem, tested: Mask, seed: int) -> float:
     training, test = np.flatnonzero(~tested), np.flatnonzero(tested)
     answers = fit_pipeline(candidate, problem, training, seed).predict(inputs(candidate, problem, test))
     return 100 * np.mean(answers == problem.y[test])
 
 
-def main():
+def main() -> None:
     path = public_data() / "speech" / "digits.zip"
     table = read_table(path, path.name, ReadingOptions(), Limits())
     problem = table.problem()

@@ -1,4 +1,4 @@
-"""FRiS-Tax against Genie and HDBSCAN. Name the parts to run: public, battery, gaps, family (default all)."""
+"""FRiS-Tax against Genie and HDBSCAN, its test for a clear gap, and the rest of its family."""
 
 import time
 from collections.abc import Iterable, Sequence

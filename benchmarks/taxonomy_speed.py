@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import numpy as np
+from sklearn.base import ClusterMixin
 from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
@@ -12,7 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 from algorithms.arrays import Floats, Ints
 from algorithms.notices import collected_notices
 from algorithms.taxonomy.fris_tax import FRiSTax
-from benchmarks.measure import cpu_seconds, print_table
+from benchmarks.measure import Row, cpu_seconds, print_table
 
 CLUSTERS = 20
 
@@ -21,7 +22,7 @@ def gaussians(rows: int) -> tuple[Floats, Ints]:
     return make_blobs(rows, n_features=10, centers=CLUSTERS, random_state=0)
 
 
-def race(rows: int, name: str, peer: KMeans) -> list[object]:
+def race(rows: int, name: str, peer: ClusterMixin) -> Row:
     X, classes = gaussians(rows)
     ours = FRiSTax(random_state=0)
     our_time = cpu_seconds(lambda: ours.fit(X), 2)  # The first call loads the compiled kernels.

@@ -3,6 +3,7 @@
 import os
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from functools import partial
@@ -13,9 +14,11 @@ from sklearn.datasets import make_classification
 from threadpoolctl import threadpool_limits
 
 from algorithms import catalogue
+from algorithms.arrays import Floats, Ints
 from algorithms.evaluation.classification import task
 from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.evaluation.problem import Problem
+from algorithms.evaluation.results import Splits
 from algorithms.uploaded.description import Description
 from algorithms.uploaded.exchange import RUNNER
 from benchmarks.measure import print_table
@@ -34,17 +37,17 @@ CASES = [  # Name, source, the class as a catalogue entry names it, the table's 
 ]
 
 
-def built_in(estimator, upload):
+def built_in(estimator: str, upload: Description) -> Candidate:
     entry = catalogue.get("nearest_centroid")
     entry = replace(entry, estimator=estimator, parameters=(), capabilities=upload.entry.capabilities)
     return type("BuiltIn", (Candidate,), {"entry": entry})(entry.key)
 
 
-def run(problem, splits, candidate):
+def run(problem: Problem, splits: Splits, candidate: Candidate) -> Ints:
     return task.run(problem, PLAN, splits, candidate, lambda done, total: None).arrays["predicted"]
 
 
-def run_uploaded(kind, source, problem, splits, upload):
+def run_uploaded(kind: str, source: str, problem: Problem, splits: Splits, upload: Description) -> Ints:
     """As a job does: the sandbox starts, serves every fold and stops."""
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "mine.py")).write_text(source)
@@ -53,14 +56,14 @@ def run_uploaded(kind, source, problem, splits, upload):
             return run(problem, splits, Candidate(upload.key, upload=upload))
 
 
-def per_fold(work):
+def per_fold(work: Callable[[], Ints]) -> tuple[Ints, Floats]:
     """Its result, and CPU and elapsed seconds for each fold. CPU time includes that of child processes."""
     cpu, elapsed = sum(os.times()[:4]), time.perf_counter()
     result = work()
     return result, np.array([sum(os.times()[:4]) - cpu, time.perf_counter() - elapsed]) / FOLDS
 
 
-def main():
+def main() -> None:
     rows = []
     for name, source, estimator, shape in CASES:
         X, y = make_classification(*shape, random_state=0)

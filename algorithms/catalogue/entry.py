@@ -79,6 +79,10 @@ class Entry:
         phrase(self.title.code, self.name)
 
     @property
+    def is_baseline(self) -> bool:
+        return "baseline" in self.capabilities
+
+    @property
     def title(self) -> Message:
         return Message(f"method.{self.key}")
 

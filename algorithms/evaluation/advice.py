@@ -23,7 +23,7 @@ def advise(task: TaskName, shape: Shape) -> list[Advice]:
     """Every method of the task but its baseline, the recommended ones first."""
     advice = []
     for entry in catalogue.entries(task):
-        if "baseline" not in entry.capabilities:
+        if not entry.is_baseline:
             objection = entry.objection(shape)
             advice.append(Advice(entry, None if objection else entry.advice(shape), objection))
     return sorted(advice, key=lambda each: each.reason is None)

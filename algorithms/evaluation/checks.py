@@ -8,13 +8,15 @@ from typing import Any, get_args
 from algorithms import catalogue
 from algorithms.catalogue import Shape
 from algorithms.catalogue.entry import Role, Scaling
-from algorithms.catalogue.parameters import Choice, Integer, Number
-from algorithms.evaluation import grids, phrases, titles
+from algorithms.catalogue.parameters import Choice
+from algorithms.evaluation import grids, phrases
 from algorithms.evaluation.classification.measure_phrases import OF_ONE_CLASS
+from algorithms.evaluation.essence import essence
 from algorithms.evaluation.imputation import phrases as gap_phrases
 from algorithms.evaluation.measures import MEASURES, MEASURES_OF
-from algorithms.evaluation.plan import Candidate, Plan, Step, Validation
-from algorithms.messages import N_, Refusal
+from algorithms.evaluation.plan import Candidate, Plan, Step
+from algorithms.evaluation.plan_parameters import PLAN_PARAMETERS
+from algorithms.messages import Refusal
 from algorithms.uploaded.phrases import OTHER_TASK
 
 BASELINE = Candidate("majority")
@@ -22,57 +24,6 @@ PLAIN_FILLER = Candidate("median")
 LABELLED_ONLY = Candidate("fris_stolp")  # Shows whether a semi-supervised method gained from unlabelled rows.
 MOST_LEFT_OUT = 2000
 MOST_CANDIDATES = 5000
-
-PROTOCOLS: dict[Validation, str] = {
-    "kfold": N_("Repeated k-fold"),
-    "halves": N_("Repeated random halves"),
-    "leave_one_out": N_("Leave one out"),
-    "leave_one_group_out": N_("Leave one group out"),
-    "test_table": N_("Separate test table"),
-}
-PLAN_PARAMETERS = (
-    Choice(
-        name="protocol",
-        title=N_("Validation"),
-        help=N_(
-            "How rows are held out for testing. Only k-fold and halves can show a difference to be real."
-        ),
-        default=Plan.protocol,
-        choices={str(key): title for key, title in PROTOCOLS.items()},
-    ),
-    Integer(
-        name="folds",
-        title=N_("Folds"),
-        help=N_("The rows are dealt into this many parts, and each part is tested once."),
-        default=Plan.folds,
-        low=2,
-        high=100,
-    ),
-    Integer(
-        name="repeats",
-        title=N_("Repeats"),
-        help=N_("How many times the rows are dealt anew. More is steadier and slower."),
-        default=Plan.repeats,
-        low=1,
-        high=100,
-    ),
-    Integer(
-        name="seed",
-        title=N_("Seed"),
-        help=N_("The same seed gives the same splits and the same results."),
-        default=Plan.seed,
-        low=0,
-        high=2**31 - 1,
-    ),
-    Number(
-        name="equivalence",
-        title=N_("Negligible difference"),
-        help=N_("Methods whose scores differ by less than this count as equivalent."),
-        default=Plan.equivalence,
-        low=0,
-        high=0.5,
-    ),
-)
 
 
 def prepared(plan: Plan, candidates: Sequence[Candidate], shapes: Sequence[Shape]) -> list[Candidate]:
@@ -236,14 +187,3 @@ def _expanded(candidate: Candidate) -> list[Candidate]:
     return [
         replace(candidate.with_values(point), tune=candidate.tune if space else False) for point in points
     ]
-
-
-def essence(candidate: Candidate) -> str:
-    """Equal for candidates that differ only in whether defaults are spelt out."""
-    steps = [
-        step and (step.algorithm, titles.unset(step.entry) | step.params)
-        for step in (candidate, candidate.imputer, candidate.selector)
-    ]
-    switches = (candidate.log, candidate.standardise_rows, candidate.categories)
-    preparation = (candidate.scaling or candidate.default_scaling, *switches)
-    return repr((steps, preparation, candidate.label, grids.search_space(candidate)))

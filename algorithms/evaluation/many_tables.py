@@ -34,7 +34,7 @@ def conclude_many(
     Gap fillers must beat each table's score in ``chances``: in a skewed column any mean beats the median.
     """
     measure = MEASURES[plan.measure or next(iter(MEASURES_OF[plan.task]))]
-    is_baseline = ["baseline" in each.entry.capabilities for each in candidates]
+    is_baseline = [each.entry.is_baseline for each in candidates]
     baseline = is_baseline.index(True) if any(is_baseline) else None
     methods = [at for at, plain in enumerate(is_baseline) if not plain]
     if plan.task == "imputation" and baseline is not None:

@@ -6,7 +6,7 @@ from itertools import groupby
 from math import prod
 from typing import Any
 
-from algorithms.evaluation.checks import essence
+from algorithms.evaluation.essence import essence
 from algorithms.evaluation.plan import OF_SELECTOR, Candidate
 
 

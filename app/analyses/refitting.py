@@ -37,5 +37,5 @@ def _methods(material: Material) -> list[Result]:
     return [
         result
         for result in material.results
-        if "baseline" not in result.candidate.entry.capabilities and not result.candidate.external
+        if not result.candidate.entry.is_baseline and not result.candidate.external
     ]

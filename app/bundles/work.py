@@ -4,7 +4,7 @@ from zipfile import ZipFile
 from sqlalchemy import exc
 from sqlalchemy.orm import Session
 
-from algorithms.evaluation.checks import essence
+from algorithms.evaluation.essence import essence
 from algorithms.messages import Refusal
 from app.accounts.models import User
 from app.blobs import cache

@@ -6,9 +6,9 @@ from fastapi.responses import HTMLResponse
 
 from algorithms import catalogue
 from algorithms.catalogue.entry import Role
-from algorithms.evaluation.checks import PLAN_PARAMETERS
 from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.plan import TaskName
+from algorithms.evaluation.plan_parameters import PLAN_PARAMETERS
 from app.accounts.identity import CurrentUser
 from app.accounts.models import User
 from app.compare.api import get_advice

@@ -90,4 +90,4 @@ class Run(PartOfItem, Worked, Record):
 
     @property
     def is_baseline(self) -> bool:
-        return "baseline" in self.candidate.entry.capabilities
+        return self.candidate.entry.is_baseline

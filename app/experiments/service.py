@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from algorithms.evaluation.checks import essence, prepared
+from algorithms.evaluation.checks import prepared
+from algorithms.evaluation.essence import essence
 from algorithms.evaluation.plan import Candidate, Plan
 from algorithms.messages import Message, Refusal
 from app.datasets.models import Dataset

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from pydantic import BaseModel
 
 from algorithms.evaluation import title_phrases, titles
-from algorithms.evaluation.checks import PLAN_PARAMETERS
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.plan import Candidate, Step
+from algorithms.evaluation.plan_parameters import PLAN_PARAMETERS
 from app.datasets.models import Dataset
 from app.experiments.models import Comparison
 from app.i18n import _, say

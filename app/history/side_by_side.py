@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from algorithms.evaluation.checks import essence
+from algorithms.evaluation.essence import essence
 from algorithms.messages import Refusal
 from app.accounts.models import User
 from app.datasets.service import table_hash

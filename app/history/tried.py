@@ -33,7 +33,7 @@ def tried_on(db: Session, dataset: Dataset) -> Tried:
         .where(Run.summary.is_not(None))
         .order_by(Run.id.desc())
     )
-    runs = [run for run in db.execute(finished) if "baseline" not in run.candidate.entry.capabilities]
+    runs = [run for run in db.execute(finished) if not run.candidate.entry.is_baseline]
     newest = (
         select(Run)
         .where(Run.id.in_([run.id for run in runs[:MOST_SHOWN]]))

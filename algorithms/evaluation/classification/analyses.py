@@ -34,7 +34,7 @@ def shuffled_score(
         means = [
             cross_validate(design, candidate).fold_scores(design, key)[key].mean()
             for candidate in candidates
-            if "baseline" not in candidate.entry.capabilities
+            if not candidate.entry.is_baseline
         ]
     return float(sign * np.nanmax(sign * np.array(means)))
 

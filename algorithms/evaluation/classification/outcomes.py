@@ -58,13 +58,13 @@ def run(problem: Problem, plan: Plan, splits: Splits, candidate: Candidate, prog
     progress(seen.steps, seen.steps)
 
     outcome = outcome_of(design, found, probabilities="probabilities" in candidate.entry.capabilities)
-    width = 0 if "baseline" in candidate.entry.capabilities else problem.X.shape[1]
+    width = 0 if candidate.entry.is_baseline else problem.X.shape[1]
     counts = [width if each is None else len(each) for each in seen.chosen]
     if any(each is not None for each in seen.chosen):
         leading = [np.arange(width) if each is None else each for each in seen.leading]
         arrays["chosen"], arrays["chosen_counts"] = np.concatenate(leading), np.array(list(map(len, leading)))
     scores = outcome.summary.scores
-    for key in SAME_ON_ANY_TABLE if "baseline" in candidate.entry.capabilities else ():
+    for key in SAME_ON_ANY_TABLE if candidate.entry.is_baseline else ():
         if scores[key].low is not None and not np.ptp(outcome.arrays[f"fold_{key}"]):
             scores[key] = Score(scores[key].mean, scores[key].mean, scores[key].mean)
     summary = replace(

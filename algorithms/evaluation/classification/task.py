@@ -54,7 +54,7 @@ def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Res
 
 
 def _is_baseline(result: Result) -> bool:
-    return "baseline" in result.candidate.entry.capabilities
+    return result.candidate.entry.is_baseline
 
 
 def _pairwise(design: Design, methods: Sequence[Result], baseline: Result | None) -> Pairwise:

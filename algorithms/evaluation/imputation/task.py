@@ -71,7 +71,7 @@ def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Res
     hidden, measure = Hidden.of(problem, splits), MEASURES[plan.measure or "rmse"]
     errors = {each.run_id: Error.of(hidden, each.outcome.arrays["restored"], measure.key) for each in results}
     ranked = sorted(results, key=lambda each: round(errors[each.run_id].value, 12))
-    methods = [each for each in ranked if "baseline" not in each.candidate.entry.capabilities]
+    methods = [each for each in ranked if not each.candidate.entry.is_baseline]
     chance, gaps = scores.of_typical_values(hidden, measure.key), np.isnan(problem.X).any()
     answer = verdict(
         [each.candidate.title for each in methods],

@@ -25,6 +25,7 @@ PALETTE = (
 )
 MARKERS = ("circle", "diamond", "square", "triangle-up", "x", "triangle-down", "star", "cross", "hexagon")
 NEUTRAL = "#8a93a0"
+HATCHED = {"shape": "/", "fillmode": "overlay", "fgcolor": "var(--surface)", "solidity": 0.2}
 
 
 def colour(index: int) -> str:
@@ -45,6 +46,7 @@ class Chart(BaseModel):
     data: list[dict[str, Any]]
     layout: dict[str, Any] = {}
     height: int = 360
+    min_width: int = 0  # In a narrower place it scrolls.
     half: bool = False  # Two such charts stand side by side.
 
     @field_validator("data", "layout", mode="before")

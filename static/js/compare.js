@@ -1,5 +1,5 @@
 // The Compare form: turns ticked methods and their settings into the API's candidates, and back.
-import { collect } from "./forms.js";
+import { collect } from "./inputs.js";
 import { ALL, isChanged, setValue, severalOf } from "./values.js";
 
 const form = document.getElementById("compare");

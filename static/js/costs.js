@@ -1,6 +1,6 @@
 // The editor of templates/fields/costs.html. Its value is the JSON in its one named input.
 import { call, Problem } from "./api.js";
-import { numberOrText } from "./forms.js";
+import { numberOrText, typed } from "./inputs.js";
 
 const MOST_ROWS = 300;
 const AMOUNTS = ["cost", "group_cost"];
@@ -10,7 +10,7 @@ const costsIn = (editor) => JSON.parse(holder(editor).value || "[]");
 
 function addRow(editor, item = {}) {
   const row = editor.querySelector("template").content.firstElementChild.cloneNode(true);
-  for (const input of row.querySelectorAll("input")) input.value = item[input.dataset.key] ?? "";
+  for (const input of row.querySelectorAll("input")) input.value = typed(item[input.dataset.key]) ?? "";
   return editor.querySelector("tbody").appendChild(row);
 }
 

@@ -4,43 +4,12 @@
 //   data-confirm  a question to ask first.
 //   data-shows    on an element inside it: show that key of the reply there, and stay.
 // A page's own script may change `event.detail` in "api:request" (method, path, body), and map a
-// refusal's field to an input's name in "api:problem". "api:done" carries the reply.
+// refusal's field to an input's name in "api:problem".
 import { call, Problem, words } from "./api.js";
+import { collect } from "./inputs.js";
 import { refresh } from "./regions.js";
 
-export function valueOf(input) {
-  if (input.type === "checkbox" && !input.hasAttribute("value")) return input.checked;
-  if (["checkbox", "radio"].includes(input.type) && !input.checked) return undefined;
-  if (input.value === "" && !("keepEmpty" in input.dataset)) return "nullable" in input.dataset ? null : undefined;
-  if ("json" in input.dataset) return JSON.parse(input.value);
-  if ("lines" in input.dataset) return input.value.split("\n").map((line) => line.trim()).filter(Boolean);
-  if ("number" in input.dataset) return numberOrText(input.value);
-  return input.value;
-}
-
-// To an English reader 1,500 may be either number, so it is refused instead of guessed.
-export const isAmbiguous = (text) => document.documentElement.lang === "en" && /^\s*[1-9]\d{0,2}(,\d{3})+\s*$/.test(text);
-
-// Either decimal mark is accepted; what is not a number goes as typed, for the server to name.
-export function numberOrText(text) {
-  if (isAmbiguous(text)) return text;
-  const number = Number(text.replace(",", ".").replace(/\s/g, ""));
-  return Number.isFinite(number) && text.trim() ? number : text;
-}
-
-export function collect(inputs, body = {}) {
-  for (const input of inputs) {
-    const value = input.name && !input.matches(":disabled") ? valueOf(input) : undefined;
-    if (value === undefined) continue;
-    const path = input.name.replace(/\[]$/, "").split(".");
-    const last = path.pop();
-    const holder = path.reduce((parent, key) => (parent[key] ??= {}), body);
-    holder[last] = input.name.endsWith("[]") ? [...(holder[last] ?? []), value] : value;
-  }
-  return body;
-}
-
-export function showProblem(form, problem) {
+function showProblem(form, problem) {
   const detail = { field: problem.field, input: null };
   form.dispatchEvent(new CustomEvent("api:problem", { detail }));
   const input = detail.input ?? [...form.elements].find((each) => each.name === detail.field && each.type !== "hidden");
@@ -78,7 +47,6 @@ async function send(form) {
   const reply = await call(request.method, request.path, request.body, (share) => {
     if (bar) Object.assign(bar, { hidden: false, value: share });
   }).finally(() => bar && (bar.hidden = true));
-  form.dispatchEvent(new CustomEvent("api:done", { detail: reply }));
   const output = form.querySelector("[data-shows]");
   if (output) {
     output.textContent = reply[output.dataset.shows];
@@ -114,10 +82,3 @@ document.addEventListener("submit", async (event) => {
 
 // <input data-submits> sends its form as soon as it changes.
 document.addEventListener("change", ({ target }) => "submits" in target.dataset && target.form.requestSubmit());
-
-// <button data-language="ru"> is the language switch.
-document.addEventListener("click", ({ target }) => {
-  if (!target.dataset.language) return;
-  document.cookie = `intan_language=${target.dataset.language}; path=/; max-age=31536000; samesite=lax`;
-  location.reload();
-});

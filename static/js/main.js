@@ -2,5 +2,7 @@
 import "./charts.js";
 import "./drop.js";
 import "./forms.js";
+import "./language.js";
+import "./menus.js";
 import "./regions.js";
 import "./sorting.js";

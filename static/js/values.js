@@ -1,5 +1,5 @@
 // Several values typed into one field: a list "1; 3; 9" or a range "0.01..100".
-import { isAmbiguous, numberOrText, valueOf } from "./forms.js";
+import { isAmbiguous, numberOrText, typed, valueOf } from "./inputs.js";
 
 export const ALL = "*";
 const RANGE_STEPS = 5;
@@ -17,9 +17,6 @@ export function severalOf(input) {
   const items = input.value.trim().split(commasSeparate && input.value.includes(",") ? "," : ";").filter((item) => item.trim());
   return items.length > 1 ? items.map(numberOrText) : null;
 }
-
-const DECIMAL_MARK = (0.5).toLocaleString(document.documentElement.lang)[1];
-const typed = (value) => (typeof value === "number" ? String(value).replace(".", DECIMAL_MARK) : value);
 
 export function setValue(input, value) {
   if (input.type === "checkbox") input.checked = Boolean(value);

@@ -49,5 +49,6 @@ def test_a_newcomer_is_invited_and_the_two_work_on_one_history(site, open_page):
     expect(page.get_by_text("The trash is empty.")).to_be_visible()
 
     page.goto(f"/projects/{api.project_id}")
+    page.get_by_text("More", exact=True).click()
     page.get_by_label("Import a bundle").set_input_files(download.value.path())
     expect(page.get_by_text("These results came in a bundle")).to_be_visible()

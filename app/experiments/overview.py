@@ -79,9 +79,8 @@ def interval_plot(
         place = {"x": chance, "y": 1, "yref": "paper", "yanchor": "bottom"}
         layout["annotations"] = [place | {"text": _("chance"), "showarrow": False}]
     has_intervals = any(score.low is not None for _result, score in scored)
-    caption = (
-        _("Each line is a 95% interval: the scores that the data cannot rule out.") if has_intervals else ""
-    )
+    intervals = _("Each line is a 95% interval: the scores that the data cannot rule out.")
+    caption = f"{_(measure.help)} {intervals}" if has_intervals else _(measure.help)
     return Chart(
         title=_(measure.title), caption=caption, data=traces, layout=layout, height=90 + 32 * len(scored)
     )

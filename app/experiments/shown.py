@@ -98,7 +98,7 @@ def named_rows(names: Sequence[str]) -> dict[str, Any]:
     return ticks | {"range": [len(names) - 0.4, -0.6]}
 
 
-def shortened(label: str, length: int = 44) -> str:
+def shortened(label: str, length: int = 72) -> str:
     """Cut in the middle, since candidates of one method differ at the end."""
     return label if len(label) <= length else f"{label[: length // 2]}…{label[-length // 2 + 1 :]}"
 

@@ -1,6 +1,9 @@
 // Draws each <div class="chart"> from the JSON inside it. Plotly is fetched only when there is one.
 const words = document.body.dataset;
 const figures = new WeakMap();
+const CHARACTER_PX = 7;
+const LINE_PX = 16.5;
+const ROW_LABELS_SHARE = 0.45; // Of a chart's width, at most.
 let plotly;
 
 function loadPlotly() {
@@ -21,15 +24,15 @@ function themed(json) {
 }
 
 function template() {
-  const axis = { automargin: true, gridcolor: "var(--line)", linecolor: "var(--line)", zeroline: false, title: { standoff: 10, font: { size: 12.5 } } };
+  const axis = { automargin: true, gridcolor: "var(--line)", linecolor: "var(--line)", zeroline: false, ticks: "", ticklabelstandoff: 4, title: { standoff: 10, font: { size: 12.5 } } };
   const layout = {
     font: { family: getComputedStyle(document.body).fontFamily, size: 12.5, color: "var(--text)" },
     paper_bgcolor: "var(--surface)",
     plot_bgcolor: "var(--surface)",
     margin: { l: 10, r: 16, t: 28, b: 10 },
     hovermode: "closest",
-    separators: document.documentElement.lang === "en" ? ".," : ", ",
-    legend: { orientation: "h", yref: "container", y: 0, yanchor: "bottom", x: 0 },
+    separators: [...(10000.5).toLocaleString(document.documentElement.lang).replace(/\d/g, "")].reverse().join(""),
+    legend: { orientation: "h", yref: "container", y: 0, yanchor: "bottom", x: 0, xref: "container", maxheight: 1 },
     modebar: { bgcolor: "var(--surface)", color: "var(--edge)", activecolor: "var(--accent)" },
     xaxis: axis,
     yaxis: axis,
@@ -51,7 +54,6 @@ function config(Plotly, title) {
     click: (chart) => draw(chart),
   };
   return {
-    responsive: true,
     displaylogo: false,
     showSendToCloud: false,
     showTips: false,
@@ -59,18 +61,50 @@ function config(Plotly, title) {
   };
 }
 
+// Plotly wraps no text. A line ends at a space or a joint if it can, and never inside an entity.
+function wrapped(text, width) {
+  const line = `(?:&\\w+;|[^&]){1,${Math.max(Math.floor(width / CHARACTER_PX), 8)}}`;
+  return text.split("<br>").flatMap((part) => part.match(new RegExp(`${line}(?:$|[ _/…-])|${line}`, "gu")) ?? [""]).join("<br>");
+}
+
+// Wraps what would crowd out the plot or be cut off, and makes the rows tall enough for their labels.
+function fitted({ data, layout, height }, width) {
+  const rows = layout.yaxis;
+  if (rows?.ticktext?.length) {
+    rows.ticktext = rows.ticktext.map((label) => wrapped(label, ROW_LABELS_SHARE * width));
+    const lines = Math.max(...rows.ticktext.map((label) => label.split("<br>").length));
+    if (lines > 1) height = Math.max(height, 90 + rows.ticktext.length * (lines + 0.5) * LINE_PX);
+  }
+  if (layout.xaxis?.title) layout.xaxis.title.text = wrapped(layout.xaxis.title.text, (rows?.ticktext ? 0.5 : 0.8) * width);
+  if (rows?.title) rows.title.text = wrapped(rows.title.text, height - 70);
+  for (const trace of data) trace.name &&= wrapped(trace.name, width - 70);
+  return { ...layout, width, height };
+}
+
 async function draw(chart) {
   const Plotly = await loadPlotly();
-  if (!chart.isConnected) return;
-  const { title, data, layout, height } = themed(figures.get(chart));
-  await Plotly.newPlot(chart, data, { template: template(), height, ...layout }, config(Plotly, title));
+  if (!chart.clientWidth) return;
+  const figure = themed(figures.get(chart));
+  const layout = fitted(figure, chart.clientWidth);
+  const { height } = layout;
+  await Plotly.newPlot(chart, figure.data, { template: template(), ...layout }, config(Plotly, figure.title));
+  // A legend of several rows adds to the height instead of taking from the plot.
+  const legend = chart.querySelector(".legend .bg")?.height.baseVal.value;
+  if (legend > 2 * LINE_PX) await Plotly.relayout(chart, { height: height + legend - 2 * LINE_PX });
 }
+
+const widths = new ResizeObserver((entries) => {
+  for (const { target: chart } of entries) {
+    if (!chart.isConnected) widths.unobserve(chart);
+    else if (chart.clientWidth !== chart.layout?.width) requestAnimationFrame(() => draw(chart));
+  }
+});
 
 function drawNew() {
   for (const chart of document.querySelectorAll(".chart")) {
     if (figures.has(chart)) continue;
     figures.set(chart, chart.querySelector("script").textContent);
-    draw(chart);
+    widths.observe(chart);
   }
 }
 

@@ -57,7 +57,11 @@ def _show(context: Context, analysis: Analysis) -> list[Panel]:
             },
             real | {"marker": {"color": "var(--accent)", "symbol": "diamond", "size": 16}},
         ],
-        layout={"xaxis": {"title": {"text": _("Criterion")}}, "yaxis": {"title": {"text": _("Shuffles")}}},
+        layout={
+            "xaxis": {"title": {"text": _("Criterion")}},
+            "yaxis": {"title": {"text": _("Shuffles")}},
+            "bargap": 0.05,
+        },
         height=280,
     )
     return [Note(text=text, tone="info" if found.p_value <= LEVEL else "warning"), chart]

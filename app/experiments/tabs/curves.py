@@ -12,7 +12,8 @@ from app.experiments.context import Context, Tab
 from app.i18n import _
 from app.web.panels import MARKERS, Chart, Note, Panel
 
-UNIT = {"range": [-0.02, 1.02]}
+HEIGHT = 400
+UNIT = {"range": [-0.03, 1.03]}
 DIAGONAL = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": shown.GUIDE, "layer": "below"}
 HOVER = "%{x:.2f}; %{y:.2f}<extra>%{fullData.name}</extra>"
 
@@ -26,7 +27,7 @@ def trade_offs(context: Context) -> list[Panel]:
         caption=_("What finding more of the class costs in false alarms. The dotted line is guessing."),
         data=[_line(context, each.run_id, each.roc, start=[0]) for each in curves],
         layout=_layout(_("False alarms (1 − specificity)"), _("Sensitivity"), [DIAGONAL]),
-        height=_height(len(curves)),
+        height=HEIGHT,
         half=True,
     )
     precision = Chart(
@@ -34,7 +35,7 @@ def trade_offs(context: Context) -> list[Panel]:
         caption=_("How many of the alarms are true, as more of the class is found."),
         data=[_line(context, each.run_id, each.precision) for each in curves],
         layout=_layout(_("Recall (sensitivity)"), _("Precision"), []),
-        height=_height(len(curves)),
+        height=HEIGHT,
         half=True,
     )
     return [Note(text=about), roc, precision, *shown.only_the_best(len(findings.curves))]
@@ -68,7 +69,7 @@ def calibration(context: Context) -> list[Panel]:
         ),
         data=traces,
         layout=layout | {"legend": {"itemsizing": "constant"}},
-        height=_height(len(curves)) + 40,
+        height=HEIGHT,
     )
     return [chart, *shown.only_the_best(len(findings.calibration))]
 
@@ -99,10 +100,6 @@ def _layout(x: str, y: str, shapes: list[dict[str, Any]]) -> dict[str, Any]:
         "shapes": shapes,
         "showlegend": True,
     }
-
-
-def _height(lines: int) -> int:
-    return 380 + 12 * lines
 
 
 TABS = (

@@ -115,12 +115,13 @@ def _heatmap(profile: Profile) -> Chart:
         data=[trace],
         layout=layout,
         height=90 + 30 * len(traits),
+        min_width=180 + 44 * len(clusters),
     )
 
 
 def _ticks(texts: list[str]) -> dict[str, Any]:
     shortened = [shown.shortened(text, LONGEST_TICK) for text in texts]
-    return {"tickvals": list(range(len(texts))), "ticktext": shortened, "showgrid": False, "ticks": ""}
+    return {"tickvals": list(range(len(texts))), "ticktext": shortened, "showgrid": False}
 
 
 def _name(trait: Trait) -> str:

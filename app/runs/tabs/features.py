@@ -6,6 +6,7 @@ from algorithms.arrays import Floats
 from algorithms.explanations import ChosenFeatures, selection
 from algorithms.messages import N_
 from app.analyses.display import analysis_panels
+from app.experiments import shown
 from app.experiments.context import run_colour
 from app.i18n import _
 from app.runs.context import RunContext, RunTab
@@ -14,7 +15,6 @@ from app.web.panels import Cell, Chart, Grid, Heading, Panel
 MOST_LISTED = 200
 MOST_BARS = 30
 MOST_PASSED_OVER = 15
-LONGEST_LABEL = 28
 
 
 def _build(context: RunContext) -> list[Panel]:
@@ -96,9 +96,7 @@ def _bars(
         "hovertemplate": "%{hovertext}: %{x:.3f}<extra></extra>",
         "marker": {"color": run_colour(context.run)},
     }
-    labels = [name if len(name) <= LONGEST_LABEL else f"{name[: LONGEST_LABEL - 1]}…" for name in names]
-    ticks = {"tickvals": bars["y"], "ticktext": labels, "autorange": "reversed", "ticklabelstandoff": 6}
-    layout = {"xaxis": axis, "yaxis": ticks}
+    layout = {"xaxis": axis, "yaxis": shown.named_rows(names) | {"showgrid": False}}
     return Chart(title=title, caption=caption, data=[bars], layout=layout, height=90 + 22 * len(names))
 
 

@@ -8,7 +8,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.messages import N_
 from app.i18n import _
 from app.runs.context import RunContext, RunTab
-from app.web.panels import Chart, Choice, Grid, Heading, Panel, colour
+from app.web.panels import HATCHED, Chart, Choice, Grid, Heading, Panel, colour
 
 PAGE_ROWS = 200
 MOST_PAGES = 100
@@ -28,7 +28,7 @@ def _answers(context: RunContext) -> list[Panel]:
     choices, rows = _page(context, tested, orders)
     series: list[Series] = [
         (_("Right"), sure[tested][right[tested]], {"color": colour(0)}),
-        (_("Wrong"), sure[tested][~right[tested]], {"color": colour(4), "pattern": {"shape": "/"}}),
+        (_("Wrong"), sure[tested][~right[tested]], {"color": colour(4), "pattern": HATCHED}),
     ]
     meaning = _("The estimated chance that the answer is right.")
     grid = Grid(
@@ -41,7 +41,7 @@ def _answers(context: RunContext) -> list[Panel]:
             Heading(text=_("Object")),
             Heading(text=_("Class")),
             Heading(text=_("Answer")),
-            Heading(text=_("Confidence"), help=meaning, numeric=True, places=2),
+            Heading(text=_("Reliability"), help=meaning, numeric=True, places=2),
             Heading(
                 text=_("Times right, of {repeats}", repeats=len(predicted)),
                 help=_("Over all repeats of the validation."),
@@ -61,7 +61,7 @@ def _answers(context: RunContext) -> list[Panel]:
             for cell, row in zip(context.object_cells(rows, tested=True), rows, strict=True)
         ],
     )
-    return [_histogram(series, meaning), *choices, grid]
+    return [_histogram(series, _("Reliability"), meaning), *choices, grid]
 
 
 def _memberships(context: RunContext) -> list[Panel]:
@@ -84,7 +84,11 @@ def _memberships(context: RunContext) -> list[Panel]:
             for cell, row in zip(context.object_cells(rows), rows, strict=True)
         ],
     )
-    return [_histogram([(_("Objects"), sure, {"color": colour(0)})], meaning), *choices, grid]
+    return [
+        _histogram([(_("Objects"), sure, {"color": colour(0)})], _("Confidence"), meaning),
+        *choices,
+        grid,
+    ]
 
 
 def _page(
@@ -109,7 +113,7 @@ def _page(
     return [order, page] if len(spans) > 1 else [order], rows[int(page.value) :][:PAGE_ROWS].tolist()
 
 
-def _histogram(series: list[Series], caption: str) -> Chart:
+def _histogram(series: list[Series], title: str, caption: str) -> Chart:
     middles = ((EDGES[1:] + EDGES[:-1]) / 2).round(3).tolist()
     bars = [
         {
@@ -124,10 +128,10 @@ def _histogram(series: list[Series], caption: str) -> Chart:
     layout = {
         "barmode": "stack",
         "bargap": 0.05,
-        "xaxis": {"title": {"text": _("Confidence")}, "range": [0, 1]},
+        "xaxis": {"title": {"text": title}, "range": [0, 1]},
         "yaxis": {"title": {"text": _("Objects")}},
     }
-    return Chart(title=_("Confidence"), caption=caption, data=bars, layout=layout, height=260)
+    return Chart(title=title, caption=caption, data=bars, layout=layout, height=260)
 
 
 TAB = RunTab(

@@ -12,7 +12,7 @@ from app.i18n import _, say
 from app.runs.context import RunContext, RunTab
 from app.runs.notation import precise
 from app.web.maps import map_chart
-from app.web.panels import Cell, Chart, Grid, Heading, Note, Panel
+from app.web.panels import HATCHED, Cell, Chart, Grid, Heading, Note, Panel
 
 MOST_ON_ONE_LINE = 3
 MOST_IN_FORMULA = 30
@@ -121,9 +121,9 @@ def _sums(context: RunContext, rule: LinearRule, rows: Ints, values: Floats, cap
             "x": sums[context.labels[rows] == label].tolist(),
             "xbins": bins,
             "name": context.label_name(label),
-            "marker": {"color": context.label_colour(label), "pattern": {"shape": pattern}},
+            "marker": {"color": context.label_colour(label), "pattern": pattern},
         }
-        for label, pattern in ((rule.above, ""), (rule.below, "/"))
+        for label, pattern in ((rule.above, {}), (rule.below, HATCHED))
     ]
     cut = {"type": "line", "x0": rule.threshold, "x1": rule.threshold, "y0": 0, "y1": 1, "yref": "paper"}
     layout = {

@@ -15,6 +15,7 @@ from app.web.templating import number as format_number
 
 NODES_AT_FIRST = 31
 MOST_NODES = 400
+INDENT_PX, CHARACTER_PX = 16, 7
 BRANCH = {"mode": "lines", "line": {"color": "var(--edge)", "width": 1.2}, "hoverinfo": "skip"}
 
 
@@ -75,6 +76,10 @@ def _outline(context: RunContext, walk: _Walk, deepest: int) -> Chart:
         },
     }
     branches = {"x": [x for x, _y in corners], "y": [y for _x, y in corners], **BRANCH}
+    width = max(
+        INDENT_PX * (x + 2) + CHARACTER_PX * len(text)
+        for (x, _y), text in zip(places.values(), texts, strict=True)
+    )
     layout = {
         "showlegend": False,
         "xaxis": {"visible": False, "range": [-0.4, 30 + 2 * deepest]},
@@ -84,7 +89,14 @@ def _outline(context: RunContext, walk: _Walk, deepest: int) -> Chart:
         "Start at the top and follow what holds for an object. Numbers in round brackets count objects."
     )
     height = 50 + 24 * len(shown)
-    return Chart(title=_("The tree"), caption=caption, data=[branches, points], layout=layout, height=height)
+    return Chart(
+        title=_("The tree"),
+        caption=caption,
+        data=[branches, points],
+        layout=layout,
+        height=height,
+        min_width=width,
+    )
 
 
 def _line(context: RunContext, walk: _Walk, number: int, *, cut: bool) -> str:

@@ -9,12 +9,19 @@ import { call, Problem, words } from "./api.js";
 import { collect } from "./inputs.js";
 import { refresh } from "./regions.js";
 
+// The API quotes a field by its key, but a person knows it by its label.
+function titled(text, input) {
+  const title = input.closest(".field")?.firstElementChild.textContent.trim();
+  const key = input.name.split(".").pop();
+  return text.replace(/(?<=\p{Pi})[\w.]+(?=\p{Pf})/u, (quoted) => (title && quoted.split(".").pop() === key ? title : quoted));
+}
+
 function showProblem(form, problem) {
   const detail = { field: problem.field, input: null };
   form.dispatchEvent(new CustomEvent("api:problem", { detail }));
   const input = detail.input ?? [...form.elements].find((each) => each.name === detail.field && each.type !== "hidden");
   const message = Object.assign(document.createElement("p"), { className: "form-error", role: "alert" });
-  message.textContent = problem.message;
+  message.textContent = input ? titled(problem.message, input) : problem.message;
   if (input) {
     for (let box = input.closest("details"); box; box = box.parentElement.closest("details")) box.open = true;
     input.ariaInvalid = "true";

@@ -35,7 +35,8 @@ def test_a_mistake_is_shown_at_its_field_and_loses_no_input(form):
 
     form.get_by_role("button", name="Compare", exact=True).click()
 
-    expect(form.locator(".field", has=form.locator("[aria-invalid]"))).to_contain_text("between 1 and 1,000")
+    field = form.locator(".field", has=form.locator("[aria-invalid]"))
+    expect(field).to_contain_text("“Neighbours” must be between 1 and 1,000")
     expect(neighbours).to_be_focused()
     neighbours.fill("1,000")
     form.get_by_role("button", name="Compare", exact=True).click()

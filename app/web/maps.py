@@ -99,5 +99,10 @@ def _number(label: int, x: Floats, y: Floats, members: Mask) -> dict[str, Any]:
     offsets = [(axis[members] - np.median(axis[members])) / (np.ptp(axis) or 1) for axis in (x, y)]
     nearest = np.hypot(*offsets).argmin()
     place = {"x": x[members][nearest], "y": y[members][nearest], "showarrow": False}
-    look = {"bgcolor": "var(--surface)", "bordercolor": "var(--edge)", "opacity": 0.9, "font": {"size": 11}}
+    look = {
+        "bgcolor": "var(--surface)",
+        "bordercolor": "var(--edge)",
+        "borderpad": 2,
+        "font": {"weight": 600},
+    }
     return place | look | {"text": str(label + 1)}

@@ -9,6 +9,7 @@ from algorithms.catalogue.entry import Role
 from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.plan import TaskName
 from algorithms.evaluation.plan_parameters import PLAN_PARAMETERS
+from algorithms.messages import Message
 from app.accounts.identity import CurrentUser
 from app.accounts.models import User
 from app.compare.api import get_advice
@@ -39,7 +40,11 @@ def repeat_with_changes(
     request: Request, experiment: EditableExperiment, user: CurrentUser, db: Db
 ) -> HTMLResponse:
     start = repeating(experiment).model_dump(exclude_defaults=True) | {"name": experiment.name}
-    return _form(request, db, user, experiment.comparisons[0].dataset, experiment.task, start=start)
+    dataset, task = experiment.comparisons[0].dataset, experiment.task
+    used = {each.key: each.title for candidate in experiment.candidates for each in candidate.uploads}
+    offered = {each.key for each in uploads.algorithms(db, dataset.project_id)}
+    left_out = [title for key, title in used.items() if key not in offered]
+    return _form(request, db, user, dataset, task, start=start, left_out=left_out)
 
 
 @router.get("/experiments/{id}/add")
@@ -55,6 +60,7 @@ def _form(
     task: TaskName | None,
     start: dict[str, Any] | None = None,
     adding_to: Experiment | None = None,
+    left_out: list[Message] | None = None,
 ) -> HTMLResponse:
     advice = get_advice(dataset, db, user, task)
     siblings = list_datasets(dataset.project, user, Pager(limit=500), db).items
@@ -63,6 +69,7 @@ def _form(
         "compare/compare.html",
         start=start,
         adding_to=adding_to,
+        left_out=left_out,
         project=dataset.project,
         dataset=dataset,
         profile=profile_of(dataset),

@@ -10,9 +10,9 @@ from rich.text import Text
 from app.experiments.overview import Overview
 from app.experiments.schemas import ScoreView
 from app.i18n import _
+from app.notation import duration, number
 from app.terminal import printable
 from app.web.panels import Cell, Grid, Note, Panel
-from app.web.templating import duration, number
 
 UNWRAPPED = 200
 

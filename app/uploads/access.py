@@ -61,14 +61,14 @@ def obstacle(db: Session, user_id: int) -> Message | None:
 
 def entries(db: Session, project_id: int, role: Role) -> list[Entry]:
     """Every version of the project's algorithms that can play the role, newest first."""
-    return [each.entry for each in _algorithms(db, project_id) if each.task == role]
+    return [each.entry for each in algorithms(db, project_id) if each.task == role]
 
 
 def newest_keys(db: Session, project_id: int) -> list[str]:
-    return list({each.name: each.key for each in reversed(_algorithms(db, project_id))}.values())
+    return list({each.name: each.key for each in reversed(algorithms(db, project_id))}.values())
 
 
-def _algorithms(db: Session, project_id: int) -> list[Description]:
+def algorithms(db: Session, project_id: int) -> list[Description]:
     kept = select(Upload.description).filter_by(project_id=project_id, trashed_at=None)
     return list(filter(None, db.scalars(kept.where(Upload.kind != "results").order_by(Upload.id.desc()))))
 

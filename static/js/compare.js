@@ -68,7 +68,7 @@ function restore({ candidates, dataset_ids: tables, test_dataset_ids: tests, ...
   for (const tick of form.querySelectorAll("[name=chosen]")) tick.checked = false;
   for (const { algorithm, sweep = {}, tune = false, ...settings } of candidates) {
     let row = [...form.querySelectorAll(".method")].findLast((each) => each.dataset.key === algorithm);
-    if (!row) continue; // The baseline, which is always added.
+    if (!row) continue; // The baseline, which is always added, or what the page names as left out.
     if (named(row, "chosen").checked) row = addVariant(row);
     prepare(row);
     fill(row, { ...settings, chosen: true, ready_space: tune === true, several: tune.constructor === Object ? "tune" : "sweep" });

@@ -60,4 +60,13 @@ document.addEventListener("input", ({ target }) => {
   else form.querySelector(".apply").hidden = false;
 });
 
+// Going on would drop a change that has not been applied.
+document.getElementById("go-on")?.addEventListener("click", (event) => {
+  const pending = document.querySelector(".apply:not([hidden])");
+  if (!pending) return;
+  event.preventDefault();
+  pending.querySelector(".form-error")?.removeAttribute("hidden");
+  pending.querySelector("button").focus();
+});
+
 document.addEventListener("reset", ({ target }) => target.querySelectorAll(".apply, .bulk").forEach((bar) => (bar.hidden = true)));

@@ -6,3 +6,4 @@ import "./language.js";
 import "./menus.js";
 import "./regions.js";
 import "./sorting.js";
+import "./workbooks.js";

@@ -70,3 +70,5 @@ def test_predictions_made_on_the_downloaded_splits_join_the_experiment(api, page
     upload(page, file).get_by_role("link", name="Open the experiment").click()
 
     expect(result_row(page, "oracle v1 (external)")).to_contain_text("1.000")
+    page.get_by_role("link", name="Repeat with changes").click()
+    expect(page.get_by_text("these are left out")).to_contain_text("oracle v1")

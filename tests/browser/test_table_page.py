@@ -21,6 +21,8 @@ def test_guesses_classes_and_rows_are_changed_on_the_page(page, api):
     expect(page.locator(".chart .point")).to_have_count(30)
 
     page.get_by_label("Gap words").fill("н/д; -; 9534,6")
+    page.get_by_role("link", name="Looks right").click()
+    expect(page.get_by_role("alert")).to_have_text("Apply or cancel this change first.")
     apply(page, 2)
     expect(facts).to_contain_text("4 gaps")
 

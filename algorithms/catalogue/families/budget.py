@@ -42,14 +42,14 @@ SELECTOR_PARAMETERS = (
     Choice(
         name="measure",
         title=N_("Gap between classes"),
-        help=N_("The book measures between objects, which rewards even a useless feature if it is cheap."),
+        help=N_("Measuring between objects, as the source does, rewards a useless feature if it is cheap."),
         default="mean_gap",
         choices={"mean_gap": N_("Between their means"), "rms": N_("Between their objects")},
     ),
     Choice(
         name="solver",
         title=N_("Solver"),
-        help=N_("The penalty method is the book's. It is quicker on large problems but may miss the best."),
+        help=N_("The penalty method, as in the source, is quicker on large problems but may miss the best."),
         default="exact",
         choices={"exact": N_("Exact"), "penalty": N_("Penalty method")},
     ),

@@ -26,7 +26,7 @@ MEASURES = (
         key="homogeneity",
         title=N_("Homogeneity"),
         in_sentence=N_("homogeneity"),
-        help=N_("The share of rows in their cluster's commonest class. More clusters always raise it."),
+        help=N_("The share of rows in their cluster's commonest class. More clusters tend to raise it."),
     ),
     Measure(
         key="stability",

@@ -7,10 +7,10 @@ from sqlalchemy import select
 
 from app.accounts import service
 from app.accounts.identity import Admin
-from app.accounts.links import full_link
 from app.accounts.models import User
 from app.accounts.schemas import LinkView, UserChange, UserView
 from app.errors import NotFound
+from app.web.addresses import full_link
 from app.web.dependencies import Db, PathId
 from app.web.schemas import Listing, Paging
 

@@ -11,10 +11,11 @@ from app.errors import NotFound
 from app.experiments.api import EditableExperiment
 from app.experiments.context import Context
 from app.jobs.models import Status
+from app.message_view import MessageView
 from app.projects.access import member_access
 from app.web.dependencies import Db, Id, Wait, wait_until_ended
 from app.web.panels import Panel
-from app.web.schemas import Body, MessageView
+from app.web.schemas import Body
 
 router = APIRouter(tags=["Analyses"])
 

@@ -15,8 +15,8 @@ from app.experiments.models import Run
 from app.i18n import _, say
 from app.jobs.models import UNFINISHED
 from app.methods.schemas import field_of
+from app.web.addresses import API_PREFIX
 from app.web.panels import Choice, Note, Offer, Panel, Pending
-from app.web.problems import API_PREFIX
 
 
 def analysis_panels(context: Context, key: str, run: Run | None = None) -> list[Panel]:

@@ -5,9 +5,10 @@ from algorithms.arabic.phrases import NO_SHAPING
 from algorithms.arabic.results import Reader
 from app.accounts.identity import CurrentUser
 from app.arabic import api, fonts, phrases
+from app.message_view import MessageView
 from app.projects.access import ViewableProject
 from app.web.dependencies import Db
-from app.web.schemas import MessageView, Paging
+from app.web.schemas import Paging
 from app.web.templating import render
 
 router = APIRouter()

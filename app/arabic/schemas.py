@@ -8,8 +8,9 @@ from algorithms.arabic.results import Line, Reader
 from algorithms.arabic.scoring import character_error
 from app.arabic.models import ArabicReading, PageFacts
 from app.jobs.models import Status
+from app.message_view import MessageView
 from app.web.dependencies import NO_NUL, Name, Prose
-from app.web.schemas import Body, MessageView
+from app.web.schemas import Body
 
 SAMPLE_TEXT = """في صباح يوم بارد فتحت المعلمة باب المكتبة الصغيرة.
 جلس الأطفال حول طاولة خشبية، وأخذ كل واحد كتابا.

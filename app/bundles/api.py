@@ -13,10 +13,10 @@ from app.bundles.packing import pack
 from app.errors import Conflict
 from app.experiments.api import ViewableExperiment
 from app.jobs.models import Status
+from app.message_view import MessageView
 from app.projects.access import EditableProject, member_access
 from app.web.dependencies import Db, Wait, wait_until_ended
 from app.web.downloads import download
-from app.web.schemas import MessageView
 
 router = APIRouter(tags=["Bundles"])
 

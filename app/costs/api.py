@@ -8,9 +8,9 @@ from app.blobs.sent import store_upload
 from app.costs import service
 from app.costs.models import CostList
 from app.jobs.models import Status
+from app.message_view import MessageView
 from app.projects.access import EditableProject, member_access
 from app.web.dependencies import Db, Wait, wait_until_ended
-from app.web.schemas import MessageView
 
 router = APIRouter(tags=["Costs"])
 

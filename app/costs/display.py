@@ -9,11 +9,11 @@ from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.results import Score
 from algorithms.messages import N_
 from app.analyses.models import Analysis
-from app.experiments import shown
+from app.experiments import drawing, shown
 from app.experiments.context import Context
 from app.i18n import _, say
 from app.store.base import typed
-from app.web.panels import Cell, Chart, Grid, Heading, Note, Panel, colour
+from app.web.panels import Cell, Chart, Grid, Heading, Note, Panel, Row, colour
 
 MOST_NAMED = 40
 
@@ -125,7 +125,7 @@ def _mark(text: str, at: str, **place: Any) -> dict[str, Any]:
     label = {"text": text, "textposition": at, "textangle": 0, "yanchor": "bottom", "font": {"size": 11}}
     return {
         "type": "line",
-        "line": shown.GUIDE,
+        "line": drawing.GUIDE,
         "label": label,
         **place,
     }
@@ -150,7 +150,7 @@ def _purchases(answer: BudgetAnswer, asked: float | None) -> Grid:
     )
 
 
-def _row(step: BudgetStep, asked: float | None) -> list[Cell | int | float | str | None]:
+def _row(step: BudgetStep, asked: float | None) -> Row:
     unnamed = len(step.features) - MOST_NAMED
     more = _("and {count} more", count=unnamed) if unnamed > 0 else ""
     return [

@@ -2,7 +2,6 @@ from typing import Annotated
 
 import typer
 
-from app import i18n
 from app.datasets.file_options import TableSource, takes_a_table
 from app.tables.schema import TableView, describe
 from app.terminal import print_json, printable
@@ -20,8 +19,7 @@ def inspect_file(
 ) -> None:
     """Show how FILE is read: its columns, classes, guesses and notices. Nothing is stored."""
     table = source.read()
-    i18n.load_phrases()
-    view = describe(table.profile, table.columns, i18n.reader.get())
+    view = describe(table.profile, table.columns)
     if as_json:
         print_json(view)
     else:

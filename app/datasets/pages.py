@@ -7,10 +7,11 @@ from app.accounts.identity import CurrentUser
 from app.datasets import api, choices, service
 from app.datasets.columns import Searching
 from app.datasets.schemas import DatasetBrief
+from app.message_view import MessageView
 from app.tables.export import fits_excel
 from app.web.dependencies import Db
 from app.web.panels import colour
-from app.web.schemas import MessageView, Pager
+from app.web.schemas import Pager
 from app.web.templating import render
 
 router = APIRouter()

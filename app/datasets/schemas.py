@@ -4,13 +4,12 @@ from typing import Self
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
-from app import i18n
 from app.datasets import service
 from app.datasets.models import Dataset
 from app.jobs.models import Status
+from app.message_view import MessageView
 from app.tables.schema import TableView, describe
 from app.tables.table import stored_columns
-from app.web.schemas import MessageView
 
 
 class DatasetBrief(BaseModel):
@@ -50,8 +49,5 @@ def dataset_view(db: Session, dataset: Dataset) -> DatasetView:
     brief = DatasetBrief.of(dataset)
     if brief.status != "done":
         return brief
-    i18n.load_phrases()
     columns = stored_columns(service.StoredFiles(db, dataset)["columns.jsonl"])
-    return ReadDataset(
-        **dict(brief), **dict(describe(service.profile_of(dataset), columns, i18n.reader.get()))
-    )
+    return ReadDataset(**dict(brief), **dict(describe(service.profile_of(dataset), columns)))

@@ -6,7 +6,7 @@ from typing import Any
 
 from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.results import Measure
-from app.experiments import shown
+from app.experiments import drawing
 from app.experiments.context import Context, run_colour
 from app.experiments.schemas import ComparisonView, ResultView
 from app.i18n import _
@@ -69,13 +69,13 @@ def interval_plot(
         if (score := result.scores.get(measure.key)) and score.mean is not None
     ]
     traces = [
-        shown.dot_with_interval(row, score, result.label, colours[result.run_id])
+        drawing.dot_with_interval(row, score, result.label, colours[result.run_id])
         for row, (result, score) in enumerate(scored)
     ]
-    rows = shown.named_rows([result.label for result, _score in scored])
-    layout: dict[str, Any] = {"showlegend": False, "xaxis": shown.axis(_(measure.title)), "yaxis": rows}
+    rows = drawing.named_rows([result.label for result, _score in scored])
+    layout: dict[str, Any] = {"showlegend": False, "xaxis": drawing.axis(_(measure.title)), "yaxis": rows}
     if chance is not None:
-        layout["shapes"] = [shown.upright_guide(chance)]
+        layout["shapes"] = [drawing.upright_guide(chance)]
         place = {"x": chance, "y": 1, "yref": "paper", "yanchor": "bottom"}
         layout["annotations"] = [place | {"text": _("chance"), "showarrow": False}]
     has_intervals = any(score.low is not None for _result, score in scored)

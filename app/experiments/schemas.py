@@ -13,8 +13,8 @@ from app.experiments.models import Comparison, Experiment, Run
 from app.experiments.requests import NewCandidate, NewExperiment
 from app.i18n import say
 from app.jobs.models import UNFINISHED, Status
+from app.message_view import MessageView
 from app.store.base import now, plain
-from app.web.schemas import MessageView
 
 
 class ScoreView(BaseModel):

@@ -1,60 +1,12 @@
-"""Cells and chart parts that the results of an experiment are shown with."""
+"""The menus and cells in which results are shown."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from algorithms.evaluation.classification.findings import Findings, Validation
-from algorithms.evaluation.measures import MEASURES
-from algorithms.evaluation.results import Measure, Score
+from algorithms.evaluation.results import Score
 from app.experiments.context import Context
-from app.experiments.models import Run
-from app.experiments.schemas import ScoreView
 from app.i18n import _
-from app.web.panels import Cell, Choice, Note
-from app.web.templating import number
-
-GUIDE = {"color": "var(--muted)", "dash": "dot", "width": 1.5}
-MOST_LINES = 8
-
-
-def is_classification(context: Context) -> bool:
-    return "classification" in (context.comparison.findings or {})
-
-
-def findings_of(context: Context) -> Findings:
-    findings = context.finding("classification", Findings)
-    assert findings is not None
-    return findings
-
-
-def has(context: Context, finding: str) -> bool:
-    """Whether a field of ``Findings`` holds anything, without the cost of reading them all."""
-    return bool((context.comparison.findings or {}).get("classification", {}).get(finding))
-
-
-def ranking_measure(context: Context) -> Measure:
-    conclusion = context.comparison.conclusion
-    assert conclusion is not None
-    assert conclusion.measure is not None
-    return MEASURES[conclusion.measure]
-
-
-def refittable(context: Context) -> list[Run]:
-    """The finished methods that an analysis can fit again."""
-    return [
-        run
-        for run in context.runs
-        if run.status == "done" and not (run.is_baseline or run.candidate.external)
-    ]
-
-
-def has_leader(context: Context) -> bool:
-    """Whether some classifier other than the baseline has a score to be ranked by."""
-    return is_classification(context) and any(
-        run.summary and run.summary.scores[ranking_measure(context).key].mean is not None
-        for run in context.runs
-        if not run.is_baseline
-    )
+from app.notation import number
+from app.web.panels import Cell, Choice
 
 
 def choose_run(context: Context, run_ids: Sequence[int]) -> Choice:
@@ -75,71 +27,3 @@ def score_cell(score: Score | None, *, interval: bool = True) -> Cell:
 
 def p_cell(p: float | None) -> Cell:
     return Cell(value=_("< {limit}", limit=0.001) if p is not None and p < 0.001 else p)
-
-
-def about_positive(validation: Validation) -> str:
-    if validation.positive is None:
-        return _("Each class is taken against the rest, and the classes are averaged.")
-    return _("The positive class is {name:q}.", name=validation.classes[validation.positive])
-
-
-def only_the_best(lines: int) -> list[Note]:
-    return [Note(text=_("Only the leading methods are drawn."))] if lines > MOST_LINES else []
-
-
-def axis(title: str, **settings: Any) -> dict[str, Any]:
-    return {"title": {"text": title}, **settings}
-
-
-def named_rows(names: Sequence[str]) -> dict[str, Any]:
-    """A y axis on which row 0, 1, … from the top is labelled by these names."""
-    labels = list(map(shortened, names))
-    ticks = {"tickvals": list(range(len(names))), "ticktext": labels, "ticklabelstandoff": 6}
-    return ticks | {"range": [len(names) - 0.4, -0.6]}
-
-
-def shortened(label: str, length: int = 72) -> str:
-    """Cut in the middle, since candidates of one method differ at the end."""
-    return label if len(label) <= length else f"{label[: length // 2]}…{label[-length // 2 + 1 :]}"
-
-
-def error_bars(scores: Sequence[Score | ScoreView], colour: str) -> dict[str, Any]:
-    def reach(end: float | None, mean: float | None) -> float:
-        return 0 if end is None or mean is None else abs(end - mean)
-
-    return {
-        "array": [reach(score.high, score.mean) for score in scores],
-        "arrayminus": [reach(score.low, score.mean) for score in scores],
-        "color": colour,
-        "thickness": 1.5,
-        "width": 0,
-    }
-
-
-def dot_with_interval(row: int, score: Score | ScoreView, label: str, colour: str) -> dict[str, Any]:
-    return {
-        "x": [score.mean],
-        "y": [row],
-        "mode": "markers",
-        "marker": {"color": colour, "size": 10},
-        "error_x": error_bars([score], colour) | {"thickness": 2},
-        "text": [label],
-        "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
-    }
-
-
-def upright_guide(x: float) -> dict[str, Any]:
-    return {"type": "line", "line": GUIDE, "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
-
-
-def chance_line(context: Context) -> dict[str, Any]:
-    """Layout that draws the score of guessing across a chart whose y is the ranking measure."""
-    chance = context.comparison.conclusion and context.comparison.conclusion.chance
-    if chance is None:
-        return {}
-    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance}
-    place = {"xref": "paper", "x": 1, "xanchor": "right", "y": chance, "yanchor": "bottom"}
-    return {
-        "shapes": [{"type": "line", "line": GUIDE, **across}],
-        "annotations": [{"text": _("chance"), "showarrow": False, **place}],
-    }

@@ -8,8 +8,8 @@ from babel.numbers import get_decimal_symbol
 from app.experiments.context import Context
 from app.experiments.models import Run
 from app.i18n import _, reader
+from app.web.addresses import API_PREFIX
 from app.web.panels import Link
-from app.web.problems import API_PREFIX
 
 
 def download_links(context: Context, route: str, what: str, *, excel: bool, **query: object) -> list[Link]:

@@ -6,7 +6,7 @@ from fastapi.responses import FileResponse
 from app.errors import Conflict, NotFound
 from app.experiments.api import InView
 from app.gaps import export, phrases
-from app.gaps.filling import Filling, fillers, fills_gaps
+from app.gaps.filling import Filling, fills_gaps
 from app.i18n import _
 from app.tables.export import ExportFormat
 from app.tables.options import DecimalMark
@@ -20,7 +20,7 @@ def _filling(context: InView, run_id: Id | None = None) -> Filling:
     # Until the runs are ranked there is no best one to stand in for a missing ``run_id``.
     if not fills_gaps(context) or not (run_id or context.comparison.conclusion):
         raise Conflict(phrases.NOTHING_FILLED())
-    for run in fillers(context):
+    for run in context.finished:
         if run_id in (None, run.id):
             return Filling(context, run)
     raise NotFound

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.experiments import shown
+from app.experiments import drawing
 from app.experiments.context import Context
-from app.gaps.filling import Filling, fillers
+from app.gaps.filling import Filling
 from app.i18n import _
 from app.tables.schema import Column
 from app.web.panels import Cell, Chart, Grid, Heading, Note, Panel, marker
@@ -15,14 +15,14 @@ MOST_COLUMNS = 40
 
 
 def column_panels(context: Context) -> list[Panel]:
-    finished = fillers(context)
-    fillings = [Filling(context, run) for run in finished[: shown.MOST_LINES]]
+    finished = context.finished
+    fillings = [Filling(context, run) for run in finished[: drawing.MOST_LINES]]
     errors = np.array([filling.arrays["column_errors"] for filling in fillings])
     columns = [context.table.columns[at] for at in fillings[0].positions]
     scored = np.flatnonzero(~np.isnan(errors[0])).tolist()
     kept = sorted(scored, key=lambda at: (-columns[at].missing, errors[0, at]))[:MOST_COLUMNS]
     named, errors = [columns[at] for at in kept], errors[:, kept]
-    panels: list[Panel] = [*shown.only_the_best(len(finished))]
+    panels: list[Panel] = [*drawing.only_the_best(len(finished))]
     if len(scored) > len(kept):
         text = _(
             "Columns shown, those with the most gaps: {shown} of {total}.", shown=len(kept), total=len(scored)
@@ -38,7 +38,7 @@ def _chart(fillings: Sequence[Filling], columns: Sequence[Column], by_run: list[
             "x": errors,
             "y": list(range(len(columns))),
             "mode": "markers",
-            "name": shown.shortened(context.label(filling.run.id)),
+            "name": drawing.shortened(context.label(filling.run.id)),
             "marker": marker(filling.run.position) | {"color": context.colour(filling.run.id), "size": 9},
             "text": [context.label(filling.run.id)] * len(columns),
             "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
@@ -47,10 +47,10 @@ def _chart(fillings: Sequence[Filling], columns: Sequence[Column], by_run: list[
     ]
     layout = {
         "showlegend": True,
-        "xaxis": shown.axis(_("Error (RMSE)"), rangemode="tozero"),
-        "yaxis": shown.named_rows([column.name for column in columns]),
+        "xaxis": drawing.axis(_("Error (RMSE)"), rangemode="tozero"),
+        "yaxis": drawing.named_rows([column.name for column in columns]),
         "shapes": [
-            {"type": "line", "x0": 1, "x1": 1, "y0": 0, "y1": 1, "yref": "paper", "line": shown.GUIDE}
+            {"type": "line", "x0": 1, "x1": 1, "y0": 0, "y1": 1, "yref": "paper", "line": drawing.GUIDE}
         ],
     }
     return Chart(

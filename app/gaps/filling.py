@@ -15,12 +15,7 @@ from app.tables.schema import Column
 
 
 def fills_gaps(context: Context) -> bool:
-    return context.experiment.task == "imputation" and bool(fillers(context))
-
-
-def fillers(context: Context) -> list[Run]:
-    """The finished runs, best first."""
-    return [run for run in context.runs if run.status == "done"]
+    return context.experiment.task == "imputation" and bool(context.finished)
 
 
 @dataclass(frozen=True)

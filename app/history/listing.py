@@ -19,11 +19,11 @@ from app.experiments.schemas import VerdictView
 from app.history.models import Card, Comment, Star, Tag
 from app.history.schemas import FoundExperiment
 from app.i18n import reader, say
+from app.message_view import MessageView
 from app.projects.models import Membership, Project
 from app.projects.service import project_ids
 from app.store.base import typed
 from app.store.expressions import among_ids
-from app.web.schemas import MessageView
 
 Query = Select[*tuple[Any, ...]]
 

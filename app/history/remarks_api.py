@@ -6,7 +6,6 @@ from fastapi import APIRouter, Request
 from sqlalchemy import select
 
 from app.accounts.identity import CurrentUser
-from app.accounts.links import full_link
 from app.errors import Forbidden
 from app.experiments import service as experiments
 from app.experiments.api import EditableExperiment, ViewableExperiment, get_experiment
@@ -16,6 +15,7 @@ from app.history.models import Comment, Share
 from app.history.schemas import CommentView, NewComment, NewTags, ShareView, Tags
 from app.projects.access import member_access
 from app.projects.service import role_of
+from app.web.addresses import full_link
 from app.web.dependencies import Db, Wait
 from app.web.schemas import Listing, Paging
 

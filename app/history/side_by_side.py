@@ -17,10 +17,11 @@ from app.experiments.schemas import ExperimentBrief, ResultView, ScoreView, Verd
 from app.history import differences, phrases, service
 from app.history.differences import Setting
 from app.jobs.models import Status
+from app.message_view import MessageView
 from app.projects.phrases import VIEWERS_CANNOT
 from app.projects.service import load, role_of
 from app.web.dependencies import Id
-from app.web.schemas import Body, MessageView
+from app.web.schemas import Body
 
 MOST_RUNS = 500
 

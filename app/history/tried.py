@@ -13,7 +13,7 @@ from app.experiments.overview import leading_measures
 from app.experiments.schemas import ResultView
 from app.history.search import readings_of
 from app.i18n import _, ngettext
-from app.web.panels import Cell, Grid, Heading, Note, Panel
+from app.web.panels import Cell, Grid, Heading, Note, Panel, Row
 
 MOST_SHOWN = 1000
 
@@ -63,7 +63,7 @@ def _grid(task: TaskName, runs: list[Run], dataset: Dataset) -> Grid:
     results = [ResultView.of(run) for run in runs]
     conclusion = runs[0].comparison.conclusion
     measures = leading_measures(task, conclusion.measure if conclusion else None, results)
-    rows: list[tuple[float, list[Cell | int | float | str | None]]] = []
+    rows: list[tuple[float, Row]] = []
     for run, result in zip(runs, results, strict=True):
         means = [score.mean if (score := result.scores.get(measure.key)) else None for measure in measures]
         experiment = run.experiment

@@ -6,6 +6,7 @@ import numpy as np
 
 from app.experiments import stored
 from app.experiments.context import Context
+from app.web.addresses import API_PREFIX
 from app.web.panels import Cell
 
 
@@ -14,7 +15,7 @@ def object_cells(context: Context, rows: Sequence[int], *, tested: bool = False)
     comparison = context.comparison
     table, first = stored.tested_table(context.db, comparison) if tested else (context.table, 0)
     dataset = (comparison.test_dataset if tested else None) or comparison.dataset
-    path, source = f"/api/v1/datasets/{dataset.id}/rows", table.profile.shape.source
+    path, source = f"{API_PREFIX}/datasets/{dataset.id}/rows", table.profile.shape.source
     own = np.asarray(rows, dtype=np.intp) - first
     return [
         Cell(

@@ -7,9 +7,10 @@ from sqlalchemy.orm import Session
 from app.datasets.service import profile_of
 from app.i18n import say
 from app.jobs.models import Status
+from app.message_view import MessageView
 from app.models import phrases, service
 from app.models.models import Model, Prediction
-from app.web.schemas import Body, MessageView
+from app.web.schemas import Body
 
 LOADING = """import pandas as pd
 import skops.io

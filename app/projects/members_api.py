@@ -4,7 +4,6 @@ from sqlalchemy import select
 from algorithms.messages import Refusal
 from app.accounts import service as accounts
 from app.accounts.identity import Admin, CurrentUser, start_session
-from app.accounts.links import full_link
 from app.accounts.schemas import UserView
 from app.errors import Forbidden, NotFound
 from app.jobs.service import lock_project
@@ -13,6 +12,7 @@ from app.projects.access import OwnedProject, ViewableProject
 from app.projects.models import Invitation, Project
 from app.projects.schemas import Acceptance, GivenRole, InvitationView, MemberView, NewMember, SignUp
 from app.store.base import now
+from app.web.addresses import full_link
 from app.web.dependencies import Db, PathId
 from app.web.schemas import Listing, Paging
 

@@ -7,7 +7,7 @@ from algorithms.evaluation.imputation.findings import ROUNDS, Hiding
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.plan import Plan
 from app.datasets.service import profile_of
-from app.experiments import shown
+from app.experiments import classification
 from app.experiments.context import Context
 from app.i18n import _, ngettext, say
 
@@ -59,7 +59,7 @@ def _classification(contexts: list[Context]) -> Iterator[str]:
     plan = contexts[0].experiment.plan
     tables_by_validation: dict[str, list[str]] = {}
     for context in contexts:
-        validation = _validation(plan, shown.findings_of(context).validation)
+        validation = _validation(plan, classification.findings_of(context).validation)
         tables_by_validation.setdefault(validation, []).append(context.comparison.dataset.name)
     for validation, tables in tables_by_validation.items():
         yield (
@@ -73,7 +73,7 @@ def _classification(contexts: list[Context]) -> Iterator[str]:
     )
     yield _(
         "The primary measure was {measure}; the baseline always answered with the commonest class.",
-        measure=shown.ranking_measure(contexts[0]).name,
+        measure=classification.ranking_measure(contexts[0]).name,
     )
     if plan.protocol in ("kfold", "halves"):
         yield _(

@@ -13,6 +13,7 @@ from algorithms.evaluation.clustering.findings import Partitions
 from algorithms.evaluation.problem import UNLABELLED
 from algorithms.evaluation.results import Arrays
 from algorithms.preparation import terms
+from app.clusters.common import cluster_name
 from app.datasets.service import open_table
 from app.experiments import held_out
 from app.experiments.context import Context
@@ -57,7 +58,7 @@ class RunContext:
 
     def label_name(self, label: int) -> str:
         if self.clusters:
-            return _("Noise") if label < 0 else _("Cluster {number}", number=label + 1)
+            return cluster_name(label)
         return _("No class") if label < 0 else list(self.table.profile.classes)[label]
 
     @cached_property

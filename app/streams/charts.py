@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from sqlalchemy.orm import Session, undefer
 
+from app.clusters.common import cluster_name
 from app.i18n import _
 from app.streams import service
 from app.streams.models import Step, Stream
@@ -159,7 +160,7 @@ def _places(trail: Sequence[Step], cluster: int) -> dict[int | None, list[float]
 
 
 def _trace(cluster: int) -> dict[str, Any]:
-    name = _("Cluster {number}", number=cluster + 1)
+    name = cluster_name(cluster)
     return {"name": name, "legendgroup": name, "line": {"color": colour(cluster), "width": 2}}
 
 

@@ -5,10 +5,11 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from app.jobs.models import Status
+from app.message_view import MessageView
 from app.streams import service
 from app.streams.models import Step, StepKind, Stream
 from app.web.dependencies import Name
-from app.web.schemas import Body, MessageView
+from app.web.schemas import Body
 
 MOST_ROWS = 10_000
 

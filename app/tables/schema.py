@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pydantic import BaseModel
 
 from algorithms.catalogue import Shape
-from algorithms.messages import Language, Message
+from algorithms.messages import Message
+from app.message_view import MessageView
 from app.tables.options import ColumnRole, ColumnType, ReadingOptions
 
 
@@ -56,31 +57,25 @@ class TableProfile(BaseModel):
     preview: Preview
 
 
-@dataclass(frozen=True, slots=True)
-class NoticeView:
-    code: str
-    text: str
-
-
 class TableView(BaseModel):
     rows: int
     target: str | None
     group: str | None
     classes: dict[str, int]
-    notices: list[NoticeView]
+    notices: list[MessageView]
     columns: list[ColumnView]
     format: str
     sheets: list[str]
     options: ReadingOptions
 
 
-def describe(profile: TableProfile, columns: Iterable[Column], language: Language) -> TableView:
+def describe(profile: TableProfile, columns: Iterable[Column]) -> TableView:
     return TableView(
         rows=profile.rows,
         target=profile.target,
         group=profile.group,
         classes=profile.classes,
-        notices=[NoticeView(notice.code, language.say(notice)) for notice in profile.notices],
+        notices=MessageView.each(profile.notices),
         columns=[ColumnView(column.name, column.type, column.role, column.missing) for column in columns],
         format=profile.format,
         sheets=profile.sheets,

@@ -6,9 +6,9 @@ from pydantic import BaseModel, Field
 from algorithms.uploaded.description import UploadKind
 from app.i18n import say
 from app.jobs.models import Status
+from app.message_view import MessageView
 from app.methods.schemas import MethodView
 from app.uploads.models import Upload
-from app.web.schemas import MessageView
 
 
 class UploadView(BaseModel):

@@ -1,8 +1,10 @@
-"""Links that are shown once, for passing on."""
+"""Where the API is, and links that work outside the page."""
 
 from fastapi import Request
 
 from app.settings import settings
+
+API_PREFIX = "/api/v1"
 
 
 def full_link(request: Request, path: str) -> str:

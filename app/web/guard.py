@@ -17,6 +17,7 @@ from app.operations import metrics
 from app.settings import settings
 from app.store.connection import store
 from app.web import problems
+from app.web.addresses import API_PREFIX
 from app.web.dependencies import SAFE_METHODS
 from app.web.languages import language_of
 
@@ -93,8 +94,8 @@ class Guard:
 
 def _route(scope: Scope) -> str:
     """The pattern, since a path may hold a token."""
-    pattern = getattr(scope.get("route"), "path", "-").removeprefix(problems.API_PREFIX)
-    return problems.API_PREFIX + pattern if scope["path"].startswith(problems.API_PREFIX) else pattern
+    pattern = getattr(scope.get("route"), "path", "-").removeprefix(API_PREFIX)
+    return API_PREFIX + pattern if scope["path"].startswith(API_PREFIX) else pattern
 
 
 def _refusal(request: Request) -> Response | None:

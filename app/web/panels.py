@@ -72,12 +72,15 @@ class Cell(BaseModel):
     tone: Literal["good", "bad", "muted"] | None = None
 
 
+Row = list[Cell | int | float | str | None]
+
+
 class Grid(BaseModel):
     kind: Literal["grid"] = "grid"
     title: str
     caption: str = ""
     headings: list[Heading]
-    rows: list[list[Cell | int | float | str | None]]
+    rows: list[Row]
     half: bool = False
 
 

@@ -20,11 +20,11 @@ from app.i18n import say
 from app.settings import settings
 from app.store.connection import is_disk_full
 from app.validation_phrases import cause_of
+from app.web.addresses import API_PREFIX
 from app.web.templating import render
 
 log = logging.getLogger(__name__)
 
-API_PREFIX = "/api/v1"
 PROBLEM_TYPE = "application/problem+json"
 EXPECTED = (Refusal, RequestValidationError, HTTPException)
 

@@ -1,15 +1,13 @@
 """View models that every feature uses."""
 
-from collections.abc import Callable, Iterable
-from typing import Annotated, Any, Generic, Self, TypeVar
+from collections.abc import Callable
+from typing import Annotated, Any, Generic, TypeVar
 
 from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
-from algorithms.messages import Message
-from app.i18n import say
 from app.store.base import Record
 from app.web.dependencies import LARGEST_ID
 
@@ -20,23 +18,6 @@ class Body(BaseModel):
     """A request's body. A misspelt field is refused, never ignored."""
 
     model_config = ConfigDict(extra="forbid")
-
-
-class MessageView(BaseModel):
-    code: str
-    text: str
-
-    @classmethod
-    def of(cls, message: Message) -> Self:
-        return cls(code=message.code, text=say(message))
-
-    @classmethod
-    def maybe(cls, message: Message | None) -> Self | None:
-        return None if message is None else cls.of(message)
-
-    @classmethod
-    def each(cls, messages: Iterable[Message]) -> list[Self]:
-        return [cls.of(message) for message in messages]
 
 
 class Listing(BaseModel, Generic[Item]):

@@ -12,6 +12,7 @@ from fastapi.middleware.gzip import GZipMiddleware
 from algorithms.discovery import modules_in
 from app import housekeeping
 from app.web import problems
+from app.web.addresses import API_PREFIX
 from app.web.dependencies import THREADS
 from app.web.guard import Guard
 from app.web.static import mount_static
@@ -33,7 +34,7 @@ def create_site() -> FastAPI:
     site = FastAPI(
         title="IntAn",
         version=version("intan"),
-        openapi_url=f"{problems.API_PREFIX}/openapi.json",
+        openapi_url=f"{API_PREFIX}/openapi.json",
         docs_url=None,  # These two load their scripts from another host.
         redoc_url=None,
         lifespan=_lifespan,
@@ -42,7 +43,7 @@ def create_site() -> FastAPI:
     for kind in problems.EXPECTED:
         site.add_exception_handler(kind, problems.respond)
     for module in modules_in("app", "*/*api.py"):
-        site.include_router(module.router, prefix=problems.API_PREFIX, responses={"4XX": PROBLEM_REPLY})
+        site.include_router(module.router, prefix=API_PREFIX, responses={"4XX": PROBLEM_REPLY})
     for module in modules_in("app", "*/*pages.py"):
         site.include_router(module.router, include_in_schema=False)
     mount_static(site)

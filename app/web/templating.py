@@ -1,49 +1,26 @@
 """Jinja2, with the functions that every template may call."""
 
 import shlex
-from datetime import datetime
 from functools import cache
 from typing import Any
 
 from babel import Locale
-from babel.dates import format_timedelta
-from babel.numbers import format_decimal, get_decimal_symbol
+from babel.numbers import get_decimal_symbol
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from pydantic_core import to_json
 
 from app import i18n
+from app.notation import ago, duration, number
 from app.resources import resource
-from app.settings import settings
-from app.store.base import now
+from app.web.addresses import API_PREFIX, full_link
 from app.web.static import static_url
-
-
-def number(value: float | None, places: int | None = None) -> str:
-    """At most three decimals, in the reader's notation; exactly ``places`` where a column must align."""
-    if value is None:
-        return "—"
-    if places is None:
-        return i18n.reader.get().format_field(value, "")
-    return format_decimal(round(value, places) or 0, "#,##0." + "0" * places, locale=i18n.reader.get().code)
-
-
-def duration(seconds: float) -> str:
-    if seconds < 60:
-        return i18n._("{seconds} s", seconds=round(seconds, 3 if seconds < 1 else 1))
-    return format_timedelta(int(seconds), threshold=2, format="short", locale=i18n.reader.get().code)
-
-
-def ago(moment: datetime) -> str:
-    if (now() - moment).total_seconds() < 60:
-        return i18n._("just now")
-    return format_timedelta(moment - now(), add_direction=True, locale=i18n.reader.get().code)
 
 
 def curl(request: Request, path: str, body: Any = None) -> str:
     """A shell command for an API call, in which users' text stays text."""
-    url = settings().address(f"/api/v1{path}", default=str(request.base_url))
+    url = full_link(request, API_PREFIX + path)
     lines = [f'curl {shlex.quote(url)} -H "Authorization: Bearer $INTAN_TOKEN"']
     if body is not None:
         lines.append(f"-H 'Content-Type: application/json' -d {shlex.quote(to_json(body).decode())}")

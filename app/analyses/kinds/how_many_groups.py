@@ -9,7 +9,7 @@ from algorithms.messages import N_
 from app.analyses.kind import AnalysisKind
 from app.analyses.models import Analysis
 from app.clusters.common import is_clustering
-from app.experiments import shown
+from app.experiments import drawing
 from app.experiments.context import Context
 from app.i18n import _, say
 from app.store.base import typed
@@ -125,7 +125,7 @@ def _curve(vote: Vote, recommended: int) -> Chart:
     x_axis = {"title": {"text": _("Number of clusters")}} | ({"dtick": 1} if max(vote.counts) <= 15 else {})
     layout = {"showlegend": False, "xaxis": x_axis, "yaxis": {"title": {"text": _("Index")}}}
     if min(vote.counts) <= recommended <= max(vote.counts):
-        layout["shapes"] = [shown.upright_guide(recommended)]
+        layout["shapes"] = [drawing.upright_guide(recommended)]
     return Chart(
         title=say(vote.title), caption=say(vote.rule), data=traces, layout=layout, height=200, half=True
     )

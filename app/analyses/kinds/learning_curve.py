@@ -5,7 +5,7 @@ from algorithms.evaluation.classification.findings import LEARNING_SHARES, Learn
 from algorithms.messages import N_
 from app.analyses.kind import AnalysisKind
 from app.analyses.models import Analysis
-from app.experiments import shown
+from app.experiments import classification, drawing
 from app.experiments.context import Context
 from app.i18n import _, say
 from app.store.base import typed
@@ -13,7 +13,7 @@ from app.web.panels import MARKERS, Chart, Note, Panel
 
 
 def parameters(context: Context) -> list[Integer]:
-    methods = min(len(shown.refittable(context)), shown.MOST_LINES)
+    methods = min(len(classification.refittable(context)), drawing.MOST_LINES)
     leaders = Integer(
         name="methods",
         title=N_("Methods"),
@@ -33,8 +33,8 @@ def show(context: Context, analysis: Analysis) -> list[Panel]:
         {
             "x": [round(point.rows) for point in points],
             "y": [point.score.mean for point in points],
-            "error_y": shown.error_bars([point.score for point in points], context.colour(run_id)),
-            "name": shown.shortened(context.label(run_id)),
+            "error_y": drawing.error_bars([point.score for point in points], context.colour(run_id)),
+            "name": drawing.shortened(context.label(run_id)),
             "mode": "lines+markers",
             "line": {"color": context.colour(run_id), "width": 2},
             "marker": {"size": 8, "symbol": MARKERS[place]},
@@ -47,10 +47,10 @@ def show(context: Context, analysis: Analysis) -> list[Panel]:
         caption=_("A curve that still rises at its right end promises a better score from more objects."),
         data=traces,
         layout={
-            "xaxis": shown.axis(_("Training rows"), rangemode="tozero"),
-            "yaxis": shown.axis(_(shown.ranking_measure(context).title)),
+            "xaxis": drawing.axis(_("Training rows"), rangemode="tozero"),
+            "yaxis": drawing.axis(_(classification.ranking_measure(context).title)),
             "showlegend": True,
-            **shown.chance_line(context),
+            **drawing.chance_line(context),
         },
         height=400,
     )
@@ -73,7 +73,7 @@ KIND = AnalysisKind(
     ),
     button=N_("Draw the learning curve"),
     applies=lambda context, run: (
-        run is None and shown.has_leader(context) and bool(shown.refittable(context))
+        run is None and classification.has_leader(context) and bool(classification.refittable(context))
     ),
     compute="app.analyses.refitting:learning_step",
     show=show,

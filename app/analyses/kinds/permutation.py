@@ -9,7 +9,7 @@ from algorithms.messages import N_
 from algorithms.statistics.permutation import permutation_p
 from app.analyses.kind import AnalysisKind
 from app.analyses.models import Analysis
-from app.experiments import shown
+from app.experiments import classification, drawing
 from app.experiments.context import Context
 from app.i18n import _
 from app.web.panels import NEUTRAL, Chart, Note, Panel
@@ -27,14 +27,14 @@ FEWEST_PARTS, MOST_PARTS = 4, 200
 
 
 def parts(context: Context, params: Mapping[str, Any]) -> int:
-    validation = shown.findings_of(context).validation
+    validation = classification.findings_of(context).validation
     fit = sum(run.summary.fit_seconds or 0 for run in context.runs if run.summary)
     seconds = fit * validation.folds * validation.repeats * params["shuffles"]
     return int(min(max(ceil(seconds / SECONDS_PER_PART), FEWEST_PARTS), MOST_PARTS, params["shuffles"]))
 
 
 def show(context: Context, analysis: Analysis) -> list[Panel]:
-    measure = shown.ranking_measure(context)
+    measure = classification.ranking_measure(context)
     shuffled = [score for part in analysis.parts for score in part.result["shuffled"]]
     observed = analysis.parts[0].result["observed"]
     p = permutation_p(measure.sign * observed, [measure.sign * score for score in shuffled])
@@ -57,10 +57,10 @@ def show(context: Context, analysis: Analysis) -> list[Panel]:
             }
         ],
         layout={
-            "xaxis": shown.axis(_(measure.title)),
-            "yaxis": shown.axis(_("Shuffles")),
+            "xaxis": drawing.axis(_(measure.title)),
+            "yaxis": drawing.axis(_("Shuffles")),
             "bargap": 0.05,
-            "shapes": [shown.upright_guide(observed) | {"line": {"color": "var(--accent)", "width": 2.5}}],
+            "shapes": [drawing.upright_guide(observed) | {"line": {"color": "var(--accent)", "width": 2.5}}],
             "annotations": [place | {"text": _("real classes: {score}", score=observed), "showarrow": False}],
         },
         height=280,
@@ -82,7 +82,7 @@ KIND = AnalysisKind(
     ),
     button=N_("Shuffle the classes"),
     applies=lambda context, run: (
-        run is None and shown.has_leader(context) and bool(shown.refittable(context))
+        run is None and classification.has_leader(context) and bool(classification.refittable(context))
     ),
     compute="app.analyses.refitting:shuffled_scores",
     show=show,

@@ -5,13 +5,13 @@ from typing import Any
 from algorithms.evaluation.measures import MEASURES
 from algorithms.evaluation.results import TablesConclusion
 from algorithms.messages import N_
-from app.experiments import shown
+from app.experiments import drawing, shown
 from app.experiments.context import Context, Tab
 from app.experiments.models import Comparison
 from app.i18n import _
+from app.notation import number
 from app.store.base import typed
-from app.web.panels import Cell, Chart, Grid, Heading, Panel
-from app.web.templating import number
+from app.web.panels import Cell, Chart, Grid, Heading, Panel, Row
 
 MOST_DUELS = 200
 BAR_SPACING = 0.4  # In rows of the diagram.
@@ -58,7 +58,7 @@ def _diagram(context: Context, found: TablesConclusion, run_ids: list[int]) -> C
         f"{context.label(run)} · {number(rank, 2)}"
         for run, rank in zip(ranked, found.mean_ranks, strict=True)
     ]
-    rows = shown.named_rows(names) | {"range": [len(ranked) - 0.3, top]}
+    rows = drawing.named_rows(names) | {"range": [len(ranked) - 0.3, top]}
     return Chart(
         title=_("Mean ranks") if found.cliques is None else _("Critical-difference diagram"),
         caption=_("There are too few tables to test which differences are real.")
@@ -67,7 +67,7 @@ def _diagram(context: Context, found: TablesConclusion, run_ids: list[int]) -> C
         data=traces,
         layout={
             "showlegend": False,
-            "xaxis": shown.axis(
+            "xaxis": drawing.axis(
                 _("Mean rank (1 is best)"), showgrid=False, showline=True, ticks="outside", **ranks
             ),
             "yaxis": rows | {"showgrid": False},
@@ -110,7 +110,7 @@ def _scores(context: Context, found: TablesConclusion, run_ids: list[int]) -> Gr
     measure = MEASURES[found.measure]
     positions = [*found.ranking, *(at for at in range(len(run_ids)) if at not in found.ranking)]
 
-    def row(comparison: Comparison) -> list[Cell | int | float | str | None]:
+    def row(comparison: Comparison) -> Row:
         cells = [
             shown.score_cell(summary.scores.get(measure.key), interval=False)
             if (summary := comparison.runs[position].summary)

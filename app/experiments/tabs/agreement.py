@@ -5,7 +5,7 @@ from algorithms.messages import N_
 from app.clusters.common import is_clustering, sampling_note
 from app.experiments.context import Context, Tab
 from app.i18n import _
-from app.web.panels import Cell, Grid, Heading, Panel
+from app.web.panels import Cell, Grid, Heading, Panel, Row
 
 ALIKE = 0.9
 
@@ -13,7 +13,7 @@ ALIKE = 0.9
 def build(context: Context) -> list[Panel]:
     found = context.finding("agreement", Agreement)
     assert found is not None
-    rows: list[list[Cell | int | float | str | None]] = [
+    rows: list[Row] = [
         [
             Cell(value=f"{place + 1}. {context.label(run_id)}", colour=context.colour(run_id)),
             *(_cell(ari, other == place) for other, ari in enumerate(found.ari[place])),

@@ -2,23 +2,25 @@
 
 from algorithms.evaluation.classification.findings import FeatureChoice
 from algorithms.messages import N_
-from app.experiments import shown
+from app.experiments import classification, drawing, shown
 from app.experiments.context import Context, Tab
 from app.i18n import _
-from app.web.panels import Cell, Chart, Grid, Heading, Panel
+from app.web.panels import Chart, Grid, Heading, Panel, Row
 
 MOST_BARS = 25
 
 
 def build(context: Context) -> list[Panel]:
-    by_run = {choice.run_id: choice for choice in shown.findings_of(context).features}
+    by_run = {choice.run_id: choice for choice in classification.findings_of(context).features}
     choice = shown.choose_run(context, list(by_run))
     return [_stability(context, by_run), choice, _bars(context, by_run[int(choice.value)])]
 
 
 def _stability(context: Context, by_run: dict[int, FeatureChoice]) -> Grid:
-    measure = shown.ranking_measure(context)
-    others = [each.run_id for each in shown.findings_of(context).confusion if each.run_id not in by_run]
+    measure = classification.ranking_measure(context)
+    others = [
+        each.run_id for each in classification.findings_of(context).confusion if each.run_id not in by_run
+    ]
     listed = [*by_run, *others[:1]]
     stability = _("1 if every fold chooses the same features, about 0 if the choice is random (Nogueira).")
     return Grid(
@@ -38,12 +40,10 @@ def _stability(context: Context, by_run: dict[int, FeatureChoice]) -> Grid:
     )
 
 
-def _row(
-    context: Context, run_id: int, choice: FeatureChoice | None
-) -> list[Cell | int | float | str | None]:
+def _row(context: Context, run_id: int, choice: FeatureChoice | None) -> Row:
     summary = context.run(run_id).summary
     assert summary is not None
-    score = shown.score_cell(summary.scores.get(shown.ranking_measure(context).key))
+    score = shown.score_cell(summary.scores.get(classification.ranking_measure(context).key))
     steadiness = (choice.ever_chosen, choice.stability) if choice else (None, None)
     return [shown.method_cell(context, run_id), score, summary.features_used, *steadiness]
 
@@ -63,11 +63,11 @@ def _bars(context: Context, choice: FeatureChoice) -> Chart:
         title=_("The features chosen most often"),
         data=[bars],
         layout={
-            "xaxis": shown.axis(_("Share of folds that chose it"), range=[0, 1], tickformat=".0%"),
-            "yaxis": shown.named_rows(names) | {"showgrid": False},
+            "xaxis": drawing.axis(_("Share of folds that chose it"), range=[0, 1], tickformat=".0%"),
+            "yaxis": drawing.named_rows(names) | {"showgrid": False},
         },
         height=100 + 22 * len(names),
     )
 
 
-TABS = (Tab("features", N_("Features"), 50, lambda context: shown.has(context, "features"), build),)
+TABS = (Tab("features", N_("Features"), 50, lambda context: classification.has(context, "features"), build),)

@@ -6,7 +6,7 @@ import numpy as np
 
 from algorithms.evaluation.classification.findings import Confusion
 from algorithms.messages import N_
-from app.experiments import shown
+from app.experiments import classification, drawing, shown
 from app.experiments.context import Context, Tab
 from app.i18n import _
 from app.web.panels import PALETTE, Chart, Grid, Heading, Note, Panel
@@ -15,7 +15,7 @@ MOST_CLASSES_WITH_NUMBERS = 15
 
 
 def build(context: Context) -> list[Panel]:
-    findings = shown.findings_of(context)
+    findings = classification.findings_of(context)
     by_run = {confusion.run_id: confusion for confusion in findings.confusion}
     choice = shown.choose_run(context, list(by_run))
     confusion, names = by_run[int(choice.value)], findings.validation.classes
@@ -30,7 +30,10 @@ def build(context: Context) -> list[Panel]:
 
 def _matrix(confusion: Confusion, names: Sequence[str]) -> Chart:
     counts = np.array(confusion.counts)
-    labels = {"tickvals": list(range(len(names))), "ticktext": [shown.shortened(name, 20) for name in names]}
+    labels = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [drawing.shortened(name, 20) for name in names],
+    }
     cells = {
         "type": "heatmap",
         "z": (counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)).round(3),
@@ -48,8 +51,8 @@ def _matrix(confusion: Confusion, names: Sequence[str]) -> Chart:
         title=_("Confusion matrix"),
         data=[cells],
         layout={
-            "xaxis": shown.axis(_("Answer"), showgrid=False, **labels),
-            "yaxis": shown.axis(_("True class"), showgrid=False, autorange="reversed", **labels),
+            "xaxis": drawing.axis(_("Answer"), showgrid=False, **labels),
+            "yaxis": drawing.axis(_("True class"), showgrid=False, autorange="reversed", **labels),
         },
         height=min(220 + 30 * len(names), 800),
         half=True,
@@ -77,4 +80,6 @@ def _by_class(confusion: Confusion, names: Sequence[str]) -> Grid:
     )
 
 
-TABS = (Tab("confusion", N_("Confusion"), 40, lambda context: shown.has(context, "confusion"), build),)
+TABS = (
+    Tab("confusion", N_("Confusion"), 40, lambda context: classification.has(context, "confusion"), build),
+)

@@ -7,21 +7,23 @@ import numpy as np
 
 from algorithms.evaluation.classification.findings import Validation
 from algorithms.messages import N_
-from app.experiments import shown
+from app.experiments import classification, drawing
 from app.experiments.context import Context, Tab
 from app.i18n import _
 from app.web.panels import MARKERS, Chart, Note, Panel
 
 HEIGHT = 400
 UNIT = {"range": [-0.03, 1.03]}
-DIAGONAL = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": shown.GUIDE, "layer": "below"}
+DIAGONAL = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": drawing.GUIDE, "layer": "below"}
 HOVER = "%{x:.2f}; %{y:.2f}<extra>%{fullData.name}</extra>"
 
 
 def trade_offs(context: Context) -> list[Panel]:
-    findings = shown.findings_of(context)
-    curves = findings.curves[: shown.MOST_LINES]
-    about = _("Averaged over the folds. {positive}", positive=shown.about_positive(findings.validation))
+    findings = classification.findings_of(context)
+    curves = findings.curves[: drawing.MOST_LINES]
+    about = _(
+        "Averaged over the folds. {positive}", positive=classification.about_positive(findings.validation)
+    )
     roc = Chart(
         title=_("ROC curve"),
         caption=_("What finding more of the class costs in false alarms. The dotted line is guessing."),
@@ -38,17 +40,17 @@ def trade_offs(context: Context) -> list[Panel]:
         height=HEIGHT,
         half=True,
     )
-    return [Note(text=about), roc, precision, *shown.only_the_best(len(findings.curves))]
+    return [Note(text=about), roc, precision, *drawing.only_the_best(len(findings.curves))]
 
 
 def calibration(context: Context) -> list[Panel]:
-    findings = shown.findings_of(context)
-    curves = findings.calibration[: shown.MOST_LINES]
+    findings = classification.findings_of(context)
+    curves = findings.calibration[: drawing.MOST_LINES]
     traces = [
         {
             "x": bins.stated,
             "y": bins.observed,
-            "name": shown.shortened(context.label(bins.run_id)),
+            "name": drawing.shortened(context.label(bins.run_id)),
             "mode": "lines+markers",
             "line": {"color": context.colour(bins.run_id), "width": 1},
             "marker": {
@@ -71,7 +73,7 @@ def calibration(context: Context) -> list[Panel]:
         layout=layout | {"legend": {"itemsizing": "constant"}},
         height=HEIGHT,
     )
-    return [chart, *shown.only_the_best(len(findings.calibration))]
+    return [chart, *drawing.only_the_best(len(findings.calibration))]
 
 
 def _stated(validation: Validation) -> str:
@@ -86,7 +88,7 @@ def _line(
     return {
         "x": [*start, *np.linspace(0, 1, len(values)).round(4).tolist()],
         "y": [*start, *values],
-        "name": shown.shortened(context.label(run_id)),
+        "name": drawing.shortened(context.label(run_id)),
         "mode": "lines",
         "line": {"color": context.colour(run_id), "width": 2},
         "hovertemplate": HOVER,
@@ -95,14 +97,26 @@ def _line(
 
 def _layout(x: str, y: str, shapes: list[dict[str, Any]]) -> dict[str, Any]:
     return {
-        "xaxis": shown.axis(x, **UNIT),
-        "yaxis": shown.axis(y, **UNIT),
+        "xaxis": drawing.axis(x, **UNIT),
+        "yaxis": drawing.axis(y, **UNIT),
         "shapes": shapes,
         "showlegend": True,
     }
 
 
 TABS = (
-    Tab("curves", N_("ROC and precision"), 30, lambda context: shown.has(context, "curves"), trade_offs),
-    Tab("calibration", N_("Calibration"), 45, lambda context: shown.has(context, "calibration"), calibration),
+    Tab(
+        "curves",
+        N_("ROC and precision"),
+        30,
+        lambda context: classification.has(context, "curves"),
+        trade_offs,
+    ),
+    Tab(
+        "calibration",
+        N_("Calibration"),
+        45,
+        lambda context: classification.has(context, "calibration"),
+        calibration,
+    ),
 )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from algorithms.evaluation.classification.findings import Judgement, Pair
 from algorithms.evaluation.measures import MEASURES
 from algorithms.messages import N_
-from app.experiments import shown
+from app.experiments import classification, drawing, shown
 from app.experiments.context import Context, Tab
 from app.i18n import _, say
 from app.web.panels import Cell, Chart, Grid, Heading, Panel
@@ -19,7 +19,7 @@ JUDGEMENTS: dict[Judgement, str] = {
 
 
 def build(context: Context) -> list[Panel]:
-    pairwise = shown.findings_of(context).pairwise
+    pairwise = classification.findings_of(context).pairwise
     assert pairwise is not None
     panels: list[Panel] = []
     if firsts := list(dict.fromkeys(run for pair in pairwise.pairs for run in (pair.first, pair.second))):
@@ -42,7 +42,9 @@ def _seen_from(run_id: int, pairs: Sequence[Pair]) -> list[Pair]:
 def _plot(context: Context, pairs: Sequence[Pair]) -> Chart:
     negligible = context.experiment.plan.equivalence
     traces = [
-        shown.dot_with_interval(row, pair.difference, context.label(pair.second), context.colour(pair.second))
+        drawing.dot_with_interval(
+            row, pair.difference, context.label(pair.second), context.colour(pair.second)
+        )
         for row, pair in enumerate(pairs)
     ]
     upright = {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
@@ -57,7 +59,7 @@ def _plot(context: Context, pairs: Sequence[Pair]) -> Chart:
         title=_(
             "The lead of {method} in {measure}",
             method=context.label(pairs[0].first),
-            measure=say(shown.ranking_measure(context).name),
+            measure=say(classification.ranking_measure(context).name),
         ),
         caption=_(
             "Right of the dotted line it is ahead. Each line is a 95% interval for one pair; "
@@ -66,9 +68,9 @@ def _plot(context: Context, pairs: Sequence[Pair]) -> Chart:
         data=traces,
         layout={
             "showlegend": False,
-            "xaxis": shown.axis(_("Lead")),
-            "yaxis": shown.named_rows([context.label(pair.second) for pair in pairs]),
-            "shapes": [band | upright, shown.upright_guide(0) | {"layer": "below"}],
+            "xaxis": drawing.axis(_("Lead")),
+            "yaxis": drawing.named_rows([context.label(pair.second) for pair in pairs]),
+            "shapes": [band | upright, drawing.upright_guide(0) | {"layer": "below"}],
         },
         height=90 + 30 * len(pairs),
     )
@@ -135,4 +137,6 @@ def _against_baseline(context: Context, pairs: Sequence[Pair], key: str) -> Grid
     )
 
 
-TABS = (Tab("differences", N_("Differences"), 10, lambda context: shown.has(context, "pairwise"), build),)
+TABS = (
+    Tab("differences", N_("Differences"), 10, lambda context: classification.has(context, "pairwise"), build),
+)

@@ -2,7 +2,7 @@
 
 from algorithms.messages import N_
 from app.analyses.display import analysis_panels
-from app.experiments import shown
+from app.experiments import classification, shown
 from app.experiments.context import Context, Tab
 from app.i18n import _
 from app.web.panels import Grid, Heading, Panel
@@ -13,9 +13,9 @@ def luck(context: Context) -> list[Panel]:
 
 
 def _optimism(context: Context) -> list[Panel]:
-    if (optimism := shown.findings_of(context).optimism) is None:
+    if (optimism := classification.findings_of(context).optimism) is None:
         return []
-    measure = shown.ranking_measure(context)
+    measure = classification.ranking_measure(context)
     grid = Grid(
         title=_("What to expect of the leader"),
         caption=_(
@@ -38,6 +38,6 @@ def learning(context: Context) -> list[Panel]:
 
 
 TABS = (
-    Tab("luck", N_("Luck"), 70, shown.has_leader, luck),
-    Tab("learning", N_("Learning curve"), 80, shown.has_leader, learning),
+    Tab("luck", N_("Luck"), 70, classification.has_leader, luck),
+    Tab("learning", N_("Learning curve"), 80, classification.has_leader, learning),
 )

@@ -7,13 +7,13 @@ from app.experiments import shown
 from app.experiments.context import Context, Tab
 from app.gaps.columns import column_panels
 from app.gaps.display import filled_panels, suspect_panels
-from app.gaps.filling import Filling, fillers, fills_gaps
+from app.gaps.filling import Filling, fills_gaps
 from app.web.panels import Panel
 
 
 def _of_chosen_run(show: Callable[[Filling], list[Panel]]) -> Callable[[Context], list[Panel]]:
     def build(context: Context) -> list[Panel]:
-        choice = shown.choose_run(context, [run.id for run in fillers(context)])
+        choice = shown.choose_run(context, [run.id for run in context.finished])
         return [choice, *show(Filling(context, context.run(int(choice.value))))]
 
     return build

@@ -1,7 +1,7 @@
 """The objects that most classifiers get wrong."""
 
 from algorithms.messages import N_
-from app.experiments import shown
+from app.experiments import classification
 from app.experiments.context import Context, Tab
 from app.i18n import _
 from app.media.cells import object_cells
@@ -9,7 +9,7 @@ from app.web.panels import Grid, Heading, Note, Panel
 
 
 def build(context: Context) -> list[Panel]:
-    findings = shown.findings_of(context)
+    findings = classification.findings_of(context)
     hard, classes = findings.hard_objects, findings.validation.classes
     if not hard:
         return [Note(text=_("Every object gets its right class in most of the answers."))]
@@ -41,4 +41,12 @@ def build(context: Context) -> list[Panel]:
     return [grid]
 
 
-TABS = (Tab("hard_objects", N_("Hard objects"), 60, lambda context: shown.has(context, "confusion"), build),)
+TABS = (
+    Tab(
+        "hard_objects",
+        N_("Hard objects"),
+        60,
+        lambda context: classification.has(context, "confusion"),
+        build,
+    ),
+)

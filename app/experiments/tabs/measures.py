@@ -6,14 +6,14 @@ from algorithms.evaluation.classification.findings import Validation
 from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.results import Score
 from algorithms.messages import N_
-from app.experiments import shown
+from app.experiments import classification, shown
 from app.experiments.context import Context, Tab
 from app.i18n import _, say
-from app.web.panels import Cell, Grid, Heading, Note, Panel
+from app.web.panels import Cell, Grid, Heading, Note, Panel, Row
 
 
 def build(context: Context) -> list[Panel]:
-    validation = shown.findings_of(context).validation
+    validation = classification.findings_of(context).validation
     scores = {run.id: run.summary.scores for run in context.runs if run.summary}
     measures = [
         measure
@@ -31,7 +31,7 @@ def build(context: Context) -> list[Panel]:
         for own in scores.values()
         if (score := own.get(measure.key)) and score.undefined
     )
-    rows: list[list[Cell | int | float | str | None]] = [
+    rows: list[Row] = [
         [
             shown.method_cell(context, run_id),
             *(shown.score_cell(own.get(each.key), interval=False) for each in measures),
@@ -40,12 +40,12 @@ def build(context: Context) -> list[Panel]:
     ]
     grid = Grid(
         title=_("All measures"),
-        caption=f"{_how_split(context, validation)} {shown.about_positive(validation)}",
+        caption=f"{_how_split(context, validation)} {classification.about_positive(validation)}",
         headings=[Heading(text=_("Method")), *headings],
         rows=rows,
     )
     panels: list[Panel] = [grid, *(Note(text=reason) for reason in reasons)]
-    if shown.has(context, "pairwise"):
+    if classification.has(context, "pairwise"):
         choice = shown.choose_run(context, list(scores))
         panels += [choice, _intervals(scores[int(choice.value)])]
     return panels
@@ -89,4 +89,4 @@ def _how_split(context: Context, validation: Validation) -> str:
     return _("Means over {repeats} × {folds} folds (rows: {rows}).", **facts)
 
 
-TABS = (Tab("measures", N_("Measures"), 20, shown.is_classification, build),)
+TABS = (Tab("measures", N_("Measures"), 20, classification.is_classification, build),)

@@ -6,7 +6,7 @@ from typing import Any
 from algorithms.evaluation.clustering.findings import Partitions, Profile, Profiles, Trait
 from algorithms.messages import N_
 from app.clusters.common import cluster_name, is_clustering
-from app.experiments import shown
+from app.experiments import drawing, shown
 from app.experiments.context import Context, Tab
 from app.i18n import _
 from app.web.panels import Cell, Chart, Grid, Heading, Note, Panel, colour
@@ -120,7 +120,7 @@ def _heatmap(profile: Profile) -> Chart:
 
 
 def _ticks(texts: list[str]) -> dict[str, Any]:
-    shortened = [shown.shortened(text, LONGEST_TICK) for text in texts]
+    shortened = [drawing.shortened(text, LONGEST_TICK) for text in texts]
     return {"tickvals": list(range(len(texts))), "ticktext": shortened, "showgrid": False}
 
 

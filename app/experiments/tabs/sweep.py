@@ -8,7 +8,7 @@ from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.plan import Candidate
 from algorithms.evaluation.results import Measure, Score
 from algorithms.messages import N_
-from app.experiments import shown
+from app.experiments import drawing
 from app.experiments.context import Context, Tab
 from app.experiments.models import Run
 from app.i18n import _, say
@@ -35,7 +35,7 @@ def build(context: Context) -> list[Panel]:
     first = context.comparison.conclusion and context.comparison.conclusion.measure
     keys = sorted((key for key in known if key in scored), key=lambda key: key != first)
     choice = context.choose("measure", _("Measure"), {key: _(known[key].title) for key in keys})
-    guide = shown.chance_line(context) if choice.value == first else {}
+    guide = drawing.chance_line(context) if choice.value == first else {}
     found: list[Panel] = [choice]
     found += [_chart(context, names, runs, known[choice.value], guide) for names, runs in _sweeps(context)]
     if context.experiment.task == "classification":
@@ -60,7 +60,7 @@ def _chart(
     points = [run.candidate for run in runs]
     along = max(names, key=lambda name: len(sweeps.values_of(points, name)))
     parameter, values = points[0].parameter(along), sweeps.values_of(points, along)
-    x_axis = shown.axis(_(parameter.title))
+    x_axis = drawing.axis(_(parameter.title))
     numeric = all(type(value) in (int, float) for value in values)
     if numeric:
         values.sort()
@@ -82,7 +82,7 @@ def _chart(
             {
                 "x": [places[values.index(run.candidate.value(along))] for run in own],
                 "y": [score.mean for score in scores],
-                "error_y": shown.error_bars(scores, colour),
+                "error_y": drawing.error_bars(scores, colour),
                 "name": name,
                 "mode": "lines+markers" if numeric else "markers",
                 "line": {"color": colour, "width": 1.5},
@@ -91,7 +91,7 @@ def _chart(
                 "hovertemplate": "%{text}: %{y:.3f}<extra></extra>",
             }
         )
-    layout = {"xaxis": x_axis, "yaxis": shown.axis(_(measure.title)), "showlegend": len(lines) > 1, **guide}
+    layout = {"xaxis": x_axis, "yaxis": drawing.axis(_(measure.title)), "showlegend": len(lines) > 1, **guide}
     return Chart(title=say(sweeps.without(points[0], names).title), data=traces, layout=layout, height=380)
 
 

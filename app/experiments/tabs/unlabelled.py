@@ -7,7 +7,7 @@ import numpy as np
 from algorithms.arrays import Ints
 from algorithms.evaluation.problem import UNLABELLED
 from algorithms.messages import N_
-from app.experiments import shown
+from app.experiments import classification, drawing, shown
 from app.experiments.context import Context, Tab
 from app.experiments.models import Run
 from app.experiments.table_downloads import download_links
@@ -21,7 +21,7 @@ MOST_SHOWN = 100
 
 def build(context: Context) -> list[Panel]:
     every, profile = inferring_runs(context), context.table.profile
-    runs = every[: shown.MOST_LINES]
+    runs = every[: drawing.MOST_LINES]
     labels = np.array([inferred(context, run) for run in runs])
     excel = fits_excel(profile.rows, profile.width + len(every))
     panels: list[Panel] = [
@@ -34,7 +34,7 @@ def build(context: Context) -> list[Panel]:
 
 
 def _scores(context: Context, runs: Sequence[Run]) -> Grid:
-    measure = shown.ranking_measure(context)
+    measure = classification.ranking_measure(context)
     plain = [run for run in context.runs if not (uses_unlabelled(run) or run.is_baseline) and run.summary]
     return Grid(
         title=_("Did the unlabelled rows help?"),

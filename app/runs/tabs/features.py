@@ -6,11 +6,11 @@ from algorithms.arrays import Floats
 from algorithms.explanations import ChosenFeatures, selection
 from algorithms.messages import N_
 from app.analyses.display import analysis_panels
-from app.experiments import shown
+from app.experiments import drawing
 from app.experiments.context import run_colour
 from app.i18n import _
 from app.runs.context import RunContext, RunTab
-from app.web.panels import Cell, Chart, Grid, Heading, Panel
+from app.web.panels import Cell, Chart, Grid, Heading, Panel, Row
 
 MOST_LISTED = 200
 MOST_BARS = 30
@@ -57,7 +57,7 @@ def _choice(context: RunContext, chosen: ChosenFeatures) -> list[Panel]:
 def _grid(context: RunContext, chosen: ChosenFeatures, shares: Floats | None, passed_over: list[int]) -> Grid:
     listed = chosen.features[:MOST_LISTED]
     headings = [Heading(text=_("Feature"))]
-    rows: list[list[Cell | int | float | str | None]] = [[context.term_names[feature]] for feature in listed]
+    rows: list[Row] = [[context.term_names[feature]] for feature in listed]
     rows += [
         [Cell(value=context.term_names[each], tone="muted", note=_("only in folds"))] for each in passed_over
     ]
@@ -96,7 +96,7 @@ def _bars(
         "hovertemplate": "%{hovertext}: %{x:.3f}<extra></extra>",
         "marker": {"color": run_colour(context.run)},
     }
-    layout = {"xaxis": axis, "yaxis": shown.named_rows(names) | {"showgrid": False}}
+    layout = {"xaxis": axis, "yaxis": drawing.named_rows(names) | {"showgrid": False}}
     return Chart(title=title, caption=caption, data=[bars], layout=layout, height=90 + 22 * len(names))
 
 

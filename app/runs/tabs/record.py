@@ -5,14 +5,14 @@ from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.plan import Step
 from algorithms.messages import N_
 from app.i18n import _, say
+from app.notation import number
 from app.runs.context import RunContext, RunTab
-from app.web.panels import Cell, Grid, Heading
-from app.web.templating import number
+from app.web.panels import Cell, Grid, Heading, Row
 
 
 def _scores(context: RunContext) -> Grid:
     scores = context.run.summary.scores if context.run.summary else {}
-    rows: list[list[Cell | int | float | str | None]] = []
+    rows: list[Row] = []
     for measure in MEASURES_OF[context.run.experiment.task].values():
         if score := scores.get(measure.key):
             interval = None if score.low is None else f"{number(score.low, 3)} … {number(score.high, 3)}"
@@ -29,7 +29,7 @@ def _scores(context: RunContext) -> Grid:
 
 def _settings(context: RunContext) -> Grid:
     candidate = context.run.candidate
-    rows: list[list[Cell | int | float | str | None]] = []
+    rows: list[Row] = []
     method = Step(candidate.algorithm, candidate.params, candidate.upload)
     for step in filter(None, (candidate.imputer, candidate.selector, method)):
         values = titles.unset(step.entry) | step.params

@@ -9,8 +9,8 @@ from algorithms.explanations import LinearRule, Measured
 from algorithms.maps.plane import Axis, Map, thinned
 from algorithms.messages import N_, VERBATIM
 from app.i18n import _, say
+from app.notation import precise
 from app.runs.context import RunContext, RunTab
-from app.runs.notation import precise
 from app.web.maps import map_chart
 from app.web.panels import HATCHED, Cell, Chart, Grid, Heading, Note, Panel
 

@@ -7,11 +7,11 @@ from typing import Any
 from algorithms.explanations import Tree, TreeNode
 from algorithms.messages import N_
 from app.i18n import _, ngettext
+from app.notation import number as format_number
+from app.notation import precise
 from app.runs.context import RunContext, RunTab
-from app.runs.notation import precise
 from app.web.maps import MOST_IN_LEGEND
 from app.web.panels import NEUTRAL, Chart, Panel, marker
-from app.web.templating import number as format_number
 
 NODES_AT_FIRST = 31
 MOST_NODES = 400

@@ -39,9 +39,8 @@ def test_new_rows_are_matched_by_name_with_notices_for_what_differs(api, candida
     assert {row["id"]: row["class"] for row in answer["rows"]} == expected
     assert "Примечание" in notices
     assert "не указан" in notices
-    assert pd.read_excel(io.BytesIO(api.get(f"/predictions/{answer['id']}/export").content))[
-        "class"
-    ].tolist() == [*expected.values()]
+    workbook = io.BytesIO(api.get(f"/predictions/{answer['id']}/export").content)
+    assert pd.read_excel(workbook, engine="openpyxl")["class"].tolist() == [*expected.values()]
 
 
 def test_a_stolp_method_names_a_stolp_of_its_answer_and_a_rival(either_api):

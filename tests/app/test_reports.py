@@ -50,7 +50,7 @@ def test_the_exported_splits_test_each_row_once_in_each_repeat(api, experiment):
 def test_scores_are_the_same_in_every_format_and_a_label_is_never_a_formula(api, experiment):
     path = f"/experiments/{experiment['id']}/exports/scores"
 
-    workbook = pd.read_excel(io.BytesIO(api.get(path).content))
+    workbook = pd.read_excel(io.BytesIO(api.get(path).content), engine="openpyxl")
     text = pd.read_csv(io.BytesIO(api.get(f"{path}?format=csv").content))
 
     expected = [result["scores"]["balanced_accuracy"]["low"] for result in experiment["results"]]

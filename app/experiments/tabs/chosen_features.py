@@ -23,6 +23,7 @@ def _stability(context: Context, by_run: dict[int, FeatureChoice]) -> Grid:
     ]
     listed = [*by_run, *others[:1]]
     stability = _("1 if every fold chooses the same features, about 0 if the choice is random (Nogueira).")
+    chosen = _("In a fold where a blend of methods uses all features, only its weightiest count as chosen.")
     return Grid(
         title=_("How steady the choice is"),
         caption=_(
@@ -33,7 +34,7 @@ def _stability(context: Context, by_run: dict[int, FeatureChoice]) -> Grid:
             Heading(text=_("Method")),
             Heading(text=_(measure.title), help=_(measure.help), numeric=True, places=3),
             Heading(text=_("Features per fold"), numeric=True, places=1),
-            Heading(text=_("Chosen at least once"), numeric=True),
+            Heading(text=_("Chosen at least once"), help=chosen, numeric=True),
             Heading(text=_("Stability"), help=stability, numeric=True, places=2),
         ],
         rows=[_row(context, run.id, by_run.get(run.id)) for run in context.runs if run.id in listed],

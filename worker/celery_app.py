@@ -16,7 +16,7 @@ def listen(broker_url: str, pool: Pool) -> None:
 
     def wake_everyone() -> None:
         pool.wake()
-        celery.send_task(wakeup.WAKE_TASK, retry=False)
+        wakeup.broadcast(celery)
 
     @worker_shutting_down.connect
     def stop(**_details: object) -> None:

@@ -33,7 +33,7 @@ def celery_app(broker_url: str) -> Any:
     celery.conf.update(
         # Every worker hears every message, so a busy one cannot swallow what an idle one needs.
         task_queues=[Broadcast(WAKE_TASK)],
-        task_routes={WAKE_TASK: {"queue": WAKE_TASK, "exchange": WAKE_TASK}},
+        task_routes={WAKE_TASK: {"queue": WAKE_TASK}},
         task_acks_late=False,
         task_ignore_result=True,
         broker_connection_max_retries=None,
@@ -44,3 +44,8 @@ def celery_app(broker_url: str) -> Any:
         worker_redirect_stdouts=False,
     )
     return celery
+
+
+def broadcast(celery: Any) -> None:
+    # Celery leaves a broadcast's exchange undeclared, and on Redis such a message is silently dropped.
+    celery.send_task(WAKE_TASK, retry=False, declare=[celery.amqp.queues[WAKE_TASK].exchange])

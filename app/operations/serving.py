@@ -41,7 +41,7 @@ def serve(host: str, port: int) -> None:
     with ExitStack() as stack, suppress(KeyboardInterrupt):
         if broker_url := settings().broker_url:
             celery = wakeup.celery_app(broker_url.get_secret_value())
-            wakeup.relay(lambda: celery.send_task(wakeup.WAKE_TASK, retry=False))
+            wakeup.relay(lambda: wakeup.broadcast(celery))
             threading.Thread(target=_keep_tidy, name="housekeeping", daemon=True).start()
         else:
             worker = EmbeddedWorker()

@@ -1,6 +1,9 @@
 """PostgreSQL, Redis and Celery workers, with everything going wrong that can."""
 
 import signal
+import subprocess
+import sys
+import time
 from contextlib import contextmanager, suppress
 
 import psutil
@@ -9,6 +12,7 @@ from sqlalchemy import func, select, text
 
 from app.jobs import wakeup
 from app.jobs.models import Job
+from tests.faults import listener
 from tests.support import samples
 from tests.support.services import Postgres, Redis, eventually
 from tests.support.site import Site, ok
@@ -111,7 +115,7 @@ def test_two_hundred_runs_each_end_once_whatever_happens(team):
     def double_messages():
         with wakeup.celery_app(team.broker.url) as celery:
             for _ in range(50):
-                celery.send_task(wakeup.WAKE_TASK)
+                wakeup.broadcast(celery)
 
     undisturbed = scores(api, [start(seed) for seed in range(10)])
     with team.store.writing() as db:
@@ -156,6 +160,25 @@ def test_a_stopped_worker_hands_its_job_back_and_the_experiment_says_why_it_wait
     assert (handed_back.status, handed_back.losses) == ("queued", 0)
     assert "No worker is alive" in page()
     assert ok(api.get("/workers")) == {"any_alive": False}
+
+
+def test_a_new_job_wakes_every_worker_even_after_redis_is_wiped(team):
+    api, bells = team.new_user(), [team.folder / "first", team.folder / "second"]
+    for bell in bells:
+        command = [sys.executable, listener.__file__, team.broker.url, bell]
+        team.processes.append(subprocess.Popen(command, env=team.env))
+
+    def wake_both():
+        for bell in bells:
+            bell.unlink(missing_ok=True)
+        ok(api.post(f"/projects/{api.project_id}/datasets", files={"file": ("a.csv", "a,b\n1,2\n")}))
+        time.sleep(0.5)
+        return all(bell.exists() for bell in bells)
+
+    assert eventually(wake_both, 30)
+    team.broker.stop()
+    team.broker.start()
+    assert eventually(wake_both, 30)
 
 
 def test_readiness_follows_the_database(team):

@@ -16,13 +16,16 @@ def scores(
     sets: list[LabelledSet], key: str, count_given: bool, **params: object
 ) -> tuple[float, int, float]:
     """Mean ARI, the number of sets that got their true count, and CPU seconds."""
-    agreements, exact, started = [], 0, time.process_time()
-    for data in sets:
+
+    def judge(data: LabelledSet) -> tuple[float, bool]:
         count = {"n_clusters": data.n_clusters} if count_given else {}
         model = catalogue.create(key, random_state=0, **count, **params).fit(data.points)
-        agreements.append(data.ari(model.labels_))
-        exact += model.n_clusters_ == data.n_clusters
-    return float(np.mean(agreements)), exact, time.process_time() - started
+        return data.ari(model.labels_), model.n_clusters_ == data.n_clusters
+
+    judge(sets[0])  # So that compiling does not count.
+    started = time.process_time()
+    agreements, exact = zip(*map(judge, sets), strict=True)
+    return float(np.mean(agreements)), sum(exact), time.process_time() - started
 
 
 def main() -> None:
@@ -32,7 +35,7 @@ def main() -> None:
     entries = [entry for entry in catalogue.entries("clustering") if entry.estimator.startswith(families)]
     linkages = [("agglomerative", {"linkage": name}) for name in ("average", "complete", "single")]
     with threadpool_limits(1):
-        yardstick = min(scores(sets, "kmeans", True)[2] for _ in range(2))
+        yardstick = scores(sets, "kmeans", True)[2]
         for key, params in [(entry.key, {}) for entry in entries] + linkages:
             entry, row = catalogue.get(key), [" ".join([f"`{key}`", *params.values()]), "", "", "", ""]
             if "n_clusters" in entry.defaults:

@@ -22,6 +22,7 @@ from tests.support.site import Api, Site, ok
 CLIENTS = 20
 PAUSE_SECONDS = 1  # A client's mean time between pages.
 BATCH = 8
+ROUNDS = 3
 
 
 def forests(trees: int, count: int) -> list[dict[str, object]]:
@@ -66,8 +67,8 @@ def browse(site: Site, seconds: float) -> list[object]:
     ]
 
 
-def batches(site: Site, run_seconds: float) -> list[object]:
-    """With one worker, and then with the second, which is left running."""
+def batches(site: Site, run_seconds: float) -> list[list[object]]:
+    """One worker and two by turns, since a machine's speed drifts. Both are left running."""
     api = site.new_user(admin=True)
     site.add_worker()
     table = api.upload(samples.patients())
@@ -79,11 +80,17 @@ def batches(site: Site, run_seconds: float) -> list[object]:
 
     fixed = min(seconds(1, 1) for _ in range(2))
     trees = max(1, round(100 * (run_seconds - fixed / 2) / (seconds(100, 1) - fixed)))
-    one = seconds(trees, BATCH)
-    site.add_worker()
-    eventually(lambda: site.log.read_text().count("is ready") == 2, 600)
-    two = seconds(trees, BATCH)
-    return [BATCH, one / BATCH, one, two, one / two]
+    rounds: list[list[object]] = []
+    while True:
+        one = seconds(trees, BATCH)
+        second = site.add_worker()
+        eventually(lambda: site.log.read_text().count("is ready") == 2 + len(rounds), 600)
+        two = seconds(trees, BATCH)
+        rounds.append([BATCH, one / BATCH, one, two, one / two])
+        if len(rounds) == ROUNDS:
+            return rounds
+        second.terminate()
+        second.wait()
 
 
 def main() -> None:
@@ -105,7 +112,7 @@ def main() -> None:
         [["Embedded", *embedded], ["Team", *team]],
     )
     print_table(
-        "A batch on one-slot workers", ["Runs", "Each, s", "One worker, s", "Two, s", "Ratio"], [scaling]
+        "A batch on one-slot workers", ["Runs", "Each, s", "One worker, s", "Two, s", "Ratio"], scaling
     )
 
 

@@ -16,7 +16,7 @@ from algorithms.cluster_count.structure import caveats_on_no_groups, find_gaps
 from algorithms.evaluation.clustering import phrases, verdict
 from algorithms.evaluation.clustering.categories import as_clustered, set_aside
 from algorithms.evaluation.clustering.confidence import confidence
-from algorithms.evaluation.clustering.findings import MOST_SHOWN, NOISE, SAMPLE_SIZE, Agreement, Profiles
+from algorithms.evaluation.clustering.findings import MOST_SHOWN, NOISE, SAMPLE_SIZE, Profiles
 from algorithms.evaluation.clustering.fitting import COUNT, Prepared, prepare
 from algorithms.evaluation.clustering.matching import agreement_between
 from algorithms.evaluation.clustering.profiles import profile
@@ -104,11 +104,13 @@ def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Res
         return Conclusion(Verdict("descriptive", [phrases.NOTHING_DIVIDED()]), None, [])
     ranked, sample = verdict.ranked(results), splits.arrays["sample"]
     shown, classes_known = ranked[:MOST_SHOWN], verdict.classes_known(results)
+    agreement = agreement_between({result.run_id: labels_of(result)[sample] for result in shown})
     if not classes_known:  # So that the tabs open on the clusters that the verdict speaks of.
-        circle = verdict.agreeing(shown, _agreement(shown, sample))
-        shown = [shown[at] for at in sorted(range(len(shown)), key=lambda at: at not in circle)]
+        circle = verdict.agreeing(shown, agreement)
+        order = sorted(range(len(shown)), key=lambda at: at not in circle)
+        shown, agreement = [shown[at] for at in order], agreement.in_order(order)
     ranking = [result.run_id for result in (*shown, *ranked[MOST_SHOWN:])]
-    labels, agreement = {result.run_id: labels_of(result) for result in shown}, _agreement(shown, sample)
+    labels = {result.run_id: labels_of(result) for result in shown}
     findings = {
         "partitions": side_by_side(problem, shown, None, plan.seed),
         "agreement": agreement,
@@ -128,10 +130,6 @@ def conclude(problem: Problem, plan: Plan, splits: Splits, results: Sequence[Res
     best = verdict.ari_of(ranked[0])
     differences = {result.run_id: Score(verdict.ari_of(result) - best) for result in ranked[1:]}
     return Conclusion(Verdict("descriptive", sentences), "ari", ranking, differences, 0.0, findings)
-
-
-def _agreement(results: Sequence[Result], sample: Ints) -> Agreement:
-    return agreement_between({result.run_id: labels_of(result)[sample] for result in results})
 
 
 def _clear_gap(sample: Problem, results: Sequence[Result], seed: int) -> bool | None:

@@ -98,6 +98,9 @@ def test_without_classes_no_index_ranks_the_methods():
 
     assert (found.measure, found.ranking) == (None, [2, 3, 1])  # Those that agree come first.
     assert [profile.run_id for profile in found.findings["profiles"].runs] == found.ranking
+    agreement = found.findings["agreement"]
+    assert agreement.run_ids == found.ranking
+    assert agreement.ari[0][1] >= 0.9 > agreement.ari[0][2]
     assert "make nearly the same 4 clusters" in text(found.verdict.sentences)
     assert "no method is named the best" in text(found.verdict.sentences)
 

@@ -1,6 +1,6 @@
 """An analysis inside a tab: the offer to compute it, then its progress, then its result."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from algorithms.catalogue.parameters import Parameter
@@ -16,7 +16,7 @@ from app.i18n import _, say
 from app.jobs.models import UNFINISHED
 from app.methods.schemas import field_of
 from app.web.addresses import API_PREFIX
-from app.web.panels import Choice, Note, Offer, Panel, Pending
+from app.web.panels import Note, Offer, Panel, Pending
 
 
 def analysis_panels(context: Context, key: str, run: Run | None = None) -> list[Panel]:
@@ -27,8 +27,10 @@ def analysis_panels(context: Context, key: str, run: Run | None = None) -> list[
     if asked and asked[0].status in UNFINISHED:
         return outcome_panels(context, asked[0])
     parameters = kind.parameters(context)
-    menus = [_choose_among(context, asked, parameters)] if len(asked) > 1 else []
-    analysis = asked[int(menus[0].value.partition("-")[0]) - 1] if menus else next(iter(asked), None)
+    # The newest is part of each value, so that a choice lapses when a new one is asked for.
+    by_value = {f"{place}-{asked[0].id}": each for place, each in enumerate(asked, 1)}
+    menus = [context.choose(key, _("Result"), _names(context, by_value, parameters))] if asked[1:] else []
+    analysis = by_value[menus[0].value] if menus else next(iter(asked), None)
     given, fields = analysis.params if analysis else service.last_params(context, key), []
     for parameter in parameters:
         fields.append(field_of(parameter))
@@ -47,18 +49,19 @@ def analysis_panels(context: Context, key: str, run: Run | None = None) -> list[
     return [*menus, *(outcome_panels(context, analysis) if analysis else ()), offer]
 
 
-def _choose_among(context: Context, asked: Sequence[Analysis], parameters: Sequence[Parameter]) -> Choice:
-    """Each by what sets it apart, its author and its date. A choice lapses when a new one is asked for."""
-    varied = [each for each in parameters if len({repr(one.params.get(each.name)) for one in asked}) > 1]
-    options = {}
-    for place, analysis in enumerate(asked, 1):
+def _names(
+    context: Context, asked: Mapping[str, Analysis], parameters: Sequence[Parameter]
+) -> dict[str, str]:
+    """Each by what sets it apart, its author and its date."""
+    given = [analysis.params for analysis in asked.values()]
+    varied = [each for each in parameters if len({repr(params.get(each.name)) for params in given}) > 1]
+    names = {}
+    for value, analysis in asked.items():
         settings = [say(titles.setting(each, analysis.params.get(each.name))) for each in varied]
         user_id = analysis.parts[0].job.user_id
         author = [context.db.get_one(User, user_id).name] if user_id else []
-        options[f"{place}-{asked[0].id}"] = " · ".join(
-            [*settings, *author, f"{analysis.created_at:%Y-%m-%d}"]
-        )
-    return context.choose(asked[0].kind, _("Result"), options)
+        names[value] = " · ".join([*settings, *author, f"{analysis.created_at:%Y-%m-%d}"])
+    return names
 
 
 def outcome_panels(context: Context, analysis: Analysis) -> list[Panel]:

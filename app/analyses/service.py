@@ -52,14 +52,16 @@ def start(
     return analysis
 
 
-def asked_for(context: Context, key: str, run: Run | None = None) -> Sequence[Analysis]:
+def asked_for(
+    context: Context, key: str, run: Run | None = None, most: int = MOST_LISTED
+) -> Sequence[Analysis]:
     """Newest first."""
     same = select(Analysis).filter_by(comparison_id=context.comparison.id, kind=key, run_id=run and run.id)
-    return context.db.scalars(same.order_by(Analysis.id.desc()).limit(MOST_LISTED)).all()
+    return context.db.scalars(same.order_by(Analysis.id.desc()).limit(most)).all()
 
 
 def latest(context: Context, key: str, run: Run | None = None) -> Analysis | None:
-    return next(iter(asked_for(context, key, run)), None)
+    return next(iter(asked_for(context, key, run, most=1)), None)
 
 
 def last_params(context: Context, key: str) -> Mapping[str, Any]:

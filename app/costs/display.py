@@ -113,8 +113,8 @@ def _line(answer: BudgetAnswer, values: list[float | None]) -> dict[str, Any]:
 def _layout(y_title: str, asked: float | None) -> dict[str, Any]:
     return {
         "showlegend": False,
-        "xaxis": {"title": {"text": _("Budget")}},
-        "yaxis": {"title": {"text": y_title}},
+        "xaxis": drawing.axis(_("Budget")),
+        "yaxis": drawing.axis(y_title),
         "shapes": []
         if asked is None
         else [_mark(_("your budget"), "end", yref="paper", x0=asked, x1=asked, y0=0, y1=1)],

@@ -32,11 +32,7 @@ def ranking_measure(context: Context) -> Measure:
 
 def refittable(context: Context) -> list[Run]:
     """The finished methods that an analysis can fit again."""
-    return [
-        run
-        for run in context.runs
-        if run.status == "done" and not (run.is_baseline or run.candidate.external)
-    ]
+    return [run for run in context.finished if not (run.is_baseline or run.candidate.external)]
 
 
 def has_leader(context: Context) -> bool:

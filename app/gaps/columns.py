@@ -49,9 +49,7 @@ def _chart(fillings: Sequence[Filling], columns: Sequence[Column], by_run: list[
         "showlegend": True,
         "xaxis": drawing.axis(_("Error (RMSE)"), rangemode="tozero"),
         "yaxis": drawing.named_rows([column.name for column in columns]),
-        "shapes": [
-            {"type": "line", "x0": 1, "x1": 1, "y0": 0, "y1": 1, "yref": "paper", "line": drawing.GUIDE}
-        ],
+        "shapes": [drawing.upright_guide(1)],
     }
     return Chart(
         title=_("Error in each column"),

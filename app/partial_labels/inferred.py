@@ -23,7 +23,7 @@ def inferring_runs(context: Context) -> list[Run]:
     """Best first. There are none if every row has a class."""
     if not profile_of(context.comparison.dataset).shape.unlabelled:
         return []
-    return [run for run in context.runs if run.status == "done" and uses_unlabelled(run)]
+    return [run for run in context.finished if uses_unlabelled(run)]
 
 
 def inferred(context: Context, run: Run) -> Ints:

@@ -7,6 +7,7 @@ import numpy as np
 from sqlalchemy.orm import Session, undefer
 
 from app.clusters.common import cluster_name
+from app.experiments import drawing
 from app.i18n import _
 from app.streams import service
 from app.streams.models import Step, Stream
@@ -165,4 +166,4 @@ def _trace(cluster: int) -> dict[str, Any]:
 
 
 def _axes(x: str, y: str) -> dict[str, Any]:
-    return {"xaxis": {"title": {"text": x}}, "yaxis": {"title": {"text": y}}}
+    return {"xaxis": drawing.axis(x), "yaxis": drawing.axis(y)}

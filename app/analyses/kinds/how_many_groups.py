@@ -122,8 +122,8 @@ def _curve(vote: Vote, recommended: int) -> Chart:
         ring = {"symbol": "circle-open", "size": 14, "color": "var(--text)", "line": {"width": 2}}
         chosen = {"x": [vote.choice], "y": [vote.values[vote.counts.index(vote.choice)]]}
         traces.append(line | chosen | {"mode": "markers", "marker": ring})
-    x_axis = {"title": {"text": _("Number of clusters")}} | ({"dtick": 1} if max(vote.counts) <= 15 else {})
-    layout = {"showlegend": False, "xaxis": x_axis, "yaxis": {"title": {"text": _("Index")}}}
+    x_axis = drawing.axis(_("Number of clusters")) | ({"dtick": 1} if max(vote.counts) <= 15 else {})
+    layout = {"showlegend": False, "xaxis": x_axis, "yaxis": drawing.axis(_("Index"))}
     if min(vote.counts) <= recommended <= max(vote.counts):
         layout["shapes"] = [drawing.upright_guide(recommended)]
     return Chart(

@@ -4,6 +4,7 @@ from algorithms.messages import N_
 from algorithms.selection.randomness import NonRandomness
 from app.analyses.kind import AnalysisKind
 from app.analyses.models import Analysis
+from app.experiments import drawing
 from app.experiments.context import Context
 from app.experiments.models import Run
 from app.i18n import _
@@ -58,8 +59,8 @@ def _show(context: Context, analysis: Analysis) -> list[Panel]:
             real | {"marker": {"color": "var(--accent)", "symbol": "diamond", "size": 16}},
         ],
         layout={
-            "xaxis": {"title": {"text": _("Criterion")}},
-            "yaxis": {"title": {"text": _("Shuffles")}},
+            "xaxis": drawing.axis(_("Criterion")),
+            "yaxis": drawing.axis(_("Shuffles")),
             "bargap": 0.05,
         },
         height=280,

@@ -66,7 +66,7 @@ def show(context: Context, analysis: Analysis) -> list[Panel]:
         height=280,
     )
     panels: list[Panel] = [Note(text=answer, tone="info" if p < 0.05 else "warning"), chart]
-    if any(run.status == "done" and run.id not in analysis.run_ids for run in context.runs):
+    if any(run.id not in analysis.run_ids for run in context.finished):
         panels.append(
             Note(text=_("Methods were added after this test. Run it again to include them."), tone="warning")
         )

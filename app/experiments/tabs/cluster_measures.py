@@ -7,7 +7,7 @@ from algorithms.evaluation.measures import MEASURES_OF
 from algorithms.evaluation.results import Measure, Score
 from algorithms.messages import N_
 from app.clusters.common import is_clustering, sampling_note
-from app.experiments import shown
+from app.experiments import drawing, shown
 from app.experiments.context import Context, Tab
 from app.experiments.models import Run
 from app.i18n import _, say
@@ -104,8 +104,8 @@ def _curve(context: Context, measure: Measure, sweeps: Sweeps) -> Chart:
     counts = sorted({_count(run) for runs in sweeps.values() for run in runs})
     layout = {
         "showlegend": True,
-        "xaxis": {"title": {"text": _("Number of clusters")}, "tickvals": counts},
-        "yaxis": {"title": {"text": _(measure.title)}},
+        "xaxis": drawing.axis(_("Number of clusters"), tickvals=counts),
+        "yaxis": drawing.axis(_(measure.title)),
     }
     return Chart(
         title=_(measure.title), caption=_(measure.help), data=traces, layout=layout, height=280, half=True

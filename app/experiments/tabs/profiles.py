@@ -103,7 +103,7 @@ def _heatmap(profile: Profile) -> Chart:
     }
     clusters = [str(cluster + 1) for cluster in profile.clusters]
     layout = {
-        "xaxis": _ticks(clusters) | {"title": {"text": _("Cluster")}},
+        "xaxis": drawing.axis(_("Cluster"), **_ticks(clusters)),
         "yaxis": _ticks([_name(trait) for trait in traits]) | {"autorange": "reversed"},
     }
     return Chart(

@@ -4,6 +4,7 @@ from typing import Any
 
 from algorithms.explanations import Curve
 from algorithms.messages import N_
+from app.experiments import drawing
 from app.experiments.context import run_colour
 from app.i18n import _, say
 from app.runs.context import RunContext, RunTab
@@ -24,8 +25,8 @@ def _chart(context: RunContext, curve: Curve) -> Chart:
         traces.append(place | {"mode": "markers", "marker": ring, "name": _("Chosen"), "hoverinfo": "skip"})
     layout = {
         "showlegend": True,
-        "xaxis": {"title": {"text": say(curve.x_title)}},
-        "yaxis": {"title": {"text": say(curve.y_title)}},
+        "xaxis": drawing.axis(say(curve.x_title)),
+        "yaxis": drawing.axis(say(curve.y_title)),
     }
     return Chart(title=say(curve.title), data=traces, layout=layout)
 

@@ -29,7 +29,7 @@ def _build(context: RunContext) -> list[Panel]:
             )
             title, axis = _("The weightiest features"), _("Weight")
             panels.append(
-                _bars(context, weighed.features, weighed.weights, title, caption, {"title": {"text": axis}})
+                _bars(context, weighed.features, weighed.weights, title, caption, drawing.axis(axis))
             )
     return [*panels, *analysis_panels(context.comparison, "non_randomness", context.run)]
 
@@ -47,7 +47,7 @@ def _choice(context: RunContext, chosen: ChosenFeatures) -> list[Panel]:
         shares[by_share].tolist(),
         _("How often each was chosen"),
         _("The choice is made anew in every training fold. A feature that is seldom chosen may be luck."),
-        {"title": {"text": _("Share of folds")}, "range": [0, 1], "tickformat": ".0%"},
+        drawing.axis(_("Share of folds"), range=[0, 1], tickformat=".0%"),
     )
     grid = _grid(context, chosen, shares, passed_over)
     grid.half = chart.half = True

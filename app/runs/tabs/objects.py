@@ -6,6 +6,7 @@ import numpy as np
 
 from algorithms.arrays import Floats, Ints
 from algorithms.messages import N_
+from app.experiments import drawing
 from app.i18n import _
 from app.runs.context import RunContext, RunTab
 from app.web.panels import HATCHED, Chart, Choice, Grid, Heading, Panel, colour
@@ -128,8 +129,8 @@ def _histogram(series: list[Series], title: str, caption: str) -> Chart:
     layout = {
         "barmode": "stack",
         "bargap": 0.05,
-        "xaxis": {"title": {"text": title}, "range": [0, 1]},
-        "yaxis": {"title": {"text": _("Objects")}},
+        "xaxis": drawing.axis(title, range=[0, 1]),
+        "yaxis": drawing.axis(_("Objects")),
     }
     return Chart(title=title, caption=caption, data=bars, layout=layout, height=260)
 

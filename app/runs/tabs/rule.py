@@ -8,6 +8,7 @@ from algorithms.arrays import Floats, Ints
 from algorithms.explanations import LinearRule, Measured
 from algorithms.maps.plane import Axis, Map, thinned
 from algorithms.messages import N_, VERBATIM
+from app.experiments import drawing
 from app.i18n import _, say
 from app.notation import precise
 from app.runs.context import RunContext, RunTab
@@ -129,8 +130,8 @@ def _sums(context: RunContext, rule: LinearRule, rows: Ints, values: Floats, cap
     layout = {
         "barmode": "stack",
         "bargap": 0.05,
-        "xaxis": {"title": {"text": _("Weighted sum")}},
-        "yaxis": {"title": {"text": _("Objects")}},
+        "xaxis": drawing.axis(_("Weighted sum")),
+        "yaxis": drawing.axis(_("Objects")),
         "shapes": [cut | {"line": {"color": "var(--text)"}}],
     }
     return Chart(title=_("The weighted sum and its threshold"), caption=caption, data=traces, layout=layout)

@@ -6,6 +6,7 @@ from typing import Any
 
 from algorithms.explanations import Tree, TreeNode
 from algorithms.messages import N_
+from app.experiments import drawing
 from app.i18n import _, ngettext
 from app.notation import number as format_number
 from app.notation import precise
@@ -157,7 +158,7 @@ def _dendrogram(context: RunContext, walk: _Walk) -> Chart:
     layout = {
         "showlegend": len(labels) <= MOST_IN_LEGEND,
         "xaxis": {"visible": False},
-        "yaxis": {"title": {"text": _("Distance at which groups join")}},
+        "yaxis": drawing.axis(_("Distance at which groups join")),
     }
     caption = _("Groups join from the bottom up. A long stem marks a group that stands well apart.")
     return Chart(title=_("Dendrogram"), caption=caption, data=traces, layout=layout, height=440)

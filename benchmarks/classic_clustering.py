@@ -1,31 +1,13 @@
 """The classic and SPSA clusterers on the public sets, with their default parameters."""
 
-import time
 import warnings
 
-import numpy as np
 from threadpoolctl import threadpool_limits
 
 from algorithms import catalogue
 from algorithms.notices import Notice
-from benchmarks.clustering_sets import LabelledSet, public_sets
+from benchmarks.clustering_sets import public_sets, scores
 from benchmarks.measure import print_table
-
-
-def scores(
-    sets: list[LabelledSet], key: str, count_given: bool, **params: object
-) -> tuple[float, int, float]:
-    """Mean ARI, the number of sets that got their true count, and CPU seconds."""
-
-    def judge(data: LabelledSet) -> tuple[float, bool]:
-        count = {"n_clusters": data.n_clusters} if count_given else {}
-        model = catalogue.create(key, random_state=0, **count, **params).fit(data.points)
-        return data.ari(model.labels_), model.n_clusters_ == data.n_clusters
-
-    judge(sets[0])  # So that compiling does not count.
-    started = time.process_time()
-    agreements, exact = zip(*map(judge, sets), strict=True)
-    return float(np.mean(agreements)), sum(exact), time.process_time() - started
 
 
 def main() -> None:

@@ -1,11 +1,15 @@
 """The 18 public clustering sets, under one protocol."""
 
+import time
 from dataclasses import dataclass
+from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
+from algorithms import catalogue
 from algorithms.arrays import Floats, Ints
 from benchmarks.measure import public_data
 
@@ -33,3 +37,20 @@ def public_sets() -> dict[str, LabelledSet]:
         points = frame.to_numpy(dtype=float)
         sets[path.name.split(".")[0]] = LabelledSet(scale(points) if points.shape[1] > 4 else points, classes)
     return sets
+
+
+def scores(
+    sets: list[LabelledSet], key: str, count_given: bool, **params: object
+) -> tuple[float, int, float]:
+    """Mean ARI, the number of sets that got their true count, and the CPU seconds of fitting."""
+
+    def fit(data: LabelledSet) -> Any:
+        count = {"n_clusters": data.n_clusters} if count_given else {}
+        return catalogue.create(key, random_state=0, **count, **params).fit(data.points)
+
+    fit(sets[0])  # So that compiling does not count.
+    started = time.process_time()
+    pairs = [(data, fit(data)) for data in sets]
+    seconds = time.process_time() - started
+    ari = float(np.mean([data.ari(model.labels_) for data, model in pairs]))
+    return ari, sum(model.n_clusters_ == data.n_clusters for data, model in pairs), seconds

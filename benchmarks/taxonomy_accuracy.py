@@ -1,6 +1,5 @@
 """FRiS-Tax against Genie and HDBSCAN, its test for a clear gap, and the rest of its family."""
 
-import time
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -13,6 +12,7 @@ from algorithms import catalogue
 from algorithms.arrays import Floats, Ints
 from algorithms.notices import collected_notices
 from algorithms.taxonomy.fris_tax import FRiSTax
+from benchmarks import clustering_sets
 from benchmarks.clustering_sets import LabelledSet, public_sets
 from benchmarks.measure import print_table, run_parts
 from benchmarks.taxonomy_shapes import SHAPES, STRUCTURELESS, blobs, draw, rings
@@ -97,16 +97,10 @@ def beside_kmeans(sets: list[LabelledSet]) -> None:
         ("fris_tax", {"merge": "original"}),
         *((key, {}) for key in ("fris_cluster", "forel", "skat")),
     ]
-    results = {}
-    for key, params in methods:
-        fitted(key, sets[0].points, 2, **params)  # Loads the compiled kernels.
-        started = time.process_time()
-        models = [fitted(key, table.points, table.n_clusters, **params) for table in sets]
-        seconds = time.process_time() - started
-        pairs = list(zip(sets, models, strict=True))
-        ari = np.mean([table.ari(model.labels_) for table, model in pairs])
-        exact = sum(model.n_clusters_ == table.n_clusters for table, model in pairs)
-        results[" ".join([f"`{key}`", *params.values()])] = ari, exact, seconds
+    results = {
+        " ".join([f"`{key}`", *params.values()]): clustering_sets.scores(sets, key, True, **params)
+        for key, params in methods
+    }
     yardstick = results["`kmeans`"][2]
     rows = [
         (name, ari, exact, f"{seconds / yardstick:.1f}") for name, (ari, exact, seconds) in results.items()
@@ -131,8 +125,8 @@ def amid_noise(sets: list[LabelledSet]) -> None:
     print_table("ARI on four real sets with 50 noise features, k given", header, rows)
 
 
-def fitted(key: str, X: Floats, n_clusters: int, **params: str) -> Any:
-    return catalogue.create(key, n_clusters=n_clusters, random_state=0, **params).fit(X)
+def fitted(key: str, X: Floats, n_clusters: int) -> Any:
+    return catalogue.create(key, n_clusters=n_clusters, random_state=0).fit(X)
 
 
 def main() -> None:

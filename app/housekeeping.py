@@ -36,10 +36,14 @@ def tidy() -> None:
         for chore in _hooks("tidy"):
             chore(db)
             db.commit()
-        drop_leftovers(db, Job.created_at < now() - LEFTOVERS_KEPT_FOR)
+        drop_old_leftovers(db)
         db.commit()
         blobs.sweep(db)
     tidy_files()
+
+
+def drop_old_leftovers(db: Session) -> None:
+    drop_leftovers(db, Job.created_at < now() - LEFTOVERS_KEPT_FOR)
 
 
 def drop_leftovers(db: Session, of_jobs: ColumnElement[bool]) -> None:

@@ -2,12 +2,13 @@
 
 import io
 import json
+from datetime import timedelta
 
 import openpyxl
 import pytest
 
 from app import housekeeping
-from app.jobs.models import Job
+from app.datasets.models import Dataset
 from tests.support import samples
 from tests.support.site import environment, ok, run_intan
 from tests.support.tables import INPUTS
@@ -61,7 +62,11 @@ def test_a_failed_reading_is_unlisted_can_be_retried_and_is_swept_later(either_a
 
     mended = revised(api, failed, options={"skip_bad_rows": True})
     with either_site.store.writing() as db:
-        housekeeping.drop_leftovers(db, Job.project_id == api.project_id)
+        housekeeping.drop_old_leftovers(db)
+        for dataset in (failed, mended):
+            db.get_one(Dataset, dataset["id"]).job.created_at -= timedelta(days=2)
+        db.flush()
+        housekeeping.drop_old_leftovers(db)
 
     assert (mended["version"], mended["rows"], listed(api)) == (1, 10, [mended["id"]])
     assert api.get(f"/datasets/{failed['id']}").status_code == 404

@@ -25,7 +25,9 @@ bench: $(UV)
 	$(RUN) --group test --group bench python -m benchmarks $(ARGS)
 
 messages: $(UV)
-	$(RUN) pybabel -q extract -F pyproject.toml --add-location=file --no-wrap -o .venv/messages.pot .
+	$(RUN) pybabel -q extract --no-default-keywords -k phrase:1c,2 -k counted:1c,2,3 \
+		--no-location --sort-output --no-wrap --omit-header -o locales/phrases.pot algorithms app worker
+	$(RUN) pybabel -q extract -F pyproject.toml --no-location --sort-output --no-wrap -o .venv/messages.pot .
 	for po in locales/*.po; do \
 		$(RUN) pybabel update -i .venv/messages.pot -o $$po -l $$(basename $$po .po) \
 			--no-wrap --no-fuzzy-matching --ignore-obsolete --ignore-pot-creation-date; \

@@ -13,13 +13,13 @@ import time
 import numpy as np
 from PIL import Image
 
-from algorithms.arabic.layout import cleaned
-from algorithms.arabic.reading import read_page
-from algorithms.arabic.scoring import character_error, plain
-from algorithms.arabic.typeface import printed_page, typeface
-from algorithms.arrays import Floats
-from app.arabic.fonts import installed
 from benchmarks.measure import print_table
+from intan.arrays import Floats
+from intan.methods.arabic.layout import cleaned
+from intan.methods.arabic.reading import read_page
+from intan.methods.arabic.scoring import character_error, plain
+from intan.methods.arabic.typeface import printed_page, typeface
+from intan_app.work.arabic.fonts import installed
 
 FONTS = ("Noto Naskh Arabic", "Noto Sans Arabic", "DejaVu Sans")
 PAGES = ((28, False), (40, False), (40, True), (56, True))  # Pixels to the em, and whether noisy.

@@ -10,13 +10,13 @@ from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from algorithms.arrays import Mask
-from algorithms.budget.exact import solve_exactly
-from algorithms.budget.penalty import solve_by_penalties
-from algorithms.budget.purchase import Prices, Purchase
-from algorithms.budget.spreads import spreads_of
-from algorithms.catalogue import create, get
 from benchmarks.measure import Row, cpu_seconds, print_table, public_data
+from intan.arrays import Mask
+from intan.catalogue import create, get
+from intan.methods.budget.exact import solve_exactly
+from intan.methods.budget.penalty import solve_by_penalties
+from intan.methods.budget.purchase import Prices, Purchase
+from intan.methods.budget.spreads import spreads_of
 
 PROBLEMS = 40
 

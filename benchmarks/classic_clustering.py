@@ -4,16 +4,16 @@ import warnings
 
 from threadpoolctl import threadpool_limits
 
-from algorithms import catalogue
-from algorithms.notices import Notice
 from benchmarks.clustering_sets import public_sets, scores
 from benchmarks.measure import print_table
+from intan import catalogue
+from intan.notices import Notice
 
 
 def main() -> None:
     warnings.simplefilter("ignore", Notice)
     sets, rows = list(public_sets().values()), []
-    families = ("algorithms.clustering.", "algorithms.spsa.")
+    families = ("intan.methods.clustering.", "intan.methods.spsa.")
     entries = [entry for entry in catalogue.entries("clustering") if entry.estimator.startswith(families)]
     linkages = [("agglomerative", {"linkage": name}) for name in ("average", "complete", "single")]
     with threadpool_limits(1):

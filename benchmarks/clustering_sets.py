@@ -9,9 +9,9 @@ import pandas as pd
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
-from algorithms import catalogue
-from algorithms.arrays import Floats, Ints
 from benchmarks.measure import public_data
+from intan import catalogue
+from intan.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from collections import Counter
 import numpy as np
 from scipy.stats import ttest_rel
 
-from algorithms.evaluation.checks import prepared
-from algorithms.evaluation.classification import task
-from algorithms.evaluation.plan import Candidate, Plan, Step
-from algorithms.evaluation.problem import Problem
-from algorithms.evaluation.results import Result
 from benchmarks.measure import print_table, run_parts
+from intan.data import Data
+from intan.evaluation.checks import prepared
+from intan.evaluation.plan import Candidate, Plan, Step
+from intan.evaluation.results import Result
+from intan.tasks.classification import task
 
 TABLES_OF_EACH_KIND = 50
 CANDIDATES = [
@@ -29,23 +29,23 @@ KINDS = {
 }
 
 
-def table(sizes: tuple[int, ...], features: int, copies: int, apart: float, seed: list[int]) -> Problem:
+def table(sizes: tuple[int, ...], features: int, copies: int, apart: float, seed: list[int]) -> Data:
     random = np.random.default_rng(seed)
     objects = np.repeat(np.arange(sum(sizes)), copies)
     y = np.repeat(np.arange(len(sizes)), sizes)[objects]
     X = random.normal(size=(sum(sizes), features))[objects] + random.normal(0, 0.05, (len(y), features))
     X[:, 0] += apart * y
     names, classes = list(map(str, range(features))), list("abc")[: len(sizes)]
-    return Problem(X, names, y=y, classes=classes, groups=objects if copies > 1 else None)
+    return Data(X, names, y=y, classes=classes, groups=objects if copies > 1 else None)
 
 
-def judged(problem: Problem, plan: Plan) -> Counter[str]:
-    splits = task.split(problem, plan)
+def judged(data: Data, plan: Plan) -> Counter[str]:
+    splits = task.split(data, plan)
     results = [
-        Result(number, candidate, task.run(problem, plan, splits, candidate, lambda done, total: None))
-        for number, candidate in enumerate(prepared(plan, CANDIDATES, [problem.shape]))
+        Result(number, candidate, task.run(data, plan, splits, candidate, lambda done, total: None))
+        for number, candidate in enumerate(prepared(plan, CANDIDATES, [data.shape]))
     ]
-    kind = task.conclude(problem, plan, splits, results).verdict.kind
+    kind = task.conclude(data, plan, splits, results).verdict.kind
     *methods, baseline = (result.outcome.arrays["fold_balanced_accuracy"] for result in results)
     naive = any(own.mean() > baseline.mean() and ttest_rel(own, baseline).pvalue < 0.05 for own in methods)
     return Counter([kind, "naive"] if naive else [kind])

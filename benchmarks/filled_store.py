@@ -4,9 +4,9 @@ from typing import Any
 
 from sqlalchemy import MetaData, func, insert, select, text
 
-from app.history import fragments
-from app.history.cards import folded
-from app.store.connection import Store
+from intan_app.core.store.connection import Store
+from intan_app.views.history import fragments
+from intan_app.views.history.cards import folded
 from tests.support import samples
 from tests.support.site import Api
 

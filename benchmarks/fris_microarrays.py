@@ -3,12 +3,12 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from algorithms import catalogue
-from algorithms.arrays import Floats, Ints
-from algorithms.preparation.steps import RankScaler
 from benchmarks.held_out_accuracy import accuracies, percent_right, rows_with_mean
 from benchmarks.measure import print_table
 from benchmarks.supervised_tables import MICROARRAYS, halves, table
+from intan import catalogue
+from intan.arrays import Floats, Ints
+from intan.methods.preparation.steps import RankScaler
 
 SPLITS = 30
 SHUFFLES = 10

@@ -11,11 +11,11 @@ from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 
-from algorithms import catalogue
-from algorithms.arrays import Floats, Ints
-from algorithms.selection.search import single_scores
 from benchmarks.measure import cpu_seconds, print_table
 from benchmarks.supervised_tables import halves, shifted, table
+from intan import catalogue
+from intan.arrays import Floats, Ints
+from intan.methods.selection.search import single_scores
 
 SELECTOR_FEATURES = 200  # scikit-learn's time is proportional to the features, and is scaled up from these.
 

@@ -7,10 +7,10 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from threadpoolctl import threadpool_limits
 
-from algorithms import catalogue
 from benchmarks.held_out_accuracy import percent_right, scaled
 from benchmarks.measure import print_table
 from benchmarks.supervised_tables import Split, draws, halves, modal, planar_mixture, table
+from intan import catalogue
 
 SPLITS = 30
 MIXTURES = 10

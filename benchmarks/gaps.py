@@ -13,10 +13,10 @@ from sklearn.impute import IterativeImputer, KNNImputer, SimpleImputer
 from sklearn.preprocessing import scale
 from threadpoolctl import threadpool_limits
 
-from algorithms import catalogue
-from algorithms.arrays import Floats, Mask
 from benchmarks.measure import print_table
 from benchmarks.supervised_tables import table
+from intan import catalogue
+from intan.arrays import Floats, Mask
 
 TABLES = ("iris", "wheat-seeds", "wine", "pima", "breast_cancer")
 MASKS, HIDDEN = 5, 0.1

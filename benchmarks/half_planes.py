@@ -12,8 +12,8 @@ from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from algorithms.catalogue import create
 from benchmarks.measure import Row, cpu_seconds, print_table, public_data
+from intan.catalogue import create
 
 PUBLISHED = {"Seeds, Kama and Rosa": ("0.1616", "1.0", 2, 0), "Australian": ("0.0088", "0.6176", 96, 84)}
 

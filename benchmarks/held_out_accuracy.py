@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from sklearn.preprocessing import StandardScaler
 
-from algorithms import catalogue
-from algorithms.arrays import Floats
-from algorithms.preparation.steps import RankScaler
 from benchmarks.supervised_tables import Split
+from intan import catalogue
+from intan.arrays import Floats
+from intan.methods.preparation.steps import RankScaler
 
 
 def scaled(split: Split, scaling: str) -> Split:

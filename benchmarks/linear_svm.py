@@ -5,8 +5,8 @@ from functools import partial
 from sklearn.datasets import make_classification
 from sklearn.svm import SVC, LinearSVC
 
-from algorithms.catalogue import create
 from benchmarks.measure import cpu_seconds, print_table
+from intan.catalogue import create
 
 
 def main() -> None:

@@ -6,10 +6,10 @@ from sklearn.datasets import make_moons
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import scale
 
-from algorithms import catalogue
-from algorithms.arrays import Floats, Ints
 from benchmarks.measure import print_table
 from benchmarks.supervised_tables import table
+from intan import catalogue
+from intan.arrays import Floats, Ints
 
 DRAWS = 20
 LABELS_PER_CLASS = 3

@@ -44,11 +44,11 @@ def with_pandas(path: Path) -> tuple[float, float]:
 def with_intan(path: Path) -> tuple[float, float]:
     """All that the reading job does, the map and the database included."""
     os.environ["INTAN_HOME"] = str(path.with_suffix(".home"))
-    from app.datasets.work import map_of, store_table
-    from app.store.schema import ready_store
-    from app.tables.limits import Limits
-    from app.tables.options import ReadingOptions
-    from app.tables.reader import read_table
+    from intan.tables.limits import Limits
+    from intan.tables.options import ReadingOptions
+    from intan.tables.reader import read_table
+    from intan_app.core.store.schema import ready_store
+    from intan_app.work.datasets.jobs import map_of, store_table
 
     def job() -> None:
         table = read_table(path, path.name, ReadingOptions(), Limits())
@@ -84,7 +84,7 @@ def in_chromium(address: str, session: str) -> tuple[float, float]:
     """Seconds until the page works, and until its map is drawn, with nothing in the browser's cache."""
     from playwright.sync_api import sync_playwright
 
-    from app.accounts.identity import SESSION_COOKIE
+    from intan_app.team.accounts.identity import SESSION_COOKIE
     from tests.support.services import program
 
     with sync_playwright() as playwright:
@@ -99,7 +99,7 @@ def in_chromium(address: str, session: str) -> tuple[float, float]:
 
 
 def measure_web(paths: list[Path], folder: Path) -> None:
-    from app.accounts.identity import SESSION_COOKIE
+    from intan_app.team.accounts.identity import SESSION_COOKIE
     from tests.support.site import Site
 
     with Site(folder) as site, site.serve().new_user() as api:

@@ -5,14 +5,14 @@ The zip is read as an upload is, and each method runs in its default pipeline.
 
 import numpy as np
 
-from algorithms.arrays import Mask
-from algorithms.evaluation.pipeline import fit_pipeline, inputs
-from algorithms.evaluation.plan import Candidate
-from algorithms.evaluation.problem import Problem
-from app.tables.limits import Limits
-from app.tables.options import ReadingOptions
-from app.tables.reader import read_table
 from benchmarks.measure import print_table, public_data
+from intan.arrays import Mask
+from intan.data import Data
+from intan.evaluation.pipeline import fit_pipeline, inputs
+from intan.evaluation.plan import Candidate
+from intan.tables.limits import Limits
+from intan.tables.options import ReadingOptions
+from intan.tables.reader import read_table
 
 METHODS = {
     "Nearest centre": Candidate("nearest_centroid"),
@@ -24,23 +24,23 @@ METHODS = {
 TESTED_TAKES = ("_0.wav", "_1.wav", "_2.wav")
 
 
-def accuracy(candidate: Candidate, problem: Problem, tested: Mask, seed: int) -> float:
+def accuracy(candidate: Candidate, data: Data, tested: Mask, seed: int) -> float:
     training, test = np.flatnonzero(~tested), np.flatnonzero(tested)
-    answers = fit_pipeline(candidate, problem, training, seed).predict(inputs(candidate, problem, test))
-    return 100 * np.mean(answers == problem.y[test])
+    answers = fit_pipeline(candidate, data, training, seed).predict(inputs(candidate, data, test))
+    return 100 * np.mean(answers == data.y[test])
 
 
 def main() -> None:
     path = public_data() / "speech" / "digits.zip"
     table = read_table(path, path.name, ReadingOptions(), Limits())
-    problem = table.problem()
+    data = table.data()
     first_takes = np.array([name.endswith(TESTED_TAKES) for name in table.row_ids()])
     rows = []
     for name, candidate in METHODS.items():
         seeds = range(3 if candidate.algorithm == "spsa_centres" else 1)
-        splits = [*(problem.groups == speaker for speaker in np.unique(problem.groups)), first_takes]
+        splits = [*(data.groups == speaker for speaker in np.unique(data.groups)), first_takes]
         *new, known = (
-            np.mean([accuracy(candidate, problem, tested, seed) for seed in seeds]) for tested in splits
+            np.mean([accuracy(candidate, data, tested, seed) for seed in seeds]) for tested in splits
         )
         rows.append([name, f"{np.mean(new):.1f}", ", ".join(f"{each:.0f}" for each in new), f"{known:.1f}"])
     print_table(

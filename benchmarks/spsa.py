@@ -9,11 +9,11 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans, MiniBatchKMeans
 from sklearn.datasets import make_blobs
 
-from algorithms.arrays import Floats
-from algorithms.clustering.geometry import inertia, radius
-from algorithms.spsa.clustering import NOISES, SPSAClustering, shuffled_passes
 from benchmarks.clustering_sets import LabelledSet, public_sets
 from benchmarks.measure import cpu_seconds, print_table
+from intan.arrays import Floats
+from intan.methods.clustering.geometry import inertia, radius
+from intan.methods.spsa.clustering import NOISES, SPSAClustering, shuffled_passes
 
 NOISE_SETS = ("s1", "a1", "r15", "d31", "iris")
 SEEDS = range(3)

@@ -8,8 +8,8 @@ import pandas as pd
 from sklearn import datasets
 from sklearn.model_selection import StratifiedShuffleSplit
 
-from algorithms.arrays import Floats, Ints
 from benchmarks.measure import public_data
+from intan.arrays import Floats, Ints
 
 Table = tuple[Floats, Ints]
 Generator = Callable[[np.random.Generator, int], Table]

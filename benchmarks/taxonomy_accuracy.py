@@ -8,15 +8,15 @@ from genieclust import Genie
 from sklearn.cluster import HDBSCAN
 from sklearn.preprocessing import scale
 
-from algorithms import catalogue
-from algorithms.arrays import Floats, Ints
-from algorithms.notices import collected_notices
-from algorithms.taxonomy.fris_tax import FRiSTax
 from benchmarks import clustering_sets
 from benchmarks.clustering_sets import LabelledSet, public_sets
 from benchmarks.measure import print_table, run_parts
 from benchmarks.taxonomy_shapes import SHAPES, STRUCTURELESS, blobs, draw, rings
 from benchmarks.taxonomy_unseen import UNSEEN
+from intan import catalogue
+from intan.arrays import Floats, Ints
+from intan.methods.taxonomy.fris_tax import FRiSTax
+from intan.notices import collected_notices
 
 FRESH_SEEDS = range(100, 103)  # The weights of FRiS-Tax were fitted on seeds below 20.
 REAL_SETS = ("iris", "wine", "wdbc", "ecoli")

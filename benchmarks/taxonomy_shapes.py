@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from algorithms.arrays import Floats, Ints
+from intan.arrays import Floats, Ints
 
 NOISE = -1
 Parts = list[Floats]

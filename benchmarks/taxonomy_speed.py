@@ -10,10 +10,10 @@ from sklearn.cluster import KMeans
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms.arrays import Floats, Ints
-from algorithms.notices import collected_notices
-from algorithms.taxonomy.fris_tax import FRiSTax
 from benchmarks.measure import Row, cpu_seconds, print_table
+from intan.arrays import Floats, Ints
+from intan.methods.taxonomy.fris_tax import FRiSTax
+from intan.notices import collected_notices
 
 CLUSTERS = 20
 

@@ -13,17 +13,17 @@ import numpy as np
 from sklearn.datasets import make_classification
 from threadpoolctl import threadpool_limits
 
-from algorithms import catalogue
-from algorithms.arrays import Floats, Ints
-from algorithms.evaluation.classification import task
-from algorithms.evaluation.plan import Candidate, Plan
-from algorithms.evaluation.problem import Problem
-from algorithms.evaluation.results import Splits
-from algorithms.uploaded.description import Description
-from algorithms.uploaded.exchange import RUNNER
 from benchmarks.measure import print_table
-from worker.sandbox.box import configured_limits
-from worker.sandbox.code import Code
+from intan import catalogue
+from intan.arrays import Floats, Ints
+from intan.data import Data
+from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.results import Splits
+from intan.own_algorithms.description import Description
+from intan.own_algorithms.exchange import RUNNER
+from intan.tasks.classification import task
+from intan_worker.sandbox.box import configured_limits
+from intan_worker.sandbox.code import Code
 
 PLAN = Plan("classification")
 FOLDS = PLAN.folds * PLAN.repeats
@@ -43,17 +43,17 @@ def built_in(estimator: str, upload: Description) -> Candidate:
     return type("BuiltIn", (Candidate,), {"entry": entry})(entry.key)
 
 
-def run(problem: Problem, splits: Splits, candidate: Candidate) -> Ints:
-    return task.run(problem, PLAN, splits, candidate, lambda done, total: None).arrays["predicted"]
+def run(data: Data, splits: Splits, candidate: Candidate) -> Ints:
+    return task.run(data, PLAN, splits, candidate, lambda done, total: None).arrays["predicted"]
 
 
-def run_uploaded(kind: str, source: str, problem: Problem, splits: Splits, upload: Description) -> Ints:
+def run_uploaded(kind: str, source: str, data: Data, splits: Splits, upload: Description) -> Ints:
     """As a job does: the sandbox starts, serves every fold and stops."""
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "mine.py")).write_text(source)
         with closing(Code(kind, configured_limits(), Path(folder), file, file.name, upload.title)) as code:
             RUNNER.set(code.answer)
-            return run(problem, splits, Candidate(upload.key, upload=upload))
+            return run(data, splits, Candidate(upload.key, upload=upload))
 
 
 def per_fold(work: Callable[[], Ints]) -> tuple[Ints, Floats]:
@@ -67,17 +67,17 @@ def main() -> None:
     rows = []
     for name, source, estimator, shape in CASES:
         X, y = make_classification(*shape, random_state=0)
-        problem = Problem(X, [f"x{each}" for each in range(shape[1])], y=y, classes=["a", "b"])
-        splits, scores = task.split(problem, PLAN), "probabilities" if source is LOGISTIC else "none"
+        data = Data(X, [f"x{each}" for each in range(shape[1])], y=y, classes=["a", "b"])
+        splits, scores = task.split(data, PLAN), "probabilities" if source is LOGISTIC else "none"
         upload = Description(
             id=1, name=name, version=1, sha256="", kind="python", task=PLAN.task, scores=scores
         )
-        peer = partial(run, problem, splits, built_in(estimator, upload))
+        peer = partial(run, data, splits, built_in(estimator, upload))
         peer()  # A worker has the libraries loaded.
         expected, base = per_fold(peer)
         row = [name, f"{shape[0]:,} × {shape[1]:,}", base[0]]
         for kind in ("bubblewrap", "landlock"):
-            predicted, cost = per_fold(partial(run_uploaded, kind, source, problem, splits, upload))
+            predicted, cost = per_fold(partial(run_uploaded, kind, source, data, splits, upload))
             assert np.array_equal(predicted, expected)
             row += (cost - base).tolist()
         rows.append(row)

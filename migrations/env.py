@@ -6,8 +6,8 @@ from typing import Any, Literal
 from alembic import context
 from sqlalchemy import TypeDecorator
 
-from app.store.connection import store
-from app.store.schema import load_models
+from intan_app.core.store.connection import store
+from intan_app.core.store.schema import load_models
 
 
 def render_item(kind: str, item: Any, _context: Any) -> str | Literal[False]:

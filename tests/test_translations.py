@@ -8,9 +8,9 @@ import pytest
 from babel.messages.pofile import read_po
 from pydantic import Field, TypeAdapter, ValidationError
 
-from algorithms.evaluation.phrases import CLASS_TOO_SMALL
-from app import i18n
-from app.validation_phrases import cause_of
+from intan import i18n
+from intan.evaluation.checks import CLASS_TOO_SMALL
+from intan_app.core.validation_phrases import cause_of
 from tests.support import samples
 from tests.support.site import ok
 

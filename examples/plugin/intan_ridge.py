@@ -1,7 +1,7 @@
 """Catalogue entries. The web server imports this module, so it must import nothing heavy."""
 
-from algorithms.catalogue import Entry
-from algorithms.catalogue.parameters import Number
+from intan.catalogue import Entry
+from intan.catalogue.parameters import Number
 
 ENTRIES = [
     Entry(

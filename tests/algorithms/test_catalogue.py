@@ -4,18 +4,18 @@ import sys
 import pytest
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-import algorithms
-from algorithms import catalogue
-from algorithms.messages import Refusal
+import intan
+from intan import catalogue
+from intan.messages import Refusal
 
-OURS = [entry for entry in catalogue.entries() if entry.estimator.startswith("algorithms.")]
+OURS = [entry for entry in catalogue.entries() if entry.estimator.startswith("intan.")]
 
 
 def by_key(entry):
     return entry.key
 
 
-@pytest.mark.filterwarnings("ignore::algorithms.notices.Notice")
+@pytest.mark.filterwarnings("ignore::intan.notices.Notice")
 @parametrize_with_checks([entry.create() for entry in OURS if "sequences" not in entry.capabilities])
 def test_our_estimators_keep_the_scikit_learn_contract(estimator, check):
     check(estimator)
@@ -32,7 +32,7 @@ def test_defaults_and_search_spaces_lie_within_the_declared_bounds(entry):
 def test_an_estimator_imports_by_its_class_name(entry):
     estimator = catalogue.create(entry.key)
 
-    assert isinstance(estimator, getattr(algorithms, type(estimator).__name__))
+    assert isinstance(estimator, getattr(intan, type(estimator).__name__))
 
 
 @pytest.mark.parametrize("entry", OURS, ids=by_key)
@@ -42,7 +42,7 @@ def test_our_estimators_are_seeded_by_default(entry):
 
 def test_reading_the_catalogue_loads_no_heavy_library():
     script = (
-        "import sys; from algorithms import catalogue; catalogue.entries();"
+        "import sys; from intan import catalogue; catalogue.entries();"
         "print({'sklearn', 'numba', 'scipy', 'pandas'} & set(sys.modules))"
     )
 

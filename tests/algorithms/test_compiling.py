@@ -6,9 +6,9 @@ import pytest
 
 DISTANCES = """
 import numpy as np
-from algorithms.clustering.geometry import nearest
-from algorithms.speech.warping import warped_distances
-from algorithms.taxonomy.nearest import nearest_two
+from intan.methods.clustering.geometry import nearest
+from intan.methods.speech.warping import warped_distances
+from intan.methods.taxonomy.nearest import nearest_two
 
 X = np.random.default_rng(0).normal(size=(200, 13))
 print(nearest(X, X[:5])[1].tolist(), nearest_two(X, X[:5])[1].tolist())

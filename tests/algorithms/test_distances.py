@@ -3,9 +3,9 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 
-from algorithms.catalogue.distance import METRIC
-from algorithms.distances import Distance, whitening
-from algorithms.messages import Refusal
+from intan.catalogue.distance import METRIC
+from intan.messages import Refusal
+from intan.methods.distances import Distance, whitening
 
 
 @pytest.mark.parametrize("metric", METRIC.choices)

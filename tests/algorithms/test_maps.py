@@ -8,15 +8,15 @@ from scipy.stats import zscore
 from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import silhouette_score
 
-from algorithms.evaluation.problem import Problem
-from algorithms.maps.plane import thinned
-from algorithms.maps.projections import make_map
-from algorithms.messages import Refusal
+from intan.data import Data
+from intan.messages import Refusal
+from intan.methods.maps.plane import thinned
+from intan.methods.maps.projections import make_map
 
 
 def table(X, **rest):
     X = np.asarray(X, dtype=float)
-    return Problem(X, [f"x{column}" for column in range(X.shape[1])], **rest)
+    return Data(X, [f"x{column}" for column in range(X.shape[1])], **rest)
 
 
 def points(shown):
@@ -41,7 +41,7 @@ def test_more_features_are_shown_by_the_components_of_their_correlations():
 
 
 @pytest.mark.parametrize(
-    "problem",
+    "data",
     [
         table([[1], [5], [2]]),
         table([[1, 1, 1]] * 3),
@@ -50,17 +50,17 @@ def test_more_features_are_shown_by_the_components_of_their_correlations():
     ],
     ids=["one column", "equal rows", "a gap", "a category"],
 )
-def test_awkward_tables_get_a_point_for_every_row(problem):
-    shown = make_map(problem)
+def test_awkward_tables_get_a_point_for_every_row(data):
+    shown = make_map(data)
 
     assert shown.rows == [0, 1, 2]
     assert np.isfinite(points(shown)).all()
 
 
 def test_a_map_of_chosen_features_leaves_out_their_gaps_and_names_levels():
-    problem = table([[0, 9, 1], [1, np.nan, 2], [1, 7, np.nan]], levels={0: ["no", "yes"]})
+    data = table([[0, 9, 1], [1, np.nan, 2], [1, 7, np.nan]], levels={0: ["no", "yes"]})
 
-    shown = make_map(problem, "features", features=["x2", "x0"])
+    shown = make_map(data, "features", features=["x2", "x0"])
 
     assert (shown.rows, shown.x, shown.y, shown.y_axis.levels) == ([0, 1], [1, 2], [0, 1], ("no", "yes"))
 

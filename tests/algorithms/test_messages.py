@@ -3,12 +3,13 @@ from dataclasses import asdict
 
 import numpy as np
 
-from algorithms.catalogue import phrases
-from algorithms.messages import VERBATIM, Message
+from intan.catalogue import WRONG_TASK
+from intan.catalogue.entry import TOO_MANY_ROWS
+from intan.messages import VERBATIM, Message
 
 
 def test_a_stored_message_equals_the_fresh_one():
-    fresh = phrases.TOO_MANY_ROWS(method=VERBATIM(text="Mine"), limit=np.int64(2000), rows=12_345)
+    fresh = TOO_MANY_ROWS(method=VERBATIM(text="Mine"), limit=np.int64(2000), rows=12_345)
 
     stored = Message(**json.loads(json.dumps(asdict(fresh))))
 
@@ -21,6 +22,6 @@ def test_braces_in_a_users_text_stay_text():
 
 
 def test_a_long_list_is_cut_and_says_how_much_is_left():
-    message = phrases.WRONG_TASK(method="It", keys=list("abcdefghijklmno"))
+    message = WRONG_TASK(method="It", keys=list("abcdefghijklmno"))
 
     assert str(message).endswith("“k”, “l”, or 3 more.")

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from threadpoolctl import threadpool_limits
 
-from algorithms import catalogue
+from intan import catalogue
 
 
 @pytest.mark.parametrize("key", ["knn", "label_spreading"])

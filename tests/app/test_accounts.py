@@ -3,9 +3,9 @@
 import httpx2
 import pytest
 
-from app.accounts.identity import SESSION_COOKIE
-from app.accounts.tokens import csrf_token
-from app.store.base import Base
+from intan_app.core.store.base import Base
+from intan_app.team.accounts.identity import SESSION_COOKIE
+from intan_app.team.accounts.tokens import csrf_token
 from tests.support.site import Site, ok
 
 PASSWORD = "correct horse"

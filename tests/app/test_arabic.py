@@ -3,9 +3,9 @@ import io
 import pytest
 from PIL import Image
 
-from algorithms.messages import Refusal
-from app.arabic import fonts
-from app.arabic.service import MEGABYTES
+from intan.messages import Refusal
+from intan_app.work.arabic import fonts
+from intan_app.work.arabic.service import MEGABYTES
 from tests.support.arabic import NASKH, TEXT, font_file, picture
 from tests.support.site import ok
 

@@ -5,8 +5,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import numpy as np
 import pytest
 
-from algorithms.messages import Refusal
-from app.bundles.unpacking import Unpacker
+from intan.messages import Refusal
+from intan_app.views.bundles.unpacking import Unpacker
 from tests.support import samples
 from tests.support.site import ok
 

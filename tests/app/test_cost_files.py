@@ -1,9 +1,9 @@
 import pandas as pd
 import pytest
 
-from algorithms.messages import Refusal
-from app.costs.reading import read_costs
-from app.tables.limits import Limits
+from intan.messages import Refusal
+from intan.tables.limits import Limits
+from intan_app.work.costs.reading import read_costs
 
 CLEAN = [
     {"feature": "age", "cost": 1},

@@ -7,8 +7,8 @@ from datetime import timedelta
 import openpyxl
 import pytest
 
-from app import housekeeping
-from app.datasets.models import Dataset
+from intan_app import housekeeping
+from intan_app.work.datasets.models import Dataset
 from tests.support import samples
 from tests.support.site import environment, ok, run_intan
 from tests.support.tables import INPUTS

@@ -1,14 +1,14 @@
 import pytest
 from sqlalchemy import select
 
-from algorithms.evaluation.plan import Plan
-from app import i18n
-from app.accounts import service as accounts
-from app.demo import service as demo
-from app.experiments.models import Experiment
-from app.jobs.models import Job
-from app.projects.models import Project
-from app.projects.service import role_of
+from intan import i18n
+from intan.evaluation.plan import Plan
+from intan_app.core.jobs.models import Job
+from intan_app.team.accounts import service as accounts
+from intan_app.team.projects.models import Project
+from intan_app.team.projects.service import role_of
+from intan_app.views.demo import service as demo
+from intan_app.work.experiments.models import Experiment
 
 
 @pytest.mark.parametrize("filled_first", [True, False])

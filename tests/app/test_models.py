@@ -6,7 +6,7 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
-from app.models.models import Model
+from intan_app.work.models.models import Model
 from tests.support import samples
 from tests.support.site import Site, ok
 

@@ -10,9 +10,9 @@ from tests.support.tables import INPUTS, csv_of, read
 
 @pytest.mark.parametrize("name", ["pure_noise_wide.csv", "id_and_repeats.csv"])
 def test_noise_gives_no_signal(name):
-    problem = read(INPUTS / name).problem()
+    data = read(INPUTS / name).data()
 
-    found = compare(problem, "knn", "logistic", "linear_svm", "fris_committee", plan=plan_of(repeats=5))
+    found = compare(data, "knn", "logistic", "linear_svm", "fris_committee", plan=plan_of(repeats=5))
 
     assert found.conclusion.verdict.kind == "no_signal"
 
@@ -29,7 +29,7 @@ def test_repeats_of_a_patient_give_no_signal_with_no_column_to_mark_them(spellin
         csv_of(sample=ids, diagnosis=diagnosis, **{f"g{at}": X[:, at].round(3) for at in range(300)})
     )
 
-    found = compare(table.problem(), "knn", "logistic", plan=plan_of(repeats=5))
+    found = compare(table.data(), "knn", "logistic", plan=plan_of(repeats=5))
 
     assert table.profile.group == (None if spelling == "row{row}" else "group id")
     assert adjusted_rand_score(patients, found.splits.arrays["groups"]) == 1

@@ -1,6 +1,6 @@
 import httpx2
 
-from app.accounts.identity import SESSION_COOKIE
+from intan_app.team.accounts.identity import SESSION_COOKIE
 
 HTML = {"Accept": "text/html,*/*;q=0.8"}
 

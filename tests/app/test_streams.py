@@ -6,10 +6,10 @@ from numpy.testing import assert_allclose
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms.messages import VERBATIM
-from algorithms.spsa.stream import StreamClusterer
-from app.jobs import protocol
-from app.streams.service import MOST_WAITING
+from intan.messages import VERBATIM
+from intan.methods.spsa.stream import StreamClusterer
+from intan_app.core.jobs import protocol
+from intan_app.work.streams.service import MOST_WAITING
 from tests.support.site import Site, ok
 
 CENTRES = np.array([[0.0, 0], [20, 0], [0, 20], [20, 20]])

@@ -3,8 +3,8 @@ from pathlib import Path
 
 from sqlalchemy import func, select
 
-from app.blobs.models import Blob
-from app.jobs.models import Job
+from intan_app.core.blobs.models import Blob
+from intan_app.core.jobs.models import Job
 from tests.support import samples
 from tests.support.site import ok
 

@@ -1,18 +1,17 @@
 import subprocess
 import sys
 
-from app.web.panels import Chart
-from app.web.templating import environment
+from intan_app.core.web.panels import Chart
+from intan_app.core.web.templating import environment
 
 
 def test_the_web_process_loads_no_heavy_library():
     script = """
 import sys
-from app import i18n
-from app.analyses.kind import kinds
-from app.experiments.context import _all_tabs
-from app.operations import serving
-serving.create_site(), i18n.load_phrases(), kinds(), _all_tabs()
+from intan_app.work.analyses.kind import kinds
+from intan_app.work.experiments.context import _all_tabs
+from intan_app.views.operations import serving
+serving.create_site(), kinds(), _all_tabs()
 print({"sklearn", "numba", "scipy", "pandas"} & set(sys.modules))
 """
 

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from app.arabic.schemas import SAMPLE_TEXT
+from intan_app.work.arabic.schemas import SAMPLE_TEXT
 from tests.support.arabic import TEXT, font_file, picture
 
 

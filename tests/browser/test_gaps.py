@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 from sklearn.datasets import load_iris, load_wine
 
-from app.demo.samples import gaps
+from intan_app.views.demo.samples import gaps
 from tests.support.browsing import compare_with_defaults, result_row
 
 

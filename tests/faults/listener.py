@@ -5,7 +5,7 @@ import threading
 from pathlib import Path
 from types import SimpleNamespace
 
-from worker.celery_app import listen
+from intan_worker.celery_app import listen
 
 if __name__ == "__main__":
     listen(sys.argv[1], SimpleNamespace(wake=Path(sys.argv[2]).touch, stopping=threading.Event()))

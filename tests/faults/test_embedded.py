@@ -11,11 +11,11 @@ import psutil
 import pytest
 from sqlalchemy import func, select, text
 
-from app.accounts.identity import SESSION_COOKIE
-from app.accounts.tokens import csrf_token
-from app.blobs import service as blobs
-from app.blobs.models import Blob, Chunk
-from app.jobs.models import Job
+from intan_app.core.blobs import service as blobs
+from intan_app.core.blobs.models import Blob, Chunk
+from intan_app.core.jobs.models import Job
+from intan_app.team.accounts.identity import SESSION_COOKIE
+from intan_app.team.accounts.tokens import csrf_token
 from tests.support import samples
 from tests.support.services import eventually, missing, program
 from tests.support.site import INTAN, Api, Site, ok

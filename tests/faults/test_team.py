@@ -10,8 +10,8 @@ import psutil
 import pytest
 from sqlalchemy import func, select, text
 
-from app.jobs import wakeup
-from app.jobs.models import Job
+from intan_app.core.jobs import wakeup
+from intan_app.core.jobs.models import Job
 from tests.faults import listener
 from tests.support import samples
 from tests.support.services import Postgres, Redis, eventually

@@ -8,9 +8,9 @@ import lzma
 import tempfile
 from pathlib import Path
 
-from app.accounts import service as accounts
-from app.accounts.models import User
-from app.store.schema import revision_of
+from intan_app.core.store.schema import revision_of
+from intan_app.team.accounts import service as accounts
+from intan_app.team.accounts.models import User
 from tests.support.furnished import furnish
 from tests.support.site import Site
 from tests.support.stores import all_rows, answers

@@ -10,12 +10,12 @@ from alembic.script import ScriptDirectory
 from sqlalchemy import select
 from sqlalchemy.orm import undefer
 
-from app.accounts import service as accounts
-from app.accounts.models import User
-from app.blobs import service as blobs
-from app.blobs.models import Blob
-from app.store.base import Base
-from app.store.schema import alembic_config
+from intan_app.core.blobs import service as blobs
+from intan_app.core.blobs.models import Blob
+from intan_app.core.store.base import Base
+from intan_app.core.store.schema import alembic_config
+from intan_app.team.accounts import service as accounts
+from intan_app.team.accounts.models import User
 from tests.support.furnished import filled, kind_of, routes
 from tests.support.site import Api, Site, ok
 from tests.support.stores import all_rows, answers

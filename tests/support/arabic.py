@@ -4,8 +4,8 @@ import io
 
 from PIL import Image
 
-from algorithms.arabic.typeface import printed_page
-from app.arabic import fonts
+from intan.methods.arabic.typeface import printed_page
+from intan_app.work.arabic import fonts
 from tests.support.services import missing
 
 NASKH = "Noto Naskh Arabic"

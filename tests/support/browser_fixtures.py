@@ -5,7 +5,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from app.accounts.identity import SESSION_COOKIE
+from intan_app.team.accounts.identity import SESSION_COOKIE
 from tests.support.services import program
 
 PATIENCE_MS = 120_000

@@ -4,17 +4,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.evaluation.checks import prepared
-from algorithms.evaluation.classification import task
-from algorithms.evaluation.plan import Candidate, Plan
-from algorithms.evaluation.problem import Problem
-from algorithms.evaluation.results import Conclusion, Result, Splits
+from intan.data import Data
+from intan.evaluation.checks import prepared
+from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.results import Conclusion, Result, Splits
+from intan.tasks.classification import task
 
 
-def problem_of(X, y, **rest):
+def data_of(X, y, **rest):
     X, y = np.array(X, dtype=float), np.array(y)
     names = [f"x{number}" for number in range(X.shape[1])]
-    return Problem(X, names, y=y, classes=list("abcdefghij")[: y.max() + 1], **rest)
+    return Data(X, names, y=y, classes=list("abcdefghij")[: y.max() + 1], **rest)
 
 
 def clouds(sizes=(30, 20), features=4, apart=1.5, seed=0, **rest):
@@ -22,15 +22,15 @@ def clouds(sizes=(30, 20), features=4, apart=1.5, seed=0, **rest):
     y = np.repeat(np.arange(len(sizes)), sizes)
     X = np.random.default_rng(seed).normal(size=(len(y), features))
     X[:, 0] += apart * y
-    return problem_of(X, y, **rest)
+    return data_of(X, y, **rest)
 
 
 def plan_of(**settings):
     return Plan("classification", **{"repeats": 2} | settings)
 
 
-def run(problem, plan, candidate, splits=None):
-    return task.run(problem, plan, splits or task.split(problem, plan), candidate, lambda done, total: None)
+def run(data, plan, candidate, splits=None):
+    return task.run(data, plan, splits or task.split(data, plan), candidate, lambda done, total: None)
 
 
 @dataclass
@@ -48,10 +48,10 @@ class Compared:
         return self.conclusion.findings["classification"]
 
 
-def compare(problem, *candidates, plan=None):
+def compare(data, *candidates, plan=None):
     plan = plan or plan_of()
     given = [Candidate(each) if isinstance(each, str) else each for each in candidates]
-    checked = prepared(plan, given, [problem.shape])
-    splits = task.split(problem, plan)
-    results = [Result(at, each, run(problem, plan, each, splits)) for at, each in enumerate(checked)]
-    return Compared(splits, results, task.conclude(problem, plan, splits, results))
+    checked = prepared(plan, given, [data.shape])
+    splits = task.split(data, plan)
+    results = [Result(at, each, run(data, plan, each, splits)) for at, each in enumerate(checked)]
+    return Compared(splits, results, task.conclude(data, plan, splits, results))

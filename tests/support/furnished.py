@@ -9,7 +9,7 @@ import re
 import pandas as pd
 from fastapi.routing import iter_route_contexts
 
-from app.web.site import create_site
+from intan_app.site import create_site
 from tests.support import samples
 from tests.support.arabic import font_file
 from tests.support.site import ok

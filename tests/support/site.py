@@ -12,9 +12,9 @@ from uuid import uuid4
 import httpx2
 from sqlalchemy import make_url
 
-from app.accounts import service as accounts
-from app.store.connection import Store
-from app.store.schema import load_models
+from intan_app.core.store.connection import Store
+from intan_app.core.store.schema import load_models
+from intan_app.team.accounts import service as accounts
 from tests.support.services import eventually, free_port
 
 INTAN = str(Path(sys.executable).parent / "intan")

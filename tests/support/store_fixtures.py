@@ -2,10 +2,10 @@
 
 import pytest
 
-from app import housekeeping
-from app.settings import settings
-from app.store.connection import store
-from app.store.schema import ready_store
+from intan_app import housekeeping
+from intan_app.core.settings import settings
+from intan_app.core.store.connection import store
+from intan_app.core.store.schema import ready_store
 
 
 @pytest.fixture

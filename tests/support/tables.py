@@ -5,10 +5,10 @@ from tempfile import TemporaryDirectory
 
 import pytest
 
-from algorithms.messages import Refusal
-from app.tables.limits import Limits
-from app.tables.options import ReadingOptions
-from app.tables.reader import read_table
+from intan.messages import Refusal
+from intan.tables.limits import Limits
+from intan.tables.options import ReadingOptions
+from intan.tables.reader import read_table
 
 # Made-up files, each shaped after a fault that users meet. Their bytes are part of the case.
 INPUTS = Path(__file__).parents[1] / "app/tables/inputs"

@@ -4,7 +4,7 @@ import io
 from pathlib import Path
 from zipfile import ZipFile
 
-from app.accounts.models import User
+from intan_app.team.accounts.models import User
 from tests.support.site import ok
 
 EXAMPLES = Path(__file__).parents[2] / "examples"

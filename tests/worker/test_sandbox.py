@@ -15,15 +15,15 @@ import psutil
 import pytest
 from sklearn.model_selection import StratifiedKFold
 
-from algorithms.messages import Refusal
-from algorithms.uploaded.description import Description
-from algorithms.uploaded.exchange import RUNNER
-from app.settings import settings
+from intan.messages import Refusal
+from intan.own_algorithms.description import Description
+from intan.own_algorithms.exchange import RUNNER
+from intan_app.core.settings import settings
+from intan_worker.sandbox.code import Code
+from intan_worker.sandbox.self_test import find_sandbox
+from intan_worker.sandbox.watch import Limits
 from tests.support.services import eventually
 from tests.support.uploads import EXAMPLES, zipped
-from worker.sandbox.code import Code
-from worker.sandbox.self_test import find_sandbox
-from worker.sandbox.watch import Limits
 
 HERE, MB = Path(__file__).parent, 2**20
 LIMITS = Limits(seconds=120, memory_bytes=300 * MB, processes=8, disk_bytes=2 * MB, output_bytes=64 * 1024)

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from algorithms.arabic import layout
-from algorithms.arabic.reading import read_page
-from algorithms.arabic.scoring import character_error
-from algorithms.arabic.typeface import SIGNS, printed_page, typeface
-from algorithms.messages import Refusal
-from app.arabic import fonts
+from intan.messages import Refusal
+from intan.methods.arabic import layout
+from intan.methods.arabic.reading import read_page
+from intan.methods.arabic.scoring import character_error
+from intan.methods.arabic.typeface import SIGNS, printed_page, typeface
+from intan_app.work.arabic import fonts
 from tests.support.arabic import NASKH, TEXT, font_file
 from tests.support.services import missing
 

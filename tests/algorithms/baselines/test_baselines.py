@@ -8,12 +8,12 @@ from sklearn.neighbors import KernelDensity
 from sklearn.preprocessing import scale
 from sklearn.svm import SVC
 
-from algorithms import catalogue
-from algorithms.baselines.explain import explanations_of
-from algorithms.catalogue import Shape
-from algorithms.catalogue.distance import METRIC
-from algorithms.catalogue.families import baselines, decision_trees
-from algorithms.notices import collected_notices
+from intan import catalogue
+from intan.catalogue import MetaFeatures
+from intan.catalogue.distance import METRIC
+from intan.catalogue.families import baselines, decision_trees
+from intan.methods.baselines.explain import explanations_of
+from intan.notices import collected_notices
 
 LEARNERS = [entry for entry in (*baselines.ENTRIES, *decision_trees.ENTRIES) if entry.key != "majority"]
 
@@ -36,9 +36,9 @@ def test_the_default_ticks_stay_few_and_suit_recordings():
     def ticked(shape):
         return {entry.key for entry in LEARNERS if entry.advice(shape)}
 
-    assert ticked(Shape(300, 13)) == {"knn", "logistic", "random_forest"}
-    assert ticked(Shape(60, 5000)) == {"linear_svm", "logistic", "random_forest"}
-    assert ticked(Shape(300, 100, source="recordings")) >= {"rbf_svm", "nearest_centroid"}
+    assert ticked(MetaFeatures(300, 13)) == {"knn", "logistic", "random_forest"}
+    assert ticked(MetaFeatures(60, 5000)) == {"linear_svm", "logistic", "random_forest"}
+    assert ticked(MetaFeatures(300, 100, source="recordings")) >= {"rbf_svm", "nearest_centroid"}
 
 
 @pytest.mark.parametrize("metric", METRIC.choices)

@@ -5,21 +5,21 @@ from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
 
-from algorithms import catalogue
-from algorithms.budget.rms_rule import RMSRule
-from algorithms.budget.selector import BudgetSelector
-from algorithms.evaluation.pipeline import fit_pipeline
-from algorithms.evaluation.plan import Candidate, Step
-from algorithms.evaluation.problem import Problem
-from algorithms.messages import Refusal
-from algorithms.notices import collected_notices
+from intan import catalogue
+from intan.data import Data
+from intan.evaluation.pipeline import fit_pipeline
+from intan.evaluation.plan import Candidate, Step
+from intan.messages import Refusal
+from intan.methods.budget.rms_rule import RMSRule
+from intan.methods.budget.selector import BudgetSelector
+from intan.notices import collected_notices
 
 COSTS = catalogue.get("budget").parameter("costs")
 Y = np.repeat([0, 1], 30)
 # A strong feature, a weak one, a category of three levels that tells a little, and noise.
 X = np.random.default_rng(0).normal(size=(60, 4)) + Y[:, None] * [4, 1.5, 0, 0]
 X[:, 2] = np.where(np.arange(60) % 2, Y, 2)
-PROBLEM = Problem(X, ["strong", "weak", "colour", "noise"], {2: ["red", "green", "blue"]}, Y, ["a", "b"])
+DATA = Data(X, ["strong", "weak", "colour", "noise"], {2: ["red", "green", "blue"]}, Y, ["a", "b"])
 
 
 def priced(**costs):
@@ -28,7 +28,7 @@ def priced(**costs):
 
 def bought(**params):
     step = Step("budget", catalogue.get("budget").checked(params))
-    selector = fit_pipeline(Candidate("rms_rule", selector=step), PROBLEM, np.arange(60), 0)["select"]
+    selector = fit_pipeline(Candidate("rms_rule", selector=step), DATA, np.arange(60), 0)["select"]
     return np.array(selector.sources)[selector.get_support()].tolist(), selector.cost_
 
 

@@ -10,11 +10,11 @@ from scipy.optimize import check_grad
 from scipy.spatial.distance import cdist, pdist
 from sklearn.preprocessing import scale
 
-from algorithms.budget.exact import solve_exactly
-from algorithms.budget.penalty import penalised_loss, solve_by_penalties
-from algorithms.budget.purchase import Prices, Purchase
-from algorithms.budget.spreads import Spreads, spreads_of
-from algorithms.messages import Refusal
+from intan.messages import Refusal
+from intan.methods.budget.exact import solve_exactly
+from intan.methods.budget.penalty import penalised_loss, solve_by_penalties
+from intan.methods.budget.purchase import Prices, Purchase
+from intan.methods.budget.spreads import Spreads, spreads_of
 
 SPREADS = Spreads(
     between=np.array([[9.0, 1, 4, 2], [1, 8, 4, 2], [4, 4, 1, 3]]),

@@ -1,25 +1,25 @@
 import numpy as np
 import pytest
 
-from algorithms.budget import selector
-from algorithms.budget.exact import solve_exactly
-from algorithms.budget.purchase import Solution
-from algorithms.budget.sweep import sweep
-from algorithms.evaluation.classification.design import Design
-from algorithms.evaluation.classification.splits import split
-from algorithms.evaluation.plan import Candidate, Plan, Step
-from algorithms.evaluation.problem import Problem
-from algorithms.messages import Refusal
+from intan.data import Data
+from intan.evaluation.plan import Candidate, Plan, Step
+from intan.messages import Refusal
+from intan.methods.budget import selector
+from intan.methods.budget.exact import solve_exactly
+from intan.methods.budget.purchase import Solution
+from intan.methods.budget.sweep import sweep
+from intan.tasks.classification.design import Design
+from intan.tasks.classification.splits import split
 
 Y = np.repeat([0, 1], 30)
 X = np.random.default_rng(0).normal(size=(60, 3)) + Y[:, None] * [0, 1.5, 6]
-PROBLEM = Problem(X, ["noise", "weak", "strong"], y=Y, classes=["a", "b"])
+DATA = Data(X, ["noise", "weak", "strong"], y=Y, classes=["a", "b"])
 COSTS = [{"feature": name, "cost": cost} for name, cost in {"noise": 1, "weak": 2, "strong": 4}.items()]
 
 
-def answer(problem=PROBLEM, steps=20, **params):
+def answer(data=DATA, steps=20, **params):
     plan = Plan("classification", folds=3, repeats=1)
-    design = Design.of(problem, plan, split(problem, plan))
+    design = Design.of(data, plan, split(data, plan))
     return sweep(design, Candidate("rms_rule", selector=Step("budget", params)), steps)
 
 
@@ -42,9 +42,9 @@ def test_each_budget_buys_the_best_that_it_can_afford():
 
 def test_features_are_bought_anew_in_each_fold_so_noise_stays_at_chance():
     noise = np.random.default_rng(1).normal(size=(60, 400))
-    problem = Problem(noise, [f"x{number}" for number in range(400)], y=Y, classes=["a", "b"])
+    data = Data(noise, [f"x{number}" for number in range(400)], y=Y, classes=["a", "b"])
 
-    found = answer(problem, steps=2, budget=20)
+    found = answer(data, steps=2, budget=20)
 
     assert found.steps[1].budget == 20
     assert found.steps[1].accuracy.mean < 0.65

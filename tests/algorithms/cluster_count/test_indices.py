@@ -3,9 +3,9 @@ import pytest
 from sklearn.datasets import load_iris
 from sklearn.metrics import calinski_harabasz_score
 
-from algorithms.cluster_count import indices, resampling
-from algorithms.cluster_count.structure import null_evidence
-from algorithms.cluster_count.trials import Trials, kmeans_clusterer
+from intan.methods.cluster_count import indices, resampling
+from intan.methods.cluster_count.structure import null_evidence
+from intan.methods.cluster_count.trials import Trials, kmeans_clusterer
 
 # Six points on a line, their best cuts into k clusters, and the inertias W of those.
 LINE = np.array([[0.0], [1], [10], [12], [40], [43]])

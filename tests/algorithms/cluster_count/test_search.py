@@ -3,9 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.cluster_count.search import chebyshev_search, narrowing_search
-from algorithms.cluster_count.trials import Trials, kmeans_clusterer
 from benchmarks.cluster_count import separated_gaussians
+from intan.methods.cluster_count.search import chebyshev_search, narrowing_search
+from intan.methods.cluster_count.trials import Trials, kmeans_clusterer
 
 
 class KnownCurve(Trials):

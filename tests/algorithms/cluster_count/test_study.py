@@ -3,21 +3,21 @@ import pytest
 from pydantic import TypeAdapter
 from sklearn.preprocessing import scale
 
-from algorithms.cluster_count.indices import vote
-from algorithms.cluster_count.of_table import how_many_groups
-from algorithms.cluster_count.recommendation import recommend
-from algorithms.cluster_count.report import CountReport
-from algorithms.cluster_count.structure import Gaps, find_gaps
-from algorithms.cluster_count.study import count_groups
-from algorithms.evaluation.plan import Candidate
-from algorithms.evaluation.problem import Problem
-from algorithms.messages import Refusal
 from benchmarks.cluster_count import SHAPES
+from intan.data import Data
+from intan.evaluation.plan import Candidate
+from intan.messages import Refusal
+from intan.methods.cluster_count.indices import vote
+from intan.methods.cluster_count.of_table import how_many_groups
+from intan.methods.cluster_count.recommendation import recommend
+from intan.methods.cluster_count.report import CountReport
+from intan.methods.cluster_count.structure import Gaps, find_gaps
+from intan.methods.cluster_count.study import count_groups
 
 
 def asked(X, algorithm="kmeans"):
-    problem = Problem(X, [f"x{column}" for column in range(X.shape[1])])
-    return how_many_groups(problem, Candidate(algorithm), 6, 0, lambda done, total: None)
+    data = Data(X, [f"x{column}" for column in range(X.shape[1])])
+    return how_many_groups(data, Candidate(algorithm), 6, 0, lambda done, total: None)
 
 
 def choices(report):

@@ -7,17 +7,17 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms import catalogue
-from algorithms.messages import Refusal
+from intan import catalogue
+from intan.messages import Refusal
 
 ENTRIES = [
     entry
     for entry in catalogue.entries("clustering")
-    if entry.estimator.startswith(("algorithms.clustering.", "algorithms.spsa."))
+    if entry.estimator.startswith(("intan.methods.clustering.", "intan.methods.spsa."))
 ]
 BLOBS, CLASSES = make_blobs(90, centers=[[0, 0], [20, 0], [5, 20]], random_state=0)
 
-pytestmark = pytest.mark.filterwarnings("ignore::algorithms.notices.Notice")
+pytestmark = pytest.mark.filterwarnings("ignore::intan.notices.Notice")
 
 
 def each(condition=lambda entry: True):

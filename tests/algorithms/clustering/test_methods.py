@@ -9,11 +9,11 @@ from sklearn import cluster
 from sklearn.datasets import load_iris, make_blobs, make_circles
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms.catalogue import create
-from algorithms.clustering.geometry import means, two_nearest
-from algorithms.clustering.transfers import transfer_rows
-from algorithms.messages import Refusal
-from algorithms.notices import Notice
+from intan.catalogue import create
+from intan.messages import Refusal
+from intan.methods.clustering.geometry import means, two_nearest
+from intan.methods.clustering.transfers import transfer_rows
+from intan.notices import Notice
 
 IRIS, SPECIES = load_iris(return_X_y=True)
 seeds = st.integers(0, 10_000)

@@ -3,14 +3,14 @@ import sys
 
 import pytest
 
-from algorithms.catalogue import Shape
-from algorithms.evaluation.checks import prepared
-from algorithms.evaluation.plan import Candidate, Plan, Range, Step
-from algorithms.evaluation.sweeps import families, folded
-from algorithms.messages import Refusal
+from intan.catalogue import MetaFeatures
+from intan.evaluation.checks import prepared
+from intan.evaluation.plan import Candidate, Plan, Range, Step
+from intan.evaluation.sweeps import families, folded
+from intan.messages import Refusal
 
 PLAN = Plan("classification")
-SHAPE = Shape(rows=50, features=4, class_sizes={"ill": 20, "well": 30})
+SHAPE = MetaFeatures(rows=50, features=4, class_sizes={"ill": 20, "well": 30})
 
 
 def titles(*candidates, plan=PLAN):
@@ -120,7 +120,7 @@ def test_a_wrong_candidate_is_refused_at_its_field(candidate, field, cause):
 )
 def test_a_comparison_that_cannot_work_is_refused_with_the_remedy(sizes, settings, cause):
     with pytest.raises(Refusal, match=cause):
-        prepared(Plan("classification", **settings), [Candidate("linear_svm")], [Shape(50, 4, sizes)])
+        prepared(Plan("classification", **settings), [Candidate("linear_svm")], [MetaFeatures(50, 4, sizes)])
 
 
 def test_classes_never_steer_a_clustering():
@@ -130,8 +130,8 @@ def test_classes_never_steer_a_clustering():
 
 def test_what_the_web_process_uses_loads_no_heavy_library():
     script = (
-        "import sys, algorithms.evaluation.checks, algorithms.evaluation.classification.findings;"
-        "import algorithms.preparation.terms;"
+        "import sys, intan.evaluation.checks, intan.tasks.classification.findings;"
+        "import intan.methods.preparation.terms;"
         "print({'sklearn', 'numba', 'scipy', 'pandas'} & set(sys.modules))"
     )
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from algorithms.evaluation.many_tables import conclude_many
-from algorithms.evaluation.plan import Candidate, Plan
-from algorithms.evaluation.results import Score, Summary
+from intan.evaluation.many_tables import conclude_many
+from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.results import Score, Summary
 
 CANDIDATES = [Candidate(key) for key in ("knn", "logistic", "linear_svm", "majority")]
 

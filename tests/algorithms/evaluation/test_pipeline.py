@@ -10,13 +10,13 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
-from algorithms.evaluation.explain import explanations
-from algorithms.evaluation.pipeline import build_pipeline, fit_pipeline, fit_preparation, transformed
-from algorithms.evaluation.plan import Candidate, Step
-from algorithms.explanations import ChosenFeatures, LinearRule, Prototypes, Tree
-from algorithms.messages import Refusal
-from algorithms.preparation.terms import term_names, term_values
-from tests.support.classification import clouds, problem_of
+from intan.evaluation.explain import explanations
+from intan.evaluation.pipeline import build_pipeline, fit_pipeline, fit_preparation, transformed
+from intan.evaluation.plan import Candidate, Step
+from intan.messages import Refusal
+from intan.methods.explanations import ChosenFeatures, LinearRule, Prototypes, Tree
+from intan.methods.preparation.terms import term_names, term_values
+from tests.support.classification import clouds, data_of
 
 ROWS = np.arange(50)
 
@@ -25,16 +25,16 @@ ROWS = np.arange(50)
 def mixed():
     """Two numbers in odd units, a category of three levels and one of two, all with gaps."""
     random = np.random.default_rng(0)
-    problem = clouds(levels={2: ["clay", "sand", "peat"], 3: ["no", "yes"]})
-    problem.X[:, :2] = problem.X[:, :2] * [100, 0.01] + [500, 3]
-    problem.X[:, 2], problem.X[:, 3] = random.integers(3, size=50), random.integers(2, size=50)
-    problem.X[[3, 14, 25, 36], [0, 1, 2, 3]] = np.nan
-    return problem
+    data = clouds(levels={2: ["clay", "sand", "peat"], 3: ["no", "yes"]})
+    data.X[:, :2] = data.X[:, :2] * [100, 0.01] + [500, 3]
+    data.X[:, 2], data.X[:, 3] = random.integers(3, size=50), random.integers(2, size=50)
+    data.X[[3, 14, 25, 36], [0, 1, 2, 3]] = np.nan
+    return data
 
 
-def prepared_rows(problem, training=ROWS, **settings):
-    steps, _ = fit_preparation(Candidate("knn", **settings), problem, training, 0)
-    return transformed(steps, problem.X)
+def prepared_rows(data, training=ROWS, **settings):
+    steps, _ = fit_preparation(Candidate("knn", **settings), data, training, 0)
+    return transformed(steps, data.X)
 
 
 def only(found, shape):
@@ -51,23 +51,23 @@ def test_preparation_agrees_with_scikit_learn(mixed, scaling, scaler):
 
 
 def test_ranks_logarithms_and_row_standardising_follow_their_definitions():
-    problem = clouds()
-    problem.X[:] = np.exp(problem.X.round(1))
+    data = clouds()
+    data.X[:] = np.exp(data.X.round(1))
 
-    assert_allclose(prepared_rows(problem, scaling="rank"), (rankdata(problem.X, axis=0) - 0.5) / 50)
+    assert_allclose(prepared_rows(data, scaling="rank"), (rankdata(data.X, axis=0) - 0.5) / 50)
     assert_allclose(
-        prepared_rows(problem, scaling="none", log=True, standardise_rows=True),
-        zscore(np.log(problem.X), axis=1),
+        prepared_rows(data, scaling="none", log=True, standardise_rows=True),
+        zscore(np.log(data.X), axis=1),
     )
 
 
 @pytest.mark.parametrize("scaling", ["standard", "minmax", "rank"])
 @pytest.mark.parametrize("log", [False, True])
 def test_columns_constant_or_empty_in_training_stay_finite_and_small(scaling, log):
-    problem = clouds()
-    problem.X[:40, 1], problem.X[:40, 2], problem.X[:40, 3] = 0.1, np.nan, 0
+    data = clouds()
+    data.X[:40, 1], data.X[:40, 2], data.X[:40, 3] = 0.1, np.nan, 0
 
-    assert np.abs(prepared_rows(problem, ROWS[:40], scaling=scaling, log=log)).max() < 10
+    assert np.abs(prepared_rows(data, ROWS[:40], scaling=scaling, log=log)).max() < 10
 
 
 def test_a_clean_table_gets_no_idle_steps_unless_new_rows_may_have_gaps():
@@ -98,39 +98,37 @@ def test_a_feature_to_keep_is_found_by_name_behind_the_encoding(mixed):
 
 
 def test_stolps_are_numbered_as_rows_and_classes_of_the_table():
-    problem = problem_of([[50], [0], [1], [3], [60], [6], [8], [12]], [-1, 0, 0, 0, -1, 2, 2, 2])
-    labelled = np.flatnonzero(problem.y >= 0)
+    data = data_of([[50], [0], [1], [3], [60], [6], [8], [12]], [-1, 0, 0, 0, -1, 2, 2, 2])
+    labelled = np.flatnonzero(data.y >= 0)
 
-    pipeline = fit_pipeline(Candidate("fris_stolp"), problem, np.arange(8), 0)
-    found = only(explanations(pipeline, problem, labelled), Prototypes)
+    pipeline = fit_pipeline(Candidate("fris_stolp"), data, np.arange(8), 0)
+    found = only(explanations(pipeline, data, labelled), Prototypes)
 
     assert (found.rows, found.labels, found.protector) == ([2, 5], [0, 2], [-1, 0, 0, 0, -1, 1, 1, 1])
 
 
 @pytest.mark.parametrize("scaling", ["none", "standard", "minmax"])
 def test_a_rule_in_original_units_decides_as_the_pipeline_does(mixed, scaling):
-    problem = replace(mixed, X=np.nan_to_num(mixed.X))
-    pipeline = fit_pipeline(Candidate("knn", scaling=scaling), problem, ROWS, 0)
+    data = replace(mixed, X=np.nan_to_num(mixed.X))
+    pipeline = fit_pipeline(Candidate("knn", scaling=scaling), data, ROWS, 0)
     pipeline[-1].explain = lambda: [LinearRule([[0], [1, 3], [0, 0]], [1.0, -2.0, 0.5], 0.25, 1, 0)]
-    seen = transformed(pipeline.steps[:-1], problem.X).T
+    seen = transformed(pipeline.steps[:-1], data.X).T
 
-    rule = only(explanations(pipeline, problem, ROWS), LinearRule)
+    rule = only(explanations(pipeline, data, ROWS), LinearRule)
 
-    terms = [
-        np.prod([term_values(problem.X, problem.levels, at) for at in term], axis=0) for term in rule.terms
-    ]
+    terms = [np.prod([term_values(data.X, data.levels, at) for at in term], axis=0) for term in rule.terms]
     expected = seen[0] - 2 * seen[1] * seen[3] + 0.5 * seen[0] ** 2 - 0.25
     assert_allclose(np.dot(rule.weights, terms) - rule.threshold, expected, atol=1e-9)
-    names = term_names(problem.feature_names, problem.levels)
+    names = term_names(data.feature_names, data.levels)
     assert ["x1", "x2 = sand"] in [[names[at] for at in term] for term in rule.terms]
 
 
 @pytest.mark.parametrize("settings", [{"scaling": "standard"}, {"scaling": "rank"}, {"log": True}])
 def test_a_trees_threshold_parts_the_original_values(settings):
-    problem = problem_of([[0, 10], [1, 20], [0, 30], [1, 500], [0, 600], [1, 700]], [0, 0, 0, 1, 1, 1])
+    data = data_of([[0, 10], [1, 20], [0, 30], [1, 500], [0, 600], [1, 700]], [0, 0, 0, 1, 1, 1])
 
-    pipeline = fit_pipeline(Candidate("tree", {"min_samples_leaf": 1}, **settings), problem, ROWS[:6], 0)
-    root = only(explanations(pipeline, problem, ROWS[:6]), Tree).nodes[0]
+    pipeline = fit_pipeline(Candidate("tree", {"min_samples_leaf": 1}, **settings), data, ROWS[:6], 0)
+    root = only(explanations(pipeline, data, ROWS[:6]), Tree).nodes[0]
 
     assert root.features == (1,)
     assert 30 < root.threshold < 500

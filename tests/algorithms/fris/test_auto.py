@@ -10,11 +10,11 @@ from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.svm import SVC
 from sklearn.utils.class_weight import compute_sample_weight
 
-from algorithms import FRiSAuto
-from algorithms.fris.auto.blending import held_out_rows
-from algorithms.fris.auto.ridge import CURVED_PENALTIES, FLAT_PENALTIES, SHARPNESSES, RidgeProblem
-from algorithms.notices import collected_notices
 from benchmarks.supervised_tables import draws, shifted, xor
+from intan import FRiSAuto
+from intan.methods.fris.auto.blending import held_out_rows
+from intan.methods.fris.auto.ridge import CURVED_PENALTIES, FLAT_PENALTIES, SHARPNESSES, RidgeProblem
+from intan.notices import collected_notices
 from tests.support import plain_fris as plain
 
 

@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
-from algorithms import FRiSAgent, FRiSCommittee, FRiSGrad, FRiSStolp, FRiSSubspace, catalogue
-from algorithms.catalogue.families.fris import ENTRIES
-from algorithms.evaluation.pipeline import fit_pipeline
-from algorithms.evaluation.plan import Candidate
-from algorithms.evaluation.problem import Problem
 from benchmarks.supervised_tables import halves, shifted, table, xor
+from intan import FRiSAgent, FRiSCommittee, FRiSGrad, FRiSStolp, FRiSSubspace, catalogue
+from intan.catalogue.families.fris import ENTRIES
+from intan.data import Data
+from intan.evaluation.pipeline import fit_pipeline
+from intan.evaluation.plan import Candidate
 from tests.support import plain_fris as plain
 
 
@@ -71,13 +71,13 @@ def test_degenerate_tables_get_finite_answers(key, X):
 
 
 def honest_and_leaky_accuracy(X, y):
-    problem = Problem(X, [str(column) for column in range(X.shape[1])], y=y, classes=["a", "b"])
+    data = Data(X, [str(column) for column in range(X.shape[1])], y=y, classes=["a", "b"])
     committee, rows = Candidate("fris_committee"), np.arange(len(y))
-    seen_by_all = fit_pipeline(committee, problem, rows, seed=0)
+    seen_by_all = fit_pipeline(committee, data, rows, seed=0)
     chosen = seen_by_all[:-1].transform(X)[:, seen_by_all[-1].features_]
     honest, leaky = [], []
     for train, train_y, test, test_y in halves(rows, y, 10):
-        honest.append(fit_pipeline(committee, problem, train, seed=0).score(X[test], test_y))
+        honest.append(fit_pipeline(committee, data, train, seed=0).score(X[test], test_y))
         leaky.append(FRiSCommittee().fit(chosen[train], train_y).score(chosen[test], test_y))
     return np.mean(honest), np.mean(leaky)
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from algorithms import FRiSCensor, FRiSStolp, Stolp
-from algorithms.explanations import Prototypes
-from algorithms.notices import collected_notices
-from algorithms.training import training_sample
+from intan import FRiSCensor, FRiSStolp, Stolp
+from intan.methods.explanations import Prototypes
+from intan.methods.training import training_sample
+from intan.notices import collected_notices
 from tests.support import plain_fris as plain
 from tests.support.plain_fris import LINE, LINE_CLASSES
 

@@ -7,15 +7,15 @@ from sklearn.impute import KNNImputer
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
-from algorithms import catalogue
-from algorithms.gaps import formulas
-from algorithms.gaps.competence import Competent, by_rivalry
-from algorithms.notices import collected_notices
+from intan import catalogue
+from intan.methods.imputation import formulas
+from intan.methods.imputation.competence import Competent, by_rivalry
+from intan.notices import collected_notices
 
 nan = np.nan
 ZETS = [("zet", {}), ("fris_zet", {}), ("fris_zet", {"variant": "lines"})]
 EVERY = [*ZETS, ("zet_3d", {}), ("knn_impute", {}), ("iterative_impute", {})]
-pytestmark = pytest.mark.filterwarnings("ignore::algorithms.notices.Notice", "error::RuntimeWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::intan.notices.Notice", "error::RuntimeWarning")
 
 
 def related(rows=80, columns=6, seed=0):

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_iris
 
-from algorithms.half_planes import search
-from algorithms.half_planes.classifiers import FisherDiscriminant, HalfPlane
-from algorithms.half_planes.discriminant import fisher_weights
-from algorithms.notices import collected_notices
+from intan.methods.half_planes import search
+from intan.methods.half_planes.classifiers import FisherDiscriminant, HalfPlane
+from intan.methods.half_planes.discriminant import fisher_weights
+from intan.notices import collected_notices
 
 
 def values_of(rule):

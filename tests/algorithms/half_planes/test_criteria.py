@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from algorithms.half_planes import criteria
+from intan.methods.half_planes import criteria
 
 VALUES = np.array([[5.0], [8], [9], [1], [2], [3], [7]])
 FIRST = np.arange(7) < 3

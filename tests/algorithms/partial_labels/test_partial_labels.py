@@ -6,9 +6,9 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn import semi_supervised
 from sklearn.datasets import make_moons
 
-from algorithms import FRiSTDR, LabelSpreading
-from algorithms.messages import Refusal
-from algorithms.notices import collected_notices
+from intan import FRiSTDR, LabelSpreading
+from intan.messages import Refusal
+from intan.notices import collected_notices
 from tests.support import plain_fris as plain
 
 

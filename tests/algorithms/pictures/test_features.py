@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from sklearn.datasets import load_digits
 
-from algorithms.pictures.features import character, pixel_features
+from intan.methods.pictures.features import character, pixel_features
 
 
 def test_a_bar_is_centred_with_its_proportions_kept():

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from algorithms.pictures.shapes import HAMZA, Form, Place, describe
+from intan.methods.pictures.shapes import HAMZA, Form, Place, describe
 
 
 def drawn(rows, scale=3):

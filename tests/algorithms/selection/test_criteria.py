@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_iris
 from sklearn.metrics import silhouette_score
 
-from algorithms.catalogue.families.selection import CRITERION
-from algorithms.selection.criteria import Judge
-from algorithms.selection.search import single_scores
+from intan.catalogue.families.selection import CRITERION
+from intan.methods.selection.criteria import Judge
+from intan.methods.selection.search import single_scores
 from tests.support import plain_fris as plain
 from tests.support.plain_fris import LINE, LINE_CLASSES
 

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from algorithms import AnovaSelector, FRiSCommittee, FRiSStolp
-from algorithms.messages import Refusal
-from algorithms.selection.randomness import non_randomness
-from algorithms.statistics.permutation import shuffled_classes
+from intan import AnovaSelector, FRiSCommittee, FRiSStolp
+from intan.messages import Refusal
+from intan.methods.selection.randomness import non_randomness
+from intan.statistics.permutation import shuffled_classes
 
 
 def test_a_real_signal_beats_every_shuffle():

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 from sklearn.datasets import load_wine
 from sklearn.feature_selection import f_classif
 
-from algorithms import AdDelSelector, AnovaSelector, GradSelector, RankSelector, catalogue
-from algorithms.catalogue.families.selection import SINGLE_CRITERION
-from algorithms.notices import collected_notices
 from benchmarks.supervised_tables import xor
+from intan import AdDelSelector, AnovaSelector, GradSelector, RankSelector, catalogue
+from intan.catalogue.families.selection import SINGLE_CRITERION
+from intan.notices import collected_notices
 from tests.support import plain_fris as plain
 
 SELECTORS = [AnovaSelector, RankSelector, AdDelSelector, GradSelector]

@@ -7,9 +7,9 @@ from scipy.fft import idct
 from scipy.spatial.distance import cdist
 from sklearn.base import clone
 
-from algorithms.messages import Refusal
-from algorithms.speech import cepstra
-from algorithms.speech.warping import DTWClassifier, warped_distances, with_deltas
+from intan.messages import Refusal
+from intan.methods.speech import cepstra
+from intan.methods.speech.warping import DTWClassifier, warped_distances, with_deltas
 
 
 def tone(hertz, seconds=0.3):

@@ -11,9 +11,9 @@ from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import adjusted_rand_score
 from sklearn.neighbors import NearestCentroid
 
-from algorithms import catalogue
-from algorithms.spsa.clustering import SPSAClustering
-from algorithms.spsa.steps import NEVER_FORGET, cluster_steps, draw_signs, random_bits
+from intan import catalogue
+from intan.methods.spsa.clustering import SPSAClustering
+from intan.methods.spsa.steps import NEVER_FORGET, cluster_steps, draw_signs, random_bits
 
 IRIS, SPECIES = load_iris(return_X_y=True)
 CENTRES = np.array([[0.0, 0], [10, 0], [0, 10]])

@@ -4,8 +4,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms.messages import Refusal
-from algorithms.spsa.stream import SAMPLE_ROWS, StreamClusterer
+from intan.messages import Refusal
+from intan.methods.spsa.stream import SAMPLE_ROWS, StreamClusterer
 
 CENTRES = np.array([[0.0, 0], [15, 0], [0, 15], [15, 15]])
 BLOBS, CLASSES = make_blobs(3000, centers=CENTRES, random_state=0)

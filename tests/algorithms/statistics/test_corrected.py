@@ -7,9 +7,9 @@ from numpy.testing import assert_allclose
 from statsmodels.stats.inter_rater import fleiss_kappa
 from statsmodels.stats.multitest import multipletests
 
-from algorithms.statistics.corrected import estimate, holm
-from algorithms.statistics.optimism import scores_of_choosing
-from algorithms.statistics.stability import selection_stability
+from intan.statistics.corrected import estimate, holm
+from intan.statistics.optimism import scores_of_choosing
+from intan.statistics.stability import selection_stability
 
 seeds = st.integers(0, 10**6)
 

@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from algorithms.messages import Refusal
-from algorithms.notices import Notice
-from algorithms.taxonomy.forel import Forel, Skat, cover_with_balls
+from intan.messages import Refusal
+from intan.methods.taxonomy.forel import Forel, Skat, cover_with_balls
+from intan.notices import Notice
 
 
 def test_balls_stop_at_the_means_of_their_taxa():

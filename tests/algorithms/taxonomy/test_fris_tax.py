@@ -7,13 +7,13 @@ from sklearn.datasets import make_blobs, make_circles
 from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
-from algorithms.messages import Refusal
-from algorithms.notices import Notice
-from algorithms.taxonomy.fris_cluster import FRiSCluster
-from algorithms.taxonomy.fris_tax import FRiSTax
 from benchmarks.taxonomy_shapes import STRUCTURELESS, draw
+from intan.messages import Refusal
+from intan.methods.taxonomy.fris_cluster import FRiSCluster
+from intan.methods.taxonomy.fris_tax import FRiSTax
+from intan.notices import Notice
 
-pytestmark = pytest.mark.filterwarnings("ignore::algorithms.notices.Notice")
+pytestmark = pytest.mark.filterwarnings("ignore::intan.notices.Notice")
 SQUARE = [(0, 0), (0, 7), (7, 0), (7, 7)]
 
 

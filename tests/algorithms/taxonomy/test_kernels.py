@@ -9,13 +9,13 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms.fris.similarity import rival_similarity
-from algorithms.taxonomy.borders import judge_borders
-from algorithms.taxonomy.cells import greedy_stolps, refined_cells
-from algorithms.taxonomy.links import link_neighbours
-from algorithms.taxonomy.merging import merge_cells
-from algorithms.taxonomy.nearest import nearest_and_rival, nearest_two
-from algorithms.taxonomy.partitions import guarding_stolps
+from intan.methods.fris.similarity import rival_similarity
+from intan.methods.taxonomy.borders import judge_borders
+from intan.methods.taxonomy.cells import greedy_stolps, refined_cells
+from intan.methods.taxonomy.links import link_neighbours
+from intan.methods.taxonomy.merging import merge_cells
+from intan.methods.taxonomy.nearest import nearest_and_rival, nearest_two
+from intan.methods.taxonomy.partitions import guarding_stolps
 
 RANDOM = st.integers(0, 10**6).map(np.random.default_rng)
 

@@ -10,12 +10,12 @@ from numpy.testing import assert_array_equal
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
-from algorithms.catalogue.families.taxonomy import ENTRIES
-from algorithms.explanations import Prototypes
-from algorithms.messages import Refusal
-from algorithms.notices import collected_notices
+from intan.catalogue.families.taxonomy import ENTRIES
+from intan.messages import Refusal
+from intan.methods.explanations import Prototypes
+from intan.notices import collected_notices
 
-pytestmark = pytest.mark.filterwarnings("ignore::algorithms.notices.Notice")
+pytestmark = pytest.mark.filterwarnings("ignore::intan.notices.Notice")
 X, CLASSES = make_blobs(90, centers=[(0, 0, 0), (12, 12, 10), (24, 0, 24)], random_state=0)
 VALUES = st.sampled_from([0.0, -0.0, 1.0, 2.0, 1e-200]) | st.floats(-1e6, 1e6, width=32)
 TABLES = arrays(float, st.tuples(st.integers(2, 30), st.integers(1, 3)), elements=VALUES)

@@ -4,12 +4,13 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select, update
 
-from app.accounts import service as accounts
-from app.jobs import phrases, presence, protocol
-from app.jobs import service as jobs
-from app.jobs.assignment import Assignment, Superseded
-from app.jobs.models import Job, Worker
-from app.projects.models import Project
+from intan_app.core.jobs import presence, protocol
+from intan_app.core.jobs import service as jobs
+from intan_app.core.jobs.assignment import Assignment, Superseded
+from intan_app.core.jobs.models import Job, Worker
+from intan_app.core.jobs.protocol import LOST
+from intan_app.team.accounts import service as accounts
+from intan_app.team.projects.models import Project
 
 SLOW = jobs.JobKind("test.slow", "")
 QUICK = jobs.JobKind("test.quick", "", quick=True)
@@ -103,7 +104,7 @@ def test_a_worker_that_lost_its_lease_can_write_nothing(queue):
     fresh = queue.claim()
 
     assert not queue.do(protocol.renew, stale)
-    queue.do(protocol.fail, stale, phrases.LOST())
+    queue.do(protocol.fail, stale, LOST())
     queue.do(protocol.hand_back, stale)
     with pytest.raises(Superseded):
         queue.finish(stale, "stale")
@@ -136,7 +137,7 @@ def test_a_job_that_loses_three_workers_fails_but_handing_back_is_free(queue, ki
         statuses.append(queue.job(id).status)
 
     assert statuses == ["queued", "queued", "failed"]
-    assert queue.job(id).error == phrases.LOST()
+    assert queue.job(id).error == LOST()
 
 
 def test_cancelling_beats_retrying_but_not_a_finished_job(queue):

@@ -7,14 +7,14 @@ from zipfile import ZipFile
 import pytest
 from sqlalchemy import delete, event, func, select, text
 
-from algorithms.messages import Refusal
-from app.accounts import service as accounts
-from app.accounts.models import User
-from app.blobs import service as blobs
-from app.operations import backup
-from app.projects.models import Membership, Project
-from app.store.connection import store
-from app.store.schema import migrate, ready_store
+from intan.messages import Refusal
+from intan_app.core.blobs import service as blobs
+from intan_app.core.store.connection import store
+from intan_app.core.store.schema import migrate, ready_store
+from intan_app.team.accounts import service as accounts
+from intan_app.team.accounts.models import User
+from intan_app.team.projects.models import Membership, Project
+from intan_app.views.operations import backup
 from tests.support.stores import all_rows
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
-from app.settings import Settings
+from intan_app.core.settings import Settings
 
 MANUAL = Path(__file__).parents[3] / "docs" / "operating.md"
 

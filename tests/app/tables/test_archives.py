@@ -9,11 +9,11 @@ from numpy.testing import assert_allclose
 from PIL import Image, ImageOps
 from scipy.signal import resample_poly
 
-from algorithms.evaluation.checks import prepared
-from algorithms.evaluation.plan import Candidate, Plan
-from app.media.layout import layout_of
-from app.tables.limits import Limits
-from app.tables.options import RowFilter
+from intan.evaluation.checks import prepared
+from intan.evaluation.plan import Candidate, Plan
+from intan.tables.limits import Limits
+from intan.tables.media.layout import layout_of
+from intan.tables.options import RowFilter
 from tests.support.media import clip, clips, drawing, drawings, saved, zipped
 from tests.support.tables import read, refusal
 
@@ -48,14 +48,14 @@ def encoded(sound, rate, subtype=None, format="WAV"):
 )
 def test_the_word_is_the_class_and_the_speaker_the_group(pattern):
     table = read_zip(clips(pattern))
-    plain = read_zip(clips()).problem()
+    plain = read_zip(clips()).data()
 
-    problem = table.problem()
-    order, plain_order = np.lexsort(problem.X.T), np.lexsort(plain.X.T)
+    data = table.data()
+    order, plain_order = np.lexsort(data.X.T), np.lexsort(plain.X.T)
     assert (table.profile.target, table.profile.group) == ("word", "speaker")
     assert table.profile.classes == {"ai": 6, "ia": 6, "ou": 6}
-    assert problem.X.shape == (18, 208)
-    assert len(set(zip(problem.groups[order], plain.groups[plain_order], strict=True))) == 3
+    assert data.X.shape == (18, 208)
+    assert len(set(zip(data.groups[order], plain.groups[plain_order], strict=True))) == 3
     assert table.profile.shape.groups == 3
 
 
@@ -107,7 +107,7 @@ def test_rate_channels_and_volume_do_not_change_a_word(rate, channels, subtype, 
         "c.wav": clip("ai", seed=1),
     }
 
-    plain, converted, another_take = read_zip(files).problem().X
+    plain, converted, another_take = read_zip(files).data().X
 
     assert np.linalg.norm(converted - plain) < 0.05 * np.linalg.norm(another_take - plain)
 
@@ -182,7 +182,7 @@ def test_each_row_keeps_its_own_recording_when_rows_are_dropped():
 
     row = whole.row_ids().index(part.row_ids()[3])
     assert part.attachment("recording", 3) == whole.attachment("recording", row)
-    assert_allclose(part.problem().sequences[3], whole.problem().sequences[row])
+    assert_allclose(part.data().sequences[3], whole.data().sequences[row])
 
 
 def test_a_character_is_the_same_in_any_colours_margins_and_format():
@@ -204,7 +204,7 @@ def test_a_character_is_the_same_in_any_colours_margins_and_format():
     ]
     files = {f"{number}.png": content for number, content in enumerate(variants)}
 
-    pixels, shapes = (read_zip(files, picture_features=kind).problem().X for kind in (None, "shapes"))
+    pixels, shapes = (read_zip(files, picture_features=kind).data().X for kind in (None, "shapes"))
 
     assert pixels.shape == (len(variants), 256)
     assert np.abs(pixels - pixels[0]).max() < 0.15
@@ -230,7 +230,7 @@ def test_shape_features_count_holes_and_concavities():
 
 def test_reading_an_ordinary_table_loads_no_library_for_sounds_or_pictures():
     script = (
-        "import sys, app.tables.formats.archive, app.tables.new_rows, app.media.api;"
+        "import sys, intan.tables.formats.archive, intan.tables.new_rows, intan_app.work.media.api;"
         "print({'soundfile', 'PIL', 'scipy'} & set(sys.modules))"
     )
 

@@ -8,8 +8,8 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from app.tables.limits import Limits
-from app.tables.new_rows import read_new_rows
+from intan.tables.limits import Limits
+from intan.tables.new_rows import read_new_rows
 from tests.support.tables import INPUTS, cells, features, notices, read, refusal, roles
 
 # File: rows, numeric features, categorical features, gaps, id, target, classes.
@@ -53,7 +53,7 @@ def test_is_read_right_with_no_options(name):
         profile.target,
         profile.classes,
     ) == EXPECTED[name]
-    assert table.problem().shape == profile.shape
+    assert table.data().shape == profile.shape
 
 
 @pytest.mark.parametrize("name", EXPECTED)
@@ -77,13 +77,13 @@ def test_russian_excel_keeps_its_numbers_and_names_its_guesses():
 
 def test_new_rows_are_matched_by_name_and_predicted_as_expected():
     training, path = read(INPUTS / "excel_ru_cp1251.csv"), INPUTS / "excel_ru_new_rows.csv"
-    problem = training.problem()
-    whole = ~np.isnan(problem.X).any(axis=1)
-    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(problem.X[whole, :4], problem.y[whole])
+    data = training.data()
+    whole = ~np.isnan(data.X).any(axis=1)
+    model = make_pipeline(StandardScaler(), LogisticRegression()).fit(data.X[whole, :4], data.y[whole])
 
     new = read_new_rows(path, path.name, training, Limits())
 
-    predicted = [problem.classes[code] for code in model.predict(new.X[:, :4])]
+    predicted = [data.classes[code] for code in model.predict(new.X[:, :4])]
     assert predicted == ["здоров", "болен", "болен", "здоров", "болен", "здоров"]
     assert new.ids == ["101", "102", "103", "104", "105", "106"]
     assert "Примечание" in notices(new.table)["columns_unused"]
@@ -134,7 +134,7 @@ def test_patients_become_the_group_and_splitting_by_row_is_warned_of():
 
     assert (grouped.profile.group, grouped.profile.shape.groups) == ("patient", 30)
     assert "near_duplicates" not in notices(grouped)
-    assert by_row.problem().groups is None
+    assert by_row.data().groups is None
     assert {"table_group_unused", "table_near_duplicates"} <= {note.code for note in by_row.profile.warnings}
 
 
@@ -182,7 +182,7 @@ def test_public_tables_raise_no_false_alarm(public_data):
 
 
 def test_bare_numbers_and_cluster_codes_give_their_known_indices():
-    points, codes = read(INPUTS / "no_header.txt").problem().X, read(INPUTS / "cluster_labels.csv").problem()
+    points, codes = read(INPUTS / "no_header.txt").data().X, read(INPUTS / "cluster_labels.csv").data()
 
     clusters = KMeans(3, n_init=5, random_state=0).fit_predict(points)
 

@@ -12,8 +12,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from algorithms.messages import Refusal
-from app.tables import filling, text_rows
+from intan.messages import Refusal
+from intan.tables import filling, text_rows
 from tests.support.tables import cells, notices, read, refusal, roles
 
 WORDS = {
@@ -287,7 +287,7 @@ def test_any_text_is_read_or_refused(pieces):
     except Refusal as refused:
         message = refused.message
     else:
-        assert table.problem().shape == table.profile.shape
+        assert table.data().shape == table.profile.shape
         assert len(cells(table)) == table.profile.width
         message = None
     assert message is None or str(message) != message.code

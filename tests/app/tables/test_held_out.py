@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from app.experiments.held_out import joined, warnings_of
+from intan_app.work.experiments.held_out import joined, warnings_of
 from tests.support.tables import csv_of, read
 
 
@@ -13,18 +13,18 @@ def table(genotypes, patients):
 
 
 def test_a_genotype_unseen_in_training_is_a_gap_and_not_its_neighbour_in_another_case():
-    problem, notices = joined(table(["Aa", "aa"] * 2, [1, 2, 3, 4]), table(["AA", "aa"] * 2, [5, 6, 7, 8]))
+    data, notices = joined(table(["Aa", "aa"] * 2, [1, 2, 3, 4]), table(["AA", "aa"] * 2, [5, 6, 7, 8]))
 
-    assert_array_equal(problem.X[4:, 0], [np.nan, problem.X[1, 0]] * 2)
+    assert_array_equal(data.X[4:, 0], [np.nan, data.X[1, 0]] * 2)
     assert "“AA”" in str(notices[0])
 
 
 def test_a_patient_stays_one_group_when_a_spreadsheet_drops_the_leading_zeros():
     genotypes = ["Aa", "aa"] * 2
 
-    problem, _ = joined(table(genotypes, ["001", "002", "003", "004"]), table(genotypes, [2, 6, 7, 8]))
+    data, _ = joined(table(genotypes, ["001", "002", "003", "004"]), table(genotypes, [2, 6, 7, 8]))
 
-    assert problem.groups.tolist() == [0, 1, 2, 3, 1, 4, 5, 6]
+    assert data.groups.tolist() == [0, 1, 2, 3, 1, 4, 5, 6]
 
 
 def test_the_training_tables_gap_words_mark_gaps_in_the_test_table():
@@ -32,10 +32,10 @@ def test_the_training_tables_gap_words_mark_gaps_in_the_test_table():
     training = read(csv_of(dose=[1.5, -999, 2.5, 4], label=labels), gap_words=["-999", "unsure"])
     test = read(csv_of(dose=[-999, 3.5, 1, 2], label=["ill", "unsure", "well", "well"]), target="label")
 
-    problem, _ = joined(training, test)
+    data, _ = joined(training, test)
 
-    assert_array_equal(problem.X[4:, 0], [np.nan, 3.5, 1, 2])
-    assert problem.y[4:].tolist() == [0, -1, 1, 1]
+    assert_array_equal(data.X[4:, 0], [np.nan, 3.5, 1, 2])
+    assert data.y[4:].tolist() == [0, -1, 1, 1]
 
 
 def test_a_test_table_warns_of_its_cells_but_not_of_roles_or_of_gap_words_it_inherits():

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 import xlsxwriter
 
-from app.tables.limits import Limits
+from intan.tables.limits import Limits
 from tests.support.site import environment, run_intan
 from tests.support.tables import INPUTS, read, refusal
 

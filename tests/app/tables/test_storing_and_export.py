@@ -7,11 +7,11 @@ import openpyxl
 import pytest
 from numpy.testing import assert_array_equal
 
-from algorithms.messages import Refusal
-from app.tables.export import table_rows, write_rows
-from app.tables.limits import Limits
-from app.tables.new_rows import new_rows_from_records
-from app.tables.table import Table
+from intan.messages import Refusal
+from intan.tables.export import table_rows, write_rows
+from intan.tables.limits import Limits
+from intan.tables.new_rows import new_rows_from_records
+from intan.tables.table import Table
 from tests.support.tables import INPUTS, cells, csv_of, notices, read
 
 FORMULAS = [
@@ -37,8 +37,8 @@ def test_a_stored_table_opens_the_same(name, tmp_path):
     opened = stored(table, tmp_path)
 
     assert (opened.profile, cells(opened), opened.row_ids()) == (table.profile, cells(table), table.row_ids())
-    assert_array_equal(opened.problem().X, table.problem().X)
-    assert_array_equal(opened.problem().groups, table.problem().groups)
+    assert_array_equal(opened.data().X, table.data().X)
+    assert_array_equal(opened.data().groups, table.data().groups)
 
 
 def test_each_rows_attachment_is_stored_with_it(tmp_path):

@@ -96,7 +96,7 @@ def test_known_classes_are_not_a_feature_when_the_user_wants_no_target():
 def test_a_continuous_target_has_no_classes_and_says_that_regression_is_not_offered():
     table = read(csv_of(x=X, price=Y), target="price")
 
-    assert (table.profile.classes, table.problem().y, table.profile.shape.features) == ({}, None, 1)
+    assert (table.profile.classes, table.data().y, table.profile.shape.features) == ({}, None, 1)
     assert "regression" in notices(table)["continuous_target"]
 
 

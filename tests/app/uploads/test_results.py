@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from algorithms.messages import Refusal
-from app.uploads import matching
+from intan.messages import Refusal
+from intan_app.work.own_algorithms import matching
 from tests.support import samples
 from tests.support.site import ok
 from tests.support.uploads import class_scores

@@ -2,16 +2,15 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZipFile
 
 import pytest
 
-from algorithms.messages import Refusal
-from app.phrases import UNUSUAL_ZIP
-from app.uploads import phrases
-from app.uploads.archives import unpack
-from app.uploads.manifest import MANIFEST
+from intan.messages import Refusal
+from intan.tables.zips import UNUSUAL_ZIP
+from intan_app.work.own_algorithms.archives import BAD_ZIP, unpack
+from intan_app.work.own_algorithms.manifest import MANIFEST
 
 
 @pytest.mark.parametrize(
     ("method", "refusal"),
-    [(ZIP_DEFLATED, phrases.BAD_ZIP), (ZIP_BZIP2, UNUSUAL_ZIP), (ZIP_LZMA, UNUSUAL_ZIP)],
+    [(ZIP_DEFLATED, BAD_ZIP), (ZIP_BZIP2, UNUSUAL_ZIP), (ZIP_LZMA, UNUSUAL_ZIP)],
 )
 def test_a_damaged_member_is_refused_however_it_was_packed(tmp_path, method, refusal):
     path = tmp_path / "program.zip"

@@ -3,21 +3,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from algorithms.evaluation.classification.analyses import learning_point, shuffled_labels, shuffled_score
-from algorithms.evaluation.classification.reliability import calibrate, leads
-from algorithms.evaluation.classification.task import split
-from algorithms.evaluation.classification.training import answer, train
-from algorithms.evaluation.plan import Candidate
+from intan.evaluation.plan import Candidate
+from intan.tasks.classification.analyses import learning_point, shuffled_labels, shuffled_score
+from intan.tasks.classification.reliability import calibrate, leads
+from intan.tasks.classification.task import split
+from intan.tasks.classification.training import answer, train
 from tests.support.classification import clouds, plan_of, run
 
 CENTROID = Candidate("nearest_centroid")
 
 
 def test_shuffled_labels_score_at_chance_and_each_shuffle_repeats():
-    problem, plan = clouds(apart=4), plan_of(repeats=1)
-    splits = split(problem, plan)
+    data, plan = clouds(apart=4), plan_of(repeats=1)
+    splits = split(data, plan)
 
-    scores = [shuffled_score(problem, plan, splits, [CENTROID], number) for number in [*range(20), 0]]
+    scores = [shuffled_score(data, plan, splits, [CENTROID], number) for number in [*range(20), 0]]
 
     assert np.mean(scores) == pytest.approx(0.5, abs=0.05)
     assert scores[0] == scores[-1] != scores[1]
@@ -43,14 +43,14 @@ def test_one_patient_with_two_classes_does_not_stop_the_others_from_being_shuffl
 
 
 def test_a_learning_curve_rises_to_the_runs_own_score():
-    problem, plan = clouds((50, 50), features=30, apart=3), plan_of()
-    splits = split(problem, plan)
+    data, plan = clouds((50, 50), features=30, apart=3), plan_of()
+    splits = split(data, plan)
 
-    few, whole = (learning_point(problem, plan, splits, CENTROID, share) for share in (0.1, 1))
+    few, whole = (learning_point(data, plan, splits, CENTROID, share) for share in (0.1, 1))
 
     assert (few.rows, whole.rows) == (8, 80)
     assert few.score.mean < whole.score.mean - 0.05
-    assert whole.score == run(problem, plan, CENTROID, splits).summary.scores["balanced_accuracy"]
+    assert whole.score == run(data, plan, CENTROID, splits).summary.scores["balanced_accuracy"]
 
 
 def test_a_fris_methods_lead_is_its_rival_similarity():
@@ -62,14 +62,12 @@ def test_a_fris_methods_lead_is_its_rival_similarity():
 @pytest.mark.parametrize("key", ["fris_stolp", "naive_bayes", "linear_svm", "knn"])
 @pytest.mark.parametrize("classes", [2, 5])
 def test_stated_reliability_comes_true_on_new_objects(key, classes):
-    problem, new = (
-        clouds([rows // classes] * classes, features=2, apart=2, seed=rows) for rows in (600, 4000)
-    )
+    data, new = (clouds([rows // classes] * classes, features=2, apart=2, seed=rows) for rows in (600, 4000))
     candidate = Candidate(key)
-    pipeline = train(candidate, problem, plan_of(), np.arange(600)).pipeline
+    pipeline = train(candidate, data, plan_of(), np.arange(600)).pipeline
     predicted, scores = answer(pipeline, candidate, new.X, classes)
 
-    stated = calibrate(problem, plan_of(), candidate).of(predicted, scores)
+    stated = calibrate(data, plan_of(), candidate).of(predicted, scores)
 
     for half in np.array_split(np.argsort(stated), 2):
         assert stated[half].mean() == pytest.approx((predicted == new.y)[half].mean(), abs=0.06)
@@ -80,8 +78,8 @@ def test_reliability_is_not_fooled_by_a_patients_other_rows():
     X = np.repeat(patients.X, 3, axis=0) + np.random.default_rng(0).normal(0, 0.01, (180, 10))
     by_row = replace(patients, X=X, y=np.repeat(patients.y, 3))
 
-    def stated(problem):
-        found = calibrate(problem, plan_of(), Candidate("knn", {"n_neighbors": 1}))
+    def stated(data):
+        found = calibrate(data, plan_of(), Candidate("knn", {"n_neighbors": 1}))
         return found.of(np.array([0]), np.array([[1.0, 0.0]]))[0]
 
     assert stated(replace(by_row, groups=np.arange(180))) > 0.9

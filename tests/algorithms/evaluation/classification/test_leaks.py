@@ -6,14 +6,14 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-from algorithms import catalogue
-from algorithms.evaluation import grids
-from algorithms.evaluation.classification import training
-from algorithms.evaluation.classification.cross_validation import cross_validate
-from algorithms.evaluation.classification.design import Design
-from algorithms.evaluation.pipeline import fit_preparation
-from algorithms.evaluation.plan import Candidate, Step
-from algorithms.evaluation.problem import UNLABELLED
+from intan import catalogue
+from intan.data import UNLABELLED
+from intan.evaluation import grids
+from intan.evaluation.pipeline import fit_preparation
+from intan.evaluation.plan import Candidate, Step
+from intan.tasks.classification import training
+from intan.tasks.classification.cross_validation import cross_validate
+from intan.tasks.classification.design import Design
 from tests.support.classification import clouds, plan_of
 
 FEWER_TREES = {"random_forest": {"n_estimators": 5}}
@@ -35,16 +35,14 @@ TUNED = [briefly_tuned(each) for each in PLAIN if grids.search_space(replace(eac
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("candidate", PLAIN + TUNED, ids=lambda candidate: str(candidate.title))
 def test_changing_a_test_folds_labels_changes_none_of_its_predictions(candidate):
-    problem = clouds((24, 24), features=6, apart=1.0, groups=np.arange(48) // 2)
-    problem = replace(problem, sequences=[row.reshape(3, 2).copy() for row in problem.X])
-    problem.X[::9, 2] = np.nan
-    test = problem.groups % 4 == 0
+    data = clouds((24, 24), features=6, apart=1.0, groups=np.arange(48) // 2)
+    data = replace(data, sequences=[row.reshape(3, 2).copy() for row in data.X])
+    data.X[::9, 2] = np.nan
+    test = data.groups % 4 == 0
     fold = np.where(test, 0, -1)[None]
-    flipped = replace(problem, y=np.where(test, 1 - problem.y, problem.y))
+    flipped = replace(data, y=np.where(test, 1 - data.y, data.y))
 
-    before, after = (
-        cross_validate(Design(each, plan_of(), fold, 1), candidate) for each in (problem, flipped)
-    )
+    before, after = (cross_validate(Design(each, plan_of(), fold, 1), candidate) for each in (data, flipped))
 
     assert set(before.predicted[0, test]) <= {0, 1}
     assert_array_equal(before.predicted, after.predicted)
@@ -52,15 +50,15 @@ def test_changing_a_test_folds_labels_changes_none_of_its_predictions(candidate)
 
 
 def test_tuning_keeps_the_unlabelled_rows_of_a_held_out_patient_out_of_training(monkeypatch):
-    problem = clouds((24, 24), groups=np.arange(48) // 4)
-    problem.y[::4] = UNLABELLED
+    data = clouds((24, 24), groups=np.arange(48) // 4)
+    data.y[::4] = UNLABELLED
     candidate, fitted_on = Candidate("label_spreading", tune={"alpha": [0.2]}), []
 
-    def recording(candidate, problem, rows, seed):
+    def recording(candidate, data, rows, seed):
         fitted_on.append(rows)
-        return fit_preparation(candidate, problem, rows, seed)
+        return fit_preparation(candidate, data, rows, seed)
 
     monkeypatch.setattr(training, "fit_preparation", recording)
-    training.train(candidate, problem, plan_of(), np.arange(48))
+    training.train(candidate, data, plan_of(), np.arange(48))
 
-    assert [set(np.bincount(problem.groups[rows], minlength=12)) for rows in fitted_on] == [{0, 4}] * 3
+    assert [set(np.bincount(data.groups[rows], minlength=12)) for rows in fitted_on] == [{0, 4}] * 3

@@ -18,13 +18,13 @@ from sklearn.model_selection import (
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from algorithms.evaluation.classification.design import Design
-from algorithms.evaluation.classification.scoring import Answers
-from algorithms.evaluation.classification.task import split
-from algorithms.evaluation.classification.training import train
-from algorithms.evaluation.pipeline import build_pipeline
-from algorithms.evaluation.plan import Candidate, Step
-from algorithms.messages import Refusal
+from intan.evaluation.pipeline import build_pipeline
+from intan.evaluation.plan import Candidate, Step
+from intan.messages import Refusal
+from intan.tasks.classification.design import Design
+from intan.tasks.classification.scoring import Answers
+from intan.tasks.classification.task import split
+from intan.tasks.classification.training import train
 from tests.support.classification import clouds, plan_of, run
 
 SCORERS = {
@@ -48,16 +48,14 @@ SCORERS = {
     ids=lambda candidate: candidate.algorithm,
 )
 def test_fold_scores_equal_scikit_learns(candidate):
-    problem, plan = clouds(), plan_of()
-    problem.X[::7, 1] = np.nan
-    splits = split(problem, plan)
-    folds = [(train, test) for _, train, test in Design.of(problem, plan, splits).train_test()]
+    data, plan = clouds(), plan_of()
+    data.X[::7, 1] = np.nan
+    splits = split(data, plan)
+    folds = [(train, test) for _, train, test in Design.of(data, plan, splits).train_test()]
 
-    ours = run(problem, plan, candidate, splits).arrays
+    ours = run(data, plan, candidate, splits).arrays
 
-    theirs = cross_validate(
-        build_pipeline(candidate, problem, 0), problem.X, problem.y, cv=folds, scoring=SCORERS
-    )
+    theirs = cross_validate(build_pipeline(candidate, data, 0), data.X, data.y, cv=folds, scoring=SCORERS)
     for key in SCORERS:
         assert_allclose(ours[f"fold_{key}"], theirs[f"test_{key}"], atol=1e-12)
 
@@ -86,15 +84,13 @@ def test_weighted_measures_agree_with_scikit_learn_on_tied_scores(seed, classes)
 
 
 def test_leaving_one_out_gives_one_pooled_score_without_an_interval():
-    problem = clouds((12, 8))
-    pipeline = build_pipeline(Candidate("knn"), problem, 0)
-    said = cross_val_predict(pipeline, problem.X, problem.y, cv=LeaveOneOut())
+    data = clouds((12, 8))
+    pipeline = build_pipeline(Candidate("knn"), data, 0)
+    said = cross_val_predict(pipeline, data.X, data.y, cv=LeaveOneOut())
 
-    score = run(problem, plan_of(protocol="leave_one_out"), Candidate("knn")).summary.scores[
-        "balanced_accuracy"
-    ]
+    score = run(data, plan_of(protocol="leave_one_out"), Candidate("knn")).summary.scores["balanced_accuracy"]
 
-    assert (score.mean, score.low) == (pytest.approx(metrics.balanced_accuracy_score(problem.y, said)), None)
+    assert (score.mean, score.low) == (pytest.approx(metrics.balanced_accuracy_score(data.y, said)), None)
 
 
 def test_the_positive_class_is_the_rarer_unless_chosen():
@@ -105,9 +101,9 @@ def test_the_positive_class_is_the_rarer_unless_chosen():
 
 
 def test_a_measure_that_cannot_be_computed_says_why():
-    problem = clouds(test=np.arange(50) < 10)
+    data = clouds(test=np.arange(50) < 10)
 
-    scores = run(problem, plan_of(protocol="test_table"), Candidate("linear_svm")).summary.scores
+    scores = run(data, plan_of(protocol="test_table"), Candidate("linear_svm")).summary.scores
 
     assert (scores["log_loss"].mean, scores["roc_auc"].mean) == (None, None)
     assert "no probabilities" in str(scores["log_loss"].undefined)
@@ -115,30 +111,28 @@ def test_a_measure_that_cannot_be_computed_says_why():
 
 
 def test_one_failed_fold_fails_the_run_with_the_cause():
-    problem = clouds()
-    problem.X[7, 0] = np.inf
+    data = clouds()
+    data.X[7, 0] = np.inf
 
     with pytest.raises(Refusal, match=r"Fitting failed on split 1 of 10: .*infinity"):
-        run(problem, plan_of(), Candidate("logistic", scaling="none"))
+        run(data, plan_of(), Candidate("logistic", scaling="none"))
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_tuning_chooses_as_grid_search_does(seed):
-    problem = clouds(features=12, seed=seed)
+    data = clouds(features=12, seed=seed)
     tune = {"C": [0.01, 0.1, 10], "selector.n_features": [1, 4, 12]}
     search = GridSearchCV(
         make_pipeline(StandardScaler(), SelectKBest(), LogisticRegression(max_iter=1000)),
         {"logisticregression__C": tune["C"], "selectkbest__k": tune["selector.n_features"]},
         scoring="balanced_accuracy",
         cv=StratifiedKFold(3, shuffle=True, random_state=0),
-    ).fit(problem.X, problem.y)
+    ).fit(data.X, data.y)
 
-    trained = train(
-        Candidate("logistic", selector=Step("anova"), tune=tune), problem, plan_of(), np.arange(50)
-    )
+    trained = train(Candidate("logistic", selector=Step("anova"), tune=tune), data, plan_of(), np.arange(50))
 
     assert list(trained.settings.values()) == list(search.best_params_.values())
-    assert_array_equal(trained.pipeline.predict(problem.X), search.predict(problem.X))
+    assert_array_equal(trained.pipeline.predict(data.X), search.predict(data.X))
 
 
 def test_tuning_keeps_groups_whole():
@@ -148,8 +142,8 @@ def test_tuning_keeps_groups_whole():
     by_row = replace(patients, X=X, y=np.repeat(patients.y, 3))
     candidate = Candidate("knn", tune={"n_neighbors": [1, 31]})
 
-    def chosen(problem):
-        return train(candidate, problem, plan_of(), np.arange(240)).settings["n_neighbors"]
+    def chosen(data):
+        return train(candidate, data, plan_of(), np.arange(240)).settings["n_neighbors"]
 
     assert (chosen(by_row), chosen(replace(by_row, groups=np.arange(240) // 3))) == (1, 31)
 

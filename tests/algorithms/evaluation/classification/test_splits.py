@@ -6,24 +6,24 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.model_selection import RepeatedStratifiedKFold
 
-from algorithms.evaluation.classification.design import Design
-from algorithms.evaluation.classification.splits import split
-from algorithms.messages import Refusal
-from tests.support.classification import clouds, plan_of, problem_of
+from intan.messages import Refusal
+from intan.tasks.classification.design import Design
+from intan.tasks.classification.splits import split
+from tests.support.classification import clouds, data_of, plan_of
 
 
-def train_test(problem, **settings):
+def train_test(data, **settings):
     plan = plan_of(**settings)
-    splits = split(problem, plan)
-    pairs = [(train, test) for _, train, test in Design.of(problem, plan, splits).train_test()]
+    splits = split(data, plan)
+    pairs = [(train, test) for _, train, test in Design.of(data, plan, splits).train_test()]
     return pairs, " ".join(map(str, splits.notices))
 
 
 def test_the_splits_are_scikit_learns_for_the_same_seed():
-    problem = clouds()
-    expected = RepeatedStratifiedKFold(n_splits=5, n_repeats=2, random_state=7).split(problem.X, problem.y)
+    data = clouds()
+    expected = RepeatedStratifiedKFold(n_splits=5, n_repeats=2, random_state=7).split(data.X, data.y)
 
-    np.testing.assert_equal(train_test(problem, seed=7)[0], list(expected))
+    np.testing.assert_equal(train_test(data, seed=7)[0], list(expected))
 
 
 @given(st.integers(0, 10**6), st.booleans(), st.sampled_from(["kfold", "halves"]))
@@ -33,7 +33,7 @@ def test_groups_stay_whole_and_every_fold_has_every_class(seed, mixed, protocol)
     y = random.permutation(np.arange(60) % 3) if mixed else groups % 3
     y[-5:] = -1
 
-    pairs, _ = train_test(problem_of(random.random((60, 2)), y, groups=groups), protocol=protocol, repeats=1)
+    pairs, _ = train_test(data_of(random.random((60, 2)), y, groups=groups), protocol=protocol, repeats=1)
 
     assert sorted(np.concatenate([test for _, test in pairs])) == list(range(55))
     for train, test in pairs:
@@ -42,14 +42,14 @@ def test_groups_stay_whole_and_every_fold_has_every_class(seed, mixed, protocol)
 
 
 def test_thousands_of_mixed_groups_share_out_even_a_rare_class():
-    problem = clouds((5000, 995, 5), groups=np.arange(6000) % 2000)
+    data = clouds((5000, 995, 5), groups=np.arange(6000) % 2000)
 
-    pairs, notice = train_test(problem)
+    pairs, notice = train_test(data)
 
     assert (len(pairs), notice) == (10, "")
     for train, test in pairs:
-        assert not set(problem.groups[train]) & set(problem.groups[test])
-        assert np.bincount(problem.y[test]).tolist() == [1000, 199, 1]
+        assert not set(data.groups[train]) & set(data.groups[test])
+        assert np.bincount(data.y[test]).tolist() == [1000, 199, 1]
 
 
 def test_a_small_class_lowers_the_folds_and_is_named():
@@ -80,7 +80,7 @@ def test_leaving_one_out_leaves_a_whole_group_out():
 
 def test_a_row_entered_twice_is_never_tested_on_its_twin():
     once = clouds()
-    pairs, notice = train_test(problem_of(np.tile(once.X, (2, 1)), np.tile(once.y, 2)))
+    pairs, notice = train_test(data_of(np.tile(once.X, (2, 1)), np.tile(once.y, 2)))
 
     assert all(not set(train % 50) & set(test % 50) for train, test in pairs)
     assert notice.startswith("50 rows are exact copies")
@@ -90,16 +90,16 @@ def test_a_row_entered_twice_is_never_tested_on_its_twin():
 def test_equal_answers_to_a_short_questionnaire_are_not_copies(echoes):
     X = np.random.default_rng(0).integers(2, size=(100, 3))
 
-    assert train_test(problem_of(np.tile(X, echoes), X[:, 0] ^ X[:, 1]))[1] == ""
+    assert train_test(data_of(np.tile(X, echoes), X[:, 0] ^ X[:, 1]))[1] == ""
 
 
 def test_a_test_table_is_never_trained_on_nor_are_its_patients():
     groups, test = np.arange(50), np.arange(50) % 5 == 0
     groups[1] = groups[0]
-    problem = clouds(test=test, groups=groups)
-    problem.y[5] = -1
+    data = clouds(test=test, groups=groups)
+    data.y[5] = -1
 
-    [(train, tested)], notice = train_test(problem, protocol="test_table")
+    [(train, tested)], notice = train_test(data, protocol="test_table")
 
     assert set(tested) == set(np.flatnonzero(test)) - {5}
     assert set(train) == set(np.flatnonzero(~test)) - {1}
@@ -116,6 +116,6 @@ def test_a_test_table_must_exist_and_hold_known_classes():
 def test_tight_little_classes_are_not_taken_for_repeated_measurements():
     random, y = np.random.default_rng(0), np.arange(50) // 5
 
-    problem = problem_of(random.normal(size=(10, 100))[y] + 0.1 * random.normal(size=(50, 100)), y)
+    data = data_of(random.normal(size=(10, 100))[y] + 0.1 * random.normal(size=(50, 100)), y)
 
-    assert train_test(problem)[1] == ""
+    assert train_test(data)[1] == ""

@@ -7,22 +7,22 @@ from pydantic import TypeAdapter
 from sklearn.datasets import make_circles
 from sklearn.metrics import confusion_matrix
 
-from algorithms.evaluation.classification import task
-from algorithms.evaluation.classification.findings import Findings
-from algorithms.evaluation.plan import Candidate, Step
-from tests.support.classification import clouds, compare, plan_of, problem_of
+from intan.evaluation.plan import Candidate, Step
+from intan.tasks.classification import task
+from intan.tasks.classification.findings import Findings
+from tests.support.classification import clouds, compare, data_of, plan_of
 
 
 @pytest.fixture(scope="module")
 def rings():
-    return problem_of(*make_circles(100, noise=0.05, factor=0.4, random_state=0))
+    return data_of(*make_circles(100, noise=0.05, factor=0.4, random_state=0))
 
 
 @pytest.fixture(scope="module")
 def close_race():
-    problem = clouds((40, 30), features=8, apart=3)
-    problem.X[0, 0] = 6  # Deep among the other class.
-    return problem, compare(problem, "logistic", Candidate("knn", selector=Step("anova", {"n_features": 1})))
+    data = clouds((40, 30), features=8, apart=3)
+    data.X[0, 0] = 6  # Deep among the other class.
+    return data, compare(data, "logistic", Candidate("knn", selector=Step("anova", {"n_features": 1})))
 
 
 @pytest.mark.parametrize("measure", ["balanced_accuracy", "mcc", "roc_auc", "log_loss"])
@@ -68,10 +68,10 @@ def test_features_chosen_inside_the_folds_find_nothing_in_wide_noise():
 
 @pytest.mark.parametrize(("folds", "repeats"), [(2, 13), (3, 9)])
 def test_perfect_scores_on_too_few_splits_ask_for_the_repeats_that_settle_it(folds, repeats):
-    problem, methods = clouds((15, 15), features=1, apart=50), ("logistic", "lda", "nearest_centroid")
+    data, methods = clouds((15, 15), features=1, apart=50), ("logistic", "lda", "nearest_centroid")
 
-    few = compare(problem, *methods, plan=plan_of(folds=folds, repeats=1))
-    enough = compare(problem, *methods, plan=plan_of(folds=folds, repeats=repeats))
+    few = compare(data, *methods, plan=plan_of(folds=folds, repeats=1))
+    enough = compare(data, *methods, plan=plan_of(folds=folds, repeats=repeats))
 
     assert few.conclusion.verdict.kind == "descriptive"
     assert f"too few to rule out luck. Compare again with the repeats set to {repeats} or more" in few.text
@@ -98,12 +98,12 @@ def test_words_are_recognised_across_four_speakers():
 
 
 def test_without_repeated_tests_or_a_baseline_the_verdict_only_describes(close_race):
-    problem, found = close_race
+    data, found = close_race
     pooled = compare(clouds((8, 8), apart=9), "lda", plan=plan_of(protocol="leave_one_out"))
 
     assert (pooled.conclusion.verdict.kind, pooled.findings.pairwise) == ("descriptive", None)
     for results in (found.results[:2], found.results[2:], []):
-        assert task.conclude(problem, plan_of(), found.splits, results).verdict.kind == "descriptive"
+        assert task.conclude(data, plan_of(), found.splits, results).verdict.kind == "descriptive"
 
 
 def test_the_area_under_each_curve_is_the_score(close_race):
@@ -117,10 +117,10 @@ def test_the_area_under_each_curve_is_the_score(close_race):
 
 
 def test_the_tabs_show_the_planted_facts(close_race):
-    problem, found = close_race
+    data, found = close_race
     confusion, [choice] = found.findings.confusion[0], found.findings.features
     predicted = found.results[confusion.run_id].outcome.arrays["predicted"]
-    expected = confusion_matrix(np.tile(problem.y, 2), predicted.ravel()) / 2
+    expected = confusion_matrix(np.tile(data.y, 2), predicted.ravel()) / 2
 
     assert confusion.counts == expected.tolist()
     assert confusion.classes[1].specificity == pytest.approx(expected[0, 0] / 40)
@@ -156,7 +156,7 @@ def test_findings_survive_being_stored_as_json(close_race):
 
 def test_unlabelled_rows_and_an_empty_class_change_nothing():
     plain = clouds()
-    padded = problem_of(np.vstack([plain.X, plain.X[:9] + 5]), np.r_[plain.y * 2, [-1] * 9])
+    padded = data_of(np.vstack([plain.X, plain.X[:9] + 5]), np.r_[plain.y * 2, [-1] * 9])
 
     before, after = (compare(each, "logistic", "fris_stolp") for each in (plain, padded))
 
@@ -164,10 +164,10 @@ def test_unlabelled_rows_and_an_empty_class_change_nothing():
 
 
 def test_a_rival_still_in_the_race_is_marked_if_it_may_be_guessing():
-    problem = clouds((12, 12), features=30, apart=2.5)
+    data = clouds((12, 12), features=30, apart=2.5)
 
     found = compare(
-        problem,
+        data,
         Candidate("logistic", selector=Step("anova", {"n_features": 1})),
         "knn",
         plan=plan_of(repeats=5),

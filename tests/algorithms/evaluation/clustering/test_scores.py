@@ -3,11 +3,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.evaluation.clustering.confidence import neighbour_confidence
-from algorithms.evaluation.clustering.matching import agreement_between, matched_colours
-from algorithms.evaluation.clustering.profiles import profile
-from algorithms.evaluation.clustering.scores import external_scores, internal_scores
-from algorithms.evaluation.problem import Problem
+from intan.data import Data
+from intan.tasks.clustering.confidence import neighbour_confidence
+from intan.tasks.clustering.matching import agreement_between, matched_colours
+from intan.tasks.clustering.profiles import profile
+from intan.tasks.clustering.scores import external_scores, internal_scores
 
 CLASSES = np.repeat([0, 1, 2], [10, 8, 6])
 CLUSTERS = np.repeat([2, -1, 0, 1, -1, 1], [9, 1, 6, 1, 1, 6])
@@ -97,9 +97,9 @@ def test_confidence_sets_the_nearest_cluster_mate_against_the_nearest_rival():
 
 def test_a_profile_gives_means_in_the_tables_units_with_the_telling_feature_first():
     X = np.array([[1, 100, 5, 0], [2, 120, 5, 0], [2, 300, 5, 1], [1, np.nan, 5, 0], [1.5, 240, 5, 1]])
-    problem = Problem(X, ["idle", "price", "constant", "smokes"], {3: ["no", "yes"]})
+    data = Data(X, ["idle", "price", "constant", "smokes"], {3: ["no", "yes"]})
 
-    found = profile(problem, 1, np.array([0, 0, 1, 1, 1]))
+    found = profile(data, 1, np.array([0, 0, 1, 1, 1]))
 
     assert found.sizes == [2, 3]
     assert [(trait.feature, trait.level) for trait in found.traits] == [("price", None), ("smokes", "no")]

@@ -6,11 +6,11 @@ from pydantic import TypeAdapter
 from sklearn.datasets import make_blobs, make_circles
 from sklearn.metrics import silhouette_score
 
-from algorithms.evaluation.clustering import task
-from algorithms.evaluation.plan import Candidate, Plan
-from algorithms.evaluation.problem import Problem
-from algorithms.evaluation.results import Result
-from algorithms.messages import Refusal
+from intan.data import Data
+from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.results import Result
+from intan.messages import Refusal
+from intan.tasks.clustering import task
 
 PLAN = Plan("clustering")
 KMEANS, TAX, MIXTURE = Candidate("kmeans"), Candidate("fris_tax"), Candidate("gaussian_mixture")
@@ -23,20 +23,20 @@ def kmeans(k, **rest):
 def table(X, y=None):
     X = np.asarray(X, dtype=float)
     classes = () if y is None else [str(label) for label in range(max(y) + 1)]
-    return Problem(X, [f"x{column}" for column in range(X.shape[1])], y=y, classes=classes)
+    return Data(X, [f"x{column}" for column in range(X.shape[1])], y=y, classes=classes)
 
 
 def blobs(rows=200):
     return make_blobs(rows, centers=[[0, 0], [9, 0], [0, 9], [9, 9]], random_state=0)
 
 
-def outcome(problem, candidate):
-    return task.run(problem, PLAN, task.split(problem, PLAN), candidate, lambda done, total: None)
+def outcome(data, candidate):
+    return task.run(data, PLAN, task.split(data, PLAN), candidate, lambda done, total: None)
 
 
-def conclusion(problem, *candidates):
-    results = [Result(run, each, outcome(problem, each)) for run, each in enumerate(candidates, 1)]
-    return task.conclude(problem, PLAN, task.split(problem, PLAN), results)
+def conclusion(data, *candidates):
+    results = [Result(run, each, outcome(data, each)) for run, each in enumerate(candidates, 1)]
+    return task.conclude(data, PLAN, task.split(data, PLAN), results)
 
 
 def text(messages):
@@ -121,10 +121,10 @@ def test_methods_that_find_the_same_groups_show_them_in_the_same_colours():
 
 
 def test_a_large_table_is_clustered_whole_and_mapped_in_part_with_its_stolps():
-    problem = table(*blobs(6000))
-    splits, made = task.split(problem, PLAN), outcome(problem, TAX)
+    data = table(*blobs(6000))
+    splits, made = task.split(data, PLAN), outcome(data, TAX)
 
-    shown = task.conclude(problem, PLAN, splits, [Result(1, TAX, made)]).findings["partitions"].map
+    shown = task.conclude(data, PLAN, splits, [Result(1, TAX, made)]).findings["partitions"].map
 
     assert len(made.arrays["labels"]) == len(made.arrays["confidence"]) == 6000
     assert len(splits.arrays["sample"]) == 2000
@@ -203,9 +203,9 @@ def with_region(X):
 
 
 def test_a_category_cuts_the_clusters_into_pieces_only_on_request():
-    problem = with_region(blobs(600)[0])
+    data = with_region(blobs(600)[0])
 
-    plain, asked = outcome(problem, TAX).summary, outcome(problem, replace(TAX, categories=True)).summary
+    plain, asked = outcome(data, TAX).summary, outcome(data, replace(TAX, categories=True)).summary
 
     assert (plain.model_size, asked.model_size) == (4, 12)
     assert "“x2”" in text(plain.notices)
@@ -213,6 +213,6 @@ def test_a_category_cuts_the_clusters_into_pieces_only_on_request():
 
 @pytest.mark.parametrize("candidate", [TAX, KMEANS], ids=["its own test", "the verdict's"])
 def test_a_category_makes_no_groups_of_one_cloud(candidate):
-    problem = with_region(np.random.default_rng(0).normal(size=(600, 3)))
+    data = with_region(np.random.default_rng(0).normal(size=(600, 3)))
 
-    assert text(conclusion(problem, candidate).verdict.sentences).startswith("No groups")
+    assert text(conclusion(data, candidate).verdict.sentences).startswith("No groups")

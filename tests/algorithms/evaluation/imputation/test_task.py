@@ -4,20 +4,20 @@ import numpy as np
 import pytest
 from scipy.stats import bootstrap
 
-from algorithms.evaluation.checks import prepared
-from algorithms.evaluation.imputation import hiding, task
-from algorithms.evaluation.imputation.findings import Cells
-from algorithms.evaluation.pipeline import fit_pipeline, inputs
-from algorithms.evaluation.plan import Candidate, Plan, Step
-from algorithms.evaluation.problem import Problem
-from algorithms.evaluation.results import Result
-from algorithms.messages import Refusal
+from intan.data import Data
+from intan.evaluation.checks import prepared
+from intan.evaluation.pipeline import fit_pipeline, inputs
+from intan.evaluation.plan import Candidate, Plan, Step
+from intan.evaluation.results import Result
+from intan.messages import Refusal
+from intan.tasks.imputation import hiding, task
+from intan.tasks.imputation.findings import Cells
 
 PLAN = Plan("imputation")
 
 
-def problem_of(X, **more):
-    return Problem(X, [f"x{at}" for at in range(X.shape[1])], **more)
+def data_of(X, **more):
+    return Data(X, [f"x{at}" for at in range(X.shape[1])], **more)
 
 
 def related(rows=120, seed=0):
@@ -31,18 +31,18 @@ def related(rows=120, seed=0):
     return truth, np.where(random.random(truth.shape) < 0.05, np.nan, truth)
 
 
-def compared(problem, *keys):
-    splits = task.split(problem, PLAN)
+def compared(data, *keys):
+    splits = task.split(data, PLAN)
     results = [
-        Result(at, each, task.run(problem, PLAN, splits, each, lambda *_: None))
+        Result(at, each, task.run(data, PLAN, splits, each, lambda *_: None))
         for at, each in enumerate(map(Candidate, keys))
     ]
-    return splits, [each.outcome for each in results], task.conclude(problem, PLAN, splits, results)
+    return splits, [each.outcome for each in results], task.conclude(data, PLAN, splits, results)
 
 
 def test_every_known_number_is_hidden_once_and_scored_in_standard_deviations():
     X = related()[1]
-    splits, [outcome], _ = compared(problem_of(X), "median")
+    splits, [outcome], _ = compared(data_of(X), "median")
     rows, features = splits.arrays["rows"], splits.arrays["features"]
     squares = np.full(X.shape, np.nan)
     squares[rows, features] = (
@@ -62,7 +62,7 @@ def test_every_known_number_is_hidden_once_and_scored_in_standard_deviations():
 def test_a_method_that_uses_the_relation_wins_and_its_errors_hold_for_the_real_gaps():
     truth, X = related(300)
 
-    _, [_, outcome], conclusion = compared(problem_of(X), "median", "fris_zet")
+    _, [_, outcome], conclusion = compared(data_of(X), "median", "fris_zet")
 
     cells = Cells.of(outcome.arrays, "filled")
     within = np.abs(cells.values - truth[cells.rows, cells.features]) / cells.errors
@@ -73,14 +73,14 @@ def test_a_method_that_uses_the_relation_wins_and_its_errors_hold_for_the_real_g
 
 
 def test_one_method_twice_is_a_tie():
-    assert compared(problem_of(related()[1]), "fris_zet", "fris_zet")[2].verdict.kind == "tie"
+    assert compared(data_of(related()[1]), "fris_zet", "fris_zet")[2].verdict.kind == "tie"
 
 
 @pytest.mark.parametrize("seed", range(3))
 def test_unrelated_skewed_columns_give_no_signal_although_the_median_is_beaten(seed):
     X = np.random.default_rng(seed).exponential(size=(400, 3))
 
-    conclusion = compared(problem_of(X), "median", "fris_zet", "iterative_impute")[2]
+    conclusion = compared(data_of(X), "median", "fris_zet", "iterative_impute")[2]
 
     assert conclusion.ranking[0] != 0
     assert conclusion.verdict.kind == "no_signal"
@@ -92,7 +92,7 @@ def test_a_flipped_sign_within_the_columns_range_is_the_first_suspect(key):
     row = np.argmin(np.abs(truth[:, 0] - 1) + np.isnan(X).any(axis=1))
     X[row, 2] *= -1
 
-    suspects = Cells.of(compared(problem_of(X), key)[1][0].arrays, "suspect")
+    suspects = Cells.of(compared(data_of(X), key)[1][0].arrays, "suspect")
 
     assert (suspects.rows[0], suspects.features[0]) == (row, 2)
     assert suspects.values[0] == pytest.approx(truth[row, 2], rel=0.3)
@@ -102,7 +102,7 @@ def test_a_flipped_sign_within_the_columns_range_is_the_first_suspect(key):
 def test_a_category_takes_its_mode_and_an_empty_column_stays_empty():
     X = np.column_stack([np.arange(9.0), [2, 2, 2, 2, 2, 2, 0, 1, np.nan], np.full(9, np.nan)])
 
-    splits, [outcome], _ = compared(problem_of(X, levels={1: list("abc")}), "zet")
+    splits, [outcome], _ = compared(data_of(X, levels={1: list("abc")}), "zet")
 
     assert [each.tolist() for each in vars(Cells.of(outcome.arrays, "filled")).values()] == [
         [8],
@@ -116,7 +116,7 @@ def test_a_category_takes_its_mode_and_an_empty_column_stays_empty():
 def test_a_large_table_is_scored_on_a_sample_and_filled_whole():
     X = related(2 * hiding.MOST_ROWS)[1]
 
-    splits, [outcome], _ = compared(problem_of(X), "median")
+    splits, [outcome], _ = compared(data_of(X), "median")
 
     assert len(splits.arrays["sample"]) == hiding.MOST_ROWS
     assert [notice.code for notice in splits.notices] == ["gaps_cells_sampled"]
@@ -125,7 +125,7 @@ def test_a_large_table_is_scored_on_a_sample_and_filled_whole():
 
 def test_a_table_with_nothing_to_hide_is_refused():
     with pytest.raises(Refusal, match="too little to hide"):
-        task.split(problem_of(np.ones((20, 2))), PLAN)
+        task.split(data_of(np.ones((20, 2))), PLAN)
 
 
 def test_the_median_joins_every_comparison():
@@ -138,20 +138,20 @@ def test_the_median_joins_every_comparison():
 )
 def test_what_cannot_work_is_refused_before_it_runs(candidate, cause):
     with pytest.raises(Refusal, match=cause):
-        prepared(PLAN, [candidate], [problem_of(related()[1]).shape])
+        prepared(PLAN, [candidate], [data_of(related()[1]).shape])
 
 
 def test_a_pipeline_fills_an_unseen_object_from_its_other_times_and_a_lone_row_too():
     random = np.random.default_rng(0)
     objects, times = np.divmod(np.arange(30 * 8), 8)
     truth = random.normal(size=(30, 3))[objects] + random.normal(0, 0.05, (240, 3))
-    problem = problem_of(truth.copy(), y=objects % 2, classes=["a", "b"], groups=objects, times=1.0 * times)
-    problem.X[200::8, 0] = np.nan
+    data = data_of(truth.copy(), y=objects % 2, classes=["a", "b"], groups=objects, times=1.0 * times)
+    data.X[200::8, 0] = np.nan
     candidate, unseen = Candidate("logistic", imputer=Step("zet_3d"), scaling="none"), np.arange(200, 240)
 
-    pipeline = fit_pipeline(candidate, problem, np.arange(200), seed=0)
+    pipeline = fit_pipeline(candidate, data, np.arange(200), seed=0)
 
-    assert pipeline[0].transform(inputs(candidate, problem, unseen)) == pytest.approx(truth[200:], abs=0.35)
-    assert len(pipeline.predict(problem.X[unseen])) == 40
-    untimed = replace(problem, times=None)
-    assert len(fit_pipeline(candidate, untimed, np.arange(200), seed=0).predict(problem.X[unseen])) == 40
+    assert pipeline[0].transform(inputs(candidate, data, unseen)) == pytest.approx(truth[200:], abs=0.35)
+    assert len(pipeline.predict(data.X[unseen])) == 40
+    untimed = replace(data, times=None)
+    assert len(fit_pipeline(candidate, untimed, np.arange(200), seed=0).predict(data.X[unseen])) == 40

@@ -1,0 +1,1 @@
+"""What would spoil an answer: ids, repeats, order and give-aways."""

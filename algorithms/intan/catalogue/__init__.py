@@ -1,0 +1,50 @@
+"""The only list of methods: every ``ENTRIES`` under ``families``, and those of installed plug-ins."""
+
+from collections.abc import Mapping
+from difflib import get_close_matches
+from functools import cache
+from importlib.metadata import entry_points
+from typing import Any
+
+from intan.catalogue.entry import Entry, MetaFeatures, Role
+from intan.discovery import modules_in
+from intan.messages import Refusal, phrase
+
+__all__ = ["Entry", "MetaFeatures", "create", "entries", "get"]
+
+PLUGIN_GROUP = "intan.algorithms"
+
+UNKNOWN_ALGORITHM = phrase(
+    "unknown_algorithm", "There is no algorithm {key:q}. The nearest names are {nearest:q}."
+)
+WRONG_TASK = phrase("wrong_task", "{method} cannot be used here: choose one of {keys:orq}.")
+
+
+@cache
+def _by_key() -> Mapping[str, Entry]:
+    found = [entry for module in modules_in(f"{__name__}.families") for entry in module.ENTRIES]
+    found += [entry for plugin in entry_points(group=PLUGIN_GROUP) for entry in plugin.load()]
+    by_key: dict[str, Entry] = {}
+    for entry in found:
+        if by_key.setdefault(entry.key, entry) is not entry:
+            raise ValueError(f"Two catalogue entries have the key {entry.key!r}.")
+    return by_key
+
+
+def entries(task: Role | None = None) -> list[Entry]:
+    return [entry for entry in _by_key().values() if task in (None, entry.task)]
+
+
+def get(key: str, task: Role | None = None) -> Entry:
+    keys = [entry.key for entry in entries(task)]
+    if key not in _by_key():
+        nearest = get_close_matches(key[:100].lower(), keys, cutoff=0)
+        raise Refusal(UNKNOWN_ALGORITHM(key=key, nearest=nearest), "algorithm")
+    if key not in keys:
+        raise Refusal(WRONG_TASK(method=_by_key()[key].title, keys=keys), "algorithm")
+    return _by_key()[key]
+
+
+def create(key: str, **params: Any) -> Any:
+    """The bare estimator of a method, which expects scaled numbers."""
+    return get(key).create(**params)

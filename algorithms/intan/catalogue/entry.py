@@ -1,0 +1,154 @@
+"""What the catalogue knows about one method."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from inspect import signature
+from pkgutil import resolve_name
+from typing import Any, Literal
+
+from intan.catalogue.parameters import Parameter
+from intan.messages import Message, Refusal, phrase
+
+Role = Literal["classification", "clustering", "selection", "imputation"]
+Scaling = Literal["none", "standard", "minmax", "rank"]
+Origin = Literal["published", "reconstructed", "own", "uploaded"]
+
+UNKNOWN_PARAMETER = phrase("unknown_parameter", "{method} has no parameter {name:q}. It takes {names:q}.")
+NO_PARAMETERS = phrase("no_parameters", "{method} takes no parameters, but was given {name:q}.")
+TOO_MANY_ROWS = phrase("too_many_rows", "{method} handles at most {limit} rows; this table has {rows}.")
+TOO_FEW_ROWS = phrase("too_few_rows", "{method} needs at least {limit} rows; this table has {rows}.")
+TOO_MANY_FEATURES = phrase(
+    "too_many_features",
+    "{method} handles at most {limit} features; this table has {features}. Add feature selection.",
+)
+TOO_WIDE_TO_FILL = phrase(
+    "too_wide_to_fill",
+    "{method} handles at most {limit} features; this table has {features}. Choose another gap filler.",
+)
+NEEDS_TIMES = phrase(
+    "needs_objects_and_times",
+    "{method} needs a long table: give the object's column the group role, and another the time role.",
+)
+WRONG_SOURCE = phrase("wrong_source", "{method} needs a table made from recordings.")
+CLASSES_TOO_SMALL = phrase(
+    "classes_too_small", "{method} needs at least {limit} rows in each class; there are fewer in {names:q}."
+)
+
+Capability = Literal[
+    "baseline",  # What every other method must beat.
+    "probabilities",  # predict_proba gives chances, not merely scores.
+    "groups",  # fit takes ``groups`` for its inner splits.
+    "unlabelled",  # fit learns from rows whose class is -1.
+    "gaps",  # Takes NaN itself, so gaps are not filled for it.
+    "new_objects",  # A clusterer with ``predict``.
+    "finds_k",  # A clusterer that can choose the number of clusters.
+    "sequences",  # Works on each row's recording, not on its features.
+    "times",  # A gap filler that takes each row's object and time, as ``groups`` and ``times``.
+]
+
+
+@dataclass(frozen=True)
+class MetaFeatures:
+    """What advice and size checks may know about a table."""
+
+    rows: int
+    features: int
+    class_sizes: Mapping[str, int] = field(default_factory=dict)
+    categorical: int = 0
+    gaps: int = 0
+    unlabelled: int = 0
+    groups: int | None = None
+    source: Literal["table", "recordings", "pictures"] = "table"
+    timed: bool = False  # It has a time column.
+    pixels: bool = False  # Every feature is a picture's pixel, so all share one unit.
+
+    @property
+    def wide(self) -> bool:
+        return self.features > max(self.rows, 100)
+
+
+def _never(meta: MetaFeatures) -> None:
+    return None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    key: str
+    task: Role
+    name: str
+    estimator: str  # "module:Class", imported only when needed.
+    idea: str
+    wins: str
+    loses: str
+    origin: Origin
+    citation: str
+    parameters: Sequence[Parameter] = ()
+    fixed: Mapping[str, Any] = field(default_factory=dict)  # Constructor arguments that users do not set.
+    search_space: Mapping[str, Sequence[Any]] = field(default_factory=dict)
+    scaling: Scaling = "standard"
+    standardises: bool = False  # It does so itself, whatever scaling came before.
+    capabilities: frozenset[Capability] = frozenset()
+    min_rows: int = 2
+    min_class_size: int = 0
+    max_rows: int | None = None
+    max_features: int | None = None
+    advice: Callable[[MetaFeatures], str | None] = (
+        _never  # Why to tick it by default for this table, if at all.
+    )
+    slow: bool = False  # Usually takes many times longer than a linear model.
+    revision: int = 1  # Raise it whenever the same input would give another result.
+
+    def __post_init__(self) -> None:
+        phrase(self.title.code, self.name)
+
+    @property
+    def is_baseline(self) -> bool:
+        return "baseline" in self.capabilities
+
+    @property
+    def title(self) -> Message:
+        return Message(f"method.{self.key}")
+
+    @property
+    def defaults(self) -> dict[str, Any]:
+        return {parameter.name: parameter.default for parameter in self.parameters}
+
+    def parameter(self, name: str) -> Parameter:
+        for parameter in self.parameters:
+            if parameter.name == name:
+                return parameter
+        unknown = UNKNOWN_PARAMETER if self.parameters else NO_PARAMETERS
+        raise Refusal(unknown(method=self.title, name=name, names=list(self.defaults)), name)
+
+    def checked(self, params: Mapping[str, Any]) -> dict[str, Any]:
+        """The given parameters in their declared types, or a refusal that names the wrong one."""
+        return {name: self.parameter(name).checked(value) for name, value in params.items()}
+
+    def objection(self, meta: MetaFeatures) -> Message | None:
+        """Why the method cannot handle such a table, if it cannot."""
+        if "sequences" in self.capabilities and meta.source != "recordings":
+            return WRONG_SOURCE(method=self.title)
+        if "times" in self.capabilities and not (meta.groups and meta.timed):
+            return NEEDS_TIMES(method=self.title)
+        if meta.rows < self.min_rows:
+            return TOO_FEW_ROWS(method=self.title, limit=self.min_rows, rows=meta.rows)
+        if small := [name for name, size in meta.class_sizes.items() if size < self.min_class_size]:
+            return CLASSES_TOO_SMALL(method=self.title, limit=self.min_class_size, names=small)
+        if self.max_rows is not None and meta.rows > self.max_rows:
+            return TOO_MANY_ROWS(method=self.title, limit=self.max_rows, rows=meta.rows)
+        if self.max_features is not None and meta.features > self.max_features:
+            # Gaps are filled before features are selected, so selection cannot help a filler.
+            too_wide = TOO_WIDE_TO_FILL if self.task == "imputation" else TOO_MANY_FEATURES
+            return too_wide(method=self.title, limit=self.max_features, features=meta.features)
+        return None
+
+    def load(self) -> Any:
+        return resolve_name(self.estimator)
+
+    def create(self, *, random_state: int | None = None, **params: Any) -> Any:
+        """The bare estimator. Parameters beyond the declared ones go to its constructor as they are."""
+        estimator = self.load()
+        arguments = {**self.fixed, **self.defaults, **params}
+        if random_state is not None and "random_state" in signature(estimator).parameters:
+            arguments["random_state"] = random_state
+        return estimator(**arguments)

@@ -1,0 +1,194 @@
+"""Standard clustering methods from scikit-learn."""
+
+from intan.catalogue.common import n_clusters
+from intan.catalogue.entry import Entry, MetaFeatures
+from intan.catalogue.parameters import Choice, Integer
+from intan.messages import N_
+
+GIVEN_COUNT = n_clusters(can_find=False)
+
+
+def starts(default: int) -> Integer:
+    return Integer(
+        name="n_init",
+        title=N_("Starts"),
+        help=N_("The best of so many random starts is kept. More are steadier and slower."),
+        default=default,
+        low=1,
+        high=100,
+    )
+
+
+def _mixture_advice(meta: MetaFeatures) -> str | None:
+    # A covariance needs many rows per feature, and collapses on the two values of an encoded category.
+    suits = meta.features <= 30 and 10 * meta.features <= meta.rows <= 100_000 and not meta.categorical
+    return N_("Allows stretched and overlapping clusters.") if suits else None
+
+
+ENTRIES = (
+    Entry(
+        key="kmeans",
+        task="clustering",
+        name=N_("k-means"),
+        estimator="intan.methods.clustering.kmeans:KMeans",
+        idea=N_("Gives each row to its nearest centre and moves each centre to its rows' mean, until still."),
+        wins=N_("Round clusters of similar size."),
+        loses=N_("Long, curved or very unequal clusters, and outliers."),
+        origin="published",
+        citation="Lloyd (1982); Arthur and Vassilvitskii (2007)",
+        parameters=(GIVEN_COUNT, starts(10)),
+        capabilities=frozenset({"new_objects"}),
+        advice=lambda meta: N_("The simple yardstick that a cleverer method should beat."),
+    ),
+    Entry(
+        key="gaussian_mixture",
+        task="clustering",
+        name=N_("Gaussian mixture"),
+        estimator="intan.methods.clustering.mixture:GaussianMixture",
+        idea=N_("Describes each cluster as a bell-shaped cloud with its own size, stretch and tilt."),
+        wins=N_("Stretched or overlapping clusters, with many rows for each feature."),
+        loses=N_("Curved clusters, categories, and more features than a cluster has rows."),
+        origin="published",
+        citation="Dempster, Laird and Rubin (1977); Schwarz (1978)",
+        parameters=(
+            n_clusters(can_find=True),
+            Choice(
+                name="covariance_type",
+                title=N_("Cluster shape"),
+                help=N_("Simpler shapes need fewer rows."),
+                default="full",
+                choices={
+                    "full": N_("Any ellipsoid"),
+                    "tied": N_("One ellipsoid for all"),
+                    "diag": N_("Ellipsoids along the axes"),
+                    "spherical": N_("Balls"),
+                },
+            ),
+            Integer(
+                name="max_clusters",
+                title=N_("Most clusters to try"),
+                help=N_("Used when the number of clusters is left empty."),
+                default=40,
+                low=2,
+                high=1000,
+            ),
+            starts(3),
+        ),
+        capabilities=frozenset({"new_objects", "finds_k"}),
+        max_features=1000,
+        advice=_mixture_advice,
+    ),
+    Entry(
+        key="minibatch_kmeans",
+        task="clustering",
+        name=N_("Mini-batch k-means"),
+        estimator="intan.methods.clustering.kmeans:MiniBatchKMeans",
+        idea=N_("Runs k-means on one small random batch of rows after another."),
+        wins=N_("Millions of rows, when a slightly worse partition will do."),
+        loses=N_("Small clusters, which the batches miss."),
+        origin="published",
+        citation="Sculley (2010)",
+        parameters=(
+            GIVEN_COUNT,
+            Integer(
+                name="batch_size",
+                title=N_("Rows in a batch"),
+                help=N_("Larger batches are steadier and slower."),
+                default=1024,
+                low=10,
+                high=1_000_000,
+            ),
+            starts(5),
+        ),
+        capabilities=frozenset({"new_objects"}),
+    ),
+    Entry(
+        key="bisecting_kmeans",
+        task="clustering",
+        name=N_("Bisecting k-means"),
+        estimator="intan.methods.clustering.kmeans:BisectingKMeans",
+        idea=N_("Keeps cutting the loosest cluster in two by k-means."),
+        wins=N_("Many round clusters that nest in larger ones."),
+        loses=N_("An early cut through a cluster is never mended."),
+        origin="published",
+        citation="Steinbach, Karypis and Kumar (2000)",
+        parameters=(GIVEN_COUNT, starts(3)),
+        capabilities=frozenset({"new_objects"}),
+    ),
+    Entry(
+        key="agglomerative",
+        task="clustering",
+        name=N_("Agglomerative clustering"),
+        estimator="intan.methods.clustering.agglomerative:Agglomerative",
+        idea=N_(
+            "Starts with one cluster per row and keeps joining the two closest, which draws a dendrogram."
+        ),
+        wins=N_("Small tables whose groups nest. Single linkage follows clean curves of any shape."),
+        loses=N_("A join is never undone, and single linkage chains clusters together through noise."),
+        origin="published",
+        citation="Ward (1963); Lance and Williams (1967)",
+        parameters=(
+            GIVEN_COUNT,
+            Choice(
+                name="linkage",
+                title=N_("Linkage"),
+                help=N_("How the distance between two clusters is measured."),
+                default="ward",
+                choices={
+                    "ward": N_("Ward: the rise in spread"),
+                    "average": N_("Average: all pairs of rows"),
+                    "complete": N_("Complete: the farthest pair"),
+                    "single": N_("Single: the nearest pair"),
+                },
+            ),
+        ),
+        max_rows=10_000,
+    ),
+    Entry(
+        key="spectral",
+        task="clustering",
+        name=N_("Spectral clustering"),
+        estimator="intan.methods.clustering.spectral:Spectral",
+        idea=N_("Links each row to its neighbours and cuts the web where few links cross."),
+        wins=N_("Rings, spirals and other curved clusters."),
+        loses=N_("Noise that bridges clusters, and clusters of very different sizes."),
+        origin="published",
+        citation="Shi and Malik (2000)",
+        parameters=(
+            GIVEN_COUNT,
+            Integer(
+                name="n_neighbors",
+                title=N_("Neighbours"),
+                help=N_("How many of the nearest rows each row is linked to."),
+                default=10,
+                low=2,
+                high=200,
+            ),
+        ),
+        max_rows=10_000,  # With many features, factoring the graph fills most of an m × m table.
+    ),
+    Entry(
+        key="hdbscan",
+        task="clustering",
+        name=N_("HDBSCAN"),
+        estimator="intan.methods.clustering.density:HDBSCAN",
+        idea=N_("Finds dense regions of any shape and marks the rows between them as noise."),
+        wins=N_("Well separated clusters amid noise, when their number is unknown."),
+        loses=N_("Clusters that touch, and many features."),
+        origin="published",
+        citation="Campello, Moulavi and Sander (2013)",
+        parameters=(
+            Integer(
+                name="min_cluster_size",
+                title=N_("Smallest cluster"),
+                help=N_("Denser spots with fewer rows count as noise."),
+                default=5,
+                low=2,
+                high=10000,
+            ),
+        ),
+        capabilities=frozenset({"finds_k"}),
+        min_rows=5,
+        max_rows=50_000,
+    ),
+)

@@ -1,0 +1,50 @@
+"""A table as the methods see it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from intan.arrays import Floats, Ints, Mask
+from intan.catalogue import MetaFeatures
+
+UNLABELLED = -1
+
+
+@dataclass(frozen=True)
+class Data:
+    X: Floats  # NaN marks a gap; a categorical feature holds positions in its ``levels``.
+    feature_names: Sequence[str]
+    levels: Mapping[int, Sequence[str]] = field(default_factory=dict)
+    y: Ints | None = None  # Positions in ``classes``, or UNLABELLED.
+    classes: Sequence[str] = ()
+    groups: Ints | None = None  # Rows of one group are never split between training and test.
+    times: Floats | None = None  # With ``groups`` as the objects, this makes a long table a cube.
+    sequences: Sequence[Floats] | None = None  # Each row's recording as frames × coefficients.
+    test: Mask | None = None  # The rows of a separate test table, on which nothing is ever fitted.
+
+    @property
+    def labels(self) -> Ints:
+        """``y``, or UNLABELLED in every row of a table without classes."""
+        return np.full(len(self.X), UNLABELLED) if self.y is None else self.y
+
+    def akin_to(self, rows: Ints) -> Mask:
+        """These rows and all others of their groups, none of which may train a method tested on them."""
+        units = np.arange(len(self.X)) if self.groups is None else self.groups
+        return np.isin(units, units[rows])
+
+    @property
+    def shape(self) -> MetaFeatures:
+        labels = np.empty(0, dtype=np.intp) if self.y is None else self.y
+        sizes = np.bincount(labels[labels != UNLABELLED], minlength=len(self.classes))
+        return MetaFeatures(
+            rows=len(self.X),
+            features=self.X.shape[1],
+            class_sizes=dict(zip(self.classes, sizes.tolist(), strict=True)),
+            categorical=len(self.levels),
+            gaps=int(np.isnan(self.X).sum()),
+            unlabelled=int((labels == UNLABELLED).sum()),
+            groups=None if self.groups is None else len(np.unique(self.groups)),
+            source="table" if self.sequences is None else "recordings",
+            timed=self.times is not None,
+        )

@@ -1,0 +1,134 @@
+"""One verdict from many tables, each of which gives every candidate one mean score."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import numpy as np
+
+from intan.arrays import Floats, Mask
+from intan.evaluation.measures import MEASURES, MEASURES_OF
+from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.results import Duel, Score, Summary, TablesConclusion, Verdict
+from intan.messages import Message, counted, phrase
+from intan.statistics.corrected import SIGNIFICANT
+from intan.statistics.ranks import cliques, friedman_p, ranks_within_tables, tables_needed, wilcoxon_holm
+from intan.tasks.classification.measure_phrases import signal_measure
+from intan.tasks.imputation.phrases import ONLY_THE_MEDIAN
+
+Summaries = Sequence[Sequence[Summary | None]]
+
+NO_SCORES = phrase("many_no_scores", "No table has a score for {measure}, so the methods cannot be ranked.")
+RANKS_FIRST = counted(
+    "many_ranks_first",
+    "Over {count} table, {leader} ranks best by {measure}, with a mean rank of {rank}.",
+    "Over {count} tables, {leader} ranks best by {measure}, with a mean rank of {rank}.",
+)
+TOO_FEW_TABLES = counted(
+    "many_too_few_tables",
+    "Showing that a difference between these methods is real takes at least {count} table.",
+    "Showing that a difference between these methods is real takes at least {count} tables.",
+)
+NO_SIGNAL = counted(
+    "many_no_signal",
+    "Over {count} table, no method did convincingly better than guessing.",
+    "Over {count} tables, no method did convincingly better than guessing.",
+)
+CANNOT_TELL = phrase("many_cannot_tell", "These tables cannot tell it apart from {others:or}.")
+BEATS_ALL = phrase("many_beats_all", "It beats every other method more steadily than luck explains.")
+BEATS_GUESSING = phrase("many_beats_guessing", "It beats guessing more steadily than luck explains.")
+RANKED_LAST = counted(
+    "many_ranked_last",
+    "{count} run gave no score and ranks last on its table.",
+    "{count} runs gave no score and rank last on their tables.",
+)
+
+
+def conclude_many(
+    plan: Plan, candidates: Sequence[Candidate], summaries: Summaries, chances: Sequence[float | None] = ()
+) -> TablesConclusion:
+    """``summaries[table][candidate]`` is ``None`` for a failed run, which ranks last on that table.
+
+    The baseline is not ranked: being last everywhere, it would make the others seem to differ.
+    Gap fillers must beat each table's score in ``chances``: in a skewed column any mean beats the median.
+    """
+    measure = MEASURES[plan.measure or next(iter(MEASURES_OF[plan.task]))]
+    is_baseline = [each.entry.is_baseline for each in candidates]
+    baseline = is_baseline.index(True) if any(is_baseline) else None
+    methods = [at for at, plain in enumerate(is_baseline) if not plain]
+    if plan.task == "imputation" and baseline is not None:
+        if not methods:
+            return TablesConclusion(Verdict("descriptive", [ONLY_THE_MEDIAN()]), measure.key)
+        summaries = [
+            [*row[:baseline], Summary({measure.key: Score(chance)}), *row[baseline + 1 :]]
+            for row, chance in zip(summaries, chances, strict=True)
+        ]
+    summaries = [row for row in summaries if any(_mean(row[at], measure.key) is not None for at in methods)]
+    if not summaries:
+        return TablesConclusion(Verdict("descriptive", [NO_SCORES(measure=measure.name)]), measure.key)
+
+    scores, failed = _scores(summaries, measure.key, baseline)
+    ranks = ranks_within_tables(np.where(failed, -np.inf, scores)[:, methods])
+    order = np.argsort(ranks.mean(axis=0), kind="stable")
+    ranking, ranks = [methods[at] for at in order], ranks[:, order]
+    pairs = list(combinations(range(len(ranking)), 2))
+    needed = tables_needed(max(len(pairs), 1 if baseline is None else len(ranking)))
+    enough = len(summaries) >= needed
+    friedman = friedman_p(ranks) if enough and len(ranking) > 2 else None
+    p, ahead = np.full((len(ranking),) * 2, np.nan), np.zeros((len(ranking),) * 2, dtype=bool)
+    if pairs and enough and (friedman is None or friedman < SIGNIFICANT):
+        upper = np.triu_indices(len(ranking), 1)
+        p[upper], ahead[upper] = wilcoxon_holm(
+            [scores[:, ranking[a]] - scores[:, ranking[b]] for a, b in pairs]
+        )
+
+    titles = [candidates[method].title for method in ranking]
+    lead = RANKS_FIRST(leader=titles[0], rank=ranks[:, 0].mean(), count=len(ranks), measure=measure.name)
+    unbeaten = [titles[at] for at in range(1, len(ranking)) if not ahead[0, at]]
+    rivals = [CANNOT_TELL(others=unbeaten) if unbeaten else BEATS_ALL()] if pairs else []
+    if not enough:
+        verdict = Verdict("descriptive", [lead, TOO_FEW_TABLES(count=needed)])
+    # Leaving one out tips the majority against the row that is left out, so that noise would beat it.
+    elif plan.protocol.startswith("leave_one") or (baseline is None and not pairs):
+        verdict = Verdict("descriptive", [lead, *rivals])
+    elif baseline is not None and not _any_signal(summaries, measure.key, ranking, baseline):
+        verdict = Verdict("no_signal", [NO_SIGNAL(count=len(ranks))])
+    else:
+        rest: list[Message] = rivals or [BEATS_GUESSING()]
+        verdict = Verdict("tie" if unbeaten else "winner", [lead, *rest])
+    if missing := failed[:, methods].sum():
+        verdict = Verdict(verdict.kind, [*verdict.sentences, RANKED_LAST(count=missing)])
+    return TablesConclusion(
+        verdict,
+        measure.key,
+        ranking=ranking,
+        mean_ranks=ranks.mean(axis=0).tolist(),
+        duels=[_duel(ranking[a], ranking[b], ranks[:, b] - ranks[:, a], p[a, b]) for a, b in pairs],
+        friedman_p=friedman,
+        cliques=cliques(p < SIGNIFICANT) if enough else None,
+    )
+
+
+def _mean(summary: Summary | None, key: str) -> float | None:
+    return summary.scores[key].mean if summary and key in summary.scores else None
+
+
+def _scores(summaries: Summaries, key: str, baseline: int | None) -> tuple[Floats, Mask]:
+    """Higher is better. A missing score becomes the baseline's or, without one, the table's worst."""
+    scores = MEASURES[key].sign * np.array(
+        [[_mean(each, key) for each in row] for row in summaries], dtype=float
+    )
+    failed, stand_in = np.isnan(scores), np.fmin.reduce(scores, axis=1)
+    if baseline is not None:
+        stand_in = np.where(failed[:, baseline], stand_in, scores[:, baseline])
+    return np.nan_to_num(np.where(failed, stand_in[:, None], scores)), failed
+
+
+def _duel(first: int, second: int, lead: Floats, p: float) -> Duel:
+    wins, ties, losses = (int((np.sign(lead) == sign).sum()) for sign in (1, 0, -1))
+    return Duel(first, second, wins, ties, losses, None if np.isnan(p) else float(p))
+
+
+def _any_signal(summaries: Summaries, key: str, methods: Sequence[int], baseline: int) -> bool:
+    scores, failed = _scores(summaries, signal_measure(key), baseline)
+    scores = scores[~failed[:, baseline]]
+    return bool(wilcoxon_holm([scores[:, method] - scores[:, baseline] for method in methods])[1].any())

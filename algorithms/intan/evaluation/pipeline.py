@@ -1,0 +1,164 @@
+"""A candidate as a scikit-learn pipeline: fill, encode, log, rows, scale, select, method.
+
+A step with nothing to do is left out. ``pipeline[-1]`` is the method.
+"""
+
+from collections.abc import Sequence
+from inspect import signature
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from intan.arrays import Ints
+from intan.catalogue.parameters import Features
+from intan.data import UNLABELLED, Data
+from intan.evaluation.plan import Candidate, Step
+from intan.messages import Refusal, counted
+from intan.methods.imputation.cube import Placed
+from intan.methods.preparation.steps import (
+    Indicators,
+    LinearScaler,
+    Logarithm,
+    RankScaler,
+    RowStandardiser,
+    Without,
+)
+from intan.methods.preparation.terms import encoded_columns, indicators
+from intan.tasks.clustering.categories import set_aside
+
+DEFAULT_FILLER = Step("median")
+Steps = list[tuple[str, Any]]
+
+UNKNOWN_FEATURES = counted(
+    "unknown_features",
+    "{name:q} names {columns:q}, which is not a feature of the table.",
+    "{name:q} names {columns:q}, which are not features of the table.",
+)
+
+
+def build_pipeline(candidate: Candidate, data: Data, seed: int, *, expect_gaps: bool = False) -> Pipeline:
+    """The unfitted pipeline. ``expect_gaps`` adds a filler for new rows even if the table has no gaps."""
+    steps = _preparation(candidate, data, seed, expect_gaps)
+    return Pipeline([*steps, ("method", _estimator(candidate, data, seed, _input_features(data, [])))])
+
+
+def fit_pipeline(
+    candidate: Candidate, data: Data, rows: Ints, seed: int, *, expect_gaps: bool = False
+) -> Pipeline:
+    """The pipeline fitted on ``usable_rows`` of ``rows``. Groups reach the steps that ask for them."""
+    rows = usable_rows(candidate, data, rows)
+    steps, X = fit_preparation(candidate, data, rows, seed, expect_gaps=expect_gaps)
+    return Pipeline([*steps, ("method", fit_method(candidate, data, rows, seed, steps, X))])
+
+
+def usable_rows(candidate: Candidate, data: Data, rows: Ints) -> Ints:
+    """A classifier sees rows without a class only if it can learn from them."""
+    if candidate.entry.task != "classification" or "unlabelled" in candidate.entry.capabilities:
+        return rows
+    return rows[data.labels[rows] != UNLABELLED]
+
+
+def inputs(candidate: Candidate, data: Data, rows: Ints) -> Any:
+    """What the pipeline takes for these rows: their features, or a list of their recordings.
+
+    For a filler of cubes, each row's object and time follow its features.
+    """
+    if "sequences" in candidate.entry.capabilities and data.sequences is not None:
+        return [data.sequences[row] for row in rows]
+    if _fills_cube(candidate) and data.groups is not None and data.times is not None:
+        return np.column_stack([data.X[rows], data.groups[rows], data.times[rows]])
+    return data.X[rows]
+
+
+def _fills_cube(candidate: Candidate) -> bool:
+    return candidate.imputer is not None and "times" in candidate.imputer.entry.capabilities
+
+
+def transformed(steps: Steps, X: Any) -> Any:
+    """``X`` as the method sees it, given the fitted ``pipeline.steps[:-1]``."""
+    for _, step in steps:
+        X = step.transform(X)
+    return X
+
+
+def fit_preparation(
+    candidate: Candidate, data: Data, rows: Ints, seed: int, *, expect_gaps: bool = False
+) -> tuple[Steps, Any]:
+    """The fitted steps before the method, and the rows as they leave them."""
+    steps = _preparation(candidate, data, seed, expect_gaps)
+    X = inputs(candidate, data, rows)
+    for name, step in steps:
+        if name == "select" and candidate.selector:
+            known = data.labels[rows] != UNLABELLED
+            groups = _groups(candidate.selector, data, rows[known])
+            X = step.fit(X if known.all() else X[known], data.labels[rows[known]], **groups).transform(X)
+        else:
+            X = step.fit_transform(X)
+    return steps, X
+
+
+def fit_method(candidate: Candidate, data: Data, rows: Ints, seed: int, steps: Steps, X: Any) -> Any:
+    """The method alone, fitted on what ``fit_preparation`` gave. A clusterer never sees the classes."""
+    method = _estimator(candidate, data, seed, _input_features(data, steps))
+    y = data.labels[rows] if candidate.entry.task == "classification" else None
+    method.fit(X, y, **_groups(candidate, data, rows))
+    return method
+
+
+def _groups(step: Candidate | Step, data: Data, rows: Ints) -> dict[str, Ints]:
+    wanted = "groups" in step.entry.capabilities
+    return {"groups": data.groups[rows]} if wanted and data.groups is not None else {}
+
+
+def _input_features(data: Data, fitted: Steps) -> Ints:
+    """The table's feature behind each column that the fitted steps give."""
+    features, _ = encoded_columns(data.X.shape[1], data.levels)
+    selector = dict(fitted).get("select")
+    return features if selector is None else features[selector.get_support()]
+
+
+def _estimator(step: Candidate | Step, data: Data, seed: int, features: Ints, **extra: Any) -> Any:
+    """The one place where a catalogue entry becomes an estimator."""
+    entry = step.entry
+    sources: Sequence[str] = [data.feature_names[feature] for feature in features.tolist()]
+    arguments: dict[str, Any] = {}
+    for parameter in entry.parameters:
+        value = step.params.get(parameter.name, parameter.default)
+        if isinstance(parameter, Features) and value and (lost := sorted({*value} - {*data.feature_names})):
+            raise Refusal(UNKNOWN_FEATURES(name=parameter.name, columns=lost, count=len(lost)))
+        arguments |= parameter.arguments(value, sources)
+    return entry.create(random_state=seed, **arguments, **extra)
+
+
+def _preparation(candidate: Candidate, data: Data, seed: int, expect_gaps: bool) -> Steps:
+    if "sequences" in candidate.entry.capabilities:
+        return []
+    width = data.X.shape[1]
+    features, terms = encoded_columns(width, data.levels)
+    flags = np.flatnonzero(terms >= width)
+    steps: Steps = []
+    if data.levels:
+        levels = np.full(len(terms), -1)
+        levels[flags] = [level for _, level in indicators(data.levels)]
+        steps.append(("encode", Indicators(features, levels)))
+    takes_gaps = "gaps" in candidate.entry.capabilities and not (candidate.imputer or candidate.selector)
+    if not takes_gaps and (expect_gaps or _fills_cube(candidate) or np.isnan(data.X.sum())):
+        filler = candidate.imputer or DEFAULT_FILLER
+        if "categorical" in signature(filler.entry.load()).parameters:
+            categorical = tuple(sorted(data.levels))
+            fill = _estimator(filler, data, seed, np.arange(width), categorical=categorical)
+            steps.insert(0, ("fill", Placed(fill, width) if _fills_cube(candidate) else fill))
+        else:  # It would average level numbers, so it gets their indicators.
+            steps.append(("fill", _estimator(filler, data, seed, features)))
+    if candidate.log:
+        steps.append(("log", Logarithm(tuple(flags.tolist()))))
+    if candidate.standardise_rows:
+        steps.append(("rows", RowStandardiser(tuple(flags.tolist()))))
+    if (scaling := candidate.scaling or candidate.default_scaling) != "none":
+        steps.append(("scale", RankScaler() if scaling == "rank" else LinearScaler(scaling)))
+    if candidate.selector:
+        steps.append(("select", _estimator(candidate.selector, data, seed, features)))
+    elif set_aside(data, candidate):
+        steps.append(("select", Without(tuple(flags.tolist()))))
+    return steps

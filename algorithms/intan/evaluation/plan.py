@@ -1,0 +1,150 @@
+"""What the user asks for: how to compare, and what."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, Self
+
+from intan import catalogue
+from intan.catalogue.entry import Scaling
+from intan.catalogue.parameters import Parameter
+from intan.evaluation import titles
+from intan.messages import VERBATIM, Message, phrase
+from intan.own_algorithms.description import Description
+
+TaskName = Literal["classification", "clustering", "imputation"]
+Validation = Literal["kfold", "halves", "leave_one_out", "leave_one_group_out", "test_table"]
+
+OF_SELECTOR = "selector."  # In ``sweep`` and ``tune``, "selector.n_features" names the selector's parameter.
+
+LOGARITHM = phrase("title_logarithm", "logarithms")
+ROWS_STANDARDISED = phrase("title_rows", "rows standardised")
+WITH_CATEGORIES = phrase("title_categories", "with categories")
+TUNED = phrase("title_tuned", "tuned")
+TUNED_ONLY = phrase("title_tuned_only", "tuned: {names}")
+SCALINGS = {
+    "none": phrase("title_unscaled", "unscaled"),
+    "standard": phrase("title_standard", "standardised"),
+    "minmax": phrase("title_minmax", "scaled to 0–1"),
+    "rank": phrase("title_rank", "ranks"),
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    task: TaskName
+    folds: int = 5
+    repeats: int = 5
+    seed: int = 0
+    protocol: Validation = "kfold"
+    measure: str | None = None  # What ranks the candidates. ``None`` means the task's default.
+    positive_class: str | None = None  # ``None`` means the rarer of two classes, or a mean over more.
+    equivalence: float = 0.01  # A difference smaller than this does not matter in practice.
+
+
+@dataclass(frozen=True)
+class Step:
+    """A gap filler or a selector of the catalogue, with its parameters."""
+
+    algorithm: str
+    params: dict[str, Any] = field(default_factory=dict)
+    upload: Description | None = None
+
+    @property
+    def entry(self) -> catalogue.Entry:
+        return self.upload.entry if self.upload else catalogue.get(self.algorithm)
+
+
+@dataclass(frozen=True)
+class Range:
+    """``steps`` values from ``low`` to ``high``, evenly spaced or, with ``log``, in a constant ratio."""
+
+    low: float
+    high: float
+    steps: int = 5
+    log: bool = False
+
+
+Values = list[Any] | Range
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One pipeline: fill gaps, encode, scale, select, then the method itself. ``None`` means its default."""
+
+    algorithm: str
+    params: dict[str, Any] = field(default_factory=dict)
+    label: str | None = None
+    imputer: Step | None = None
+    scaling: Scaling | None = None
+    selector: Step | None = None
+    log: bool = False
+    standardise_rows: bool = False
+    categories: bool = False  # Whether a clusterer sees them beside the numbers.
+    sweep: dict[str, Values] = field(default_factory=dict)  # Becomes one candidate for each combination.
+    tune: bool | dict[str, Values] = False  # Chosen in each training fold; true is the ready search space.
+    swept: tuple[str, ...] = ()  # The parameters of the sweep that this candidate came from.
+    upload: Description | None = None  # Filled in by the server when ``algorithm`` names an upload.
+
+    @property
+    def entry(self) -> catalogue.Entry:
+        return self.upload.entry if self.upload else catalogue.get(self.algorithm)
+
+    @property
+    def external(self) -> bool:
+        """Whether its answers were computed elsewhere, so that it can never be fitted."""
+        return self.upload is not None and self.upload.kind == "results"
+
+    @property
+    def uploads(self) -> list[Description]:
+        return [step.upload for step in (self, self.selector, self.imputer) if step and step.upload]
+
+    @property
+    def default_scaling(self) -> Scaling:
+        """A selector that measures distances needs scaled columns even before a method that does not."""
+        return (self.selector if self.selector and self.entry.scaling == "none" else self).entry.scaling
+
+    @property
+    def title(self) -> Message:
+        """The label or the method's name, with whatever sets the candidate apart from the default one."""
+        swept = [titles.setting(self.parameter(name), self.value(name)) for name in self.swept]
+        if self.label:
+            return titles.with_details(VERBATIM(text=self.label), swept)
+        details = swept + titles.changes(self.entry, self.params, self.swept)
+        if self.selector:
+            shown = [name.removeprefix(OF_SELECTOR) for name in self.swept if name.startswith(OF_SELECTOR)]
+            details += [
+                self.selector.entry.title,
+                *titles.changes(self.selector.entry, self.selector.params, shown),
+            ]
+        if self.imputer:
+            details += [self.imputer.entry.title, *titles.changes(self.imputer.entry, self.imputer.params)]
+        if self.log:
+            details.append(LOGARITHM())
+        if self.standardise_rows:
+            details.append(ROWS_STANDARDISED())
+        if self.categories:
+            details.append(WITH_CATEGORIES())
+        if self.scaling and self.scaling != self.default_scaling:
+            details.append(SCALINGS[self.scaling]())
+        if self.tune is True:
+            details.append(TUNED())
+        elif self.tune:
+            details.append(TUNED_ONLY(names=[titles.name(self.parameter(name)) for name in self.tune]))
+        return titles.with_details(self.entry.title, details)
+
+    def parameter(self, name: str) -> Parameter:
+        if self.selector and name.startswith(OF_SELECTOR):
+            return self.selector.entry.parameter(name.removeprefix(OF_SELECTOR))
+        return self.entry.parameter(name)
+
+    def value(self, name: str) -> Any:
+        owner = self.selector if self.selector and name.startswith(OF_SELECTOR) else self
+        parameter = self.parameter(name)
+        return owner.params.get(parameter.name, parameter.default)
+
+    def with_values(self, values: Mapping[str, Any]) -> Self:
+        """The candidate with some of its own or its selector's parameters changed."""
+        own = {name: value for name, value in values.items() if not name.startswith(OF_SELECTOR)}
+        rest = {name.removeprefix(OF_SELECTOR): value for name, value in values.items() if name not in own}
+        selector = self.selector and replace(self.selector, params=self.selector.params | rest)
+        return replace(self, params=self.params | own, selector=selector)

@@ -1,0 +1,127 @@
+"""What an evaluation gives back. Everything but the arrays is plain enough to store as JSON."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+from intan.evaluation.plan import Candidate
+from intan.messages import Message, phrase
+from intan.methods.explanations import Explanation
+
+Arrays = Mapping[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class Splits:
+    """What every candidate of an experiment meets on one table."""
+
+    arrays: Arrays = field(default_factory=dict)
+    notices: Sequence[Message] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measure:
+    """What a key of ``Summary.scores`` means. A task lists its own in ``<task>/measure_phrases.py``."""
+
+    key: str
+    title: str
+    help: str
+    in_sentence: str | None = None  # The title as it is written inside a sentence, if that differs.
+    higher_is_better: bool = True
+    low: float = 0.0
+    high: float | None = 1.0
+
+    def __post_init__(self) -> None:
+        phrase(self.name.code, self.in_sentence or self.title)
+
+    @property
+    def name(self) -> Message:
+        return Message(f"measure.{self.key}")
+
+    @property
+    def sign(self) -> int:
+        """What to multiply by so that higher is better."""
+        return 1 if self.higher_is_better else -1
+
+
+@dataclass(frozen=True)
+class Score:
+    """A measure with its 95% interval where one applies. An undefined one has no mean, and says why."""
+
+    mean: float | None
+    low: float | None = None
+    high: float | None = None
+    undefined: Message | None = None
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A run's row in the results table."""
+
+    scores: dict[str, Score]
+    notices: Sequence[Message] = ()
+    features_used: float | None = None
+    model_size: float | None = None  # Prototypes or clusters kept.
+    fit_seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """One candidate on one table."""
+
+    summary: Summary
+    arrays: Arrays  # Out-of-fold predictions or cluster labels, from which all scores derive.
+    explanations: Sequence[Explanation] = ()
+
+
+@dataclass(frozen=True)
+class Result:
+    run_id: int
+    candidate: Candidate
+    outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Literal["winner", "tie", "no_signal", "descriptive"]
+    sentences: Sequence[Message]
+
+
+@dataclass(frozen=True)
+class Conclusion:
+    """All candidates on one table."""
+
+    verdict: Verdict
+    measure: str | None  # What the results are ranked by, if anything may rank them.
+    ranking: Sequence[int]  # Run ids, best first.
+    differences: Mapping[int, Score] = field(default_factory=dict)  # From the leader, by run id.
+    chance: float | None = None
+    findings: Mapping[str, Any] = field(default_factory=dict)  # Frozen dataclasses for the tabs, by name.
+
+
+@dataclass(frozen=True)
+class Duel:
+    """On how many tables the first candidate did better than, as well as and worse than the second."""
+
+    first: int
+    second: int
+    wins: int
+    ties: int
+    losses: int
+    p: float | None  # Wilcoxon's, adjusted by Holm's method, if it was tested.
+
+
+@dataclass(frozen=True)
+class TablesConclusion:
+    """All candidates over many tables. Candidates go by their position in the experiment."""
+
+    verdict: Verdict
+    measure: str
+    ranking: Sequence[int] = ()  # Best first, without the baseline.
+    mean_ranks: Sequence[float] = ()  # In the order of ``ranking``.
+    duels: Sequence[Duel] = ()
+    friedman_p: float | None = None
+    # First and last places in ``ranking`` of the runs that no test tells apart; ``None`` with too few tables.
+    cliques: Sequence[tuple[int, int]] | None = None

@@ -1,0 +1,110 @@
+"""The exact solver: each objective as one or a few mixed-integer linear programs."""
+
+import time
+from dataclasses import replace
+from math import ceil, floor
+
+import numpy as np
+from scipy import sparse
+from scipy.optimize import Bounds, LinearConstraint, milp
+
+from intan.arrays import Floats
+from intan.messages import Refusal, phrase
+from intan.methods.budget.purchase import SLACK, Purchase, Solution
+
+MOST_RATIO_STEPS = 30
+RATIO_RISE = 1e-9
+OPTIMAL, INFEASIBLE = 0, 2
+
+FLOOR_TOO_HIGH = phrase(
+    "budget_floor_too_high",
+    "Within this budget the classes cannot be set {floor} apart. Lower the floor to {reachable} or less.",
+)
+CEILING_TOO_LOW = phrase(
+    "budget_ceiling_too_low",
+    "No affordable features keep every class's spread within {ceiling}. Raise the ceiling to {reachable} "
+    "or more.",
+)
+OUT_OF_TIME = phrase(
+    "budget_out_of_time", "The solver found no set of features in time. Raise its time limit."
+)
+
+
+def solve_exactly(purchase: Purchase, seconds: float, gap: float) -> Solution:
+    """The best choice to within the relative ``gap``, or the best found in ``seconds``."""
+    if purchase.objective == "compactness" and purchase.floor is None:
+        maximin = replace(purchase, objective="maximin")
+        widest = solve_exactly(maximin, seconds / 2, gap)
+        found = solve_exactly(replace(purchase, floor=maximin.merit(widest.chosen) / 2), seconds / 2, gap)
+        return found if widest.proven else Solution(found.chosen, proven=False)
+    deadline = time.monotonic() + seconds
+    solution = _largest_minimum(purchase, purchase.gains, seconds, gap)
+    if solution is None:
+        raise _why_infeasible(purchase, seconds, gap)
+    return _best_ratio(purchase, solution, deadline, gap) if purchase.objective == "ratio" else solution
+
+
+def _best_ratio(purchase: Purchase, best: Solution, deadline: float, gap: float) -> Solution:
+    """Dinkelbach's iteration: look for a choice that beats the best ratio so far in every pair."""
+    pooled = purchase.spreads.pooled
+    for _ in range(MOST_RATIO_STEPS):
+        ratio = purchase.merit(best.chosen)
+        gains = (purchase.gains - ratio * pooled) / (pooled @ best.chosen)[:, None]
+        found = _largest_minimum(purchase, gains, max(deadline - time.monotonic(), 0.01), gap)
+        if found is None or purchase.merit(found.chosen) < ratio + RATIO_RISE:
+            return Solution(best.chosen, proven=found is not None and found.proven)
+        best = found
+    return Solution(best.chosen, proven=False)
+
+
+def _largest_minimum(purchase: Purchase, gains: Floats, seconds: float, gap: float) -> Solution | None:
+    """Maximise the smallest row of ``gains`` summed over the choice. ``None`` if no choice is allowed.
+
+    The variables are one switch per feature, one per shared fee, and that smallest sum.
+    """
+    prices, spreads = purchase.prices, purchase.spreads
+    features, size = len(prices.own), len(prices.own) + len(prices.fees) + 1
+
+    def padded(rows: Floats, last: float = 0) -> Floats:
+        return np.hstack([rows, np.zeros((len(rows), len(prices.fees))), np.full((len(rows), 1), last)])
+
+    groups, members = np.nonzero(prices.members)
+    switches = sparse.eye_array(size, format="csr")
+    constraints = [
+        LinearConstraint(padded(gains, last=-1), lb=0),
+        LinearConstraint(np.concatenate([prices.own, prices.fees, [0]]), ub=purchase.budget * SLACK),
+        LinearConstraint(padded(np.ones((1, features))), lb=1),
+        LinearConstraint(switches[members] - switches[features + groups], ub=0),
+    ]
+    if purchase.floor is not None:
+        constraints.append(LinearConstraint(padded(spreads.between), lb=purchase.floor))
+    if purchase.ceiling is not None:
+        constraints.append(LinearConstraint(padded(spreads.within), ub=purchase.ceiling))
+    lower, upper, aim = np.zeros(size), np.ones(size), np.zeros(size)
+    lower[:features], upper[:features] = purchase.kept, prices.alone <= purchase.budget * SLACK
+    lower[-1], upper[-1], aim[-1] = -np.inf, np.inf, -1
+    result = milp(
+        aim,
+        integrality=np.arange(size) < size - 1,
+        bounds=Bounds(lower, upper),
+        constraints=constraints,
+        options={"time_limit": seconds, "mip_rel_gap": gap},
+    )
+    if result.status == INFEASIBLE:
+        return None
+    if result.x is not None:
+        return Solution(result.x[:features] > 0.5, result.status == OPTIMAL, -result.mip_dual_bound)
+    if purchase.floor is None and purchase.ceiling is None:
+        return Solution(purchase.fill(purchase.by_worth), proven=False)
+    raise Refusal(OUT_OF_TIME(), "time_limit")
+
+
+def _why_infeasible(purchase: Purchase, seconds: float, gap: float) -> Refusal:
+    """Name the bound that cannot be met and a value that can, rounded to the side that works."""
+    unfloored = replace(purchase, objective="maximin", floor=None)
+    if widest := _largest_minimum(unfloored, unfloored.gains, seconds, gap):
+        reachable = floor(unfloored.merit(widest.chosen) * 1000) / 1000
+        return Refusal(FLOOR_TOO_HIGH(floor=purchase.floor, reachable=reachable), "floor")
+    free = replace(purchase, objective="compactness", floor=0.0, ceiling=None)
+    reachable = ceil(-free.merit(solve_exactly(free, seconds, gap).chosen) * 1000) / 1000
+    return Refusal(CEILING_TOO_LOW(ceiling=purchase.ceiling, reachable=reachable), "ceiling")

@@ -1,0 +1,86 @@
+"""“How many groups?” for any clusterer that takes their number, measured on samples of bounded size."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from intan.arrays import Floats
+from intan.evaluation.tasks import Progress
+from intan.messages import Refusal, phrase
+from intan.methods.cluster_count import indices, resampling
+from intan.methods.cluster_count.quick import quick_count
+from intan.methods.cluster_count.recommendation import recommend
+from intan.methods.cluster_count.report import MOST_SWEPT, SWEEP_ROWS, CountReport, Vote
+from intan.methods.cluster_count.search import ROWS_PER_CLUSTER, SEARCHES
+from intan.methods.cluster_count.structure import Gaps, caveats_on_no_groups, find_gaps, null_evidence
+from intan.methods.cluster_count.trials import Clusterer, Trials, kmeans_clusterer
+from intan.methods.clustering.checks import count_distinct
+from intan.methods.sampling import sample_rows
+from intan.notices import collected_notices
+
+FEWEST_ROWS = 10
+RESAMPLING_ROWS = 400  # Or twenty for each cluster, if that is more.
+FEWEST_SWEPT = 10
+MANY = 30
+
+TOO_FEW_ROWS = phrase(
+    "count_too_few_rows", "Counting groups takes at least {limit} rows, and the table has {rows}."
+)
+SAMPLED = phrase("count_sampled", "The indices are measured on a random sample: {sample} of {rows} rows.")
+AT_LIMIT = phrase(
+    "count_at_limit", "No more than {limit} clusters were tried, and there may be more. Raise the limit."
+)
+
+
+def count_groups(
+    X: Floats,
+    clusterer: Clusterer | None = None,
+    *,
+    max_clusters: int | None = None,
+    seed: int = 0,
+    progress: Progress = lambda done, total: None,
+) -> CountReport:
+    """Every index's vote on scaled rows ``X``, clustered by k-means or ``clusterer``, and a recommendation.
+
+    Without ``max_clusters`` the sweep reaches half as far again as a first estimate.
+    """
+    if len(X) < FEWEST_ROWS:
+        raise Refusal(TOO_FEW_ROWS(limit=FEWEST_ROWS, rows=len(X)))
+    random, sampler = np.random.default_rng(seed), np.random.RandomState(seed)
+    trials = Trials(sample_rows(X, SWEEP_ROWS, sampler), clusterer or kmeans_clusterer(seed))
+    with collected_notices():  # What the method says of hundreds of trial runs would help nobody.
+        gaps = find_gaps(X, seed)
+        found = {key: search(trials, max_clusters or MOST_SWEPT, seed) for key, search in SEARCHES.items()}
+        wanted = max_clusters or _likely_limit(trials.X, gaps, found["narrowing_search"].n_clusters, seed)
+        limit = max(2, count_distinct(trials.X, min(wanted, len(trials.X) // 4)))
+        few = sample_rows(trials.X, max(RESAMPLING_ROWS, ROWS_PER_CLUSTER * limit), sampler)
+        small = trials if few is trials.X else Trials(few, trials.clusterer)
+        steps: list[Callable[[], list[Vote]]] = [
+            lambda: indices.geometric_votes(trials, limit),
+            lambda: [index(trials, limit) for index in indices.FROM_INERTIA],
+            lambda: [resampling.gap(small, limit, random)],
+            lambda: resampling.stability_votes(small, limit, random),
+        ]
+        votes = []
+        for done, step in enumerate(steps, 1):
+            progress(done, len(steps) + 2)
+            votes += step()
+        votes += [indices.vote(key, search.tried, search.n_clusters) for key, search in found.items()]
+        progress(len(steps) + 1, len(steps) + 2)
+        nulls = null_evidence(sample_rows(few, RESAMPLING_ROWS, sampler), limit, random)
+    recommended, sentences = recommend(gaps, votes, nulls)
+    if recommended == 1:
+        sentences[1:1] = caveats_on_no_groups(len(X))
+    notices = [SAMPLED(sample=SWEEP_ROWS, rows=len(X))] if len(X) > SWEEP_ROWS else []
+    if max_clusters is not None and recommended >= max_clusters:
+        notices.append(AT_LIMIT(limit=max_clusters))
+    return CountReport(recommended, sentences, votes, nulls, notices)
+
+
+def _likely_limit(X: Floats, gaps: Gaps | None, searched: int, seed: int) -> int:
+    if gaps is None or not gaps.clear:
+        return FEWEST_SWEPT
+    likely = max(gaps.n_clusters, quick_count(X, seed))
+    if likely >= MANY:  # The search sees further, but it also shreds a few long clusters into dozens.
+        likely = max(likely, searched)
+    return min(MOST_SWEPT, max(FEWEST_SWEPT, likely * 3 // 2))

@@ -1,0 +1,76 @@
+"""Fuzzy c-means: every row belongs in part to every cluster."""
+
+from numbers import Real
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.spatial.distance import cdist
+from sklearn.utils import check_random_state, check_scalar, gen_batches
+
+from intan.arrays import Floats, Seed
+from intan.methods.clustering.centres import CentreClusterer
+from intan.methods.clustering.checks import feasible_count
+from intan.methods.clustering.geometry import radius, seed_centres
+
+MOST_ROUNDS = 300
+STILL = 1e-5  # In radii of the table.
+BLOCK_ROWS = 4096
+
+
+class FuzzyCMeans(CentreClusterer):
+    """Alternate memberships that fall with distance and means weighted by them (Bezdek 1981).
+
+    Parameters
+    ----------
+    n_clusters : int, default=3
+    fuzziness : float, default=2
+        Above 1. Near 1 it is k-means. With many features try 1.3, or the centres run together.
+    n_init : int, default=3
+    """
+
+    def __init__(
+        self, n_clusters: int = 3, *, fuzziness: float = 2.0, n_init: int = 3, random_state: Seed = 0
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.fuzziness = fuzziness
+        self.n_init = n_init
+        self.random_state = random_state
+
+    def memberships(self, X: ArrayLike) -> Floats:
+        """Shape (n_samples, n_clusters_); each row sums to 1."""
+        return memberships(cdist(self._new_points(X), self.cluster_centers_, "sqeuclidean"), self.fuzziness)
+
+    def confidence(self, X: ArrayLike) -> Floats:
+        """Each row's membership of its own cluster."""
+        return self.memberships(X).max(axis=1)
+
+    def _find_centres(self, points: Floats) -> Floats:
+        check_scalar(self.fuzziness, "fuzziness", Real, min_val=1, include_boundaries="neither")
+        clusters, random = feasible_count(self.n_clusters, points), check_random_state(self.random_state)
+        outcomes = [self._settle(points, seed_centres(points, clusters, random)) for _ in range(self.n_init)]
+        return min(outcomes, key=lambda outcome: outcome[0])[1]
+
+    def _settle(self, points: Floats, centres: Floats) -> tuple[float, Floats]:
+        tolerance = STILL * radius(points)
+        for _ in range(MOST_ROUNDS):
+            sums, totals, objective = np.zeros_like(centres), np.zeros((len(centres), 1)), 0.0
+            for block in gen_batches(len(points), BLOCK_ROWS):
+                squared = cdist(points[block], centres, "sqeuclidean")
+                weights = memberships(squared, self.fuzziness) ** self.fuzziness
+                sums += weights.T @ points[block]
+                totals[:, 0] += weights.sum(axis=0)
+                objective += float(np.vdot(weights, squared))
+            before, centres = centres, np.divide(sums, totals, out=centres.copy(), where=totals > 0)
+            if np.abs(centres - before).max() <= tolerance:
+                break
+        return objective, centres
+
+
+def memberships(squared_distances: Floats, fuzziness: float) -> Floats:
+    # Ratios to the least distance lie in [0, 1], so no power overflows; a row on a centre is wholly its.
+    least = squared_distances.min(axis=1, keepdims=True)
+    ratios = np.divide(
+        least, squared_distances, out=np.ones_like(squared_distances), where=squared_distances > 0
+    )
+    shares = ratios ** (1 / (fuzziness - 1))
+    return shares / shares.sum(axis=1, keepdims=True)

@@ -1,0 +1,104 @@
+"""ISODATA: k-means that dissolves, splits and merges its clusters as it goes."""
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.utils import check_random_state
+
+from intan.arrays import Floats, Seed
+from intan.methods.clustering.centres import CentreClusterer
+from intan.methods.clustering.checks import count_distinct, feasible_count
+from intan.methods.clustering.geometry import means, nearest, radius, renumbered, seed_centres
+from intan.methods.clustering.kmeans import lloyd
+
+STARTING_CLUSTERS = 5
+
+
+class Isodata(CentreClusterer):
+    """Between runs of k-means, dissolve small clusters, split a wide one or merge two close ones.
+
+    Limits are in typical deviations of a feature, the root of the mean variance (Ball and Hall 1965).
+
+    Parameters
+    ----------
+    n_clusters : int or None, default=None
+        The number to start from and never to exceed. With ``None`` the limits alone decide.
+    min_size : int, default=5
+        Smaller clusters are dissolved, and none is split into smaller ones.
+    max_deviation : float, default=0.8
+        A cluster is split along a feature that deviates more within it.
+    min_distance : float, default=0.8
+        Closer centres are merged. Not used when ``n_clusters`` is given, where splits make up the number.
+    max_iter : int, default=50
+        The most splits and merges.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int | None = None,
+        *,
+        min_size: int = 5,
+        max_deviation: float = 0.8,
+        min_distance: float = 0.8,
+        max_iter: int = 50,
+        random_state: Seed = 0,
+    ) -> None:
+        self.n_clusters = n_clusters
+        self.min_size = min_size
+        self.max_deviation = max_deviation
+        self.min_distance = min_distance
+        self.max_iter = max_iter
+        self.random_state = random_state
+
+    def _find_centres(self, points: Floats) -> Floats:
+        unit = radius(points) / np.sqrt(points.shape[1])
+        if self.n_clusters is None:
+            clusters = count_distinct(points, STARTING_CLUSTERS)
+        else:
+            clusters = feasible_count(self.n_clusters, points)
+        # A small table cannot fill its clusters to the usual size.
+        min_size = min(self.min_size, max(1, len(points) // (2 * clusters)))
+        start = seed_centres(points, clusters, check_random_state(self.random_state))
+        for rounds in range(self.max_iter + 1):
+            self.n_iter_ = rounds + 1
+            centres = without_small(points, lloyd(points, start), min_size)
+            if self.n_clusters is None:
+                changed = merged(points, centres, self.min_distance * unit)
+                if changed is None:
+                    changed = split(points, centres, self.max_deviation * unit, min_size)
+            else:
+                changed = split(points, centres, 0, min_size) if len(centres) < clusters else None
+            if changed is None:
+                break
+            start = changed
+        return centres
+
+
+def without_small(points: Floats, centres: Floats, min_size: int) -> Floats:
+    labels, _ = nearest(points, centres)
+    kept = centres[np.bincount(labels, minlength=len(centres)) >= min_size]
+    return means(points, nearest(points, kept)[0])
+
+
+def merged(points: Floats, centres: Floats, limit: float) -> Floats | None:
+    """The centres with the closest two joined, if they are closer than ``limit``."""
+    gaps = cdist(centres, centres)
+    np.fill_diagonal(gaps, np.inf)
+    if gaps.min() >= limit:
+        return None
+    kept, lost = np.unravel_index(gaps.argmin(), gaps.shape)
+    labels, _ = nearest(points, centres)
+    return means(points, np.where(labels == lost, kept, labels))
+
+
+def split(points: Floats, centres: Floats, limit: float, min_size: int) -> Floats | None:
+    """The centres with the widest cluster cut in two, if a feature deviates by more than ``limit`` in it."""
+    labels = renumbered(nearest(points, centres)[0])
+    centres = means(points, labels)
+    deviations = np.sqrt(means((points - centres[labels]) ** 2, labels))
+    deviations[np.bincount(labels) < 2 * min_size] = 0
+    if deviations.max() <= limit:
+        return None
+    widest, feature = np.unravel_index(deviations.argmax(), deviations.shape)
+    centres = np.vstack([centres, centres[widest]])
+    centres[[int(widest), -1], feature] += deviations.max() * np.array([-1, 1])
+    return centres

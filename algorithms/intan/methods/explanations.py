@@ -1,0 +1,101 @@
+"""The few shapes through which a method explains itself. Pages draw these and know no method by name.
+
+A fitted estimator may have ``explain() -> Sequence[Explanation]``. It numbers rows, features and classes as
+its own ``fit`` received them; the pipeline translates those numbers back to the table's.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from intan.messages import Message
+from intan.methods.maps.plane import Map
+
+
+@dataclass(frozen=True)
+class Prototypes:
+    """Training objects that stand for others."""
+
+    rows: list[int]
+    labels: list[int]
+    protector: list[int]  # For each training row, its prototype's position in ``rows``, or -1.
+    map: Map | None = None  # Added by a classification's run; a clustering has one map for all its runs.
+    kind: Literal["prototypes"] = "prototypes"
+
+
+@dataclass(frozen=True)
+class ChosenFeatures:
+    """Features in order of importance."""
+
+    features: list[int]
+    weights: list[float] | None = None
+    weighed_only: bool = False  # The weightiest of a method that uses other features too.
+    testable: bool = False  # Whether the non-randomness test applies to the choice.
+    kind: Literal["features"] = "features"
+
+
+@dataclass(frozen=True)
+class Measured:
+    title: Message
+    help: Message
+    value: bool | int | float | None  # ``None`` is infinity, which JSON lacks.
+
+
+@dataclass(frozen=True)
+class LinearRule:
+    """Answer ``above`` when the weighted sum of the terms exceeds the threshold, otherwise ``below``."""
+
+    terms: list[list[int]]  # Each term is the product of the features listed.
+    weights: list[float]
+    threshold: float
+    above: int
+    below: int
+    runner_up: bool = False  # Shown for comparison; the method does not use it.
+    measures: list[Measured] = field(default_factory=list)
+    kind: Literal["rule"] = "rule"
+
+
+@dataclass(frozen=True)
+class TreeNode:
+    parent: int  # -1 at the root.
+    size: int
+    height: float | None = None  # The distance at which a dendrogram joins the node's children.
+    features: tuple[int, ...] = ()  # What the node's split looks at.
+    threshold: float | None = None  # The first child takes values up to it.
+    label: int | None = None  # A leaf's class or cluster.
+
+
+@dataclass(frozen=True)
+class Tree:
+    nodes: list[TreeNode]
+    kind: Literal["tree"] = "tree"
+
+
+@dataclass(frozen=True)
+class Curve:
+    title: Message
+    x_title: Message
+    y_title: Message
+    x: list[float]
+    y: list[float | None]
+    chosen: float | None = None  # The x that the method settled on.
+    kind: Literal["curve"] = "curve"
+
+
+@dataclass(frozen=True)
+class ObjectValues:
+    """One number per training row, and the rows that deserve a second look."""
+
+    title: Message
+    values: Sequence[float | None]
+    flagged: list[int]
+    kind: Literal["objects"] = "objects"
+
+
+Explanation = Prototypes | ChosenFeatures | LinearRule | Tree | Curve | ObjectValues
+
+
+def selection(explained: Iterable[Explanation]) -> ChosenFeatures | None:
+    """The features that decide, unless no step chose among them."""
+    choices = (each for each in explained if isinstance(each, ChosenFeatures) and not each.weighed_only)
+    return next(choices, None)

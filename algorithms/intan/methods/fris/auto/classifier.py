@@ -1,0 +1,135 @@
+"""FRiS-Auto: one classifier for tables whose kind of signal is not known beforehand."""
+
+from numbers import Integral
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import softmax
+from sklearn.utils import check_consistent_length, check_scalar, gen_batches
+from sklearn.utils.class_weight import compute_sample_weight
+
+from intan.arrays import Floats, Ints, Seed
+from intan.methods.baselines.explain import weightiest
+from intan.methods.explanations import ChosenFeatures, Explanation
+from intan.methods.fris.auto.blending import evidence, held_out_rows, trust
+from intan.methods.fris.auto.members import Voter, trained_members
+from intan.methods.fris.base import RivalClassifier
+from intan.methods.fris.similarity import class_similarities
+from intan.methods.preparation.moments import mean_and_spread
+from intan.methods.selection.search import SEARCH_ON_SAMPLE
+from intan.methods.training import labelled_rows
+from intan.notices import notify
+
+TAIL = 2.0  # In standard deviations.
+PRIOR_ROWS = 100
+BATCH_ROWS = 2000
+SEARCHES = {"committee", "subspace"}  # The members that choose features.
+
+
+class FRiSAuto(RivalClassifier):
+    """Blend five views of the table by how well each predicts rows that it has not seen.
+
+    The members are a FRiS committee, a FRiS subspace, and three ridge regressions on all the features:
+    flat with even weights, flat with weights that follow each feature's merit, and curved.
+
+    Parameters
+    ----------
+    class_weight : "balanced" or dict, optional
+        "balanced" makes every class count the same however few rows it has.
+    max_rows : int, default=300
+        The two searches use a sample of this size, drawn by ``random_state``. There is a notice if they
+        then win most of the vote.
+
+    Attributes
+    ----------
+    shares_ : dict
+        The share of the vote of each member that has one.
+    feature_importances_ : ndarray of shape (n_features_in_,)
+        Each member's share, divided among its features.
+    """
+
+    def __init__(
+        self, *, class_weight: str | None = None, max_rows: int = 300, random_state: Seed = 0
+    ) -> None:
+        self.class_weight = class_weight
+        self.max_rows = max_rows
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike, groups: ArrayLike | None = None) -> Self:
+        """Rows with the same value of ``groups`` stay together in the inner folds."""
+        check_scalar(self.max_rows, "max_rows", Integral, min_val=2)
+        points, self.classes_, codes = labelled_rows(self, X, y)
+        check_consistent_length(codes, groups)
+        self.mean_, self.spread_ = mean_and_spread(points, constant=np.inf)
+        Z = self._standardised(points)
+
+        counts = compute_sample_weight(self.class_weight, self.classes_[codes])
+        # On few rows or many features the members already lean to the larger class.
+        heed = len(codes) / (len(codes) + max(PRIOR_ROWS, Z.shape[1]))
+        self.prior_ = heed * np.log(np.bincount(codes, counts))
+        units = np.arange(len(codes)) if groups is None else np.unique(groups, return_inverse=True)[1]
+
+        members = trained_members(Z, codes, self.max_rows, self.random_state)
+        rows, scores = self._held_out_scores(Z, codes, units, members)
+        trusted = trust(scores, codes[rows], self.prior_, evidence(counts, codes, units)[rows])
+        self.shares_ = {name: each.share for name, each in trusted.items()}
+        if len(codes) > self.max_rows and sum(self.shares_.get(name, 0) for name in SEARCHES) > 0.5:
+            notify(SEARCH_ON_SAMPLE(limit=self.max_rows))
+        self.votes_: list[tuple[Voter, int, float]] = []
+        self.feature_importances_ = np.zeros(Z.shape[1])
+        for name, each in trusted.items():
+            variants = [
+                (voter, index) for voter in members[name] for index in range(len(voter.scores(Z[:1])))
+            ]
+            voter, variant = variants[each.variant]
+            self.votes_.append((voter, variant, each.share * each.slope))
+            importances = voter.importances(variant)
+            self.feature_importances_ += each.share * importances / (importances.sum() or 1)
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        return self._chances(self._new_rows(X))
+
+    def explain(self) -> list[Explanation]:
+        weights = self.feature_importances_
+        if not self.shares_.keys() <= SEARCHES:
+            return [weightiest(weights)]
+        used = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
+        return [ChosenFeatures(used.tolist(), weights[used].tolist())]
+
+    def _held_out_scores(
+        self, Z: Floats, codes: Ints, units: Ints, members: dict[str, list[Voter]]
+    ) -> tuple[Ints, dict[str, Floats]]:
+        """The rows held out, and what each member said of them when trained without them."""
+        rows = [np.empty(0, dtype=np.intp)]
+        scores = {name: [_scores(voters, Z[:1])[:, :0]] for name, voters in members.items()}
+        for held in held_out_rows(codes, units):
+            rows.append(np.flatnonzero(held))
+            trained = trained_members(Z[~held], codes[~held], self.max_rows, self.random_state)
+            for name, voters in trained.items():
+                scores[name].append(_scores(voters, Z[held]))
+        return np.concatenate(rows), {name: np.concatenate(parts, axis=1) for name, parts in scores.items()}
+
+    def _standardised(self, points: Floats) -> Floats:
+        """Standard scores whose tails grow only logarithmically, so that no outlier decides alone."""
+        Z = points - self.mean_
+        Z /= self.spread_
+        far = (Z > TAIL) | (Z < -TAIL)
+        tails = Z[far]
+        Z[far] = np.sign(tails) * (TAIL + np.log1p(np.abs(tails) - TAIL) / 2)
+        return Z
+
+    def _chances(self, points: Floats) -> Floats:
+        odds = np.tile(self.prior_, (len(points), 1))
+        for batch in gen_batches(len(points), BATCH_ROWS):
+            Z = self._standardised(points[batch])
+            odds[batch] += sum(weight * voter.scores(Z)[variant] for voter, variant, weight in self.votes_)
+        return softmax(odds, axis=1)
+
+    def _similarities(self, points: Floats) -> Floats:
+        return class_similarities(1 - self._chances(points))
+
+
+def _scores(voters: list[Voter], Z: Floats) -> Floats:
+    return np.concatenate([voter.scores(Z) for voter in voters])

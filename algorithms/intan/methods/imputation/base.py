@@ -1,0 +1,114 @@
+"""What the fillers share: standard units, a bounded set of donor rows, and the mode for categories."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import Tags, check_random_state
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from intan.arrays import Floats, Ints, Seed
+from intan.messages import counted, phrase
+from intan.methods.preparation.median import MedianFiller
+from intan.notices import notify
+
+DONORS_SAMPLED = phrase("gaps_donors_sampled", "Gaps were filled from a sample: {sample} of {rows} rows.")
+TOOK_THE_MEAN = counted(
+    "gaps_took_the_mean",
+    "{count} gap had too little to go on and took its column's mean.",
+    "{count} gaps had too little to go on and took their columns' means.",
+)
+
+
+class Guesses(NamedTuple):
+    """A value and its expected error for each of some cells; NaN where there is none."""
+
+    values: Floats
+    errors: Floats
+
+    @classmethod
+    def none(cls, count: int) -> Self:
+        return cls(np.full(count, np.nan), np.full(count, np.nan))
+
+    def put(self, at: Any, found: "Guesses") -> None:
+        self.values[at], self.errors[at] = found
+
+
+class Filler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """A subclass guesses the gaps of the numeric columns that vary, in standard units."""
+
+    categorical: Sequence[int]
+    max_rows: int
+    random_state: Seed
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        values = self._learn_columns(X)
+        self.donors_ = self._standardised(values[self._donor_rows(np.arange(len(values)))])
+        return self
+
+    def transform(self, X: ArrayLike, **places: Any) -> Floats:
+        filled = self._checked(X).copy()
+        filled[np.isnan(filled)] = self.estimate(X, **places).values
+        return filled
+
+    def estimate(self, X: ArrayLike, **places: Any) -> Guesses:
+        """The value of each gap, row by row, and its expected error if the method can tell."""
+        values = self._checked(X)
+        rows, columns = np.nonzero(np.isnan(values))
+        result = Guesses(self.plain_values_[columns], np.full(len(rows), np.nan))
+        own = np.isin(columns, self.numeric_)
+        if own.any():
+            at = np.searchsorted(self.numeric_, columns[own])
+            guessed, errors = self._guess(self._standardised(values), rows[own], at, **places)
+            if (lost := np.isnan(guessed)).any():
+                notify(TOOK_THE_MEAN(count=lost.sum()))
+                guessed[lost], errors[lost] = 0, 1
+            restored = np.clip(self.means_[at] + guessed * self.scales_[at], self.lows_[at], self.highs_[at])
+            result.put(own, Guesses(restored, errors * self.scales_[at]))
+        return result
+
+    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Guesses:
+        raise NotImplementedError
+
+    def _learn_columns(self, X: ArrayLike) -> Floats:
+        values = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan")
+        self.plain_values_ = MedianFiller(categorical=self.categorical).fit(values).fill_values_
+        lows, highs = np.fmin.reduce(values), np.fmax.reduce(values)
+        self.numeric_ = np.setdiff1d(np.flatnonzero(lows < highs), self.categorical)
+        self.lows_, self.highs_ = lows[self.numeric_], highs[self.numeric_]
+        numbers = values[:, self.numeric_]
+        self.means_, self.scales_ = np.nanmean(numbers, axis=0), np.nanstd(numbers, axis=0)
+        return values
+
+    def _donor_rows(self, objects: Ints) -> Ints:
+        """Every row, or ``max_rows`` of them, taken object by object in a random order."""
+        if len(objects) <= self.max_rows:
+            return np.arange(len(objects))
+        notify(DONORS_SAMPLED(sample=self.max_rows, rows=len(objects)))
+        return sampled_rows(objects, self.max_rows, self.random_state)
+
+    def _checked(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False)
+
+    def _standardised(self, values: Floats) -> Floats:
+        return (values[:, self.numeric_] - self.means_) / self.scales_
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def sampled_rows(objects: Ints, count: int, seed: Seed) -> Ints:
+    """At most ``count`` rows, among which all objects but one are whole."""
+    turns = check_random_state(seed).permutation(objects.max() + 1)[objects]
+    return np.sort(np.argsort(turns, kind="stable")[:count])
+
+
+def positions_by_value(keys: Ints) -> dict[int, Ints]:
+    order = np.argsort(keys, kind="stable")
+    values, starts = np.unique(keys[order], return_index=True)
+    return dict(zip(values.tolist(), np.split(order, starts)[1:], strict=True))

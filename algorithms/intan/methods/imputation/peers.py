@@ -1,0 +1,88 @@
+"""scikit-learn's fillers, run on standardised numbers so that no column's unit outweighs the others."""
+
+import warnings
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+from sklearn.impute import IterativeImputer, KNNImputer
+
+from intan.arrays import Floats, Ints, Seed
+from intan.methods.imputation.base import Filler, Guesses
+
+BATCH_ROWS = 2000
+
+
+def _guessed_by(imputer: Any, table: Floats, rows: Ints, columns: Ints) -> Guesses:
+    wanted, at = np.unique(rows, return_inverse=True)
+    batches = np.split(wanted, range(BATCH_ROWS, len(wanted), BATCH_ROWS))
+    filled = np.vstack([imputer.transform(table[batch]) for batch in batches])
+    return Guesses(filled[at, columns], np.full(len(rows), np.nan))
+
+
+class NeighbourFiller(Filler):
+    """Fill a gap with the mean of the nearest rows that know its column.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=5
+    max_rows, categorical, random_state
+        As in ``ZET``.
+    """
+
+    def __init__(
+        self,
+        *,
+        n_neighbors: int = 5,
+        max_rows: int = 3000,
+        categorical: Sequence[int] = (),
+        random_state: Seed = 0,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.max_rows = max_rows
+        self.categorical = categorical
+        self.random_state = random_state
+
+    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Guesses:
+        imputer = KNNImputer(n_neighbors=self.n_neighbors, keep_empty_features=True)
+        return _guessed_by(imputer.fit(self.donors_), table, rows, columns)
+
+
+class IterativeFiller(Filler):
+    """Regress each column on the others in turn, until the filled values settle.
+
+    Parameters
+    ----------
+    max_iter : int, default=10
+        The most rounds through the columns.
+    max_rows, categorical, random_state
+        As in ``ZET``.
+    """
+
+    def __init__(
+        self,
+        *,
+        max_iter: int = 10,
+        max_rows: int = 3000,
+        categorical: Sequence[int] = (),
+        random_state: Seed = 0,
+    ) -> None:
+        self.max_iter = max_iter
+        self.max_rows = max_rows
+        self.categorical = categorical
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
+        super().fit(X)
+        self.imputer_ = IterativeImputer(max_iter=self.max_iter, keep_empty_features=True, random_state=0)
+        self.n_iter_ = 1
+        if len(self.numeric_):
+            with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+                self.n_iter_ = max(self.imputer_.fit(self.donors_).n_iter_, 1)
+        return self
+
+    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Guesses:
+        return _guessed_by(self.imputer_, table, rows, columns)

@@ -1,0 +1,22 @@
+"""The two numbers that standardise a column."""
+
+import numpy as np
+
+from intan.arrays import Floats, Ints
+
+ROUNDING = 1e-13  # A spread this small beside the mean is what rounding leaves of a constant.
+
+
+def mean_and_spread(values: Floats, constant: float = 1.0) -> tuple[Floats, Floats]:
+    """By column, over the known cells. A constant or empty column has the spread ``constant``."""
+    count: int | Ints = max(len(values), 1)
+    mean = values.sum(axis=0) / count
+    if np.isnan(mean).any():
+        count = np.maximum((~np.isnan(values)).sum(axis=0), 1)
+        mean = np.nansum(values, axis=0) / count
+        centred = np.nan_to_num(values - mean)
+    else:
+        centred = values - mean
+    spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / count)
+    varies = spread > np.abs(mean) * max(ROUNDING, len(values) * np.finfo(float).eps)
+    return mean, np.where(varies, spread, constant)

@@ -1,0 +1,148 @@
+"""Encoding, transforming and scaling. Every step passes gaps through and keeps constant columns finite.
+
+They do without scikit-learn's input checks and running sums, which cost more than most fits on a gene table.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+
+from intan.arrays import Floats, Ints, Mask
+from intan.methods.preparation.moments import ROUNDING, mean_and_spread
+
+
+class Indicators(TransformerMixin, BaseEstimator):
+    """One-hot encoding. Column i is ``features[i]`` or, if ``levels[i]`` ≥ 0, whether it equals that."""
+
+    def __init__(self, features: Ints, levels: Ints) -> None:
+        self.features = features
+        self.levels = levels
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        self.categorical_ = np.flatnonzero(self.levels >= 0)
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        encoded = np.asarray(X, dtype=np.float64).take(self.features, axis=1)
+        codes = encoded[:, self.categorical_]
+        encoded[:, self.categorical_] = np.where(
+            np.isnan(codes), np.nan, codes == self.levels[self.categorical_]
+        )
+        return encoded
+
+
+class Without(TransformerMixin, BaseEstimator):
+    """Leave these columns out."""
+
+    def __init__(self, columns: Sequence[int]) -> None:
+        self.columns = columns
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        self.kept_ = _all_but(self.columns, np.shape(X)[1])
+        return self
+
+    def get_support(self) -> Mask:
+        return self.kept_
+
+    def transform(self, X: Floats) -> Floats:
+        return np.ascontiguousarray(X[:, self.kept_])
+
+
+class Logarithm(TransformerMixin, BaseEstimator):
+    """log x for columns that are positive in training, and sign(x)·log(1 + |x|) for the others."""
+
+    def __init__(self, skip: Sequence[int] = ()) -> None:
+        self.skip = skip
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        self.least_ = np.fmin.reduce(np.asarray(X, dtype=np.float64), axis=0)
+        numeric = _all_but(self.skip, len(self.least_))
+        self.positive_, self.signed_ = numeric & (self.least_ > 0), numeric & ~(self.least_ > 0)
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        values = np.array(X, dtype=np.float64)
+        positive, signed = values[:, self.positive_], values[:, self.signed_]
+        # A new row may hold a zero where training held none.
+        values[:, self.positive_] = np.log(np.where(positive <= 0, self.least_[self.positive_], positive))
+        values[:, self.signed_] = np.sign(signed) * np.log1p(np.abs(signed))
+        return values
+
+    def original(self, column: int, value: float) -> float:
+        if self.signed_[column]:
+            return float(np.sign(value) * np.expm1(abs(value)))
+        return float(np.exp(value)) if self.positive_[column] else value
+
+
+class RowStandardiser(TransformerMixin, BaseEstimator):
+    """Give each row's numbers mean 0 and standard deviation 1, as is usual for microarrays and spectra."""
+
+    def __init__(self, skip: Sequence[int] = ()) -> None:
+        self.skip = skip
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        self.numeric_ = _all_but(self.skip, np.shape(X)[1])
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        values = np.array(X, dtype=np.float64)
+        numbers = values[:, self.numeric_].T
+        mean, spread = mean_and_spread(numbers)
+        values[:, self.numeric_] = ((numbers - mean) / spread).T
+        return values
+
+
+class LinearScaler(TransformerMixin, BaseEstimator):
+    """(x − offset_) / scale_, for unit variance ("standard") or the range 0 to 1 ("minmax")."""
+
+    def __init__(self, kind: str = "standard") -> None:
+        self.kind = kind
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        values = np.asarray(X, dtype=np.float64)
+        if self.kind == "standard":
+            self.offset_, self.scale_ = mean_and_spread(values)
+        else:
+            self.offset_ = np.nan_to_num(np.fmin.reduce(values, axis=0))
+            span = np.fmax.reduce(values, axis=0) - self.offset_
+            self.scale_ = np.where(span > ROUNDING * np.abs(self.offset_), span, 1.0)
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        scaled = np.asarray(X, dtype=np.float64) - self.offset_
+        scaled /= self.scale_
+        return scaled
+
+    def original(self, column: int, value: float) -> float:
+        return float(value * self.scale_[column] + self.offset_[column])
+
+
+class RankScaler(TransformerMixin, BaseEstimator):
+    """Replace a value by the share of the column's training values below it, equal ones counting half."""
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        self.sorted_ = np.sort(np.array(np.transpose(X), dtype=np.float64, order="C"), axis=1)
+        self.known_ = np.maximum((~np.isnan(self.sorted_)).sum(axis=1), 1)
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        values = np.asarray(X, dtype=np.float64)
+        doubled_ranks = [
+            training.searchsorted(column, "left") + training.searchsorted(column, "right")
+            for training, column in zip(self.sorted_, values.T, strict=True)
+        ]
+        return np.where(np.isnan(values), np.nan, np.transpose(doubled_ranks) / (2 * self.known_))
+
+    def original(self, column: int, value: float) -> float:
+        """A cut that parts the training values as ``value`` parts their ranks."""
+        known = self.sorted_[column, : self.known_[column]]
+        distinct, first, counts = np.unique(known, return_index=True, return_counts=True)
+        return float(np.interp(value, (first + counts / 2) / len(known), distinct))
+
+
+def _all_but(skip: Sequence[int], size: int) -> Mask:
+    mask = np.ones(size, dtype=bool)
+    mask[list(skip)] = False
+    return mask

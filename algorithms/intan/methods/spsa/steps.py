@@ -1,0 +1,103 @@
+"""The compiled inner loops. Their random generator is one integer, so that a stream can store it."""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from intan.arrays import Floats, Ints
+from intan.methods.clustering.geometry import squared_distance
+
+Generator = NDArray[np.uint64]  # One element, advanced in place.
+
+NEVER_FORGET = 2**62
+
+
+def new_generator(random: np.random.RandomState) -> Generator:
+    return random.randint(2**63, size=1, dtype=np.uint64)
+
+
+@njit(cache=True)
+def random_bits(generator: Generator) -> np.uint64:
+    """SplitMix64 (Steele, Lea and Flood 2014)."""
+    generator[0] += np.uint64(0x9E3779B97F4A7C15)
+    bits = generator[0]
+    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return bits ^ (bits >> np.uint64(31))
+
+
+@njit(cache=True)
+def draw_signs(signs: Floats, generator: Generator) -> None:
+    """Fill ``signs`` with independent ±1."""
+    for start in range(0, len(signs), 64):
+        bits = random_bits(generator)
+        for position in range(start, min(start + 64, len(signs))):
+            signs[position] = 1.0 - 2.0 * float(bits & np.uint64(1))
+            bits >>= np.uint64(1)
+
+
+@njit(cache=True)
+def draw_noise(low: float, high: float, generator: Generator) -> float:
+    return low if low == high else low + (high - low) * (float(random_bits(generator)) / 2.0**64)
+
+
+@njit(cache=True)
+def move_for(
+    rise: float, beta: float, features: int, wins: int, noise: Floats, generator: Generator
+) -> float:
+    """How far a centre moves against its signs. ``rise`` is y⁺ − y⁻; ``noise`` bounds the noise on each."""
+    rise += draw_noise(noise[0, 0], noise[0, 1], generator) - draw_noise(noise[1, 0], noise[1, 1], generator)
+    return rise / (2 * beta * (2 * features + wins))
+
+
+@njit(cache=True)
+def measured_rise(point: Floats, centre: Floats, signs: Floats, beta: float) -> float:
+    """y⁺ − y⁻ for the squared distance, measured at centre ± β·signs."""
+    above = below = 0.0
+    for feature in range(len(point)):
+        error, shift = point[feature] - centre[feature], beta * signs[feature]
+        above += (error - shift) ** 2
+        below += (error + shift) ** 2
+    return above - below
+
+
+@njit(cache=True)
+def cluster_steps(
+    points: Floats,
+    order: Ints,
+    centres: Floats,
+    counts: Ints,
+    beta: float,
+    memory: int,
+    noise: Floats,
+    generator: Generator,
+) -> tuple[Ints, Floats]:
+    """One step for each row in ``order``. Gives each step's winner and its loss before it moved."""
+    features = points.shape[1]
+    winners, losses = np.empty(len(order), dtype=np.intp), np.empty(len(order))
+    signs, distances, by_feature = np.empty(features), np.empty(len(centres)), centres.T.copy()
+    for step in range(len(order)):
+        point = points[order[step]]
+        # The longer of the two loops goes inside, where the processor runs several turns at once.
+        if len(centres) > 2 * features:
+            distances[:] = 0.0
+            for feature in range(features):
+                value = point[feature]
+                for centre in range(len(centres)):
+                    distances[centre] += (value - by_feature[feature, centre]) ** 2
+        else:
+            for centre in range(len(centres)):
+                distances[centre] = squared_distance(point, centres[centre])
+        winner, least = 0, np.inf
+        for centre in range(len(centres)):
+            if distances[centre] < least:
+                winner, least = centre, distances[centre]
+        winners[step], losses[step] = winner, least
+        counts[winner] += 1
+        draw_signs(signs, generator)
+        rise = measured_rise(point, centres[winner], signs, beta)
+        move = move_for(rise, beta, features, min(counts[winner], memory), noise, generator)
+        for feature in range(features):
+            centres[winner, feature] -= move * signs[feature]
+            by_feature[feature, winner] = centres[winner, feature]
+    return winners, losses

@@ -1,0 +1,131 @@
+"""Endless rows in their own units: SPSA's centres, the columns' scales and a sample of bounded size."""
+
+import io
+from typing import Any, Self
+
+import numpy as np
+from sklearn.metrics import silhouette_score
+
+from intan.arrays import Floats, Ints
+from intan.messages import Refusal, phrase
+from intan.methods.cluster_count.search import narrowing_search
+from intan.methods.cluster_count.structure import find_gaps
+from intan.methods.cluster_count.trials import Trials, kmeans_clusterer
+from intan.methods.preparation.moments import mean_and_spread
+from intan.methods.spsa.clustering import STATE, SPSAClustering, buffer_size, matching_order
+
+SAMPLE_ROWS = 2000
+FARTHEST = 1e100  # Squared distances must not overflow, or the centres would be lost for good.
+
+OUT_OF_SCALE = phrase(
+    "spsa.out_of_scale",
+    "A value is over 1e100 times its column's deviation so far, too far to measure. Check the batch's units.",
+)
+
+
+class StreamClusterer:
+    """Clusters batch after batch, and can be saved between any two.
+
+    With ``standardise`` each column is divided by its deviation over the warm-up rows. ``sample`` is a
+    uniform sample of all rows or, with a ``memory``, the latest ones.
+    """
+
+    def __init__(
+        self,
+        n_clusters: int,
+        features: int,
+        *,
+        standardise: bool = True,
+        memory: int | None = None,
+        seed: int = 0,
+    ) -> None:
+        self.model = SPSAClustering(n_clusters, memory=memory, random_state=seed)
+        self.standardise, self.seed = standardise, seed
+        self.scales: Floats = np.ones(features)
+        self.sample: Floats = np.empty((0, features))
+        self.rows_seen = 0
+
+    @property
+    def centres(self) -> Floats:
+        return self.model.cluster_centers_ * self.scales
+
+    def learn(self, rows: Floats) -> tuple[Ints, float]:
+        """Each row's cluster, and the mean squared distance, after scaling, at which the rows arrived."""
+        self._fit(rows)
+        self._remember(rows)
+        return self.model.labels_, self.model.inertia_ / len(rows)
+
+    def sample_clusters(self) -> Ints:
+        return self.model.predict(self.sample / self.scales)
+
+    def estimate_count(self, most: int) -> int:
+        """How many clusters the sample holds; 1 if it shows no gap between groups."""
+        points = self.sample / self._scales_of(self.sample)
+        gaps = find_gaps(points, self.seed)
+        if gaps is not None and not gaps.clear:
+            return 1
+        trials = Trials(points, kmeans_clusterer(self.seed))
+        # The search cuts stretched clusters in two, and the gaps overlook round ones that touch.
+        counts = {narrowing_search(trials, most, self.seed).n_clusters, gaps.n_clusters if gaps else 1} - {1}
+        return max(
+            sorted(counts), key=lambda count: silhouette_score(points, trials.labels(count)), default=1
+        )
+
+    def restart(self, n_clusters: int) -> None:
+        """Learn scales and centres afresh from the sample. Clusters keep their numbers where they can."""
+        before = self.centres
+        self.model = SPSAClustering(n_clusters, memory=self.model.memory, random_state=self.seed)
+        self._fit(np.random.default_rng(self.seed).permutation(self.sample))
+        order = matching_order(before / self.scales, self.model.cluster_centers_)
+        self.model.cluster_centers_ = self.model.cluster_centers_[order]
+        self.model.counts_ = self.model.counts_[order]
+
+    def dumps(self) -> bytes:
+        """All that has been learnt, as a NumPy archive of numbers."""
+        packed = io.BytesIO()
+        state: dict[str, Any] = self.model.get_state() | {
+            "scales": self.scales,
+            "sample": self.sample,
+            "rows_seen": self.rows_seen,
+        }
+        np.savez(packed, allow_pickle=False, **state)
+        return packed.getvalue()
+
+    def loads(self, state: bytes) -> Self:
+        with np.load(io.BytesIO(state), allow_pickle=False) as arrays:
+            self.scales, self.sample, self.rows_seen = (
+                arrays["scales"],
+                arrays["sample"],
+                int(arrays["rows_seen"]),
+            )
+            self.model.set_state({name: arrays[name] for name in STATE})
+        return self
+
+    def _fit(self, rows: Floats) -> None:
+        size = buffer_size(self.model.n_clusters)
+        if not hasattr(self.model, "buffer_"):
+            self.scales = self._scales_of(rows[:size])
+        elif self.model.warming_up_:
+            kept, centres = self.model.buffer_ * self.scales, self.centres
+            self.scales = self._scales_of(np.vstack([kept, rows[: size - len(kept)]]))
+            self.model.buffer_, self.model.cluster_centers_ = kept / self.scales, centres / self.scales
+        if (np.abs(rows) > FARTHEST * self.scales).any():
+            raise Refusal(OUT_OF_SCALE())
+        self.model.partial_fit(rows / self.scales)
+
+    def _scales_of(self, rows: Floats) -> Floats:
+        return mean_and_spread(rows)[1] if self.standardise else np.ones(rows.shape[1])
+
+    def _remember(self, rows: Floats) -> None:
+        if self.model.memory is not None:
+            self.sample = np.vstack([self.sample, rows])[-SAMPLE_ROWS:]
+        else:  # Reservoir sampling: the n-th row takes a random place with the chance size/n.
+            room = SAMPLE_ROWS - len(self.sample)
+            self.sample = np.vstack([self.sample, rows[:room]])
+            arrivals = self.rows_seen + np.arange(len(rows))[room:] + 1
+            places = np.random.default_rng([self.seed, self.rows_seen]).integers(arrivals)
+            for place, row in zip(
+                places[places < SAMPLE_ROWS], rows[room:][places < SAMPLE_ROWS], strict=True
+            ):
+                self.sample[place] = row
+        self.rows_seen += len(rows)

@@ -1,0 +1,73 @@
+"""What the clusterers of this family share: a model made of prototypes."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from intan.arrays import Floats, Ints
+from intan.messages import Message, counted, phrase
+from intan.methods.clustering.checks import feasible_count
+from intan.methods.explanations import Curve, Prototypes
+from intan.methods.taxonomy.nearest import nearest_and_rival, similarity
+from intan.notices import notify
+
+OTHER_COUNT = counted(
+    "taxonomy_other_count",
+    "The method could not make the number of clusters asked for, {asked}, and made {count} cluster.",
+    "The method could not make the number of clusters asked for, {asked}, and made {count} clusters.",
+)
+CHOICE_OF_COUNT = phrase("taxonomy_choice_of_count", "How the number of clusters was chosen")
+COUNT = phrase("taxonomy_count", "Number of clusters")
+
+
+class PrototypeClusterer(ClusterMixin, BaseEstimator):
+    """Gives any object, old or new, the taxon of its nearest prototype."""
+
+    def predict(self, X: ArrayLike) -> Ints:
+        nearest, _, _ = self._compete(self._checked(X))
+        return self.prototype_labels_[nearest]
+
+    def confidence(self, X: ArrayLike) -> Floats:
+        """Each row's similarity F to its taxon against the nearest other one; 1 if there is no other."""
+        _, own, rival = self._compete(self._checked(X))
+        return np.maximum(similarity(own, rival), 0.0)
+
+    def _wanted(self) -> int | None:
+        return self.n_clusters
+
+    def _checked(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return validate_data(self, X, dtype=np.float64, order="C", reset=False)
+
+    def _training_rows(self, X: ArrayLike) -> Floats:
+        points = validate_data(self, X, dtype=np.float64, order="C", ensure_min_samples=2)
+        if self._wanted() is not None:
+            feasible_count(self._wanted(), points)
+        return points
+
+    def _compete(self, points: Floats) -> tuple[Ints, Floats, Floats]:
+        """Each row's prototype, the distance to it, and that to the nearest of another taxon."""
+        return nearest_and_rival(points, self.prototypes_, self.prototype_labels_)
+
+    def _adopt(self, points: Floats, prototypes: Floats, taxa: Ints) -> None:
+        """Keep the model and label the training rows."""
+        self.prototypes_: Floats = np.ascontiguousarray(prototypes)
+        self.prototype_labels_: Ints = np.unique(taxa, return_inverse=True)[1]
+        self.nearest_prototype_, _, _ = self._compete(points)
+        self.labels_ = self.prototype_labels_[self.nearest_prototype_]
+        self.n_clusters_ = int(self.prototype_labels_.max()) + 1
+        if self._wanted() not in (None, self.n_clusters_):
+            notify(OTHER_COUNT(asked=self.n_clusters, count=self.n_clusters_))
+
+    def _stolps(self) -> Prototypes:
+        return Prototypes(
+            self.stolp_indices_.tolist(), self.prototype_labels_.tolist(), self.nearest_prototype_.tolist()
+        )
+
+    def _choice_of_count(self, scores: Floats, measure: Message) -> list[Curve]:
+        """The scores of 2, 3 and more taxa, if their number was chosen by them."""
+        if self.n_clusters is not None or not len(scores):
+            return []
+        counts = [float(count) for count in range(2, len(scores) + 2)]
+        return [Curve(CHOICE_OF_COUNT(), COUNT(), measure, counts, scores.tolist(), self.n_clusters_)]

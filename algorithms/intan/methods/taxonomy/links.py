@@ -1,0 +1,63 @@
+"""How firmly neighbouring objects hold together, and how sparse the data is around each."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, triu
+from sklearn.neighbors import NearestNeighbors
+
+from intan.arrays import Floats, Ints
+from intan.methods.fris.similarity import rival_similarity
+from intan.methods.threads import one_thread
+
+NEAR, MIDDLE, WIDE = 10, 20, 40  # Numbers of neighbours.
+MOST_TREE_FEATURES = 12
+
+
+@dataclass(frozen=True)
+class Links:
+    first: Ints
+    second: Ints
+    weight: Floats
+
+
+@dataclass(frozen=True)
+class Neighbourhood:
+    points: Floats
+    squares: Floats  # Their squared lengths.
+    copies: Floats  # How often each object occurs, relative to the rarest.
+    grain: Floats  # Copies come of rounding, and stand for values spread over this length.
+    dimension: float  # The intrinsic one.
+    sparseness: Floats  # Minus the logarithm of the density, up to a constant.
+    near: Links
+    middle: Links
+    wide: Links
+
+
+def link_neighbours(points: Floats, copies: Ints) -> Neighbourhood:
+    """The objects must be distinct, and should be centred."""
+    algorithm = "kd_tree" if points.shape[1] <= MOST_TREE_FEATURES else "brute"
+    search = NearestNeighbors(n_neighbors=min(WIDE + 1, len(points) - 1), algorithm=algorithm)
+    with one_thread():
+        distances, neighbours = search.fit(points).kneighbors()
+    distances = np.maximum(distances, 1e-15 * distances.max())
+    near = distances[:, : NEAR + 1]
+    dimension = 1 / float(np.clip(np.log(near[:, -1:] / near[:, :-1]).mean(), 1 / points.shape[1], 1))
+    crowding = (copies + copies[neighbours[:, :3]].sum(axis=1)) / (4 * copies.min())
+    sparseness = dimension * np.log(near[:, :-1].mean(axis=1)) - np.log(crowding)
+    grain = np.where(copies > copies.min(), distances[:, 0], 0.0)
+    links = (_links(distances[:, : count + 1], neighbours) for count in (NEAR, MIDDLE, WIDE))
+    return Neighbourhood(
+        points, (points**2).sum(axis=1), copies / copies.min(), grain, dimension, sparseness, *links
+    )
+
+
+def _links(distances: Floats, neighbours: Ints) -> Links:
+    """Each object shares one unit among its neighbours, the last being the rival. Mutual shares prevail."""
+    shares = rival_similarity(distances[:, :-1], distances[:, -1:]) + 1e-9
+    shares /= shares.sum(axis=1, keepdims=True)
+    size, count = shares.shape
+    starts = np.arange(size + 1) * count
+    offered = csr_array((shares.ravel(), neighbours[:, :count].flatten(), starts), (size, size))
+    links = triu(0.95 * offered.minimum(offered.T) + 0.025 * (offered + offered.T), format="coo")
+    return Links(links.row.astype(np.intp), links.col.astype(np.intp), links.data)

@@ -1,0 +1,37 @@
+"""Preparing labelled rows: checking them, sampling them and grouping them by class."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator
+from sklearn.utils import check_random_state, get_tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import validate_data
+
+from intan.arrays import Floats, Ints, Seed
+from intan.messages import Refusal
+from intan.methods.fris import phrases
+from intan.methods.sampling import stratified_rows
+
+
+def labelled_rows(
+    estimator: BaseEstimator, X: ArrayLike, y: ArrayLike
+) -> tuple[Floats, NDArray[np.generic], Ints]:
+    """The checked points, the sorted classes, and each row's position among them."""
+    finite = "allow-nan" if get_tags(estimator).input_tags.allow_nan else True
+    points, labels = validate_data(estimator, X, y, dtype=np.float64, order="C", ensure_all_finite=finite)
+    check_classification_targets(labels)
+    classes, codes = np.unique(labels, return_inverse=True)
+    if len(classes) < 2:
+        raise Refusal(phrases.NO_RIVALS())
+    return points, classes, codes
+
+
+def training_sample(codes: Ints, limit: int, seed: Seed) -> Ints:
+    """All rows or, past ``limit``, a sample that spares rare classes and loses none."""
+    classes = int(codes.max()) + 1
+    return stratified_rows(codes, max(limit, classes), limit // (4 * classes) + 1, check_random_state(seed))
+
+
+def by_class(codes: Ints) -> tuple[Ints, Ints]:
+    """An order of the rows in which class ``c`` takes the places ``bounds[c]:bounds[c + 1]``."""
+    return np.argsort(codes, kind="stable"), np.concatenate([[0], np.bincount(codes).cumsum()])

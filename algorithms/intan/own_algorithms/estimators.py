@@ -1,0 +1,118 @@
+"""Stand-ins for uploaded code in a pipeline.
+
+Nothing outlives a confined process, so a fitted stand-in is only its training rows: each prediction
+fits again.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin
+from sklearn.feature_selection import SelectorMixin
+from sklearn.utils.metaestimators import available_if
+
+from intan.arrays import Floats, Ints, Mask
+from intan.messages import N_, Refusal, phrase
+from intan.own_algorithms.description import Description
+from intan.own_algorithms.exchange import RUNNER, Answer, Question
+from intan.tasks.clustering.findings import NOISE
+
+CLUSTERS = range(NOISE, 2**31)
+
+CLASS_NUMBERS = phrase("upload_class_numbers", "a class of the training rows: {classes:or}")
+CLUSTER_NUMBERS = phrase("upload_cluster_numbers", "a cluster's number from 0, or -1 for noise")
+KNOWN_CLUSTERS = phrase("upload_known_clusters", "a cluster that it found in the training rows")
+KEEP_OR_DROP = phrase("upload_keep_or_drop", "1 to keep the feature or 0 to drop it")
+NOTHING_KEPT = phrase("upload_nothing_kept", "{method} kept no feature. Expected at least one.")
+
+
+class _Uploaded(BaseEstimator):
+    def __init__(self, upload: Description, params: dict[str, Any], random_state: int) -> None:
+        self.upload = upload
+        self.params = params
+        self.random_state = random_state
+
+    def _ask(self, train: Floats, classes: Ints | None = None, test: Floats | None = None) -> Answer:
+        answer = RUNNER.get()(Question(self.upload, self.params, self.random_state, train, classes, test))
+        self.sandbox_seconds_ = answer.seconds
+        return answer
+
+
+class UploadedClassifier(ClassifierMixin, _Uploaded):
+    def fit(self, X: Floats, y: Ints) -> Self:
+        self.X_, self.y_, self.classes_ = X, y, np.unique(y)
+        self._latest: tuple[Floats, Ints, Floats] | None = None
+        return self
+
+    def predict(self, X: Floats) -> Ints:
+        return self._answers(X)[0]
+
+    @available_if(lambda self: self.upload.scores == "probabilities")
+    def predict_proba(self, X: Floats) -> Floats:
+        return self._answers(X)[1]
+
+    @available_if(lambda self: self.upload.scores == "decisions")
+    def decision_function(self, X: Floats) -> Floats:
+        return self._answers(X)[1]
+
+    def _answers(self, X: Floats) -> tuple[Ints, Floats]:
+        """Classes and scores are asked for one after the other, and come from one fit."""
+        if self._latest is None or not np.array_equal(self._latest[0], X):
+            test, places = _in_neutral_order(X)
+            answer, known = self._ask(self.X_, self.y_, test), self.classes_.tolist()
+            values = answer.values(len(test), N_("one class for each test row"))
+            labels = answer.whole_numbers(values, known, CLASS_NUMBERS(classes=known))
+            scores = np.empty((len(test), 0))
+            if self.upload.scores != "none":
+                chances = self.upload.scores == "probabilities"
+                scores = answer.score_table(len(test), len(known), chances=chances)
+            self._latest = np.array(X), labels[places], scores[places]
+        return self._latest[1:]
+
+
+class UploadedClusterer(ClusterMixin, _Uploaded):
+    def fit(self, X: Floats, y: None = None) -> Self:
+        self.X_ = X
+        self.labels_ = self._clusters(None)
+        return self
+
+    @property
+    def n_clusters(self) -> int | None:
+        return self.params.get("n_clusters")
+
+    @available_if(lambda self: self.upload.new_objects)
+    def predict(self, X: Floats) -> Ints:
+        return self._clusters(X)[len(self.X_) :]
+
+    def _clusters(self, test: Floats | None) -> Ints:
+        """Of the training rows and then the test rows, numbered from 0 without gaps."""
+        answer, fitted = self._ask(self.X_, test=test), len(self.X_)
+        values = answer.values(fitted + (0 if test is None else len(test)), N_("one cluster for each row"))
+        labels = answer.whole_numbers(values, CLUSTERS, CLUSTER_NUMBERS())
+        found = np.setdiff1d(labels[:fitted], [NOISE])
+        answer.whole_numbers(values, {NOISE, *found.tolist()}, KNOWN_CLUSTERS())
+        return np.where(labels == NOISE, NOISE, np.searchsorted(found, labels))
+
+
+class UploadedSelector(SelectorMixin, _Uploaded):
+    def fit(self, X: Floats, y: Ints) -> Self:
+        answer, self.n_features_in_ = self._ask(X, y), X.shape[1]
+        values = answer.values(X.shape[1], N_("one value for each feature"))
+        self.support_ = answer.whole_numbers(values, (0, 1), KEEP_OR_DROP()).astype(bool)
+        if not self.support_.any():
+            raise Refusal(NOTHING_KEPT(method=answer.method))
+        return self
+
+    def _get_support_mask(self) -> Mask:
+        return self.support_
+
+
+def _in_neutral_order(X: Floats) -> tuple[Floats, Ints]:
+    """The distinct rows, and each row's place among them.
+
+    Tables are often sorted by class, and then the order of the test rows would give their classes away.
+    """
+    X = np.ascontiguousarray(X, dtype=np.float64)
+    whole_rows = X.view(f"V{X.itemsize * X.shape[1]}").ravel()
+    _, firsts, places = np.unique(whole_rows, return_index=True, return_inverse=True)
+    return X[firsts], places

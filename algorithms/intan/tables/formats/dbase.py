@@ -1,0 +1,72 @@
+"""dBase and FoxPro tables."""
+
+import struct
+from typing import Any
+
+from dbfread import DBF
+from dbfread.codepages import codepages
+
+from intan.messages import counted
+from intan.tables.decoding import decoding, detect_encoding, encoding_notices
+from intan.tables.filling import fill_grid, typed_text
+from intan.tables.grid import Format, Grid, Upload
+from intan.tables.opening import damaged_as
+
+VERSIONS = b"\x02\x03\x04\x05\x30\x31\x32\x43\x63\x83\x8b\xcb\xf5"
+FIELD_TYPES = b"CNFDLMIBYTO+@"
+
+DELETED_RECORDS = counted(
+    "table_deleted_records",
+    "{count} record marked as deleted was skipped.",
+    "{count} records marked as deleted were skipped.",
+)
+
+
+def recognises(upload: Upload) -> bool:
+    start = upload.start
+    return (
+        len(start) > 64
+        and start[0] in VERSIONS
+        and start[2] <= 12
+        and start[42] == 0
+        and start[43] in FIELD_TYPES
+    )
+
+
+def read(upload: Upload) -> Grid:
+    with damaged_as("dBase", ValueError, struct.error, OverflowError):
+        raw = _open(upload, "latin-1", raw=True)
+        upload.limits.check_shape(raw.header.numrecords, len(raw.fields))
+        if upload.path.stat().st_size < raw.header.headerlen + raw.header.numrecords * raw.header.recordlen:
+            raise ValueError("records are missing")
+        marked = raw.header.language_driver and codepages.get(raw.header.language_driver)
+        known = upload.options.encoding or (marked[0] if marked else None)
+        encoding = known or detect_encoding(_text_bytes(raw))
+        with decoding(encoding):
+            table = _open(upload, encoding)
+            rows = (
+                (line, [typed_text(value) for _, value in record]) for line, record in enumerate(table, 1)
+            )
+            grid = fill_grid(list(table.field_names), rows, upload.limits)
+    grid.guesses["encoding"] = encoding
+    if not upload.options.encoding:
+        grid.notices += encoding_notices(encoding)
+    if deleted := len(raw.deleted):
+        grid.notices.append(DELETED_RECORDS(count=deleted))
+    return grid
+
+
+def _open(upload: Upload, encoding: str, raw: bool = False) -> Any:
+    return DBF(
+        upload.path, encoding, ignorecase=False, recfactory=None, raw=raw, ignore_missing_memofile=True
+    )
+
+
+def _text_bytes(raw: Any) -> bytes:
+    texts = [name.encode("latin-1") for name in raw.field_names]
+    for record in raw:
+        texts += (value for field, (_, value) in zip(raw.fields, record, strict=True) if field.type == "C")
+    return b" ".join(text.strip(b" \0") for text in texts)
+
+
+FORMAT = Format("dbf", recognises, read)

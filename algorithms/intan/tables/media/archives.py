@@ -1,0 +1,70 @@
+"""The files in a zip, under the names that their owner sees."""
+
+import re
+import zipfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from unicodedata import normalize
+
+from intan.messages import Refusal, phrase
+from intan.tables.decoding import decoding, detect_encoding
+from intan.tables.zips import ZIP_ERRORS
+
+LOCKED_FLAG, UTF8_FLAG = 0x1, 0x800
+
+DAMAGED_IN_ZIP = phrase("media_damaged_in_zip", "The file is damaged and cannot be unpacked.")
+LOCKED = phrase("media_locked", "The zip is locked with a password. Pack it again without one.")
+
+_LITTER = re.compile(
+    r"(^|/)(\.[^./][^/]*|__MACOSX|@eaDir|\$RECYCLE\.BIN|(eh)?thumbs\.db|desktop\.ini|Icon\r)(/|$)",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    size: int
+    read: Callable[[], bytes]
+
+
+def is_content(name: str) -> bool:
+    """Neither a folder nor something that an operating system left behind."""
+    name = name.replace("\\", "/")
+    return not name.endswith("/") and not _LITTER.search(name)
+
+
+def names_encoding(path: Path) -> str | None:
+    """A guess, if some names need one: Windows and macOS both write them without saying how."""
+    with zipfile.ZipFile(path) as archive:
+        unmarked = [each.orig_filename for each in archive.infolist() if not each.flag_bits & UTF8_FLAG]
+    words = {word for name in unmarked for word in re.split(r"[\x00-@]", name) if not word.isascii()}
+    return detect_encoding(" ".join(sorted(words)).encode("cp437")) if words else None
+
+
+@contextmanager
+def files_in(path: Path, encoding: str | None) -> Iterator[list[File]]:
+    with decoding(encoding or "utf-8"):
+        archive = zipfile.ZipFile(path, metadata_encoding=encoding)
+    with archive:
+        members = [each for each in archive.infolist() if is_content(each.filename)]
+        if any(each.flag_bits & LOCKED_FLAG for each in members):
+            raise Refusal(LOCKED(), "file")
+        yield [
+            File(_plain(each.filename), each.file_size, partial(_unpacked, archive, each)) for each in members
+        ]
+
+
+def _plain(name: str) -> str:
+    return normalize("NFC", name.replace("\\", "/")).lstrip("/")
+
+
+def _unpacked(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    try:
+        with archive.open(member) as file:
+            return file.read(member.file_size)  # Without a size, a member that lies about it unpacks whole.
+    except ZIP_ERRORS:
+        raise Refusal(DAMAGED_IN_ZIP()) from None

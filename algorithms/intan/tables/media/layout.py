@@ -1,0 +1,109 @@
+"""Each file's class and author (its speaker or writer), from its folders and its name."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import PurePosixPath
+from posixpath import commonpath
+
+import numpy as np
+
+from intan.arrays import Floats
+
+Labels = Sequence[str]  # One for each file; empty where it has none.
+
+SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev", "обучение", "тест"}
+_AUTHOR = r"speaker|spk|writer|user|person|subject|диктор|автор"
+_NUMBERED_AUTHOR = re.compile(rf"(?:{_AUTHOR}|[spwuдmf])\d+")
+_AUTHOR_AND_NUMBER = re.compile(rf"({_AUTHOR})[\W_]+(?=\d)")
+_TAKE = re.compile(r"(?:take|rec|recording|audio|clip|sample|img|image|scan|copy|дубль|запись|копия)\d*")
+MOST_AUTHOR_DIGITS = 4  # A longer number is a date or a counter.
+
+
+@dataclass(frozen=True)
+class Layout:
+    ids: Labels
+    classes: Labels | None
+    authors: Labels | None
+    guessed: bool  # More than one level of folders could have been the classes.
+
+
+def layout_of(names: Sequence[str], signatures: Floats) -> Layout:
+    """``signatures`` has a row for each file, and is asked only when the names cannot decide."""
+    paths = [PurePosixPath(name) for name in names]
+    wrapping = len(PurePosixPath(commonpath([path.parent for path in paths])).parts)
+    ids = ["/".join(path.parts[wrapping:]) for path in paths]
+    levels = _levels([path.parent.parts[wrapping:] for path in paths])
+    if not levels:
+        return Layout(ids, None, None, guessed=False)
+    classes = levels[0]
+    if any(_cuts_across(level, classes) for level in levels[1:]):
+        # anna/yes/1.wav and yes/anna/1.wav look alike, but files of one class resemble each other more.
+        classes = max(levels, key=lambda level: (not _names_authors(level), _separation(level, signatures)))
+    others = [_folded(level) for level in levels if level is not classes]
+    named = _name_parts([path.stem for path in paths], classes)
+    crossing = (labels for labels in (*others, *named) if _cuts_across(labels, classes))
+    within = (labels for labels in others if len(set(labels)) > len(set(classes)))
+    return Layout(ids, classes, next(crossing, None) or next(within, None), guessed=bool(others))
+
+
+def _levels(folders: list[tuple[str, ...]]) -> list[Labels]:
+    """The levels of folders that tell files apart, down to the depth at which most files lie."""
+    depths = Counter(len(each) for each in folders if each).most_common(1)
+    levels = list(zip_longest(*folders, fillvalue=""))[: depths[0][0] if depths else 0]
+    varied: list[Labels] = [level for level in levels if len(set(level) - {""}) > 1]
+    return [level for level in varied if not set(_folded(level)) <= {"", *SPLITS}] or varied
+
+
+def _folded(labels: Labels) -> Labels:
+    return [label.casefold() for label in labels]
+
+
+def _cuts_across(labels: Labels, classes: Labels) -> bool:
+    """Whether there are several labels, and most files have one that occurs in more than one class."""
+    met = defaultdict(set)
+    for label, its_class in zip(labels, _folded(classes), strict=True):
+        if label and its_class:
+            met[label].add(its_class)
+    shared = {label for label, its_classes in met.items() if len(its_classes) > 1}
+    return len(met) > 1 and sum(label in shared for label in labels) > sum(map(bool, classes)) / 2
+
+
+def _names_authors(labels: Labels) -> bool:
+    return all(_NUMBERED_AUTHOR.fullmatch(re.sub(r"[\W_]", "", each)) for each in _folded(labels) if each)
+
+
+def _separation(labels: Labels, signatures: Floats) -> float:
+    """The share of the variance that lies between the labels, corrected for how many they are."""
+    _, codes, sizes = np.unique(_folded(labels), return_inverse=True, return_counts=True)
+    centred = signatures - signatures.mean(axis=0)
+    sums = np.zeros((len(sizes), centred.shape[1]))
+    np.add.at(sums, codes, centred)
+    share = ((sums**2).sum(axis=1) / sizes).sum() / ((centred**2).sum() or 1)
+    beyond_chance = 1 - (1 - share) * (len(codes) - 1) / max(len(codes) - len(sizes), 1)
+    return beyond_chance * len(sizes) / max(len(sizes) - 1, 1)
+
+
+def _name_parts(stems: Sequence[str], classes: Labels) -> list[Labels]:
+    """The first, second and later parts of the names, those with letters before the bare numbers."""
+    parts = zip_longest(*map(_parts, stems, classes), fillvalue="")
+    return sorted(parts, key=lambda labels: sum(map(str.isdigit, labels)) > len(labels) / 2)
+
+
+def _parts(stem: str, its_class: str) -> list[str]:
+    """What in a name could be its author: not the class, nor the number that ends it, which is the take."""
+    parts = re.findall(r"[^\W_]+", _AUTHOR_AND_NUMBER.sub(r"\1", stem.casefold()))
+    if its_class.casefold() in parts and not its_class.isdigit():
+        parts.remove(its_class.casefold())
+    if parts and not _NUMBERED_AUTHOR.fullmatch(parts[-1]):
+        parts[-1] = parts[-1].rstrip("0123456789")
+    return [
+        part
+        for part in parts
+        if part
+        and not _TAKE.fullmatch(part)
+        and not (part.isdigit() and len(part) > MOST_AUTHOR_DIGITS)
+        and (part.isdigit() or part != its_class.casefold())
+    ]

@@ -1,0 +1,127 @@
+"""New objects for a model: columns matched by name and read with the training table's types."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from intan.arrays import Floats
+from intan.messages import Message, Refusal, phrase
+from intan.tables import names, stems
+from intan.tables.arranging import MOST_NAMES_KEPT, arrange, name_columns
+from intan.tables.filling import fill_grid, typed_text
+from intan.tables.grid import Grid
+from intan.tables.limits import Limits
+from intan.tables.matching import coded, counterparts
+from intan.tables.media.new_files import open_new_files
+from intan.tables.opening import open_grid
+from intan.tables.options import ColumnType, ReadingOptions
+from intan.tables.reader import assemble, type_columns
+from intan.tables.schema import Column
+from intan.tables.summary import summarise
+from intan.tables.table import Table
+
+NO_FEATURE_MATCHES = phrase(
+    "table_no_feature_matches",
+    "The new rows have none of the model's columns, which are {names:q}. Columns are matched by name.",
+)
+COLUMNS_UNUSED = phrase("table_columns_unused", "The model does not use {names:q}.")
+COLUMNS_MISSING = phrase(
+    "table_columns_missing", "The new rows lack {names:q}, which the model uses. They were read as gaps."
+)
+VALUES_UNSEEN = phrase(
+    "table_values_unseen", "In {name:q}, training never saw {values:q}. Such cells were read as gaps."
+)
+
+
+@dataclass(frozen=True)
+class NewRows:
+    X: Floats  # Laid out and coded as the training table's ``data().X``.
+    ids: list[str]
+    classes: list[str] | None  # The target column, if the file has it; "" for a gap.
+    notices: list[Message]
+    table: Table  # All the file's columns, to export beside the predictions.
+
+
+def read_new_rows(
+    path: Path, filename: str, training: Table, limits: Limits, options: ReadingOptions | None = None
+) -> NewRows:
+    """``training`` is asked only for its profile and columns. Raises ``Refusal``."""
+    options = options or ReadingOptions()
+    if training.profile.shape.source == "table":
+        grid, format_name = open_grid(path, filename, options, limits)
+    else:
+        grid, format_name = open_new_files(path, filename, training.profile, limits)
+    transposed = options.transposed
+    if transposed is None and len(grid.cells):
+        wanted = {column.name for column in training.columns if column.role == "feature"}
+        transposed = len(wanted.intersection(grid.column(0))) > len(wanted.intersection(grid.names))
+    arrange(grid, transposed)
+    return _matched(grid, format_name, training, options)
+
+
+def new_rows_from_records(
+    records: Sequence[Mapping[str, object]], training: Table, limits: Limits
+) -> NewRows:
+    """Rows posted as JSON objects."""
+    header = list(dict.fromkeys(name for record in records for name in record))
+    if not header:
+        raise Refusal(NO_FEATURE_MATCHES(names=_feature_names(training)), "rows")
+    limits.check_shape(len(records), len(header))
+    rows = ((at + 1, [typed_text(record.get(name)) for name in header]) for at, record in enumerate(records))
+    grid = fill_grid(header, rows, limits)
+    name_columns(grid)
+    return _matched(grid, "json", training, ReadingOptions())
+
+
+def _feature_names(training: Table) -> list[str]:
+    return [training.columns[at].name for at in training.having("feature")[:MOST_NAMES_KEPT]]
+
+
+def _matched(grid: Grid, format_name: str, training: Table, options: ReadingOptions) -> NewRows:
+    if training.profile.group == stems.COLUMN:
+        stems.add_group_column(grid, fewest=1)
+    known = counterparts(grid.names, (column.name for column in training.columns))
+    features = [column for column in training.columns if column.role == "feature"]
+    if not any(column.name in known for column in features):
+        raise Refusal(NO_FEATURE_MATCHES(names=_feature_names(training)), "file")
+    types: dict[str, ColumnType] = {grid.names[known[c.name]]: c.type for c in features if c.name in known}
+    # Spellings are kept apart here, and matched to the training table's below.
+    settings = {
+        "types": types,
+        "keep_case": True,
+        "gap_words": options.gap_words or training.profile.gap_words,
+    }
+    columns = type_columns(grid, options.model_copy(update=settings))
+    for column in columns:
+        column.role = "ignored"
+    for column in training.columns:
+        if column.name in known:
+            columns[known[column.name]].role = column.role
+    if not any(column.role == "id" for column in columns):
+        for column in [c for c in columns if c.role == "ignored" and names.is_id(c.name)][:1]:
+            column.role = "id"
+
+    X = np.full((len(grid.cells), len(features)), np.nan)
+    for place, feature in enumerate(features):
+        if (at := known.get(feature.name)) is not None:
+            X[:, place] = _recoded(grid, at, columns[at], feature) if feature.levels else grid.cells[:, at]
+    if missing := [feature.name for feature in features if feature.name not in known]:
+        grid.notices.append(COLUMNS_MISSING(names=missing[:MOST_NAMES_KEPT]))
+    matched = set(known.values())
+    if unused := [c.name for at, c in enumerate(columns) if at not in matched and c.role != "id"]:
+        grid.notices.append(COLUMNS_UNUSED(names=unused[:MOST_NAMES_KEPT]))
+
+    summarise(columns, grid.cells)
+    table = assemble(grid, columns, format_name, options)
+    renamed = training.profile.options.rename_classes or {}
+    classes = [[renamed.get(name, name) for name in table.cells(at)] for at in table.having("target")]
+    return NewRows(X, table.row_ids(), classes[0] if classes else None, table.profile.notices, table)
+
+
+def _recoded(grid: Grid, at: int, column: Column, feature: Column) -> Floats:
+    codes, unseen = coded(column.levels, feature.levels)
+    if unseen:
+        grid.notices.append(VALUES_UNSEEN(name=feature.name, values=unseen[:MOST_NAMES_KEPT]))
+    return np.array([*codes, np.nan])[np.nan_to_num(grid.cells[:, at], nan=-1).astype(np.intp)]

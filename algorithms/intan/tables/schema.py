@@ -1,0 +1,83 @@
+"""What is known about a table without its cells, and the public JSON made from that."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from intan.catalogue import MetaFeatures
+from intan.message_view import MessageView
+from intan.messages import Message
+from intan.tables.options import ColumnRole, ColumnType, ReadingOptions
+
+
+@dataclass(slots=True)
+class Column:
+    name: str
+    type: ColumnType
+    role: ColumnRole = "feature"
+    missing: int = 0
+    levels: Sequence[str] = ()  # Of a categorical column, whose cells are positions in this list.
+    low: float | None = None
+    high: float | None = None
+    histogram: Sequence[int] = ()  # Equal bins from low to high, or the first levels' counts.
+
+
+@dataclass(frozen=True, slots=True)
+class ColumnView:
+    name: str
+    type: ColumnType
+    role: ColumnRole
+    missing: int
+
+
+class Preview(BaseModel):
+    """The first rows of the first and last columns, and of the id, group and target."""
+
+    columns: list[ColumnView]
+    rows: list[list[str]]
+
+
+class TableProfile(BaseModel):
+    """Stays small however wide the table is."""
+
+    rows: int
+    width: int
+    target: str | None
+    group: str | None
+    classes: dict[str, int]  # Empty without a target, and for a continuous one.
+    file_classes: dict[str, int]  # Before any filter, and before classes were renamed or dropped.
+    shape: MetaFeatures
+    notices: list[Message]  # How the file was read, then the warnings.
+    warnings: list[Message]  # The notices that bear on an experiment's answer.
+    format: str
+    sheets: list[str]
+    options: ReadingOptions  # As given, with the guesses about the file filled in.
+    gap_words: list[str] | None  # As the user chose them; None for the usual ones.
+    preview: Preview
+
+
+class TableView(BaseModel):
+    rows: int
+    target: str | None
+    group: str | None
+    classes: dict[str, int]
+    notices: list[MessageView]
+    columns: list[ColumnView]
+    format: str
+    sheets: list[str]
+    options: ReadingOptions
+
+
+def describe(profile: TableProfile, columns: Iterable[Column]) -> TableView:
+    return TableView(
+        rows=profile.rows,
+        target=profile.target,
+        group=profile.group,
+        classes=profile.classes,
+        notices=MessageView.each(profile.notices),
+        columns=[ColumnView(column.name, column.type, column.role, column.missing) for column in columns],
+        format=profile.format,
+        sheets=profile.sheets,
+        options=profile.options,
+    )

@@ -1,0 +1,65 @@
+"""A group that is written only inside the ids, as the patient is in P01-1, P01-2, P02-1."""
+
+import re
+
+import numpy as np
+
+from intan.messages import phrase
+from intan.tables import names
+from intan.tables.grid import Grid
+
+COLUMN = "group id"
+FEWEST_GROUPS = 6
+MOST_ENDINGS = 12
+COLUMNS_TRIED = 3
+SAMPLE = 200
+_STEM_AND_ENDING = re.compile(r"(.*\w)[-_./# ]+([^\W_]{1,10})|(.*\d)([^\W\d_])")
+
+GROUP_FROM_IDS = phrase(
+    "table_group_from_ids",
+    "The ids in {ids:q} look like repeated measurements of objects such as {stem:q}, "
+    "so the column {name:q} was made from them.",
+)
+
+
+def add_group_column(grid: Grid, fewest: int = FEWEST_GROUPS) -> None:
+    """Beside the ids. Its name then makes it the group, which the user may undo as for any column."""
+    if grid.source != "table":
+        return
+    for at in range(min(COLUMNS_TRIED, len(grid.names))):
+        if (stems := _stems(grid, at, fewest)) and not _is_told(grid, at, stems):
+            made = GROUP_FROM_IDS(name=COLUMN, ids=grid.names[at], stem=stems[0])
+            grid.notices.append(made)
+            grid.insert_column(at + 1, COLUMN, stems)
+            return
+
+
+def _stems(grid: Grid, at: int, fewest: int) -> list[str] | None:
+    """If the column's texts all differ, and are many stems that repeat with the same few endings."""
+    for cells in (grid.cells[:SAMPLE, at], grid.cells[:, at]):  # The sample spares a million other names.
+        if not np.isnan(cells).all():
+            return None
+        texts = grid.words.spell(cells)
+        stems, endings = zip(*map(_split, texts), strict=True)
+        if len(set(texts)) < len(texts) or len(set(endings)) > MOST_ENDINGS or not any(endings):
+            return None
+    many = fewest <= len(set(stems)) < 0.9 * len(stems)
+    named = names.is_id(grid.names[at]) or any(map(str.isalpha, stems[0]))  # Not a date or a version.
+    return list(stems) if many and named else None
+
+
+def _split(text: str) -> tuple[str, str]:
+    found = _STEM_AND_ENDING.fullmatch(text)
+    return (found[1] or found[3], found[2] or found[4]) if found else (text, "")
+
+
+def _is_told(grid: Grid, ids: int, stems: list[str]) -> bool:
+    """Whether another column is the group already, or the stems are only the classes."""
+    for at, name in enumerate(grid.names):
+        if at != ids and names.is_group(name):
+            return True
+        if at == len(grid.names) - 1 or names.target_rank(name) is not None or names.may_be_target(name):
+            cells = grid.column(at)
+            if len(set(zip(stems, cells, strict=True))) == len(set(cells)) == len(set(stems)):
+                return True
+    return False

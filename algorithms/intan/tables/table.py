@@ -1,0 +1,183 @@
+"""A typed table, in memory or stored as a few flat files. Needs only numpy.
+
+Stored format 1:
+
+``table.json``       ``{"version": 1, "profile": TableProfile}``
+``columns.jsonl``    one ``Column`` per line
+``values.npy``       float64, rows × columns, column-major. NaN is a gap, a date is seconds since 1970,
+                     and a category or a text is its position in the column's list
+``texts.json``       those lists for the text columns, by column name
+``KIND.bin``, ``KIND.ends.npy``   each row's attachment of that kind, end to end, and where each ends
+"""
+
+import io
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import fields
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+
+from intan.arrays import Floats, Ints
+from intan.data import UNLABELLED, Data
+from intan.messages import Refusal, phrase
+from intan.tables.options import ColumnRole
+from intan.tables.schema import Column, TableProfile
+from intan.tables.spelling import spell_cells
+
+FORMAT_VERSION = 1
+FRAMES = "frames"  # The attachment that holds a recording's frames × coefficients, as an npy file.
+COLUMN_FIELDS = [field.name for field in fields(Column)]
+
+NEWER_FORMAT = phrase(
+    "table_newer_format", "This table was stored by a newer IntAn, in format {version}. Upgrade to open it."
+)
+
+
+class Table:
+    def __init__(
+        self,
+        profile: TableProfile,
+        columns: list[Column],
+        values: Floats,
+        texts: Mapping[str, Sequence[str]],
+        attachments: Mapping[str, Sequence[bytes]],
+    ) -> None:
+        self.profile = profile
+        self.columns = columns
+        self.values = values
+        self.texts = texts
+        self._attachments = attachments
+
+    @staticmethod
+    def load(files: Mapping[str, Path]) -> "Table":
+        """Open what ``save`` wrote. Each file is asked of ``files`` only when it is first needed."""
+        return _StoredTable(files)
+
+    def save(self, folder: Path) -> None:
+        head = {"version": FORMAT_VERSION, "profile": self.profile.model_dump(mode="json")}
+        (folder / "table.json").write_text(json.dumps(head))
+        with (folder / "columns.jsonl").open("w") as lines:
+            for column in self.columns:
+                print(json.dumps({name: getattr(column, name) for name in COLUMN_FIELDS}), file=lines)
+        (folder / "texts.json").write_text(json.dumps(self.texts))
+        np.save(folder / "values.npy", np.asfortranarray(self.values))
+        for kind, items in self._attachments.items():
+            with (folder / f"{kind}.bin").open("wb") as joined:
+                joined.writelines(items)
+            np.save(folder / f"{kind}.ends.npy", np.cumsum([len(item) for item in items], dtype=np.int64))
+
+    def having(self, role: ColumnRole) -> list[int]:
+        """The positions of the columns with this role."""
+        return [index for index, column in enumerate(self.columns) if column.role == role]
+
+    def cells(self, index: int, rows: slice | Ints = slice(None)) -> list[str]:
+        """A column as text, with "" for a gap."""
+        column = self.columns[index]
+        names = self.texts[column.name] if column.type == "text" else column.levels
+        return spell_cells(self.values[rows, index], column.type, names)
+
+    def row_ids(self, rows: slice | Ints = slice(None)) -> list[str]:
+        """The id column, with row numbers where there is no id."""
+        numbers = np.arange(1, self.profile.rows + 1)[rows].tolist()
+        for index in self.having("id"):
+            return [
+                name or str(number) for name, number in zip(self.cells(index, rows), numbers, strict=True)
+            ]
+        return [str(number) for number in numbers]
+
+    def attachment(self, kind: str, row: int) -> bytes:
+        return self._attachments[kind][row]
+
+    def attachments(self, kind: str) -> Sequence[bytes]:
+        return self._attachments[kind]
+
+    def sequences(self) -> list[Floats] | None:
+        """Each row's frames, if the rows are recordings."""
+        if self.profile.shape.source != "recordings":
+            return None
+        return [np.load(io.BytesIO(each)) for each in self.attachments(FRAMES)]
+
+    def data(self, positions: list[int] | None = None) -> Data:
+        """With the features at these ``positions``, by default all of them."""
+        positions = positions or self.having("feature")
+        features = [self.columns[index] for index in positions]
+        y = groups = times = None
+        if self.profile.classes:
+            codes = self.values[:, self.having("target")[0]]
+            y = np.nan_to_num(codes, nan=UNLABELLED).astype(np.intp)
+        for index in self.having("group"):
+            groups = group_codes(self.values[:, index])
+        for index in self.having("time"):
+            times = np.array(self.values[:, index])
+        return Data(
+            X=_by_rows(self.values, positions),
+            feature_names=[column.name for column in features],
+            levels={at: column.levels for at, column in enumerate(features) if column.type == "categorical"},
+            y=y,
+            classes=list(self.profile.classes),
+            groups=groups,
+            times=times,
+            sequences=self.sequences(),
+        )
+
+
+def frames_as_bytes(frames: Floats) -> bytes:
+    file = io.BytesIO()
+    np.save(file, frames)
+    return file.getvalue()
+
+
+def _by_rows(values: Floats, positions: list[int]) -> Floats:
+    """A row-major copy of some columns, made in blocks so that there is never a second copy."""
+    X, columns = np.empty((len(values), len(positions))), np.array(positions, dtype=np.intp)
+    step = 1_000_000 // (len(positions) + 1) + 1
+    for start in range(0, len(X), step):
+        X[start : start + step] = values[start : start + step, columns]
+    return X
+
+
+def group_codes(cells: Floats) -> Ints:
+    """Groups numbered from 0. A row whose group is a gap stands alone."""
+    return np.unique(cells, return_inverse=True, equal_nan=False)[1]
+
+
+def stored_columns(path: Path) -> Iterator[Column]:
+    """The columns of a ``columns.jsonl``, one at a time, since there may be half a million."""
+    with path.open() as lines:
+        for line in lines:
+            yield Column(**json.loads(line))
+
+
+class _StoredTable(Table):
+    def __init__(self, files: Mapping[str, Path]) -> None:
+        self._files = files
+        head = json.loads(files["table.json"].read_text())
+        if head["version"] > FORMAT_VERSION:
+            raise Refusal(NEWER_FORMAT(version=head["version"]))
+        self.profile = TableProfile.model_validate(head["profile"])
+
+    @cached_property
+    def columns(self) -> list[Column]:  # type: ignore[override]
+        return list(stored_columns(self._files["columns.jsonl"]))
+
+    @cached_property
+    def values(self) -> Floats:  # type: ignore[override]
+        return np.asarray(np.load(self._files["values.npy"], mmap_mode="r"))
+
+    @cached_property
+    def texts(self) -> Mapping[str, Sequence[str]]:  # type: ignore[override]
+        return json.loads(self._files["texts.json"].read_text())
+
+    def attachment(self, kind: str, row: int) -> bytes:
+        ends = np.load(self._files[f"{kind}.ends.npy"], mmap_mode="r")
+        start = int(ends[row - 1]) if row else 0
+        with self._files[f"{kind}.bin"].open("rb") as joined:
+            joined.seek(start)
+            return joined.read(int(ends[row]) - start)
+
+    def attachments(self, kind: str) -> Sequence[bytes]:
+        sizes = np.diff(np.load(self._files[f"{kind}.ends.npy"]), prepend=0)
+        with self._files[f"{kind}.bin"].open("rb") as joined:
+            return [joined.read(size) for size in sizes.tolist()]

@@ -1,0 +1,1 @@
+"""The kinds of experiment: the measures, verdict and results of each."""

@@ -1,0 +1,80 @@
+"""Further questions that cost many more fits. Each part is computed alone, so workers can share them."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from intan.arrays import Ints
+from intan.data import UNLABELLED, Data
+from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.results import Score, Splits
+from intan.messages import Refusal
+from intan.notices import collected_notices
+from intan.statistics.permutation import shuffled_classes
+from intan.tasks.classification.cross_validation import cross_validate, with_interval
+from intan.tasks.classification.design import Design
+from intan.tasks.classification.findings import LearningPoint
+from intan.tasks.classification.splits import split
+
+FEWEST_PER_CLASS = 2
+
+
+def shuffled_score(
+    data: Data, plan: Plan, splits: Splits, candidates: Sequence[Candidate], number: int
+) -> float:
+    """The winner's score when the whole experiment, splitting included, is run on shuffle ``number``."""
+    real = Design.of(data, plan, splits)
+    shuffled = replace(real.data, y=shuffled_labels(real.data, np.random.default_rng([plan.seed, number])))
+    design = Design.of(shuffled, real.plan, split(shuffled, real.plan))
+    key, sign = design.measure.key, design.measure.sign
+    with collected_notices():
+        means = [
+            cross_validate(design, candidate).fold_scores(design, key)[key].mean()
+            for candidate in candidates
+            if not candidate.entry.is_baseline
+        ]
+    return float(sign * np.nanmax(sign * np.array(means)))
+
+
+def shuffled_labels(data: Data, random: np.random.Generator) -> Ints:
+    """Never into or out of a test table, nor onto rows without a class."""
+    labels = data.labels.copy()
+    test = np.zeros(len(labels), dtype=bool) if data.test is None else data.test
+    for side in (test, ~test):
+        rows = np.flatnonzero(side & (labels != UNLABELLED))
+        groups = None if data.groups is None else data.groups[rows]
+        labels[rows] = shuffled_classes(labels[rows], groups, random)
+    return labels
+
+
+def learning_point(
+    data: Data, plan: Plan, splits: Splits, candidate: Candidate, share: float
+) -> LearningPoint:
+    """The score on the stored test rows after training on ``share`` of each training fold."""
+    design = Design.of(data, plan, splits)
+    key = design.measure.key
+    sizes = []
+
+    def thin(repeat: int, rows: Ints) -> Ints:
+        kept = _part(design.data, rows, share, np.random.default_rng([plan.seed, repeat]))
+        sizes.append((data.labels[kept] != UNLABELLED).sum())
+        return kept
+
+    try:
+        with collected_notices():
+            scores = cross_validate(design, candidate, thin=thin).fold_scores(design, key)[key]
+    except Refusal as refusal:  # A method may need more rows than the smallest shares leave it.
+        return LearningPoint(float(np.mean(sizes)), Score(None, undefined=refusal.message))
+    return LearningPoint(float(np.mean(sizes)), with_interval(design, design.measure, scores))
+
+
+def _part(data: Data, rows: Ints, share: float, random: np.random.Generator) -> Ints:
+    """Whole groups, in one random order for all shares, so that a larger part holds every smaller one."""
+    units = np.arange(len(data.X)) if data.groups is None else np.unique(data.groups, return_inverse=True)[1]
+    turn, labels = random.permutation(units.max() + 1)[units[rows]], data.labels[rows]
+    kept = []
+    for label in np.unique(labels[labels != UNLABELLED]):
+        turns = np.unique(turn[labels == label])
+        kept.append(turns[: max(FEWEST_PER_CLASS, round(share * len(turns)))])
+    return rows[np.isin(turn, np.concatenate(kept)) | (labels == UNLABELLED)]

@@ -1,0 +1,123 @@
+"""Curves, confusions, hard objects and chosen features, from stored out-of-fold predictions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from intan.arrays import Floats
+from intan.evaluation.results import Result
+from intan.statistics.stability import selection_stability
+from intan.tasks.classification.design import Design
+from intan.tasks.classification.findings import (
+    Calibration,
+    ClassScores,
+    Confusion,
+    Curves,
+    FeatureChoice,
+    HardObject,
+)
+from intan.tasks.classification.outcomes import out_of_fold
+
+GRID = np.linspace(0, 1, 101)
+MOST_CURVE_SPLITS = 25
+MOST_CURVE_CELLS = 200_000
+MOST_CLASSES_IN_MATRIX = 50
+MOST_LISTED = 50
+BINS = 10
+
+
+def curves(design: Design, result: Result) -> Curves | None:
+    """Averaged over splits, not pooled: scores of different fits need not be on one scale."""
+    if "fold_roc_auc" not in result.outcome.arrays:
+        return None
+    found = out_of_fold(result.outcome)
+    cells = len(design.blocks[0][1]) * len(design.data.classes)
+    rocs, precisions = [], []
+    for repeat, rows in design.blocks[: np.clip(MOST_CURVE_CELLS // cells, design.folds, MOST_CURVE_SPLITS)]:
+        answers = found.answers(design, repeat, rows)
+        for label in answers.targets:
+            hits, alarms = (np.r_[0, each.cumsum()] for each in answers.by_threshold(label))
+            recall = hits / hits[-1]
+            rocs.append(np.interp(GRID, alarms / alarms[-1], recall))
+            reached = np.searchsorted(recall, np.maximum(GRID - 1e-12, 1e-12))
+            precisions.append(hits[reached] / (hits + alarms)[reached])
+    return Curves(result.run_id, _short(np.mean(rocs, axis=0)), _short(np.mean(precisions, axis=0)))
+
+
+def calibration(design: Design, result: Result) -> Calibration | None:
+    if "fold_log_loss" not in result.outcome.arrays:
+        return None
+    scores, truth = result.outcome.arrays["scores"][:, design.tested], design.data.labels[design.tested]
+    if design.positive is None:
+        stated, held = scores.max(axis=2), scores.argmax(axis=2) == truth
+    else:
+        stated, held = scores[..., design.positive], np.tile(truth == design.positive, (len(scores), 1))
+    bins = np.minimum((stated * BINS).astype(int), BINS - 1).ravel()
+    counts = np.bincount(bins)
+    means = (np.bincount(bins, each.ravel())[counts > 0] / counts[counts > 0] for each in (stated, held))
+    return Calibration(
+        result.run_id, _short(next(means)), _short(next(means)), _short(counts[counts > 0] / len(scores))
+    )
+
+
+def confusion(design: Design, result: Result) -> Confusion:
+    predicted, size = result.outcome.arrays["predicted"][:, design.tested], len(design.data.classes)
+    truth = design.data.labels[design.tested]
+    members = np.bincount(truth, minlength=size)
+    answers = np.bincount(predicted.ravel(), minlength=size) / len(predicted)
+    hits = np.bincount(predicted[predicted == truth], minlength=size) / len(predicted)
+    classes = [
+        ClassScores(own, _share(hit, own), _share(rest - said + hit, rest), _share(hit, said))
+        for own, rest, said, hit in zip(members.tolist(), len(truth) - members, answers, hits, strict=True)
+    ]
+    if size > MOST_CLASSES_IN_MATRIX:
+        return Confusion(result.run_id, [], classes)
+    cells = np.bincount((truth * size + predicted).ravel(), minlength=size**2) / len(predicted)
+    return Confusion(result.run_id, list(map(_short, cells.reshape(size, size))), classes)
+
+
+def hard_objects(design: Design, results: Sequence[Result]) -> list[HardObject]:
+    """Those that most answers get wrong. ``results`` begin with the leader."""
+    if not results:
+        return []
+    predicted = np.array([result.outcome.arrays["predicted"][:, design.tested] for result in results])
+    truth = design.data.labels[design.tested]
+    wrong = predicted != truth
+    shares = wrong.mean(axis=(0, 1))
+    return [
+        HardObject(
+            row=int(design.tested[at]),
+            label=int(truth[at]),
+            mistaken_for=int(np.bincount(predicted[..., at][wrong[..., at]]).argmax()),
+            wrong_share=float(shares[at]),
+            wrong_by_leader=float(wrong[0, :, at].mean()),
+        )
+        for at in np.argsort(-shares, kind="stable")[:MOST_LISTED]
+        if shares[at] >= 0.5
+    ]
+
+
+def feature_shares(result: Result, width: int) -> Floats | None:
+    """For each of the table's features, the share of splits that chose it."""
+    arrays = result.outcome.arrays
+    if "chosen" not in arrays:
+        return None
+    return np.bincount(arrays["chosen"], minlength=width) / len(arrays["chosen_counts"])
+
+
+def feature_choice(design: Design, result: Result) -> FeatureChoice | None:
+    names = design.data.feature_names
+    if (shares := feature_shares(result, len(names))) is None:
+        return None
+    ever = int(np.count_nonzero(shares))
+    top = np.argsort(-shares, kind="stable")[: min(ever, MOST_LISTED)].tolist()
+    stability = selection_stability(shares, len(result.outcome.arrays["chosen_counts"]))
+    return FeatureChoice(result.run_id, top, [names[at] for at in top], _short(shares[top]), ever, stability)
+
+
+def _share(part: float, whole: float) -> float | None:
+    return float(part / whole) if whole else None
+
+
+def _short(values: Floats) -> list[float]:
+    return values.round(4).tolist()

@@ -1,0 +1,133 @@
+"""What the tabs of a classification experiment show. Pages read these, so nothing heavy is imported."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from intan.evaluation.results import Score
+
+Judgement = Literal["better", "worse", "equivalent", "cannot_tell"]
+OPPOSITE: dict[Judgement, Judgement] = {"better": "worse", "worse": "better"}
+LEARNING_SHARES = (0.125, 0.25, 0.5, 0.75, 1.0)
+
+
+@dataclass(frozen=True)
+class Validation:
+    """How the rows were really split, which may be more modest than the plan."""
+
+    folds: int
+    repeats: int
+    tested_rows: int
+    groups: int | None
+    classes: list[str]
+    positive: int | None
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The first run against the second. A positive difference favours the first, whatever the measure."""
+
+    first: int
+    second: int
+    difference: Score
+    judgement: Judgement
+    p: float | None  # Adjusted by Holm's method.
+    chance_better: float | None
+    chance_equivalent: float | None
+    chance_worse: float | None
+
+    def reversed(self) -> "Pair":
+        ends = (self.difference.mean, self.difference.high, self.difference.low)
+        mean, low, high = (None if end is None else -end for end in ends)
+        judgement = OPPOSITE.get(self.judgement, self.judgement)
+        chances = self.chance_worse, self.chance_equivalent, self.chance_better
+        return Pair(self.second, self.first, Score(mean, low, high), judgement, self.p, *chances)
+
+
+@dataclass(frozen=True)
+class Pairwise:
+    pairs: list[Pair]  # Among the leading methods.
+    against_baseline: list[Pair]
+    baseline_measure: str
+
+
+@dataclass(frozen=True)
+class Optimism:
+    """The leader's score beside what picking the leader can be expected to give on new objects."""
+
+    apparent: float
+    corrected: Score
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Means over the splits, at evenly spaced points from 0 to 1."""
+
+    run_id: int
+    roc: list[float]  # Sensitivity by share of false alarms.
+    precision: list[float]  # By recall.
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """By bin: the mean chance stated for the positive class, or else the answer, and how often it held."""
+
+    run_id: int
+    stated: list[float]
+    observed: list[float]
+    objects: list[float]
+
+
+@dataclass(frozen=True)
+class ClassScores:
+    objects: int
+    sensitivity: float | None
+    specificity: float | None
+    precision: float | None
+
+
+@dataclass(frozen=True)
+class Confusion:
+    run_id: int
+    counts: list[list[float]]  # True class × answer, averaged over the repeats; empty with too many classes.
+    classes: list[ClassScores]
+
+
+@dataclass(frozen=True)
+class HardObject:
+    row: int
+    label: int
+    mistaken_for: int
+    wrong_share: float  # Of all answers about it, by all methods but the baseline.
+    wrong_by_leader: float
+
+
+@dataclass(frozen=True)
+class FeatureChoice:
+    """The features that a run chose most often, with the share of splits that chose each."""
+
+    run_id: int
+    features: list[int]
+    names: list[str]
+    shares: list[float]
+    ever_chosen: int
+    stability: float | None
+
+
+@dataclass(frozen=True)
+class Findings:
+    """``Conclusion.findings["classification"]``. Lists by run hold the leading runs, best first."""
+
+    validation: Validation
+    pairwise: Pairwise | None
+    optimism: Optimism | None
+    curves: list[Curves]
+    calibration: list[Calibration]
+    confusion: list[Confusion]
+    hard_objects: list[HardObject]
+    features: list[FeatureChoice]
+
+
+@dataclass(frozen=True)
+class LearningPoint:
+    rows: float  # The mean number trained on.
+    score: Score

@@ -1,0 +1,197 @@
+"""Which rows are tested when. ``Splits.arrays["fold"]`` (repeats × rows) holds each row's fold, or -1."""
+
+from dataclasses import replace
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from intan.arrays import Ints
+from intan.data import UNLABELLED, Data
+from intan.evaluation.checks import CLASS_TOO_SMALL, MOST_LEFT_OUT, TOO_MANY_FITS
+from intan.evaluation.plan import Plan
+from intan.evaluation.results import Splits
+from intan.messages import Message, Refusal, counted, phrase
+from intan.tasks.classification.copies import groups_of_copies, groups_of_twins
+from intan.tasks.classification.design import NEVER_TESTED, positive_class
+
+TRIES = 20
+MANY_GROUPS = 300  # Past this, scikit-learn's careful balancing takes seconds and gains nothing.
+
+FEWER_FOLDS = counted(
+    "fewer_folds",
+    "Class {name:q} has only {count} row, so {folds} folds are used in place of {asked}.",
+    "Class {name:q} has only {count} rows, so {folds} folds are used in place of {asked}.",
+)
+FEWER_FOLDS_FOR_GROUPS = counted(
+    "fewer_folds_for_groups",
+    "Class {name:q} occurs in only {count} group, so {folds} folds are used in place of {asked}.",
+    "Class {name:q} occurs in only {count} groups, so {folds} folds are used in place of {asked}.",
+)
+FEWER_FOLDS_FOR_MIX = phrase(
+    "fewer_folds_for_mix",
+    "The groups could not be dealt into {asked} folds that each hold every class, so {folds} folds are used.",
+)
+CLASS_IN_ONE_GROUP = phrase(
+    "class_in_one_group",
+    "Class {name:q} occurs in only one group, so it cannot be both learnt and tested. "
+    "Merge it with another class, drop it, or choose another group column.",
+)
+CANNOT_DEAL = phrase(
+    "cannot_deal_groups",
+    "The groups cannot be dealt into folds that each hold every class. "
+    "Leave one group out at a time instead, or merge the rare classes.",
+)
+FEWER_REPEATS = phrase(
+    "fewer_repeats",
+    "There are few ways to deal these rows, and equal splits count once. Repeats used: {repeats} of {asked}.",
+)
+COPIES_KEPT_TOGETHER = counted(
+    "copies_kept_together",
+    "{count} row is an exact copy of another. Copies are kept together, so none is tested on its twin.",
+    "{count} rows are exact copies of others. Copies are kept together, so none is tested on its twin.",
+)
+TWINS_KEPT_TOGETHER = counted(
+    "twins_kept_together",
+    "The rows ({rows}) look like repeated measurements of {count} object, so nearly equal rows are kept "
+    "together. If you know the objects, name a group column.",
+    "The rows ({rows}) look like repeated measurements of {count} objects, so nearly equal rows are kept "
+    "together. If you know the objects, name a group column.",
+)
+GROUPS_LEFT_OUT = phrase(
+    "groups_left_out", "The rows come in groups, so a whole group is left out at a time, not one row."
+)
+NO_TEST_ROWS = phrase(
+    "no_test_rows",
+    "There are no test rows with a known class. Choose a test table that has the class column.",
+)
+NOT_IN_TRAINING = phrase(
+    "class_not_in_training",
+    "No training row has class {names:orq}, once those that recur in the test table are set aside. "
+    "Use a test table with other objects of the same classes.",
+)
+SHARED_WITH_TEST = counted(
+    "shared_with_test",
+    "{count} training row is not used, because the test table holds its group or its exact copy.",
+    "{count} training rows are not used, because the test table holds their groups or their exact copies.",
+)
+
+
+def split(data: Data, plan: Plan) -> Splits:
+    notices: list[Message] = []
+    if data.groups is None and (sets := groups_of_twins(data)) is not None:
+        data = replace(data, groups=sets)
+        notices.append(TWINS_KEPT_TOGETHER(rows=len(sets), count=sets.max() + 1))
+    if data.groups is None and (copies := groups_of_copies(data, plan.folds)) is not None:
+        data = replace(data, groups=copies)
+        notices.append(COPIES_KEPT_TOGETHER(count=len(copies) - len(np.unique(copies))))
+    if plan.protocol == "test_table":
+        fold = _test_table(data, notices)
+    else:
+        rows = np.flatnonzero(data.labels != UNLABELLED)
+        dealt = _held_out_in_turn(data, plan, rows, notices)
+        fold = np.full((len(dealt), len(data.X)), NEVER_TESTED)
+        fold[:, rows] = dealt
+    positive = positive_class(data, plan)
+    arrays = {"fold": fold, "positive": np.array([] if positive is None else [positive], dtype=np.intp)}
+    return Splits(arrays if data.groups is None else arrays | {"groups": data.groups}, notices)
+
+
+def units_by_class(labels: Ints, groups: Ints | None) -> Ints:
+    """In how many groups, or rows, each class occurs."""
+    return np.bincount(labels if groups is None else np.unique(np.c_[labels, groups], axis=0)[:, 0])
+
+
+def deal(labels: Ints, groups: Ints | None, folds: int, repeats: int, seed: int) -> Ints | None:
+    """Distinct stratified partitions (repeats × rows) whose every fold has every class and only whole groups.
+
+    There are fewer folds if that takes it, and ``None`` comes back if two are too many. Without groups, these
+    are the splits of scikit-learn's ``RepeatedStratifiedKFold`` with the same seed.
+    """
+    _, labels = np.unique(labels, return_inverse=True)
+    for count in range(min(folds, units_by_class(labels, groups).min()), 1, -1):
+        random = np.random.RandomState(seed)
+        distinct: dict[bytes, Ints] = {}
+        for _ in range(repeats + TRIES):
+            fold = _partition(labels, groups, count, random)
+            if len(np.unique(labels * count + fold)) == (labels.max() + 1) * count:
+                first_rows = np.unique(fold, return_index=True)[1]
+                distinct.setdefault(first_rows[fold].tobytes(), fold)
+            if len(distinct) == repeats:
+                break
+        if distinct:
+            return np.array(list(distinct.values()))
+    return None
+
+
+def _partition(labels: Ints, groups: Ints | None, folds: int, random: np.random.RandomState) -> Ints:
+    fold = np.empty(len(labels), dtype=np.intp)
+    if groups is None:
+        parts = StratifiedKFold(folds, shuffle=True, random_state=random).split(labels, labels)
+    else:
+        _, first_rows, group = np.unique(groups, return_index=True, return_inverse=True)
+        if (labels[first_rows][group] == labels).all():
+            # Dealing groups like rows puts each class everywhere.
+            return _partition(labels[first_rows], None, folds, random)[group]
+        if len(first_rows) > MANY_GROUPS:
+            return _dealt_in_turn(labels, group, folds, random)
+        parts = StratifiedGroupKFold(folds, shuffle=True, random_state=random).split(labels, labels, groups)
+    for number, (_, test) in enumerate(parts):
+        fold[test] = number
+    return fold
+
+
+def _dealt_in_turn(labels: Ints, group: Ints, folds: int, random: np.random.RandomState) -> Ints:
+    """Deal the groups round like cards, sorted by the rarest class that each holds."""
+    commonness = np.argsort(np.argsort(np.bincount(labels)))
+    rarest = np.full(group.max() + 1, len(commonness))
+    np.minimum.at(rarest, group, commonness[labels])
+    order = np.lexsort((random.random_sample(len(rarest)), rarest))
+    return (np.argsort(order) % folds)[group]
+
+
+def _held_out_in_turn(data: Data, plan: Plan, rows: Ints, notices: list[Message]) -> Ints:
+    labels, groups = data.labels[rows], None if data.groups is None else data.groups[rows]
+    units = units_by_class(labels, groups)
+    fewest = int(units[units > 0].min())
+    rarest = data.classes[int(np.argmax(units == fewest))]
+    if fewest < 2 and groups is None:
+        raise Refusal(CLASS_TOO_SMALL(names=[rarest], count=1))
+    if fewest < 2:
+        raise Refusal(CLASS_IN_ONE_GROUP(name=rarest))
+
+    if plan.protocol in ("leave_one_out", "leave_one_group_out"):
+        if plan.protocol == "leave_one_out" and groups is not None:
+            notices.append(GROUPS_LEFT_OUT())
+        names, fold = np.unique(rows if groups is None else groups, return_inverse=True)
+        if len(names) > MOST_LEFT_OUT:
+            raise Refusal(TOO_MANY_FITS(fits=len(names), limit=MOST_LEFT_OUT), "protocol")
+        return fold[None, :]
+
+    asked = 2 if plan.protocol == "halves" else plan.folds
+    dealt = deal(labels, groups, asked, plan.repeats, plan.seed)
+    if dealt is None:
+        raise Refusal(CANNOT_DEAL())
+    folds = int(dealt.max()) + 1
+    if folds < min(asked, fewest):
+        notices.append(FEWER_FOLDS_FOR_MIX(asked=asked, folds=folds))
+    elif folds < asked:
+        lowered = FEWER_FOLDS if groups is None else FEWER_FOLDS_FOR_GROUPS
+        notices.append(lowered(name=rarest, count=fewest, folds=folds, asked=asked))
+    if len(dealt) < plan.repeats:
+        notices.append(FEWER_REPEATS(repeats=len(dealt), asked=plan.repeats))
+    return dealt
+
+
+def _test_table(data: Data, notices: list[Message]) -> Ints:
+    labelled = data.labels != UNLABELLED
+    if data.test is None or not (data.test & labelled).any():
+        raise Refusal(NO_TEST_ROWS(), "protocol")
+    tested, training = data.test & labelled, ~data.test & labelled
+    if data.groups is not None:
+        shared = training & np.isin(data.groups, data.groups[tested])
+        training &= ~shared
+        if shared.any():
+            notices.append(SHARED_WITH_TEST(count=shared.sum()))
+    if (unseen := np.setdiff1d(data.labels[labelled], data.labels[training])).size:
+        raise Refusal(NOT_IN_TRAINING(names=[data.classes[label] for label in unseen]))
+    return np.where(tested, 0, NEVER_TESTED)[None, :]

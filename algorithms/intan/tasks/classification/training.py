@@ -1,0 +1,133 @@
+"""Fit a candidate on some rows, tuning it on those rows alone, and ask it about others."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from intan.arrays import Floats, Ints
+from intan.data import UNLABELLED, Data
+from intan.evaluation import grids
+from intan.evaluation.measures import MEASURES
+from intan.evaluation.pipeline import (
+    fit_method,
+    fit_pipeline,
+    fit_preparation,
+    inputs,
+    transformed,
+    usable_rows,
+)
+from intan.evaluation.plan import OF_SELECTOR, Candidate, Plan
+from intan.messages import Refusal, phrase
+from intan.methods.ties import first_best
+from intan.notices import collected_notices, notify
+from intan.tasks.classification.design import positive_class
+from intan.tasks.classification.measure_phrases import DEFAULT_MEASURE, OF_ONE_CLASS
+from intan.tasks.classification.scoring import FROM_SCORES, Answers
+from intan.tasks.classification.splits import deal
+
+INNER_FOLDS = 3
+
+NOT_FINITE = phrase("scores_not_finite", "{method} gave scores that are not finite numbers.")
+NOT_TUNED = phrase(
+    "not_tuned", "A class is too small to be split again for tuning, so the default settings were used."
+)
+SETTINGS_SKIPPED = phrase("tuning_skipped", "Tuning skipped the settings that could not be fitted: {cause}")
+
+
+@dataclass(frozen=True)
+class Trained:
+    pipeline: Pipeline
+    rows: Ints  # Those that it was fitted on.
+    settings: dict[str, Any]  # What tuning chose.
+
+
+def train(candidate: Candidate, data: Data, plan: Plan, rows: Ints, *, expect_gaps: bool = False) -> Trained:
+    rows = usable_rows(candidate, data, rows)
+    settings = _tuned(candidate, data, plan, rows) if candidate.tune else {}
+    pipeline = fit_pipeline(candidate.with_values(settings), data, rows, plan.seed, expect_gaps=expect_gaps)
+    return Trained(pipeline, rows, settings)
+
+
+def answer(pipeline: Pipeline, candidate: Candidate, X: Any, classes: int) -> tuple[Ints, Floats | None]:
+    """Each row's class and, if the method has any, its scores for all classes: probabilities where it can."""
+    X = transformed(pipeline.steps[:-1], X)
+    return pipeline[-1].predict(X), _scores(pipeline[-1], candidate, X, classes)
+
+
+def _scores(method: Any, candidate: Candidate, X: Any, classes: int) -> Floats | None:
+    chances = "probabilities" in candidate.entry.capabilities
+    if not chances and hasattr(method, "decision_function"):
+        own = method.decision_function(X)
+        own = np.column_stack([-own, own]) if own.ndim == 1 else own
+    elif hasattr(method, "predict_proba"):
+        own = method.predict_proba(X)
+    else:
+        return None
+    if not np.isfinite(own).all():
+        raise Refusal(NOT_FINITE(method=candidate.entry.title))
+    scores = np.full((len(own), classes), min(own.min(), 0.0), dtype=np.float64)  # For a class with no rows.
+    scores[:, method.classes_] = own
+    return scores
+
+
+def _tuned(candidate: Candidate, data: Data, plan: Plan, rows: Ints) -> dict[str, Any]:
+    """The first of the settings with the best mean score over inner folds, which keep groups whole."""
+    grid = grids.combinations(candidate, grids.search_space(candidate))
+    known = rows[data.labels[rows] != UNLABELLED]
+    groups = None if data.groups is None else data.groups[known]
+    dealt = deal(data.labels[known], groups, INNER_FOLDS, 1, plan.seed)
+    if dealt is None:
+        notify(NOT_TUNED())
+        return {}
+    search = _Search(candidate, data, plan, grid, failures={})
+    totals = np.zeros(len(grid))
+    with collected_notices():  # Those of settings that lose would only mislead.
+        for number in range(dealt.max() + 1):
+            test = known[dealt[0] == number]
+            totals += search.scores(rows[~data.akin_to(test)[rows]], test)
+    if len(search.failures) == len(grid):
+        raise search.failures[0]
+    if search.failures:
+        failure = next(iter(search.failures.values()))
+        notify(SETTINGS_SKIPPED(cause=failure.message if isinstance(failure, Refusal) else str(failure)))
+    return grid[first_best(totals)]
+
+
+@dataclass(frozen=True)
+class _Search:
+    candidate: Candidate
+    data: Data
+    plan: Plan
+    grid: list[dict[str, Any]]
+    failures: dict[int, ValueError]
+
+    def scores(self, training: Ints, test: Ints) -> Floats:
+        """Each setting's score on one split. Settings with the same selector share one preparation."""
+        data, seed, classes = self.data, self.plan.seed, len(self.data.classes)
+        # Sensitivity alone would be won by calling everything positive.
+        key = DEFAULT_MEASURE if self.plan.measure in (None, *OF_ONE_CLASS) else str(self.plan.measure)
+        positive = positive_class(data, self.plan)
+        selectors = [
+            repr([value for name, value in settings.items() if name.startswith(OF_SELECTOR)])
+            for settings in self.grid
+        ]
+        found, prepared_for = np.full(len(self.grid), -np.inf), None
+        for position in sorted(set(range(len(self.grid))) - self.failures.keys(), key=selectors.__getitem__):
+            variant = self.candidate.with_values(self.grid[position])
+            try:
+                if selectors[position] != prepared_for:
+                    steps, X = fit_preparation(variant, data, training, seed)
+                    held_out, prepared_for = (
+                        transformed(steps, inputs(variant, data, test)),
+                        selectors[position],
+                    )
+                method = fit_method(variant, data, training, seed, steps, X)
+                scores = _scores(method, variant, held_out, classes) if key in FROM_SCORES else None
+                answers = Answers(data.labels[test], method.predict(held_out), scores, classes, positive)
+            except ValueError as error:
+                self.failures[position] = error
+            else:
+                found[position] = MEASURES[key].sign * np.nan_to_num(answers.measured(key)[0])
+        return found

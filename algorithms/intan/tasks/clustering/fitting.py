@@ -1,0 +1,69 @@
+"""A candidate fitted to a whole table, without a look at its classes."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+
+from intan.arrays import Floats, Ints
+from intan.data import Data
+from intan.evaluation.pipeline import Steps, fit_method, fit_preparation
+from intan.evaluation.plan import Candidate
+from intan.messages import Refusal, counted, phrase
+from intan.methods.cluster_count.quick import quick_count
+from intan.methods.clustering.checks import count_distinct
+from intan.notices import notify
+
+COUNT = "n_clusters"
+
+ALL_ROWS_EQUAL = phrase(
+    "clustering_all_rows_equal", "All rows have the same feature values, so there is nothing to group."
+)
+COUNT_CHOSEN = counted(
+    "clustering_count_chosen",
+    "No number of clusters was given and this method cannot find it. It was asked for {count} cluster, "
+    "the number at which round clusters fit the data best (by silhouette).",
+    "No number of clusters was given and this method cannot find it. It was asked for {count} clusters, "
+    "the number at which round clusters fit the data best (by silhouette).",
+)
+
+
+def takes_count(candidate: Candidate) -> bool:
+    return COUNT in candidate.entry.defaults
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """A table as one candidate's method sees it, ready to be clustered many times."""
+
+    data: Data
+    candidate: Candidate
+    seed: int
+    steps: Steps
+    X: Floats
+
+    def fitted(self, X: Floats, n_clusters: int | None = None) -> Any:
+        """The method alone, fitted on prepared rows; with ``n_clusters`` in place of the candidate's own."""
+        candidate = self.candidate.with_values({} if n_clusters is None else {COUNT: n_clusters})
+        return fit_method(candidate, self.data, np.arange(len(X)), self.seed, self.steps, X)
+
+    def labels(self, X: Floats, n_clusters: int | None = None) -> Ints:
+        return np.asarray(self.fitted(X, n_clusters).labels_, dtype=np.intp)
+
+    def pipeline(self) -> Pipeline:
+        """Fitted on every row. A number of clusters neither given nor found is chosen, with a notice."""
+        count = None
+        given = any(self.candidate.params.get(name) is not None for name in (COUNT, "radius"))
+        if takes_count(self.candidate) and not given and "finds_k" not in self.candidate.entry.capabilities:
+            count = quick_count(self.X, self.seed)
+            notify(COUNT_CHOSEN(count=count))
+        return Pipeline([*self.steps, ("method", self.fitted(self.X, count))])
+
+
+def prepare(candidate: Candidate, data: Data, seed: int, *, expect_gaps: bool = False) -> Prepared:
+    blind = replace(data, y=None, classes=(), groups=None)
+    steps, X = fit_preparation(candidate, blind, np.arange(len(data.X)), seed, expect_gaps=expect_gaps)
+    if count_distinct(X, 2) < 2:
+        raise Refusal(ALL_ROWS_EQUAL())
+    return Prepared(blind, candidate, seed, steps, X)

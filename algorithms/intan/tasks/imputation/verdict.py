@@ -1,0 +1,74 @@
+"""The answer in a few sentences."""
+
+from collections.abc import Sequence
+from itertools import compress
+
+import numpy as np
+
+from intan.arrays import Mask
+from intan.evaluation.results import Measure, Verdict
+from intan.messages import Message, phrase
+from intan.statistics.corrected import SIGNIFICANT, SURE, holm
+from intan.tasks.imputation import phrases
+from intan.tasks.imputation.scores import Error
+
+NO_SIGNAL = phrase(
+    "gaps_no_signal",
+    "No method restores hidden cells clearly better than one typical value for each column, whose {measure} "
+    "is {chance} standard deviations. Filled values would tell little about their own rows.",
+)
+LEADS = phrase(
+    "gaps_leads",
+    "{leader} came closest to the hidden cells: its {measure} is {score} standard deviations "
+    "({low} to {high}), against {chance} for one typical value for each column.",
+)
+LEADER_UNSURE = phrase("gaps_leader_unsure", "That gain may be luck, while the gain of {others} is clear.")
+CANNOT_TELL = phrase("gaps_cannot_tell", "These data cannot tell it apart from {others:or}.")
+EQUIVALENT = phrase("gaps_equivalent", "It differs from {others} by less than {negligible}.")
+BEATS_ALL = phrase("gaps_beats_all", "It is clearly better than every other method.")
+
+
+def verdict(
+    titles: Sequence[Message], errors: Sequence[Error], chance: Error, measure: Measure, negligible: float
+) -> Verdict:
+    """Of the methods, best first and without the baseline.
+
+    They must beat ``chance`` and not just the median, which in a skewed column any mean would do.
+    """
+    if not errors:
+        return Verdict("descriptive", [phrases.ONLY_THE_MEDIAN()])
+    signal = _clearly_above_zero([chance - error for error in errors], len(errors))
+    if not signal.any():
+        return Verdict("no_signal", [NO_SIGNAL(measure=measure.name, chance=chance.value)])
+    best = errors[0].score(least=0)
+    lead = LEADS(
+        leader=titles[0],
+        measure=measure.name,
+        score=best.mean,
+        low=best.low,
+        high=best.high,
+        chance=chance.value,
+    )
+    if not signal[0]:
+        return Verdict("tie", [lead, LEADER_UNSURE(others=list(compress(titles, signal)))])
+
+    lags = [error - errors[0] for error in errors[1:]]
+    # The leader was picked by its score, so every pair counts as a test.
+    behind = _clearly_above_zero(lags, len(errors) * (len(errors) - 1) // 2)
+    equal, close = [], []
+    for title, lag, beaten in zip(titles[1:], lags, behind, strict=True):
+        if lag.estimate.chances(negligible)[1] >= SURE:
+            equal.append(title)
+        elif not beaten:
+            close.append(title)
+    ties = [CANNOT_TELL(others=close)] if close else []
+    ties += [EQUIVALENT(others=equal, negligible=negligible)] if equal else []
+    if ties:
+        return Verdict("tie", [lead, *ties])
+    return Verdict("winner", [lead, BEATS_ALL()] if lags else [lead])
+
+
+def _clearly_above_zero(differences: Sequence[Error], tests: int) -> Mask:
+    p = np.ones(tests)
+    p[: len(differences)] = [each.estimate.p if each.value > 0 else 1 for each in differences]
+    return holm(p)[: len(differences)] < SIGNIFICANT

@@ -1,1 +1,0 @@
-"""Each module has a tuple `SAMPLES` of `app.demo.sample.Sample`."""

@@ -1,1 +1,0 @@
-"""The tabs of the Experiment page. Each module has a tuple `TABS` of `app.experiments.context.Tab`."""

@@ -1,0 +1,1 @@
+"""Settings, the store, blobs, jobs and web plumbing."""

@@ -1,0 +1,45 @@
+"""Blobs as local files named by their hash, for memory-mapping. Any of them may be deleted at any time."""
+
+import os
+import time
+from contextlib import suppress
+from pathlib import Path
+from uuid import uuid4
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from intan_app.core.blobs.models import Blob
+from intan_app.core.blobs.service import chunks
+from intan_app.core.settings import settings
+
+
+def path(db: Session, blob: Blob) -> Path:
+    cached = settings().folder("cache") / (blob.sha256 or "empty")
+    with suppress(FileNotFoundError):
+        os.utime(cached)  # Unlike touch, it cannot leave an empty file in place of one just trimmed.
+        return cached
+    partial = cached.with_suffix(f".{uuid4().hex}")
+    try:
+        with partial.open("wb") as file:
+            file.writelines(chunks(db, blob))
+            file.flush()
+            os.fsync(file.fileno())  # A power cut must not leave a wrong file under the right name.
+        return partial.replace(cached)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def trim(db: Session) -> None:
+    """Drop the files of deleted blobs, then the least recently used ones beyond the size limit."""
+    in_use_since = time.time() - settings().job_seconds
+    room = settings().cache_bytes
+    with suppress(FileNotFoundError):  # Another process is trimming too.
+        files = [(file.stat(), file) for file in settings().folder("cache").iterdir()]
+        # Asked after the listing, so that a blob stored meanwhile keeps its file.
+        stored = set(db.scalars(select(Blob.sha256)))
+        for facts, file in sorted(files, key=lambda pair: -pair[0].st_mtime):
+            room -= facts.st_size
+            idle = facts.st_mtime < in_use_since
+            if file.stem not in stored or (idle and (room < 0 or file.suffix)):
+                file.unlink()

@@ -1,0 +1,58 @@
+"""Write blobs chunk by chunk, and read them back."""
+
+import hashlib
+import io
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy.orm import Session
+
+from intan.evaluation.results import Arrays
+from intan_app.core.blobs.models import Blob, Chunk
+from intan_app.core.store.base import now
+
+CHUNK_BYTES = 4 * 2**20
+UNPUBLISHED_GRACE = timedelta(hours=1)
+
+
+def put(db: Session, source: IO[bytes]) -> Blob:
+    """Store the bytes. Each chunk is committed, so call this before changing anything else in ``db``."""
+    blob, digest = Blob(size=0), hashlib.sha256()
+    db.add(blob)
+    for position, data in enumerate(iter(lambda: source.read(CHUNK_BYTES), b"")):
+        digest.update(data)
+        blob.size, blob.sha256, blob.written_at = blob.size + len(data), digest.hexdigest(), now()
+        db.flush()
+        db.execute(insert(Chunk), {"blob_id": blob.id, "position": position, "data": data})
+        db.commit()
+    db.commit()
+    return blob
+
+
+def chunks(db: Session, blob: Blob) -> Iterator[bytes]:
+    for position in range(-(-blob.size // CHUNK_BYTES)):
+        yield db.scalars(select(Chunk.data).filter_by(blob_id=blob.id, position=position)).one()
+
+
+def put_arrays(db: Session, arrays: Arrays) -> Blob:
+    packed = io.BytesIO()
+    np.savez_compressed(packed, allow_pickle=False, **arrays)
+    packed.seek(0)
+    return put(db, packed)
+
+
+def arrays(db: Session, blob: Blob) -> dict[str, NDArray[Any]]:
+    with np.load(io.BytesIO(b"".join(chunks(db, blob))), allow_pickle=False) as packed:
+        return dict(packed)
+
+
+def sweep(db: Session, among: ColumnElement[bool] | None = None) -> None:
+    """Delete blobs that nothing refers to: those ``among``, else all too old to be still on their way in."""
+    among = Blob.written_at < now() - UNPUBLISHED_GRACE if among is None else among
+    for blob_id in db.scalars(select(Blob.id).where(among, Blob.unreferenced())).all():
+        db.execute(delete(Blob).where(Blob.id == blob_id, Blob.unreferenced()))
+        db.commit()

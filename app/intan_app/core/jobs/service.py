@@ -1,0 +1,61 @@
+"""What features do with jobs: declare a kind, queue one, release or cancel it."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from sqlalchemy import event, select, update
+from sqlalchemy.orm import Session
+
+from intan_app.core.jobs import wakeup
+from intan_app.core.jobs.models import UNFINISHED, Job
+from intan_app.core.store.expressions import database_clock
+from intan_app.team.projects.models import Project
+
+KINDS: dict[str, "JobKind"] = {}
+
+
+@dataclass(frozen=True)
+class JobKind:
+    """Declared in a feature's ``service.py``."""
+
+    name: str
+    work: str  # "<feature>.jobs:function", called with an Assignment in a fresh process.
+    quick: bool = False  # A person is waiting, so it may take a worker's reserved slot.
+    # Runs in the transaction that makes it done or failed.
+    ended: Callable[[Session, Job], None] | None = None
+
+    def __post_init__(self) -> None:
+        KINDS[self.name] = self
+
+
+def lock_project(db: Session, project_id: int) -> None:
+    """Taken before any job of the project ends, so that "was that the last one?" has one answer."""
+    db.execute(select(Project.id).where(Project.id == project_id).with_for_update(key_share=True))
+
+
+def enqueue(db: Session, kind: JobKind, project_id: int, user_id: int | None, *, held: bool = False) -> Job:
+    job = Job(
+        kind=kind.name, quick=kind.quick, project_id=project_id, user_id=user_id, held=held, status="queued"
+    )
+    db.add(job)
+    db.info["wake"] = True
+    return job
+
+
+def release(db: Session, jobs: Iterable[Job]) -> None:
+    for job in jobs:
+        job.held = False
+    db.info["wake"] = True
+
+
+def cancel(db: Session, jobs: Iterable[Job]) -> None:
+    """End the jobs now. A worker that is running one finds out at its next heartbeat."""
+    db.flush()
+    unfinished = update(Job).where(Job.id.in_([job.id for job in jobs]), Job.status.in_(UNFINISHED))
+    db.execute(unfinished.values(status="cancelled", ended=database_clock()))
+
+
+@event.listens_for(Session, "after_commit")
+def _wake_workers(db: Session) -> None:
+    if db.info.pop("wake", False):
+        wakeup.wanted.set()

@@ -1,0 +1,91 @@
+"""The schema's version, and bringing a store up to it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+
+from alembic import command
+from alembic.config import Config
+from alembic.runtime.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import Connection, MetaData, func, select
+
+from intan.discovery import modules_in
+from intan.messages import Refusal, phrase
+from intan.resources import resource
+from intan_app.core.store.base import Base
+from intan_app.core.store.connection import Store, store
+
+MIGRATION_LOCK = 0x1A7A
+
+STORE_NEWER = phrase(
+    "store_newer",
+    "This store was written by a newer IntAn and has been left untouched. Upgrade IntAn to open it.",
+)
+STORE_OLDER = phrase("store_older", "The database needs upgrading. Stop the workers and run `intan migrate`.")
+
+
+def load_models() -> MetaData:
+    modules_in("intan_app", "*/*/models.py")
+    return Base.metadata
+
+
+def alembic_config() -> Config:
+    config = Config()
+    config.set_main_option("script_location", str(resource("migrations")).replace("%", "%%"))
+    return config
+
+
+def ready_store() -> Store:
+    """The store, fit for use. A shared database that holds data is upgraded only on request."""
+    load_models()
+    with store().reader.connect() as connection:
+        revision = revision_of(connection)
+    if revision != _scripts().get_current_head():
+        if revision is not None and not store().is_sqlite:
+            raise Refusal(STORE_OLDER())
+        migrate(store())
+    return store()
+
+
+def migrate(store: Store) -> None:
+    with altering(store) as connection:
+        upgrade(connection)
+
+
+@contextmanager
+def altering(store: Store) -> Iterator[Connection]:
+    """One transaction for changes to the schema, so that a failure leaves the store as it was."""
+    with store.writer.connect() as connection:
+        if store.is_sqlite:
+            # SQLite alters a table by dropping it, which would otherwise delete the rows that refer to it.
+            connection.connection.cursor().execute("PRAGMA foreign_keys = OFF")
+            connection.detach()
+        with connection.begin():
+            if not store.is_sqlite:
+                connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+            revision_of(connection)
+            yield connection
+
+
+def upgrade(connection: Connection, target: str = "head") -> None:
+    config = alembic_config()
+    config.attributes["connection"] = connection
+    command.upgrade(config, target)
+
+
+def revision_of(connection: Connection) -> str | None:
+    """``None`` for an empty database. One from a newer IntAn is refused."""
+    revision = MigrationContext.configure(connection).get_current_revision()
+    if revision is not None and not is_known(revision):
+        raise Refusal(STORE_NEWER())
+    return revision
+
+
+def is_known(revision: str) -> bool:
+    return any(script.revision == revision for script in _scripts().walk_revisions())
+
+
+@cache
+def _scripts() -> ScriptDirectory:
+    return ScriptDirectory.from_config(alembic_config())

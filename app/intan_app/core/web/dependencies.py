@@ -1,0 +1,67 @@
+"""The request's transaction, and the parameter types that many routes take."""
+
+import threading
+import time
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
+from typing import Annotated, Protocol
+
+from fastapi import Depends, Path, Query, Request
+from fastapi.concurrency import contextmanager_in_threadpool
+from pydantic import Field, StringConstraints
+from sqlalchemy.orm import Session
+
+from intan_app.core.jobs.models import UNFINISHED, Status
+from intan_app.core.store.connection import stop_writing, store
+
+SAFE_METHODS = ("GET", "HEAD")
+LARGEST_ID = 2**31 - 1
+LONGEST_PROSE = 10_000
+NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it.
+
+
+async def _transaction(request: Request) -> AsyncIterator[Session]:
+    async with AsyncExitStack() as stack:
+        if request.method in SAFE_METHODS:  # Opening and closing a reader never waits, so it needs no thread.
+            db = stack.enter_context(store().reading())
+        else:
+            db = await stack.enter_async_context(contextmanager_in_threadpool(store().writing()))
+        request.state.db = db  # For slots, which read what they show themselves.
+        yield db
+
+
+# Function scope commits before the response leaves.
+Db = Annotated[Session, Depends(_transaction, scope="function")]
+Id = Annotated[int, Field(ge=1, le=LARGEST_ID)]
+PathId = Annotated[int, Path(ge=1, le=LARGEST_ID)]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=NO_NUL)]
+Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_PROSE, pattern=NO_NUL)]
+Wait = Annotated[
+    float, Query(ge=0, allow_inf_nan=False, description="Hold the reply until it ends, or this many seconds.")
+]
+
+THREADS = 200
+LONGEST_WAIT_SECONDS = 3600
+_waiting_room = threading.Semaphore(THREADS // 2)
+
+
+class HasStatus(Protocol):
+    @property
+    def status(self) -> Status: ...
+
+
+def wait_until_ended(db: Session, subject: HasStatus, seconds: float) -> None:
+    """Serve ``?wait=``, holding no connection meanwhile. When too many wait, the reply is not held."""
+    db.flush()
+    if not seconds or subject.status not in UNFINISHED or not _waiting_room.acquire(blocking=False):
+        return
+    try:
+        started = time.monotonic()
+        while subject.status in UNFINISHED and (waited := time.monotonic() - started) < min(
+            seconds, LONGEST_WAIT_SECONDS
+        ):
+            stop_writing(db)
+            time.sleep(min(0.03 + waited / 50, 0.5))
+            db.expire_all()
+    finally:
+        _waiting_room.release()

@@ -1,0 +1,49 @@
+"""View models that every feature uses."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import Depends, Query
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy import Select
+from sqlalchemy.orm import Session
+
+from intan_app.core.store.base import Record
+from intan_app.core.web.dependencies import LARGEST_ID
+
+Item = TypeVar("Item")
+
+
+class Body(BaseModel):
+    """A request's body. A misspelt field is refused, never ignored."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class Listing(BaseModel, Generic[Item]):
+    items: list[Item]
+    next: str | None = None
+
+
+class Pager:
+    """``?limit=&cursor=`` over rows, newest first."""
+
+    def __init__(
+        self,
+        limit: Annotated[int, Query(ge=1, le=1000)] = 50,
+        cursor: Annotated[int | None, Query(ge=0, le=LARGEST_ID)] = None,
+    ) -> None:
+        self.limit, self.cursor = limit, cursor
+
+    def list(self, db: Session, query: Select[Any], view: Callable[[Any], Item]) -> Listing[Item]:
+        model: type[Record] = query.column_descriptions[0]["entity"]
+        if self.cursor is not None:
+            query = query.where(model.id < self.cursor)
+        rows = db.scalars(query.order_by(model.id.desc()).limit(self.limit + 1)).all()
+        more = len(rows) > self.limit
+        return Listing(
+            items=[view(row) for row in rows[: self.limit]], next=str(rows[-2].id) if more else None
+        )
+
+
+Paging = Annotated[Pager, Depends()]

@@ -1,0 +1,59 @@
+"""Jinja2, with the functions that every template may call."""
+
+import shlex
+from functools import cache
+from typing import Any
+
+from babel import Locale
+from babel.numbers import get_decimal_symbol
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from pydantic_core import to_json
+
+from intan import i18n
+from intan.notation import ago, duration, number
+from intan.resources import resource
+from intan_app.core.web.addresses import API_PREFIX, full_link
+from intan_app.core.web.static import static_url
+
+
+def curl(request: Request, path: str, body: Any = None) -> str:
+    """A shell command for an API call, in which users' text stays text."""
+    url = full_link(request, API_PREFIX + path)
+    lines = [f'curl {shlex.quote(url)} -H "Authorization: Bearer $INTAN_TOKEN"']
+    if body is not None:
+        lines.append(f"-H 'Content-Type: application/json' -d {shlex.quote(to_json(body).decode())}")
+    return " \\\n  ".join(lines)
+
+
+@cache
+def slot(name: str) -> list[str]:
+    """The templates ``<feature>/slots/<name>.html``, through which one feature appears on another's page."""
+    return environment().list_templates(filter_func=lambda path: path.endswith(f"/slots/{name}.html"))
+
+
+@cache
+def environment() -> Environment:
+    loader = FileSystemLoader(resource("templates"))
+    jinja = Environment(
+        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    jinja.policies["json.dumps_function"] = lambda value, **_: to_json(value, inf_nan_mode="null").decode()
+    jinja.filters |= {"number": number, "duration": duration, "ago": ago, "say": i18n.say}
+    jinja.globals |= {
+        "_": i18n._,
+        "ngettext": i18n.ngettext,
+        "language": lambda: i18n.reader.get().code,
+        "decimal_mark": lambda: get_decimal_symbol(i18n.reader.get().code),
+        "languages": {code: Locale(code).get_display_name() for code in i18n.LANGUAGES},
+        "curl": curl,
+        "slot": slot,
+        "static": static_url,
+    }
+    return jinja
+
+
+def render(request: Request, template: str, /, status_code: int = 200, **context: Any) -> HTMLResponse:
+    shared = {"request": request, "me": None, "csrf_token": ""} | request.scope.get("state", {})
+    return HTMLResponse(environment().get_template(template).render(shared | context), status_code)

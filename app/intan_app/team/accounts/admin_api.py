@@ -1,0 +1,44 @@
+"""What an administrator does with accounts."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+from sqlalchemy import select
+
+from intan_app.core.errors import NotFound
+from intan_app.core.web.addresses import full_link
+from intan_app.core.web.dependencies import Db, PathId
+from intan_app.core.web.schemas import Listing, Paging
+from intan_app.team.accounts import service
+from intan_app.team.accounts.identity import Admin
+from intan_app.team.accounts.models import User
+from intan_app.team.accounts.schemas import LinkView, UserChange, UserView
+
+router = APIRouter(tags=["Administration"])
+
+
+def _managed(id: PathId, _admin: Admin, db: Db) -> User:
+    user = db.get(User, id)
+    if user is None:
+        raise NotFound
+    return user
+
+
+ManagedUser = Annotated[User, Depends(_managed)]
+
+
+@router.get("/users")
+def list_users(_admin: Admin, paging: Paging, db: Db) -> Listing[UserView]:
+    return paging.list(db, select(User), UserView.of)
+
+
+@router.patch("/users/{id}")
+def change_user(user: ManagedUser, body: UserChange, db: Db) -> UserView:
+    service.change_rights(db, user, body.model_dump(exclude_none=True))
+    return UserView.of(user)
+
+
+@router.post("/users/{id}/password-link", status_code=201)
+def make_password_link(user: ManagedUser, request: Request, db: Db) -> LinkView:
+    """A single-use link at which the user chooses a new password."""
+    return LinkView(link=full_link(request, service.issue_link(db, "password", user)))

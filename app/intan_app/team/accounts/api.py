@@ -1,0 +1,77 @@
+from fastapi import APIRouter, Request, Response
+from sqlalchemy import select
+
+from intan.messages import Refusal, phrase
+from intan_app.core.errors import NotFound, NotSignedIn
+from intan_app.core.web.dependencies import Db, PathId
+from intan_app.core.web.schemas import Listing, Paging
+from intan_app.team.accounts import service
+from intan_app.team.accounts.identity import SESSION_COOKIE, CurrentCredential, CurrentUser, start_session
+from intan_app.team.accounts.models import Credential
+from intan_app.team.accounts.schemas import NewToken, PasswordChange, SignIn, TokenView, UserView, Welcome
+
+router = APIRouter(tags=["Accounts"])
+
+WRONG_CURRENT_PASSWORD = phrase("wrong_current_password", "That is not your current password.")
+
+
+@router.post("/session")
+def sign_in(body: SignIn, request: Request, response: Response, db: Db) -> UserView:
+    user = service.check_password(db, body.name, body.password, _address(request))
+    start_session(request, response, db, user)
+    return UserView.of(user)
+
+
+@router.delete("/session", status_code=204)
+def sign_out(credential: CurrentCredential, response: Response, db: Db) -> None:
+    if credential.kind == "session":
+        db.delete(credential)
+        response.delete_cookie(SESSION_COOKIE)
+
+
+@router.post("/welcome")
+def use_link(body: Welcome, request: Request, response: Response, db: Db) -> UserView:
+    """Choose a password with a single-use link's token, and sign in."""
+    user = service.use_link(db, body.token, body.name or "", body.password)
+    start_session(request, response, db, user)
+    return UserView.of(user)
+
+
+@router.get("/me")
+def get_me(user: CurrentUser) -> UserView:
+    return UserView.of(user)
+
+
+@router.post("/me/password", status_code=204)
+def change_password(
+    body: PasswordChange, user: CurrentUser, request: Request, response: Response, db: Db
+) -> None:
+    """Signs out every other browser. API tokens go on working."""
+    try:
+        service.check_password(db, user.name, body.current, _address(request))
+    except NotSignedIn:
+        raise Refusal(WRONG_CURRENT_PASSWORD(), "current") from None
+    service.set_password(db, user, body.password)
+    start_session(request, response, db, user)
+
+
+@router.get("/tokens")
+def list_tokens(user: CurrentUser, paging: Paging, db: Db) -> Listing[TokenView]:
+    return paging.list(db, select(Credential).filter_by(user_id=user.id, kind="api"), TokenView.of)
+
+
+@router.post("/tokens", status_code=201)
+def create_token(body: NewToken, user: CurrentUser, db: Db) -> TokenView:
+    return TokenView.of(*service.issue_credential(db, user, "api", body.name))
+
+
+@router.delete("/tokens/{id}", status_code=204)
+def revoke_token(id: PathId, user: CurrentUser, db: Db) -> None:
+    credential = db.scalar(select(Credential).filter_by(id=id, user_id=user.id, kind="api"))
+    if credential is None:
+        raise NotFound
+    db.delete(credential)
+
+
+def _address(request: Request) -> str:
+    return request.client.host if request.client else ""

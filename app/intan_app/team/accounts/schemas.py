@@ -1,0 +1,63 @@
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import BaseModel, StringConstraints
+
+from intan_app.core.web.dependencies import Name
+from intan_app.core.web.schemas import Body
+from intan_app.team.accounts.models import Credential, User
+
+Secret = Annotated[str, StringConstraints(max_length=1000)]
+
+
+class SignIn(Body):
+    name: Name
+    password: Secret
+
+
+class Welcome(Body):
+    token: Secret
+    name: Name | None = None
+    password: Secret
+
+
+class NewToken(Body):
+    name: Name
+
+
+class PasswordChange(Body):
+    current: Secret
+    password: Secret
+
+
+class UserChange(Body):
+    is_admin: bool | None = None
+    disabled: bool | None = None
+    may_upload_code: bool | None = None
+
+
+class LinkView(BaseModel):
+    link: str
+
+
+class UserView(BaseModel):
+    id: int
+    name: str
+    is_admin: bool
+    disabled: bool
+    may_upload_code: bool
+
+    @classmethod
+    def of(cls, user: User) -> Self:
+        return cls.model_validate(user, from_attributes=True)
+
+
+class TokenView(BaseModel):
+    id: int
+    name: str
+    created_at: datetime
+    token: str | None = None  # Only in the reply that creates it.
+
+    @classmethod
+    def of(cls, credential: Credential, token: str | None = None) -> Self:
+        return cls(id=credential.id, name=credential.name, created_at=credential.created_at, token=token)

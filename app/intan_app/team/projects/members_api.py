@@ -1,0 +1,117 @@
+from fastapi import APIRouter, Request, Response
+from sqlalchemy import select
+
+from intan.messages import Refusal, phrase
+from intan_app.core.errors import Forbidden, NotFound
+from intan_app.core.jobs.service import lock_project
+from intan_app.core.store.base import now
+from intan_app.core.web.addresses import full_link
+from intan_app.core.web.dependencies import Db, PathId
+from intan_app.core.web.schemas import Listing, Paging
+from intan_app.team.accounts import service as accounts
+from intan_app.team.accounts.identity import Admin, CurrentUser, start_session
+from intan_app.team.accounts.schemas import UserView
+from intan_app.team.projects import members, service
+from intan_app.team.projects.access import OwnedProject, ViewableProject
+from intan_app.team.projects.models import Invitation, Project
+from intan_app.team.projects.schemas import (
+    Acceptance,
+    GivenRole,
+    InvitationView,
+    MemberView,
+    NewMember,
+    SignUp,
+)
+
+router = APIRouter(tags=["Projects"])
+
+NOT_A_USER = phrase("not_a_user", "There is no user named {name:q}. An administrator can invite them.")
+FOR_USERS_ONLY = phrase(
+    "invitation_for_users_only",
+    "This invitation is for someone with an account. Ask an administrator for one.",
+)
+
+
+@router.get("/projects/{id}/members")
+def list_members(project: ViewableProject, db: Db) -> Listing[MemberView]:
+    return Listing(items=[MemberView.of(each) for each in members.of_project(db, project)])
+
+
+@router.post("/projects/{id}/members", status_code=201)
+def add_member(project: OwnedProject, body: NewMember, db: Db) -> MemberView:
+    user = accounts.user_named(db, body.name)
+    if user is None:
+        raise Refusal(NOT_A_USER(name=body.name), "name")
+    return MemberView.of(members.admit(db, project, user, body.role))
+
+
+@router.patch("/projects/{id}/members/{user_id}")
+def change_role(project: OwnedProject, user_id: PathId, body: GivenRole, db: Db) -> MemberView:
+    return MemberView.of(members.change(db, project, user_id, body.role))
+
+
+@router.delete("/projects/{id}/members/{user_id}", status_code=204)
+def remove_member(project: OwnedProject, user_id: PathId, db: Db) -> None:
+    members.change(db, project, user_id, None)
+
+
+@router.post("/projects/{id}/leave", status_code=204)
+def leave_project(project: ViewableProject, user: CurrentUser, db: Db) -> None:
+    lock_project(db, project.id)
+    members.change(db, project, user.id, None)
+
+
+@router.get("/projects/{id}/invitations")
+def list_invitations(project: OwnedProject, paging: Paging, db: Db) -> Listing[InvitationView]:
+    current = select(Invitation).where(Invitation.project_id == project.id, Invitation.expires_at > now())
+    return paging.list(db, current, InvitationView.of)
+
+
+@router.post("/projects/{id}/invitations", status_code=201)
+def invite_to_project(
+    project: OwnedProject, body: GivenRole, user: CurrentUser, request: Request, db: Db
+) -> InvitationView:
+    """A single-use link into the project. An administrator's also lets a newcomer make an account."""
+    invitation, path = members.invite(db, user, project, body.role)
+    return InvitationView.of(invitation, full_link(request, path))
+
+
+@router.get("/invitations")
+def list_server_invitations(_admin: Admin, paging: Paging, db: Db) -> Listing[InvitationView]:
+    current = select(Invitation).where(Invitation.project_id.is_(None), Invitation.expires_at > now())
+    return paging.list(db, current, InvitationView.of)
+
+
+@router.post("/invitations", status_code=201)
+def invite_to_server(admin: Admin, request: Request, db: Db) -> InvitationView:
+    """A single-use link at which a newcomer makes an account."""
+    invitation, path = members.invite(db, admin, None)
+    return InvitationView.of(invitation, full_link(request, path))
+
+
+@router.delete("/invitations/{id}", status_code=204)
+def revoke_invitation(id: PathId, user: CurrentUser, db: Db) -> None:
+    invitation = db.get(Invitation, id)
+    if invitation is None or not (invitation.project_id or user.is_admin):
+        raise NotFound
+    if invitation.project_id:
+        service.load(db, user, Project, invitation.project_id, "owner")
+    db.delete(invitation)
+
+
+@router.post("/join", status_code=204)
+def accept_invitation(body: Acceptance, user: CurrentUser, db: Db) -> None:
+    members.accept(db, members.open_invitation(db, body.token), user)
+
+
+@router.post("/sign-up", status_code=201)
+def sign_up(body: SignUp, request: Request, response: Response, db: Db) -> UserView:
+    """Make an account with the token of an administrator's invitation, and sign in."""
+    invitation = members.open_invitation(db, body.token)
+    if not invitation.author.is_admin:
+        raise Forbidden(FOR_USERS_ONLY())
+    user = accounts.add_user(db, body.name)
+    accounts.set_password(db, user, body.password)
+    members.accept(db, invitation, user)
+    start_session(request, response, db, user)
+    return UserView.of(user)

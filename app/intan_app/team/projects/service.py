@@ -1,0 +1,71 @@
+from typing import Any, TypeVar
+
+from sqlalchemy import Select, delete, select
+from sqlalchemy.orm import Session
+
+from intan.messages import phrase
+from intan_app import housekeeping
+from intan_app.core.errors import Conflict, Forbidden, NotFound
+from intan_app.core.jobs.models import Job
+from intan_app.core.store.base import Record, now
+from intan_app.team.accounts.models import User
+from intan_app.team.projects.models import ROLES, InProject, Invitation, Membership, Project, Role
+
+Loaded = TypeVar("Loaded", bound=Record)
+
+VIEWERS_CANNOT = phrase("viewers_cannot", "You may view this project but not change it. Ask its owner.")
+OWNERS_ONLY = phrase("owners_only", "Only the project's owner may do this.")
+PROJECT_NOT_EMPTY = phrase(
+    "project_not_empty",
+    "Only an empty project can be deleted. Delete what it holds and empty its trash first.",
+)
+
+
+def create(db: Session, name: str, owner: User) -> Project:
+    project = Project(name=name)
+    db.add(Membership(user=owner, project=project, role="owner"))
+    db.flush()
+    return project
+
+
+def role_of(db: Session, user: User, project_id: int) -> Role | None:
+    membership = db.get(Membership, (user.id, project_id))
+    return membership.role if membership else None
+
+
+def project_ids(user: User) -> Select[Any]:
+    return select(Membership.project_id).filter_by(user_id=user.id)
+
+
+def visible(model: type[InProject], user: User, project_id: int | None = None) -> Select[Any]:
+    """The rows of ``model`` in the user's projects, or in one of them, less those in the trash."""
+    query = select(model).where(model.project_id.in_(project_ids(user)), model.trashed_at.is_(None))
+    return query if project_id is None else query.where(model.project_id == project_id)
+
+
+def load(db: Session, user: User, model: type[Loaded], id: int, role: Role = "viewer") -> Loaded:
+    """The only way from an id in a request to a row, which must have a ``project_id``.
+
+    To an outsider, another project's row does not exist.
+    """
+    row: Any = db.get(model, id)
+    held = role_of(db, user, row.project_id) if row else None
+    if held is None or getattr(row, "trashed_at", None):
+        raise NotFound
+    if ROLES.index(held) < ROLES.index(role):
+        raise Forbidden(OWNERS_ONLY() if role == "owner" else VIEWERS_CANNOT())
+    return row
+
+
+def remove(db: Session, project: Project) -> None:
+    housekeeping.drop_leftovers(db, Job.project_id == project.id)
+    db.execute(delete(Job).where(Job.project_id == project.id, Job.unreferenced()))
+    if not db.scalar(select(Project.id).where(Project.id == project.id, Project.unreferenced())):
+        raise Conflict(PROJECT_NOT_EMPTY())
+    # The demo stays, with no members, or the next start would make it again.
+    gone = delete(Membership).filter_by(project_id=project.id)
+    db.execute(gone if project.is_demo else delete(Project).filter_by(id=project.id))
+
+
+def tidy(db: Session) -> None:
+    db.execute(delete(Invitation).where(Invitation.expires_at < now()))

@@ -1,0 +1,1 @@
+"""Ways across the work: history, reports, bundles, the trash, the demo and operations."""

@@ -1,0 +1,56 @@
+from functools import partial
+from typing import Annotated
+
+from fastapi import APIRouter, UploadFile
+from fastapi.responses import FileResponse
+from pydantic import BaseModel
+
+from intan.message_view import MessageView
+from intan.messages import phrase
+from intan_app.core.blobs.sent import store_upload
+from intan_app.core.errors import Conflict
+from intan_app.core.jobs.models import Status
+from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
+from intan_app.core.web.downloads import download
+from intan_app.team.accounts.identity import CurrentUser
+from intan_app.team.projects.access import EditableProject, member_access
+from intan_app.views.bundles import service
+from intan_app.views.bundles.models import Import
+from intan_app.views.bundles.packing import pack
+from intan_app.work.experiments.api import ViewableExperiment
+
+router = APIRouter(tags=["Bundles"])
+
+ViewableImport = Annotated[Import, member_access(Import, "viewer")]
+
+NOT_FINISHED = phrase("bundle_not_finished", "Only an experiment that is done can be exported as a bundle.")
+
+
+class ImportView(BaseModel):
+    id: int
+    status: Status
+    error: MessageView | None
+    experiment_id: int | None
+
+
+@router.get("/experiments/{id}/bundle", response_class=FileResponse)
+def export_bundle(experiment: ViewableExperiment, db: Db) -> FileResponse:
+    """The experiment with its uploaded files and its results, for another server."""
+    if experiment.status != "done":
+        raise Conflict(NOT_FINISHED())
+    return download(experiment.name, ".intan.zip", partial(pack, db, experiment))
+
+
+@router.post("/projects/{id}/imports", status_code=201)
+def import_bundle(
+    project: EditableProject, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = 0
+) -> ImportView:
+    bundle, _name = store_upload(db, file.file, file.filename)
+    return get_import(service.start_import(db, project.id, user.id, bundle), db, wait)
+
+
+@router.get("/imports/{id}")
+def get_import(taken: ViewableImport, db: Db, wait: Wait = 0) -> ImportView:
+    wait_until_ended(db, taken, wait)
+    error = MessageView.maybe(taken.job.error)
+    return ImportView(id=taken.id, status=taken.status, error=error, experiment_id=taken.experiment_id)

@@ -1,0 +1,91 @@
+from collections.abc import Sequence
+from typing import Any, get_args
+
+from fastapi import APIRouter, Request
+from fastapi.responses import HTMLResponse
+
+from intan import catalogue
+from intan.catalogue.entry import Role
+from intan.evaluation.measures import MEASURES_OF
+from intan.evaluation.plan import TaskName
+from intan.evaluation.plan_parameters import PLAN_PARAMETERS
+from intan.messages import Message
+from intan_app.core.web.dependencies import Db
+from intan_app.core.web.schemas import Pager
+from intan_app.core.web.templating import render
+from intan_app.team.accounts.identity import CurrentUser
+from intan_app.team.accounts.models import User
+from intan_app.views.compare.api import get_advice
+from intan_app.work.datasets.api import EditableDataset, list_datasets
+from intan_app.work.datasets.models import Dataset
+from intan_app.work.datasets.service import profile_of
+from intan_app.work.experiments.api import EditableExperiment
+from intan_app.work.experiments.models import Experiment
+from intan_app.work.experiments.schemas import repeating
+from intan_app.work.methods.schemas import MethodView, field_of
+from intan_app.work.own_algorithms import access as uploads
+
+router = APIRouter()
+
+
+@router.get("/datasets/{id}/compare")
+def compare(
+    request: Request, dataset: EditableDataset, user: CurrentUser, db: Db, task: TaskName | None = None
+) -> HTMLResponse:
+    return _form(request, db, user, dataset, task)
+
+
+@router.get("/experiments/{id}/change")
+def repeat_with_changes(
+    request: Request, experiment: EditableExperiment, user: CurrentUser, db: Db
+) -> HTMLResponse:
+    start = repeating(experiment).model_dump(exclude_defaults=True) | {"name": experiment.name}
+    dataset, task = experiment.comparisons[0].dataset, experiment.task
+    used = {each.key: each.title for candidate in experiment.candidates for each in candidate.uploads}
+    offered = {each.key for each in uploads.algorithms(db, dataset.project_id)}
+    left_out = [title for key, title in used.items() if key not in offered]
+    return _form(request, db, user, dataset, task, start=start, left_out=left_out)
+
+
+@router.get("/experiments/{id}/add")
+def add_method(request: Request, experiment: EditableExperiment, user: CurrentUser, db: Db) -> HTMLResponse:
+    return _form(request, db, user, experiment.comparisons[0].dataset, experiment.task, adding_to=experiment)
+
+
+def _form(
+    request: Request,
+    db: Db,
+    user: User,
+    dataset: Dataset,
+    task: TaskName | None,
+    start: dict[str, Any] | None = None,
+    adding_to: Experiment | None = None,
+    left_out: list[Message] | None = None,
+) -> HTMLResponse:
+    advice = get_advice(dataset, db, user, task)
+    siblings = list_datasets(dataset.project, user, Pager(limit=500), db).items
+    return render(
+        request,
+        "compare/compare.html",
+        start=start,
+        adding_to=adding_to,
+        left_out=left_out,
+        project=dataset.project,
+        dataset=dataset,
+        profile=profile_of(dataset),
+        other_tables=[each for each in siblings if each.status == "done" and each.id != dataset.id],
+        advice=advice,
+        tasks=[name for name in get_args(TaskName) if name in MEASURES_OF],
+        measures=MEASURES_OF[advice.task].values(),
+        plan_fields=[field_of(parameter) for parameter in PLAN_PARAMETERS],
+        newest_uploads=uploads.newest_keys(db, dataset.project_id),
+        steps={
+            "imputer": _methods(db, dataset, "imputation"),
+            "selector": _methods(db, dataset, "selection"),
+        },
+    )
+
+
+def _methods(db: Db, dataset: Dataset, role: Role) -> Sequence[MethodView]:
+    own = uploads.entries(db, dataset.project_id, role)
+    return [MethodView.of(entry) for entry in (*catalogue.entries(role), *own)]

@@ -1,0 +1,1 @@
+"""Each module has a tuple `SAMPLES` of `intan_app.views.demo.sample.Sample`."""

@@ -1,0 +1,104 @@
+"""Experiments as the history lists them, and what its filters offer."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from typing import Any, Self
+
+from sqlalchemy import Select, Text, bindparam, exists, func, select, type_coerce
+from sqlalchemy.orm import Session
+
+from intan import catalogue
+from intan.evaluation.results import Verdict
+from intan.i18n import reader, say
+from intan.message_view import MessageView
+from intan_app.core.store.base import typed
+from intan_app.core.store.expressions import among_ids
+from intan_app.team.accounts.models import User
+from intan_app.team.projects.models import Membership, Project
+from intan_app.team.projects.service import project_ids
+from intan_app.views.history.models import Card, Comment, Star, Tag
+from intan_app.views.history.schemas import FoundExperiment
+from intan_app.work.datasets.models import Dataset
+from intan_app.work.experiments.models import Comparison, Experiment
+from intan_app.work.experiments.schemas import VerdictView
+
+Query = Select[*tuple[Any, ...]]
+
+
+def described(db: Session, user_id: int, ids: Sequence[int]) -> list[FoundExperiment]:
+    """In the order of ``ids``, which the caller has checked that the user may see."""
+    wanted, read, language = {"ids": ids, "user_id": user_id}, db.connection().execute, reader.get().code
+    experiments, names = _queries()
+    listed: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
+    for field, query in names.items():
+        for id, name in read(query, wanted).all():
+            listed[field, id].append(name)
+    result, found = read(experiments, wanted), {}
+    fields = list(result.keys())
+    for row in result.all():
+        values, id = dict(zip(fields, row, strict=True)), row[0]
+        values["verdict"] = _verdict(values["verdict"], language)
+        values["error"] = MessageView.maybe(values["error"])
+        found[id] = FoundExperiment(**values, tables=listed["tables", id], tags=listed["tags", id])
+    return [found[id] for id in ids if id in found]
+
+
+@cache
+def _queries() -> tuple[Query, dict[str, Query]]:
+    """Of the experiments, and of each list of names. Building them costs more than running them."""
+    id = Experiment.id
+    experiments = select(
+        *(id, Experiment.project_id, Experiment.name, Experiment.task, Experiment.status),
+        Experiment.created_at,
+        Experiment.error,
+        User.name.label("author"),
+        type_coerce(Experiment.verdict, Text).label("verdict"),
+        exists().where(Star.experiment_id == id, Star.user_id == bindparam("user_id")).label("starred"),
+        select(func.count()).where(Comment.experiment_id == id).label("comments"),
+    ).outerjoin(Experiment.author)
+    tables = select(Comparison.experiment_id, Dataset.name).join(Comparison.dataset)
+    tags = select(Tag.experiment_id, Tag.name)
+    return experiments.where(among_ids(id)), {
+        "tables": tables.where(among_ids(Comparison.experiment_id)).order_by(Comparison.id),
+        "tags": tags.where(among_ids(Tag.experiment_id)).order_by(Tag.experiment_id, Tag.key),
+    }
+
+
+@lru_cache(maxsize=4096)
+def _verdict(stored: str | None, _language: str) -> VerdictView | None:
+    """Putting verdicts into words is most of a list's cost, and the same ones are listed over and over."""
+    return VerdictView.maybe(typed(Verdict, json.loads(stored)) if stored else None)
+
+
+@dataclass(frozen=True)
+class Menus:
+    """Each maps a filter's values to their names."""
+
+    projects: dict[int, str]
+    authors: dict[int, str]
+    tags: dict[str, str]
+    methods: dict[str, str]
+
+    @classmethod
+    def of(cls, db: Session, user: User) -> Self:
+        mine = project_ids(user)
+        projects = select(Project.id, Project.name).where(Project.id.in_(mine)).order_by(Project.name)
+        colleagues = select(Membership.user_id).where(Membership.project_id.in_(mine))
+        authors = select(User.id, User.name).where(User.id.in_(colleagues)).order_by(User.name_key)
+        tags = (
+            select(Tag.key, func.min(Tag.name))
+            .join(Card, Card.experiment_id == Tag.experiment_id)
+            .where(Card.project_id.in_(mine), ~Card.trashed)
+            .group_by(Tag.key)
+            .order_by(Tag.key)
+        )
+        methods = sorted((say(entry.title), entry.key) for entry in catalogue.entries())
+        return cls(
+            projects=dict(db.execute(projects).all()),
+            authors=dict(db.execute(authors).all()),
+            tags=dict(db.execute(tags).all()),
+            methods={key: title for title, key in methods},
+        )

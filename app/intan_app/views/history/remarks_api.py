@@ -1,0 +1,99 @@
+"""What members do around a finished experiment."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Request
+from sqlalchemy import select
+
+from intan.messages import phrase
+from intan_app.core.errors import Forbidden
+from intan_app.core.web.addresses import full_link
+from intan_app.core.web.dependencies import Db, Wait
+from intan_app.core.web.schemas import Listing, Paging
+from intan_app.team.accounts.identity import CurrentUser
+from intan_app.team.projects.access import member_access
+from intan_app.team.projects.service import role_of
+from intan_app.views.history import listing, service
+from intan_app.views.history.models import Comment, Share
+from intan_app.views.history.schemas import CommentView, NewComment, NewTags, ShareView, Tags
+from intan_app.work.experiments import service as experiments
+from intan_app.work.experiments.api import EditableExperiment, ViewableExperiment, get_experiment
+from intan_app.work.experiments.schemas import ExperimentView
+
+router = APIRouter(tags=["History"])
+
+NOT_YOUR_COMMENT = phrase("not_your_comment", "Only its author or the project's owner may delete a comment.")
+
+
+@router.post("/experiments/{id}/repeat", status_code=201)
+def repeat_experiment(
+    experiment: EditableExperiment, user: CurrentUser, db: Db, wait: Wait = 0
+) -> ExperimentView:
+    """Compute it all anew, with the same tables, plan, seed and methods."""
+    datasets = [comparison.dataset for comparison in experiment.comparisons]
+    tests = {each.dataset_id: each.test_dataset for each in experiment.comparisons if each.test_dataset}
+    again = experiments.create(
+        db, user.id, datasets, experiment.plan, experiment.candidates, experiment.name, tests
+    )
+    return get_experiment(again, db, wait)
+
+
+@router.get("/experiments/{id}/tags")
+def get_tags(experiment: ViewableExperiment, user: CurrentUser, db: Db) -> Tags:
+    return Tags(tags=listing.described(db, user.id, [experiment.id])[0].tags)
+
+
+@router.put("/experiments/{id}/tags")
+def set_tags(experiment: EditableExperiment, body: NewTags, user: CurrentUser, db: Db) -> Tags:
+    service.set_tags(db, experiment, body.tags)
+    return get_tags(experiment, user, db)
+
+
+@router.put("/experiments/{id}/star", status_code=204)
+def star(experiment: ViewableExperiment, user: CurrentUser, db: Db) -> None:
+    """A bookmark that only its maker sees."""
+    service.set_star(db, experiment, user, starred=True)
+
+
+@router.delete("/experiments/{id}/star", status_code=204)
+def unstar(experiment: ViewableExperiment, user: CurrentUser, db: Db) -> None:
+    service.set_star(db, experiment, user, starred=False)
+
+
+@router.get("/experiments/{id}/comments")
+def list_comments(experiment: ViewableExperiment, paging: Paging, db: Db) -> Listing[CommentView]:
+    return paging.list(db, select(Comment).filter_by(experiment_id=experiment.id), CommentView.of)
+
+
+@router.post("/experiments/{id}/comments", status_code=201)
+def add_comment(experiment: EditableExperiment, body: NewComment, user: CurrentUser, db: Db) -> CommentView:
+    comment = Comment(experiment=experiment, author=user, text=body.text)
+    db.add(comment)
+    db.flush()
+    return CommentView.of(comment)
+
+
+@router.delete("/comments/{id}", status_code=204)
+def delete_comment(
+    comment: Annotated[Comment, member_access(Comment, "editor")], user: CurrentUser, db: Db
+) -> None:
+    if comment.author_id != user.id and role_of(db, user, comment.project_id) != "owner":
+        raise Forbidden(NOT_YOUR_COMMENT())
+    db.delete(comment)
+
+
+@router.get("/experiments/{id}/shares")
+def list_shares(experiment: ViewableExperiment, paging: Paging, db: Db) -> Listing[ShareView]:
+    return paging.list(db, select(Share).filter_by(experiment_id=experiment.id), ShareView.of)
+
+
+@router.post("/experiments/{id}/shares", status_code=201)
+def share_report(experiment: EditableExperiment, user: CurrentUser, request: Request, db: Db) -> ShareView:
+    """A link at which anyone may read the experiment's report, until it is revoked."""
+    share, path = service.share(db, experiment, user)
+    return ShareView.of(share, full_link(request, path))
+
+
+@router.delete("/shares/{id}", status_code=204)
+def revoke_share(share: Annotated[Share, member_access(Share, "editor")], db: Db) -> None:
+    db.delete(share)

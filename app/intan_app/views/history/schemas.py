@@ -1,0 +1,139 @@
+"""What is asked of the history, and the lists that answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import lru_cache
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, TypeAdapter
+from typing_extensions import TypedDict
+
+from intan.evaluation.plan import Candidate, TaskName
+from intan.i18n import reader, say
+from intan_app.core.jobs.models import Status
+from intan_app.core.web.dependencies import LARGEST_ID, NO_NUL, Id, Prose
+from intan_app.core.web.schemas import Body
+from intan_app.views.history.models import Comment, Share
+from intan_app.work.experiments.schemas import ExperimentBrief
+
+Words = Annotated[str, Field(max_length=200, pattern=NO_NUL)]
+TagName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40, pattern=NO_NUL)]
+
+
+class Filters(BaseModel):
+    q: Annotated[Words, Field(description="Words of a name, note, tag, table or method, in any case.")] = ""
+    project_id: Id | None = None
+    dataset_id: Annotated[Id | None, Field(description="Any reading of this table's file.")] = None
+    author_id: Id | None = None
+    task: TaskName | None = None
+    status: Annotated[Status | None, Field(description="Of the experiment.")] = None
+    verdict: Literal["winner", "tie", "no_signal", "descriptive"] | None = None
+    method: Annotated[Words, Field(description="A key of the catalogue.")] = ""
+    tag: Words = ""
+    starred: bool = False
+    limit: Annotated[int, Field(ge=1, le=1000)] = 50
+    cursor: Annotated[int | None, Field(ge=0, le=LARGEST_ID)] = None
+
+
+class Search(Filters):
+    sort: Literal["newest", "oldest", "name"] = "newest"
+
+
+class FoundExperiment(ExperimentBrief):
+    tables: list[str]
+    tags: list[str]
+    starred: bool
+    comments: int
+
+
+class Interval(TypedDict):
+    mean: float | None
+    low: float | None
+    high: float | None
+
+
+class _Scored(TypedDict):
+    scores: dict[str, Interval]
+
+
+_scored, _candidate = TypeAdapter(_Scored), TypeAdapter(Candidate)
+
+
+@lru_cache(maxsize=1024)
+def _labelled(stored: str, _language: str) -> tuple[Candidate, str]:
+    """A team tries the same few candidates on many tables."""
+    candidate = _candidate.validate_json(stored)
+    return candidate, say(candidate.title)
+
+
+@dataclass
+class FoundRun:
+    # Not a model, which would check the stored scores a second time.
+    id: int
+    experiment_id: int
+    experiment: str
+    dataset_id: int
+    status: Status
+    created_at: datetime
+    label: str
+    algorithm: str
+    params: dict[str, Any]
+    scores: dict[str, Interval]
+
+    @classmethod
+    def of(cls, row: Sequence[Any]) -> Self:
+        id, experiment_id, name, dataset_id, status, created_at, described, summary = row
+        candidate, label = _labelled(described, reader.get().code)
+        scores = _scored.validate_json(summary)["scores"] if summary else {}
+        about = (experiment_id, name, dataset_id, status, created_at)
+        return cls(id, *about, label, candidate.algorithm, candidate.params, scores)
+
+
+class Tags(BaseModel):
+    tags: list[str]
+
+
+def _listed(tags: object) -> object:
+    return tags.split(",") if isinstance(tags, str) else tags
+
+
+class NewTags(Body):
+    tags: Annotated[
+        list[TagName],
+        Field(max_length=20),
+        BeforeValidator(_listed, json_schema_input_type=list[TagName] | str),
+        Field(description="A list, or one text with commas between the tags."),
+    ]
+
+
+class NewComment(Body):
+    text: Annotated[Prose, StringConstraints(min_length=1)]
+
+
+class RemarkView(BaseModel):
+    id: int
+    author_id: int
+    author: str
+    created_at: datetime
+
+
+class CommentView(RemarkView):
+    text: str
+
+    @classmethod
+    def of(cls, comment: Comment) -> Self:
+        return cls(**_signed(comment), text=comment.text)
+
+
+class ShareView(RemarkView):
+    link: str | None  # Only in the reply that creates it.
+
+    @classmethod
+    def of(cls, share: Share, link: str | None = None) -> Self:
+        return cls(**_signed(share), link=link)
+
+
+def _signed(remark: Comment | Share) -> dict[str, Any]:
+    signature = {"author_id": remark.author_id, "author": remark.author.name}
+    return {"id": remark.id, "created_at": remark.created_at, **signature}

@@ -1,0 +1,83 @@
+"""The report: one HTML file that holds its own styles, scripts and data."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from sqlalchemy.orm import Session
+
+from intan.i18n import _
+from intan.messages import phrase
+from intan.resources import resource
+from intan_app.core.errors import Conflict
+from intan_app.core.web.panels import Cell, Chart, Choice, Grid, Note, Panel
+from intan_app.core.web.static import plotly_script
+from intan_app.core.web.templating import environment
+from intan_app.views.reports.paragraph import methods_paragraph
+from intan_app.work.experiments.context import Context, tabs_of
+from intan_app.work.experiments.models import Experiment
+from intan_app.work.experiments.overview import Overview
+from intan_app.work.experiments.schemas import ExperimentView
+
+STYLES = ("base", "components", "report")
+
+NOT_SUMMED_UP = phrase("not_summed_up", "The experiment has no verdict yet, so there is nothing to report.")
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    panels: list[Panel]
+
+
+def report_html(db: Session, experiment: Experiment) -> str:
+    if experiment.verdict is None:
+        raise Conflict(NOT_SUMMED_UP())
+    contexts = [Context(db, comparison, {}) for comparison in experiment.comparisons]
+    # With several tables, the details of each would bury the comparison across them.
+    tabs = [tab for tab in tabs_of(contexts[0]) if tab.across_tables or len(contexts) == 1]
+    sections = [Section(_(tab.title), _printable(tab.build(contexts[0]))) for tab in tabs]
+    return (
+        environment()
+        .get_template("reports/report.html")
+        .render(
+            experiment=ExperimentView.of(experiment),
+            overviews=[Overview.of(context) for context in contexts],
+            sections=[section for section in sections if section.panels],
+            paragraph=methods_paragraph(contexts),
+            policy=content_policy(),
+            styles=[(resource("static") / "css" / f"{name}.css").read_text("utf-8") for name in STYLES],
+            scripts=_scripts(),
+        )
+    )
+
+
+@cache
+def content_policy() -> str:
+    """Lets the report run its own two scripts and load nothing, wherever it is opened."""
+    hashes = (base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in _scripts())
+    scripts = " ".join(f"'sha256-{digest}'" for digest in hashes)
+    return f"default-src 'none'; script-src {scripts}; style-src 'unsafe-inline'; img-src data: blob:"
+
+
+@cache
+def _scripts() -> tuple[str, str]:
+    return plotly_script().read_text("utf-8"), (resource("static") / "js" / "charts.js").read_text("utf-8")
+
+
+def _printable(panels: Sequence[Panel]) -> list[Panel]:
+    """Without what needs the server. A tab that is left with no chart or table is dropped."""
+    kept: list[Panel] = []
+    for panel in panels:
+        if isinstance(panel, Choice):
+            chosen = next(option.text for option in panel.options if option.value == panel.value)
+            kept.append(Note(text=_("{name}: {value}", name=panel.title, value=chosen)))
+        elif isinstance(panel, Chart | Grid | Note):
+            kept.append(panel)
+        for row in panel.rows if isinstance(panel, Grid) else ():
+            for cell in row:
+                if isinstance(cell, Cell):
+                    cell.link = cell.image = cell.audio = None
+    return kept if any(isinstance(panel, Chart | Grid) for panel in kept) else []

@@ -1,0 +1,1 @@
+"""What a team makes: tables, experiments, analyses, models, streams and own algorithms."""

@@ -1,0 +1,27 @@
+from pkgutil import resolve_name
+
+from intan_app.core.jobs.assignment import Assignment
+from intan_app.core.store.connection import store
+from intan_app.work.analyses.kind import Material, kinds
+from intan_app.work.analyses.models import Part
+from intan_app.work.experiments import stored
+from intan_app.work.experiments.models import Run
+
+
+def compute(job: Assignment) -> None:
+    with store().reading() as db:
+        part = Part.of_job(db, job.job_id)
+        analysis = part.analysis
+        material = Material(
+            data=stored.data_of(db, analysis.comparison),
+            plan=analysis.comparison.experiment.plan,
+            splits=stored.splits_of(db, analysis.comparison),
+            results=[stored.result_of(db, db.get_one(Run, run_id)) for run_id in analysis.run_ids],
+            params=analysis.params,
+            part=part.position,
+            parts=len(analysis.parts),
+            progress=job.progress,
+        )
+    result = resolve_name(kinds()[analysis.kind].compute)(material)
+    with job.finishing() as db:
+        Part.of_job(db, job.job_id).result = result

@@ -1,0 +1,28 @@
+"""What every view of a clustering shares."""
+
+from intan.i18n import _
+from intan.tasks.clustering.findings import NOISE, SAMPLE_SIZE
+from intan_app.core.web.panels import Note
+from intan_app.work.experiments.context import Context
+from intan_app.work.experiments.models import Run
+
+
+def is_clustering(context: Context, run: Run | None = None) -> bool:
+    """As a test of whether an analysis applies, it is true of the whole comparison and not of one run."""
+    return context.experiment.task == "clustering" and run is None
+
+
+def cluster_name(label: int) -> str:
+    return _("Noise") if label == NOISE else _("Cluster {number:d}", number=label + 1)
+
+
+def sampling_note(context: Context) -> list[Note]:
+    if (rows := context.table.profile.rows) <= SAMPLE_SIZE:
+        return []
+    text = _(
+        "Every row is clustered. Stability, agreement and internal indices are measured on a random sample: "
+        "{sample} of {rows} rows.",
+        sample=SAMPLE_SIZE,
+        rows=rows,
+    )
+    return [Note(text=text)]

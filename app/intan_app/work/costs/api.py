@@ -1,0 +1,40 @@
+from typing import Annotated
+
+from fastapi import APIRouter, UploadFile
+from pydantic import BaseModel
+
+from intan.message_view import MessageView
+from intan_app.core.blobs.sent import store_upload
+from intan_app.core.jobs.models import Status
+from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
+from intan_app.team.accounts.identity import CurrentUser
+from intan_app.team.projects.access import EditableProject, member_access
+from intan_app.work.costs import service
+from intan_app.work.costs.models import CostList
+
+router = APIRouter(tags=["Costs"])
+
+
+class CostListView(BaseModel):
+    id: int
+    status: Status
+    error: MessageView | None
+    costs: list[dict[str, str | float]] | None  # Ready to be given as a "costs" parameter.
+
+
+@router.post("/projects/{id}/cost_lists", status_code=201)
+def upload_costs(
+    project: EditableProject, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = 0
+) -> CostListView:
+    """Read a file with the columns `feature`, `cost` and optionally `group`, `group_cost`. Kept for a day."""
+    source, name = store_upload(db, file.file, file.filename)
+    return get_costs(service.create(db, project.id, user.id, source, name), db, wait)
+
+
+@router.get("/cost_lists/{id}")
+def get_costs(
+    cost_list: Annotated[CostList, member_access(CostList, "viewer")], db: Db, wait: Wait = 0
+) -> CostListView:
+    wait_until_ended(db, cost_list, wait)
+    error = MessageView.maybe(cost_list.job.error)
+    return CostListView(id=cost_list.id, status=cost_list.status, error=error, costs=cost_list.costs)

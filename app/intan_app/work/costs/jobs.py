@@ -1,0 +1,30 @@
+from intan.evaluation.plan import Candidate, Step
+from intan.methods.budget.answer import BudgetAnswer
+from intan.methods.budget.sweep import sweep
+from intan.tasks.classification.design import Design
+from intan_app.core.blobs import cache
+from intan_app.core.jobs.assignment import Assignment
+from intan_app.core.settings import settings
+from intan_app.core.store.base import plain
+from intan_app.core.store.connection import store
+from intan_app.work.analyses.kind import Material
+from intan_app.work.costs.models import CostList
+from intan_app.work.costs.reading import read_costs
+
+
+def read(job: Assignment) -> None:
+    with store().reading() as db:
+        cost_list = CostList.of_job(db, job.job_id)
+        source = cache.path(db, cost_list.source)
+    costs = read_costs(source, cost_list.name, settings().limits)
+    with job.finishing() as db:
+        CostList.of_job(db, job.job_id).costs = plain(costs)
+
+
+def sweep_budgets(material: Material) -> BudgetAnswer:
+    params = dict(material.params)
+    algorithm, steps, up_to = (params.pop(name) for name in ("algorithm", "steps", "up_to"))
+    design = Design.of(material.data, material.plan, material.splits)
+    return sweep(
+        design, Candidate(algorithm, selector=Step("budget", params)), steps, up_to, material.progress
+    )

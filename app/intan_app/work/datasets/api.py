@@ -1,0 +1,128 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Form, UploadFile
+from fastapi.responses import FileResponse, Response
+from pydantic import ValidationError
+
+from intan.tables.export import ExportFormat, table_rows
+from intan.tables.options import DecimalMark, ReadingOptions
+from intan.tables.schema import Preview
+from intan_app.core.blobs import cache
+from intan_app.core.blobs.sent import store_upload
+from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
+from intan_app.core.web.downloads import send_rows
+from intan_app.core.web.panels import Chart
+from intan_app.core.web.problems import refusal_of
+from intan_app.core.web.schemas import Listing, Paging
+from intan_app.team.accounts.identity import CurrentUser
+from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
+from intan_app.team.projects.service import visible
+from intan_app.work.datasets import columns, service
+from intan_app.work.datasets.changes import VersionRequest, changed
+from intan_app.work.datasets.models import Dataset
+from intan_app.work.datasets.schemas import DatasetBrief, DatasetView, dataset_view
+
+router = APIRouter(tags=["Datasets"])
+
+ViewableDataset = Annotated[Dataset, member_access(Dataset, "viewer")]
+EditableDataset = Annotated[Dataset, member_access(Dataset, "editor")]
+
+
+@router.post("/projects/{id}/datasets", status_code=201)
+def upload_dataset(
+    project: EditableProject,
+    file: UploadFile,
+    user: CurrentUser,
+    db: Db,
+    options: Annotated[str, Form(description="Reading options, as a JSON object.")] = "{}",
+    labels: UploadFile | None = None,
+    wait: Wait = 0,
+) -> DatasetView:
+    """``labels`` is a second file that gives each id's class."""
+    try:
+        reading = ReadingOptions.model_validate_json(options)
+    except ValidationError as error:
+        raise refusal_of(error, within="options") from error
+    second = store_upload(db, labels.file, labels.filename) if labels else None
+    source, name = store_upload(db, file.file, file.filename)
+    return get_dataset(service.create(db, project.id, user.id, source, name, reading, second), db, wait)
+
+
+@router.get("/projects/{id}/datasets")
+def list_datasets(
+    project: ViewableProject, user: CurrentUser, paging: Paging, db: Db
+) -> Listing[DatasetBrief]:
+    """The latest version of each table. Files that could not be read are not listed."""
+    return paging.list(db, visible(Dataset, user, project.id).where(service.is_latest()), DatasetBrief.of)
+
+
+@router.get("/datasets/{id}")
+def get_dataset(dataset: ViewableDataset, db: Db, wait: Wait = 0) -> DatasetView:
+    wait_until_ended(db, dataset, wait)
+    return dataset_view(db, dataset)
+
+
+@router.get("/datasets/{id}/preview")
+def get_preview(dataset: ViewableDataset) -> Preview:
+    """The first rows, as they were read."""
+    return service.profile_of(dataset).preview
+
+
+@router.get("/datasets/{id}/map")
+def get_map(dataset: ViewableDataset) -> Chart | None:
+    """The rows on a plane, as a Plotly figure; null for a table without features."""
+    profile = service.profile_of(dataset)
+    return dataset.map.chart(profile) if dataset.map else None
+
+
+@router.get("/datasets/{id}/columns")
+def list_columns(dataset: ViewableDataset, search: columns.Searching, db: Db) -> columns.ColumnListing:
+    return columns.listing(db, dataset, search)
+
+
+@router.get("/datasets/{id}/versions")
+def list_versions(
+    dataset: ViewableDataset, user: CurrentUser, paging: Paging, db: Db
+) -> Listing[DatasetBrief]:
+    versions = visible(Dataset, user, dataset.project_id).where(Dataset.lineage == dataset.lineage)
+    return paging.list(db, versions.where(service.is_usable()), DatasetBrief.of)
+
+
+@router.post("/datasets/{id}/versions", status_code=201)
+def add_version(
+    dataset: EditableDataset, request: VersionRequest, user: CurrentUser, db: Db, wait: Wait = 0
+) -> DatasetView:
+    """Read the same file in another way. This version, and the experiments on it, stay as they are."""
+    options = changed(
+        dataset.options, request, lambda text: (c.name for c in columns.matching(db, dataset, text))
+    )
+    labels = None if request.remove_labels else dataset.labels_file
+    if dataset.status == "done" and options == dataset.options and labels == dataset.labels_file:
+        return get_dataset(dataset, db)
+    return get_dataset(service.revise(db, dataset, user.id, options, labels), db, wait)
+
+
+@router.post("/datasets/{id}/labels", status_code=201)
+def add_labels(
+    dataset: EditableDataset, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = 0
+) -> DatasetView:
+    """Make a new version whose classes come from this file, joined by id."""
+    labels = store_upload(db, file.file, file.filename)
+    options = dataset.options.model_copy(update=dict.fromkeys(("target", "rename_classes", "drop_classes")))
+    return get_dataset(service.revise(db, dataset, user.id, options, labels), db, wait)
+
+
+@router.get("/datasets/{id}/export", response_class=Response)
+def export_dataset(
+    dataset: ViewableDataset, db: Db, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
+) -> FileResponse:
+    """The table as it was read. A CSV with decimal commas is separated by semicolons."""
+    table = service.open_table(db, dataset)
+    return send_rows(dataset.stem, *table_rows(table), table.profile.rows, format, decimal)
+
+
+@router.get("/datasets/{id}/original", response_class=Response)
+def download_original(dataset: ViewableDataset, db: Db) -> FileResponse:
+    """The uploaded bytes."""
+    path = cache.path(db, dataset.source)
+    return FileResponse(path, filename=dataset.name, media_type="application/octet-stream")

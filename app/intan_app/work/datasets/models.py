@@ -1,0 +1,52 @@
+import re
+from uuid import uuid4
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from intan.tables.options import ReadingOptions
+from intan.tables.schema import TableProfile
+from intan_app.core.blobs.models import Blob
+from intan_app.core.jobs.models import Worked
+from intan_app.core.store.base import Base, Json
+from intan_app.team.projects.models import InProject
+from intan_app.work.datasets.maps import TableMap
+
+
+class Dataset(Worked, InProject):
+    """One reading of an uploaded file. It never changes once read."""
+
+    __tablename__ = "datasets"
+
+    source_id: Mapped[int] = mapped_column(ForeignKey("blobs.id"), index=True)
+    labels_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
+    labels_name: Mapped[str | None]
+    lineage: Mapped[str] = mapped_column(default=lambda: uuid4().hex, index=True)  # Shared by its versions.
+    version: Mapped[int] = mapped_column(default=1)
+    options: Mapped[ReadingOptions] = mapped_column(Json(ReadingOptions), deferred=True)
+    profile: Mapped[TableProfile | None] = mapped_column(Json(TableProfile), deferred=True)
+    map: Mapped[TableMap | None] = mapped_column(Json(TableMap), deferred=True)
+
+    source: Mapped[Blob] = relationship(foreign_keys=source_id)
+    labels: Mapped[Blob | None] = relationship(foreign_keys=labels_id)
+    files: Mapped[list["TableFile"]] = relationship(cascade="all, delete-orphan")
+
+    @property
+    def labels_file(self) -> tuple[Blob, str] | None:
+        return (self.labels, self.labels_name or "") if self.labels else None
+
+    @property
+    def stem(self) -> str:
+        return re.sub(r"(\.[A-Za-z]{2,7})?(\.gz)?$", "", self.name, count=1)
+
+
+class TableFile(Base):
+    """One of the files that ``Table.save`` wrote."""
+
+    __tablename__ = "table_files"
+
+    dataset_id: Mapped[int] = mapped_column(ForeignKey("datasets.id", ondelete="CASCADE"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    blob_id: Mapped[int] = mapped_column(ForeignKey("blobs.id"), index=True)
+
+    blob: Mapped[Blob] = relationship(lazy="joined")

@@ -1,0 +1,94 @@
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Request
+from pydantic import BaseModel
+
+from intan.i18n import _
+from intan_app.core.errors import NotFound
+from intan_app.core.web.dependencies import Db, Id, Wait, wait_until_ended
+from intan_app.core.web.panels import Panel
+from intan_app.core.web.schemas import Listing
+from intan_app.team.accounts.identity import CurrentUser
+from intan_app.team.projects.access import member_access
+from intan_app.team.projects.service import load
+from intan_app.work.datasets.models import Dataset
+from intan_app.work.experiments import service
+from intan_app.work.experiments.context import Context, tabs_of
+from intan_app.work.experiments.models import Experiment, Run
+from intan_app.work.experiments.requests import ExperimentChange, NewCandidate, NewExperiment
+from intan_app.work.experiments.schemas import ExperimentView
+
+router = APIRouter(tags=["Experiments"])
+
+ViewableExperiment = Annotated[Experiment, member_access(Experiment, "viewer")]
+EditableExperiment = Annotated[Experiment, member_access(Experiment, "editor")]
+ViewableRun = Annotated[Run, member_access(Run, "viewer")]
+EditableRun = Annotated[Run, member_access(Run, "editor")]
+
+
+def _context(
+    experiment: ViewableExperiment, request: Request, db: Db, dataset_id: Id | None = None
+) -> Context:
+    return Context.of(db, experiment, dataset_id, request.query_params)
+
+
+InView = Annotated[Context, Depends(_context)]
+
+
+class TabBrief(BaseModel):
+    key: str
+    title: str
+
+
+class TabView(TabBrief):
+    panels: list[Panel]
+
+
+@router.post("/experiments", status_code=201)
+def create_experiment(body: NewExperiment, user: CurrentUser, db: Db, wait: Wait = 0) -> ExperimentView:
+    datasets = [load(db, user, Dataset, id, "editor") for id in dict.fromkeys(body.dataset_ids)]
+    candidates = [new.candidate() for new in body.candidates]
+    tests = {id: load(db, user, Dataset, test_id) for id, test_id in body.test_ids().items()}
+    experiment = service.create(db, user.id, datasets, body.plan(), candidates, body.name, tests)
+    return get_experiment(experiment, db, wait)
+
+
+@router.get("/experiments/{id}")
+def get_experiment(experiment: ViewableExperiment, db: Db, wait: Wait = 0) -> ExperimentView:
+    wait_until_ended(db, experiment, wait)
+    return ExperimentView.of(experiment)
+
+
+@router.patch("/experiments/{id}")
+def change_experiment(experiment: EditableExperiment, body: ExperimentChange, db: Db) -> ExperimentView:
+    for name, value in body.model_dump(exclude_none=True).items():
+        setattr(experiment, name, value)
+    return get_experiment(experiment, db)
+
+
+@router.post("/experiments/{id}/candidates", status_code=202)
+def add_candidate(
+    experiment: EditableExperiment, body: NewCandidate, user: CurrentUser, db: Db, wait: Wait = 0
+) -> ExperimentView:
+    service.add_candidate(db, experiment, body.candidate(), user.id)
+    return get_experiment(experiment, db, wait)
+
+
+@router.post("/experiments/{id}/cancel")
+def cancel_experiment(experiment: EditableExperiment, db: Db) -> ExperimentView:
+    service.cancel(db, experiment)
+    return get_experiment(experiment, db)
+
+
+@router.get("/experiments/{id}/tabs")
+def list_tabs(context: InView) -> Listing[TabBrief]:
+    return Listing(items=[TabBrief(key=tab.key, title=_(tab.title)) for tab in tabs_of(context)])
+
+
+@router.get("/experiments/{id}/tabs/{key}")
+def get_tab(context: InView, key: str) -> TabView:
+    """A tab's charts and tables. The name of each of its `choice` panels is a further query parameter."""
+    for tab in tabs_of(context):
+        if tab.key == key:
+            return TabView(key=key, title=_(tab.title), panels=list(tab.build(context)))
+    raise NotFound

@@ -1,0 +1,75 @@
+"""The parts from which charts of results are made."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from intan.evaluation.results import Score
+from intan.i18n import _
+from intan_app.core.web.panels import Note
+from intan_app.work.experiments.context import Context
+from intan_app.work.experiments.schemas import ScoreView
+
+GUIDE = {"color": "var(--muted)", "dash": "dot", "width": 1.5}
+MOST_LINES = 8
+
+
+def only_the_best(lines: int) -> list[Note]:
+    return [Note(text=_("Only the leading methods are drawn."))] if lines > MOST_LINES else []
+
+
+def axis(title: str, **settings: Any) -> dict[str, Any]:
+    return {"title": {"text": title}, **settings}
+
+
+def named_rows(names: Sequence[str]) -> dict[str, Any]:
+    """A y axis on which row 0, 1, … from the top is labelled by these names."""
+    labels = list(map(shortened, names))
+    ticks = {"tickvals": list(range(len(names))), "ticktext": labels, "ticklabelstandoff": 6}
+    return ticks | {"range": [len(names) - 0.4, -0.6]}
+
+
+def shortened(label: str, length: int = 72) -> str:
+    """Cut in the middle, since candidates of one method differ at the end."""
+    return label if len(label) <= length else f"{label[: length // 2]}…{label[-length // 2 + 1 :]}"
+
+
+def error_bars(scores: Sequence[Score | ScoreView], colour: str) -> dict[str, Any]:
+    def reach(end: float | None, mean: float | None) -> float:
+        return 0 if end is None or mean is None else abs(end - mean)
+
+    return {
+        "array": [reach(score.high, score.mean) for score in scores],
+        "arrayminus": [reach(score.low, score.mean) for score in scores],
+        "color": colour,
+        "thickness": 1.5,
+        "width": 0,
+    }
+
+
+def dot_with_interval(row: int, score: Score | ScoreView, label: str, colour: str) -> dict[str, Any]:
+    return {
+        "x": [score.mean],
+        "y": [row],
+        "mode": "markers",
+        "marker": {"color": colour, "size": 10},
+        "error_x": error_bars([score], colour) | {"thickness": 2},
+        "text": [label],
+        "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
+    }
+
+
+def upright_guide(x: float) -> dict[str, Any]:
+    return {"type": "line", "line": GUIDE, "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+
+
+def chance_line(context: Context) -> dict[str, Any]:
+    """Layout that draws the score of guessing across a chart whose y is the ranking measure."""
+    chance = context.comparison.conclusion and context.comparison.conclusion.chance
+    if chance is None:
+        return {}
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance}
+    place = {"xref": "paper", "x": 1, "xanchor": "right", "y": chance, "yanchor": "bottom"}
+    return {
+        "shapes": [{"type": "line", "line": GUIDE, **across}],
+        "annotations": [{"text": _("chance"), "showarrow": False, **place}],
+    }

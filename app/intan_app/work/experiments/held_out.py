@@ -1,0 +1,147 @@
+"""A separate test table, as further rows of the training table. Columns and classes are matched by name."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from intan.arrays import Floats, Ints
+from intan.data import UNLABELLED, Data
+from intan.messages import Message, Refusal, counted, phrase
+from intan.tables import warning_phrases as warn
+from intan.tables.matching import as_known, coded, counterparts
+from intan.tables.numbers import Gaps, read_number
+from intan.tables.reading_phrases import TARGET_GUESSED
+from intan.tables.table import Table
+
+MOST_NAMED = 50
+
+TEST_LACKS_COLUMNS = counted(
+    "test_lacks_columns",
+    "The test table lacks the column {names:q}. Add it there, or leave it out of the training table.",
+    "The test table lacks the columns {names:q}. Add them there, or leave them out of the training table.",
+)
+TEST_LACKS_RECORDINGS = phrase(
+    "test_lacks_recordings", "The training table is made from recordings, so the test table must be too."
+)
+TEST_COLUMN_NOT_NUMBERS = phrase(
+    "test_column_not_numbers",
+    "Column {name:q} holds numbers in the training table but not in the test table. Make it numeric there.",
+)
+TEST_HAS_OTHER_CLASSES = counted(
+    "test_has_other_classes",
+    "The test table has the class {names:q}, but the training table has only {known:q}. Rename or drop it.",
+    "The test table has the classes {names:q}, but the training table has only {known:q}. "
+    "Rename or drop them.",
+)
+TEST_HAS_OTHER_LEVELS = phrase(
+    "test_has_other_levels",
+    "In the test table, column {name:q} has values not seen in training, which count as gaps: {values:q}.",
+)
+
+# Roles and splits are the training table's, so these would be untrue of a test table.
+ABOUT_TRAINING = {
+    warning.code
+    for warning in (
+        TARGET_GUESSED,
+        warn.ID_COLUMN,
+        warn.ID_AS_FEATURE,
+        warn.GROUP_COLUMN,
+        warn.GROUP_UNUSED,
+        warn.NEAR_DUPLICATES,
+        warn.TARGET_COPY,
+        warn.GIVES_TARGET_AWAY,
+        warn.CONSTANT,
+        warn.CONTINUOUS_TARGET,
+        warn.NO_FEATURES,
+    )
+}
+
+
+def joined(training: Table, test: Table) -> tuple[Data, list[Message]]:
+    data, rows = training.data(), test.profile.rows
+    notices: list[Message] = []
+    X = _features(data, test, _gaps(training), notices)
+    both = replace(
+        data,
+        X=np.vstack([data.X, X]),
+        y=np.r_[data.labels, labels_of(training, test)],
+        groups=_groups(training, test),
+        times=None,
+        test=np.arange(len(data.X) + rows) >= len(data.X),
+    )
+    if data.sequences is not None:
+        if (recordings := test.data().sequences) is None:
+            raise Refusal(TEST_LACKS_RECORDINGS())
+        both = replace(both, sequences=[*data.sequences, *recordings])
+    return both, notices
+
+
+def labels_of(training: Table, test: Table) -> Ints:
+    """The test rows' classes, numbered as the training table's are."""
+    target, classes = _position(test, training.profile.target), list(training.profile.classes)
+    if target is None and not test.profile.classes:
+        raise Refusal(TEST_LACKS_COLUMNS(names=[training.profile.target], count=1))
+    renamed = training.profile.options.rename_classes or {}
+    cells = _cells(test, test.having("target")[0] if target is None else target, _gaps(training))
+    labels, unknown = coded([renamed.get(name, name) for name in cells], classes)
+    if unknown:
+        raise Refusal(TEST_HAS_OTHER_CLASSES(names=unknown[:MOST_NAMED], count=len(unknown), known=classes))
+    return np.nan_to_num(labels, nan=UNLABELLED).astype(np.intp)
+
+
+def warnings_of(training: Table, test: Table) -> list[Message]:
+    """The test table's own warnings that still hold once it is read as the training table was."""
+    gap_codes = _gaps(training).numbers
+    return [
+        warning
+        for warning in test.profile.warnings
+        if warning.code not in ABOUT_TRAINING
+        and not (warning.code == warn.GAP_CODE.code and warning.params["value"] in gap_codes)
+    ]
+
+
+def _gaps(training: Table) -> Gaps:
+    return Gaps.of(training.profile.gap_words or ())
+
+
+def _cells(test: Table, at: int, gaps: Gaps) -> list[str]:
+    cells, numbers = test.cells(at), gaps.numbers
+    if not gaps.chosen:
+        return cells
+    marks = {cell for cell in set(cells) if gaps.among_words(cell) or read_number(cell) in numbers}
+    return ["" if cell in marks else cell for cell in cells]
+
+
+def _position(table: Table, name: str | None) -> int | None:
+    return counterparts([column.name for column in table.columns], [name]).get(name) if name else None
+
+
+def _features(data: Data, test: Table, gaps: Gaps, notices: list[Message]) -> Floats:
+    found = counterparts([column.name for column in test.columns], data.feature_names)
+    if missing := [name for name in data.feature_names if name not in found]:
+        raise Refusal(TEST_LACKS_COLUMNS(names=missing[:MOST_NAMED], count=len(missing)))
+    X = np.array(test.values[:, list(found.values())])
+    X[np.isin(X, gaps.numbers)] = np.nan  # Columns that hold positions, not numbers, are rewritten below.
+    for feature, (name, at) in enumerate(found.items()):
+        if feature in data.levels:
+            X[:, feature], unseen = coded(_cells(test, at, gaps), data.levels[feature])
+            if unseen:
+                notices.append(TEST_HAS_OTHER_LEVELS(name=name, values=unseen[:MOST_NAMED]))
+        elif test.columns[at].type != "numeric":
+            try:  # A few distinct numbers may have been read as categories.
+                X[:, feature] = [float(cell or "nan") for cell in _cells(test, at, gaps)]
+            except ValueError:
+                raise Refusal(TEST_COLUMN_NOT_NUMBERS(name=name)) from None
+    return X
+
+
+def _groups(training: Table, test: Table) -> Ints | None:
+    """A name in both tables is one group. A row without a name stands alone."""
+    if not (column := training.having("group")):
+        return None
+    at = _position(test, training.profile.group)
+    names = training.cells(column[0])
+    tested = [""] * test.profile.rows if at is None else _cells(test, at, _gaps(training))
+    names += as_known(tested, dict.fromkeys(names))
+    numbers: dict[str | int, int] = {}
+    return np.array([numbers.setdefault(name or row, len(numbers)) for row, name in enumerate(names)])

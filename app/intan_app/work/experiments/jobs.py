@@ -1,0 +1,121 @@
+"""The three jobs of an experiment."""
+
+import platform
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from importlib.metadata import version
+
+from intan.evaluation.failures import noting_failures
+from intan.evaluation.many_tables import conclude_many
+from intan.evaluation.results import Conclusion, Verdict
+from intan.evaluation.tasks import task_named
+from intan.messages import Refusal, phrase
+from intan.own_algorithms.external import external_outcome
+from intan_app.core.blobs import service as blobs
+from intan_app.core.jobs.assignment import Assignment
+from intan_app.core.store.connection import store
+from intan_app.work.datasets.service import table_hash
+from intan_app.work.experiments import service, stored
+from intan_app.work.experiments.models import Comparison, Experiment, Run
+from intan_app.work.own_algorithms.results import given_answers
+
+LIBRARIES = ("intan", "numpy", "scipy", "scikit-learn", "numba")
+
+EVERY_RUN_FAILED = phrase("every_run_failed", "No method could be run. {method}: {cause}")
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}}
+
+
+def split(job: Assignment) -> None:
+    experiment = _experiment(job)
+    made = []
+    for comparison in experiment.comparisons:
+        try:
+            with store().reading() as db:
+                data, notices = stored.data_with_notices(db, db.get_one(Comparison, comparison.id))
+            splits = task_named(experiment.task).split(data, experiment.plan)
+        except Refusal as refusal:
+            raise service.about(comparison.dataset, refusal, len(experiment.comparisons)) from None
+        with store().writing() as db:
+            made.append((blobs.put_arrays(db, splits.arrays).id, [*notices, *splits.notices]))
+    with job.finishing() as db:
+        for comparison, (blob_id, notices) in zip(
+            service.of_job(db, job.job_id).comparisons, made, strict=True
+        ):
+            comparison.splits_id, comparison.notices = blob_id, notices
+
+
+def run(job: Assignment) -> None:
+    with store().reading() as db:
+        run = Run.of_job(db, job.job_id)
+        plan, candidate = run.experiment.plan, run.candidate
+        data, splits = stored.data_of(db, run.comparison), stored.splits_of(db, run.comparison)
+        provenance = {
+            "table_hash": table_hash(run.comparison.dataset),
+            "seed": plan.seed,
+            "params": candidate.entry.defaults | candidate.params,
+            "revision": candidate.entry.revision,
+            "versions": library_versions(),
+        }
+        given = given_answers(db, run) if candidate.external else None
+    if given is None:
+        outcome = task_named(plan.task).run(data, plan, splits, candidate, job.progress)
+    else:
+        outcome = external_outcome(data, plan, splits, candidate, given)
+    with store().writing() as db:
+        arrays = blobs.put_arrays(db, outcome.arrays)
+    with job.finishing() as db:
+        run = Run.of_job(db, job.job_id)
+        run.summary, run.explanations = outcome.summary, list(outcome.explanations)
+        run.arrays_id, run.provenance = arrays.id, provenance
+
+
+def sum_up(job: Assignment) -> None:
+    experiment = _experiment(job)
+    with store().reading() as db:
+        runs = [comparison.runs for comparison in service.of_job(db, job.job_id).comparisons]
+        _check_some_finished([run for row in runs for run in row])
+        candidates, summaries = (
+            [run.candidate for run in runs[0]],
+            [[run.summary for run in row] for row in runs],
+        )
+    conclusions = [_conclude(comparison.id) for comparison in experiment.comparisons]
+    chances = [conclusion.chance for conclusion in conclusions]
+    overall = conclude_many(experiment.plan, candidates, summaries, chances) if len(runs) > 1 else None
+    with job.finishing() as db:
+        experiment = service.of_job(db, job.job_id)
+        for comparison, conclusion in zip(experiment.comparisons, conclusions, strict=True):
+            comparison.conclusion = replace(conclusion, findings={})
+            comparison.findings = dict(conclusion.findings)
+        experiment.verdict = overall.verdict if overall else conclusions[0].verdict
+        experiment.findings = {"tables": overall} if overall else None
+
+
+def _experiment(job: Assignment) -> Experiment:
+    with store().reading() as db:
+        experiment = service.of_job(db, job.job_id)
+        db.refresh(experiment, ["comparisons"])
+        return experiment
+
+
+def _check_some_finished(runs: Sequence[Run]) -> None:
+    failed = [run for run in runs if run.job.error]
+    if failed and all(run.is_baseline for run in runs if run.status == "done"):
+        raise Refusal(EVERY_RUN_FAILED(method=failed[0].candidate.title, cause=failed[0].job.error))
+
+
+def _conclude(comparison_id: int) -> Conclusion:
+    with store().reading() as db:
+        comparison = db.get_one(Comparison, comparison_id)
+        results = [stored.result_of(db, run) for run in comparison.runs if run.status == "done"]
+        unfinished = [run.candidate for run in comparison.runs if run.status != "done"]
+        plan = comparison.experiment.plan
+        data, splits = stored.data_of(db, comparison), stored.splits_of(db, comparison)
+    if not results:
+        return Conclusion(noting_failures(Verdict("descriptive", []), unfinished), None, [])
+    conclusion = task_named(plan.task).conclude(data, plan, splits, results)
+    return replace(conclusion, verdict=noting_failures(conclusion.verdict, unfinished))

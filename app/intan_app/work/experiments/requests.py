@@ -1,0 +1,84 @@
+"""What a client sends to start or change an experiment."""
+
+from dataclasses import fields, replace
+from typing import Annotated, Any, Self
+
+from pydantic import Field
+
+from intan.catalogue.entry import Scaling
+from intan.evaluation.plan import Candidate, Plan, Step, TaskName, Validation, Values
+from intan.evaluation.sweeps import as_sweep
+from intan.messages import Refusal
+from intan_app.core.store.base import plain
+from intan_app.core.web.dependencies import Id, Name, Prose
+from intan_app.core.web.schemas import Body
+from intan_app.work.experiments import phrases
+
+
+class NewStep(Body):
+    algorithm: str
+    params: dict[str, Any] = {}
+
+
+class NewCandidate(Body):
+    algorithm: str
+    params: dict[str, Any] = {}
+    label: Name | None = None
+    imputer: NewStep | str | None = None
+    scaling: Scaling | None = None
+    selector: NewStep | str | None = None
+    log: bool = False
+    standardise_rows: bool = False
+    categories: bool = False
+    sweep: dict[str, Values] = {}
+    tune: bool | dict[str, Values] = False
+
+    @classmethod
+    def repeating(cls, candidate: Candidate) -> Self:
+        """One point of a sweep is a sweep over one value."""
+        asked = as_sweep([candidate]) if candidate.swept else candidate
+        stated = {name: value for name, value in plain(asked).items() if name in cls.model_fields}
+        for step in filter(None, (stated["imputer"], stated["selector"])):
+            del step["upload"]
+        return cls(**stated)
+
+    def candidate(self) -> Candidate:
+        steps: dict[str, Any] = {"imputer": _step(self.imputer), "selector": _step(self.selector)}
+        return Candidate(**dict(self) | steps)
+
+
+class NewExperiment(Body):
+    dataset_ids: Annotated[list[Id], Field(min_length=1, max_length=500)]
+    test_dataset_ids: Annotated[list[Id], Field(max_length=500)] = []  # One for each of those, or none.
+    task: TaskName
+    candidates: Annotated[list[NewCandidate], Field(max_length=500)]
+    name: Name | None = None
+    folds: int = Plan.folds
+    repeats: int = Plan.repeats
+    seed: int = Plan.seed
+    protocol: Validation = Plan.protocol
+    measure: str | None = None
+    positive_class: str | None = None
+    equivalence: float = Plan.equivalence
+
+    def plan(self) -> Plan:
+        plan = Plan(**{field.name: getattr(self, field.name) for field in fields(Plan)})
+        implied = self.test_dataset_ids and self.protocol == Plan.protocol
+        return replace(plan, protocol="test_table") if implied else plan
+
+    def test_ids(self) -> dict[int, int]:
+        """The id of each table's test table."""
+        if len(self.test_dataset_ids) not in (0, len(self.dataset_ids)):
+            raise Refusal(phrases.ONE_TEST_TABLE_EACH(), "test_dataset_ids")
+        return dict(zip(self.dataset_ids, self.test_dataset_ids, strict=False))
+
+
+class ExperimentChange(Body):
+    name: Name | None = None
+    note: Prose | None = None
+
+
+def _step(step: NewStep | str | None) -> Step | None:
+    if step is None:
+        return None
+    return Step(step) if isinstance(step, str) else Step(step.algorithm, step.params)

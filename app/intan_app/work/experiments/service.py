@@ -1,0 +1,190 @@
+"""An experiment's life: split each table, run every candidate, sum up."""
+
+from collections.abc import Mapping, Sequence
+
+from sqlalchemy import exists, select
+from sqlalchemy.orm import Session
+
+from intan.evaluation.checks import prepared
+from intan.evaluation.essence import essence
+from intan.evaluation.plan import Candidate, Plan
+from intan.messages import Message, Refusal, phrase
+from intan_app.core.jobs import service as jobs
+from intan_app.core.jobs.models import UNFINISHED, Job, Status
+from intan_app.core.settings import settings
+from intan_app.work.datasets.models import Dataset
+from intan_app.work.datasets.service import profile_of
+from intan_app.work.experiments import phrases
+from intan_app.work.experiments.models import Comparison, Experiment, Run
+from intan_app.work.own_algorithms.access import described
+
+MOST_TABLES_NAMED = 3
+
+SEVERAL_PROJECTS = phrase("several_projects", "All the tables of an experiment must be in one project.")
+ALREADY_COMPARED = phrase("already_compared", "The experiment already has this method with these settings.")
+TEST_TABLE_UNUSED = phrase(
+    "test_table_unused",
+    "A test table goes only with classification and with no other way of validating. Remove it.",
+)
+TESTED_ON_ITSELF = phrase(
+    "tested_on_itself", "A table cannot be its own test table. Choose another, or use k-fold validation."
+)
+
+
+def create(
+    db: Session,
+    author_id: int | None,
+    datasets: Sequence[Dataset],
+    plan: Plan,
+    candidates: Sequence[Candidate],
+    name: str | None = None,
+    tests: Mapping[int, Dataset] | None = None,
+) -> Experiment:
+    """``tests`` gives each table's separate test table, by the id of the former."""
+    tests = tests or {}
+    if len({dataset.project_id for dataset in (*datasets, *tests.values())}) > 1:
+        raise Refusal(SEVERAL_PROJECTS(), "dataset_ids")
+    _check_tests(plan, datasets, tests)
+    candidates = _checked(plan, described(db, author_id, datasets, candidates), datasets)
+    project_id = datasets[0].project_id
+    experiment = Experiment(
+        project_id=project_id,
+        author_id=author_id,
+        name=name or _default_name(datasets),
+        task=plan.task,
+        plan=plan,
+        job=jobs.enqueue(db, SPLIT, project_id, author_id),
+        comparisons=[Comparison(dataset=dataset, test_dataset=tests.get(dataset.id)) for dataset in datasets],
+    )
+    db.add(experiment)
+    _queue_runs(db, experiment, candidates, author_id)
+    return experiment
+
+
+def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, user_id: int | None) -> None:
+    """Queue the candidate on the stored splits. Nothing else is refitted."""
+    datasets = [comparison.dataset for comparison in experiment.comparisons]
+    present = set(map(essence, experiment.candidates))
+    asked = described(db, user_id, datasets, [candidate])
+    added = [new for new in _checked(experiment.plan, asked, datasets) if essence(new) not in present]
+    if not added:
+        raise Refusal(ALREADY_COMPARED(), "candidates.0.algorithm")
+    _check_run_count(len(datasets) * (len(present) + len(added)))
+    _queue_runs(db, experiment, added, user_id)
+    if _is_split(experiment):
+        jobs.cancel(db, [experiment.job])  # A summary under way would leave the new runs out.
+    elif experiment.job.status not in UNFINISHED:
+        experiment.job = jobs.enqueue(db, SPLIT, experiment.project_id, user_id)
+    experiment.status, experiment.verdict, experiment.error = "running", None, None
+    for comparison in experiment.comparisons:
+        comparison.conclusion = None
+
+
+def cancel(db: Session, experiment: Experiment) -> None:
+    """Stop what is unfinished. Finished runs keep their results, and an earlier verdict comes back."""
+    unfinished = [run.job for run in experiment.runs if run.status in UNFINISHED]
+    if unfinished and experiment.comparisons[0].findings is not None:  # These were added after a summary.
+        jobs.cancel(db, unfinished)
+        experiment.job = jobs.enqueue(db, SUM_UP, experiment.project_id, unfinished[0].user_id)
+    elif experiment.status in UNFINISHED:
+        _stop(db, experiment, "cancelled")
+
+
+def _default_name(datasets: Sequence[Dataset]) -> str:
+    """In no language, since it is stored."""
+    if len(datasets) <= MOST_TABLES_NAMED:
+        return ", ".join(dataset.name for dataset in datasets)[:200]
+    return f"{datasets[0].name[:190]} + {len(datasets) - 1}"
+
+
+def _checked(plan: Plan, candidates: Sequence[Candidate], datasets: Sequence[Dataset]) -> list[Candidate]:
+    shapes = [profile_of(dataset).shape for dataset in datasets]
+    _check_run_count(len(prepared(plan, candidates, [])) * len(datasets))
+    for dataset, shape in zip(datasets, shapes, strict=True):
+        try:
+            prepared(plan, candidates, [shape])
+        except Refusal as refusal:
+            raise about(dataset, refusal, len(datasets)) from None
+    expanded = prepared(plan, candidates, shapes)
+    _check_run_count(len(expanded) * len(datasets))  # On pixels, more candidates may prove distinct.
+    return expanded
+
+
+def about(dataset: Dataset, refusal: Refusal, tables: int) -> Refusal:
+    """The refusal, naming its table if there are several."""
+    if tables == 1:
+        return refusal
+    return Refusal(phrases.IN_TABLE(name=dataset.name, cause=refusal.message), refusal.field)
+
+
+def _check_tests(plan: Plan, datasets: Sequence[Dataset], tests: Mapping[int, Dataset]) -> None:
+    if tests and (plan.task, plan.protocol) != ("classification", "test_table"):
+        raise Refusal(TEST_TABLE_UNUSED(), "test_dataset_ids")
+    for dataset in datasets if plan.protocol == "test_table" else ():
+        if dataset.id not in tests:
+            raise Refusal(phrases.ONE_TEST_TABLE_EACH(), "test_dataset_ids")
+        if tests[dataset.id] is dataset:
+            raise Refusal(TESTED_ON_ITSELF(), "test_dataset_ids")
+        profile_of(tests[dataset.id])
+
+
+def _check_run_count(runs: int) -> None:
+    if runs > settings().max_runs:
+        raise Refusal(phrases.TOO_MANY_RUNS(runs=runs, limit=settings().max_runs), "candidates")
+
+
+def _is_split(experiment: Experiment) -> bool:
+    return all(comparison.splits_id for comparison in experiment.comparisons)
+
+
+def _queue_runs(
+    db: Session, experiment: Experiment, candidates: Sequence[Candidate], user_id: int | None
+) -> None:
+    held = not _is_split(experiment)
+    # One slow run starts first, so that it is not left running alone while the other slots show results.
+    slow = [candidate for candidate in candidates if candidate.entry.slow or candidate.tune]
+    order = sorted(range(len(candidates)), key=lambda at: candidates[at] not in slow[:1])
+    for comparison in experiment.comparisons:
+        queued = {at: jobs.enqueue(db, RUN, experiment.project_id, user_id, held=held) for at in order}
+        first = len(comparison.runs)
+        for at, candidate in enumerate(candidates):
+            comparison.runs.append(Run(position=first + at, candidate=candidate, job=queued[at]))
+    db.flush()
+
+
+def _stop(db: Session, experiment: Experiment, status: Status, error: Message | None = None) -> None:
+    jobs.cancel(db, [experiment.job, *(run.job for run in experiment.runs)])
+    experiment.status, experiment.error = status, error
+
+
+def of_job(db: Session, job_id: int) -> Experiment:
+    return db.scalars(select(Experiment).filter_by(job_id=job_id)).one()
+
+
+def _split_ended(db: Session, job: Job) -> None:
+    experiment = of_job(db, job.id)
+    if job.error:
+        _stop(db, experiment, "failed", job.error)
+    else:
+        experiment.status = "running"
+        jobs.release(db, [run.job for run in experiment.runs])
+
+
+def _run_ended(db: Session, job: Job) -> None:
+    experiment = Run.of_job(db, job.id).experiment
+    siblings = select(Run).join(Run.comparison).join(Run.job).where(Comparison.experiment_id == experiment.id)
+    if not db.scalar(select(exists(siblings.where(Job.status.in_(UNFINISHED))))):
+        experiment.job = jobs.enqueue(db, SUM_UP, experiment.project_id, job.user_id)
+
+
+def _summary_ended(db: Session, job: Job) -> None:
+    _stop(db, of_job(db, job.id), job.status, job.error)
+
+
+SPLIT = jobs.JobKind(
+    "experiment.split", "intan_app.work.experiments.jobs:split", quick=True, ended=_split_ended
+)
+RUN = jobs.JobKind("experiment.run", "intan_app.work.experiments.jobs:run", ended=_run_ended)
+SUM_UP = jobs.JobKind(
+    "experiment.sum_up", "intan_app.work.experiments.jobs:sum_up", quick=True, ended=_summary_ended
+)

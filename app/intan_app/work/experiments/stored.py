@@ -1,0 +1,49 @@
+"""Stored rows as the values that ``intan.evaluation`` works with."""
+
+from sqlalchemy.orm import Session
+
+from intan.data import Data
+from intan.evaluation.results import Arrays, Outcome, Result, Splits
+from intan.messages import Message
+from intan.tables.table import Table
+from intan_app.core.blobs import service as blobs
+from intan_app.work.datasets.service import open_table, profile_of
+from intan_app.work.experiments import held_out, phrases
+from intan_app.work.experiments.models import Comparison, Run
+
+
+def data_of(db: Session, comparison: Comparison) -> Data:
+    """The table's rows, followed by those of its test table if it has one."""
+    return data_with_notices(db, comparison)[0]
+
+
+def data_with_notices(db: Session, comparison: Comparison) -> tuple[Data, list[Message]]:
+    table = open_table(db, comparison.dataset)
+    if comparison.test_dataset is None:
+        return table.data(), []
+    test, name = open_table(db, comparison.test_dataset), comparison.test_dataset.name
+    data, notices = held_out.joined(table, test)
+    warnings = [phrases.IN_TABLE(name=name, cause=warning) for warning in held_out.warnings_of(table, test)]
+    return data, [*warnings, *notices]
+
+
+def tested_table(db: Session, comparison: Comparison) -> tuple[Table, int]:
+    """The table whose rows are tested, and the number of its first row in ``data_of``."""
+    if comparison.test_dataset is None:
+        return open_table(db, comparison.dataset), 0
+    return open_table(db, comparison.test_dataset), profile_of(comparison.dataset).rows
+
+
+def splits_of(db: Session, comparison: Comparison) -> Splits:
+    assert comparison.splits is not None
+    return Splits(blobs.arrays(db, comparison.splits), comparison.notices)
+
+
+def arrays_of(db: Session, run: Run) -> Arrays:
+    assert run.arrays is not None
+    return blobs.arrays(db, run.arrays)
+
+
+def result_of(db: Session, run: Run) -> Result:
+    assert run.summary is not None
+    return Result(run.id, run.candidate, Outcome(run.summary, arrays_of(db, run), run.explanations or ()))

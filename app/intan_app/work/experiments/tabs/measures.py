@@ -1,0 +1,92 @@
+"""Every measure of every classifier, and how the rows were split to get them."""
+
+from collections.abc import Mapping
+
+from intan.evaluation.measures import MEASURES_OF
+from intan.evaluation.results import Score
+from intan.i18n import _, say
+from intan.messages import N_
+from intan.tasks.classification.findings import Validation
+from intan_app.core.web.panels import Cell, Grid, Heading, Note, Panel, Row
+from intan_app.work.experiments import classification, shown
+from intan_app.work.experiments.context import Context, Tab
+
+
+def build(context: Context) -> list[Panel]:
+    validation = classification.findings_of(context).validation
+    scores = {run.id: run.summary.scores for run in context.runs if run.summary}
+    measures = [
+        measure
+        for key, measure in MEASURES_OF["classification"].items()
+        if any(key in own for own in scores.values())
+    ]
+    headings = [Heading(text=_(each.title), help=_(each.help), numeric=True, places=3) for each in measures]
+    reasons = dict.fromkeys(
+        _(
+            "{measure} is undefined for some methods. {reason}",
+            measure=_(measure.title),
+            reason=say(score.undefined),
+        )
+        for measure in measures
+        for own in scores.values()
+        if (score := own.get(measure.key)) and score.undefined
+    )
+    rows: list[Row] = [
+        [
+            shown.method_cell(context, run_id),
+            *(shown.score_cell(own.get(each.key), interval=False) for each in measures),
+        ]
+        for run_id, own in scores.items()
+    ]
+    grid = Grid(
+        title=_("All measures"),
+        caption=f"{_how_split(context, validation)} {classification.about_positive(validation)}",
+        headings=[Heading(text=_("Method")), *headings],
+        rows=rows,
+    )
+    panels: list[Panel] = [grid, *(Note(text=reason) for reason in reasons)]
+    if classification.has(context, "pairwise"):
+        choice = shown.choose_run(context, list(scores))
+        panels += [choice, _intervals(scores[int(choice.value)])]
+    return panels
+
+
+def _intervals(scores: Mapping[str, Score]) -> Grid:
+    measures = MEASURES_OF["classification"]
+    return Grid(
+        title=_("With 95% intervals"),
+        headings=[
+            Heading(text=_("Measure")),
+            Heading(text=_("Score"), numeric=True, places=3),
+            Heading(text=_("What it means")),
+        ],
+        rows=[
+            [_(measures[key].title), shown.score_cell(score), Cell(value=_(measures[key].help), tone="muted")]
+            for key, score in scores.items()
+        ],
+    )
+
+
+def _how_split(context: Context, validation: Validation) -> str:
+    facts = {
+        "rows": validation.tested_rows,
+        "groups": validation.groups,
+        "folds": validation.folds,
+        "repeats": validation.repeats,
+    }
+    protocol = context.experiment.plan.protocol
+    if protocol == "test_table":
+        return _("Scored once on a separate test table (rows: {rows}).", **facts)
+    if protocol.startswith("leave_one"):
+        if validation.groups:
+            return _(
+                "Each group was left out in turn (groups: {groups}), and all answers scored together.",
+                **facts,
+            )
+        return _("Each row was left out in turn (rows: {rows}), and all answers scored together.", **facts)
+    if validation.groups:
+        return _("Means over {repeats} × {folds} folds that keep groups whole (groups: {groups}).", **facts)
+    return _("Means over {repeats} × {folds} folds (rows: {rows}).", **facts)
+
+
+TABS = (Tab("measures", N_("Measures"), 20, classification.is_classification, build),)

@@ -1,0 +1,1 @@
+"""Recordings and pictures as the rows of a table."""

@@ -1,0 +1,107 @@
+import io
+import json
+from typing import Annotated
+
+from fastapi import APIRouter, Query, UploadFile
+from fastapi.responses import FileResponse, Response
+from sqlalchemy import select
+
+from intan.messages import phrase
+from intan.tables.export import ExportFormat
+from intan.tables.options import DecimalMark
+from intan_app.core.blobs import cache
+from intan_app.core.blobs import service as blobs
+from intan_app.core.blobs.sent import store_upload
+from intan_app.core.errors import Conflict
+from intan_app.core.web.dependencies import LARGEST_ID, Db, Wait, wait_until_ended
+from intan_app.core.web.downloads import send_rows
+from intan_app.core.web.schemas import Listing, Paging
+from intan_app.team.accounts.identity import CurrentUser
+from intan_app.team.projects.access import member_access
+from intan_app.work.experiments.api import EditableRun
+from intan_app.work.models import service
+from intan_app.work.models.models import Model, Prediction
+from intan_app.work.models.schemas import (
+    ModelView,
+    NewObjects,
+    PredictionBrief,
+    PredictionView,
+    prediction_view,
+)
+
+router = APIRouter(tags=["Models"])
+
+ViewableModel = Annotated[Model, member_access(Model, "viewer")]
+EditableModel = Annotated[Model, member_access(Model, "editor")]
+ViewablePrediction = Annotated[Prediction, member_access(Prediction, "viewer")]
+Offset = Annotated[int, Query(ge=0, le=LARGEST_ID)]
+Limit = Annotated[int, Query(ge=1, le=100_000)]
+USUAL_LIMIT = 1000
+USUAL_WAIT = 60
+
+NOT_DOWNLOADABLE = phrase(
+    "model_not_downloadable",
+    "A model with uploaded code cannot be downloaded: it is fitted again in the sandbox for each prediction.",
+)
+
+
+@router.post("/runs/{id}/model", status_code=201)
+def use_run(run: EditableRun, user: CurrentUser, db: Db, wait: Wait = 0) -> ModelView:
+    """Fit the run's candidate on all rows. A run has one model, so asking again gives the same one."""
+    return get_model(service.model_of(db, run, user.id), db, wait)
+
+
+@router.get("/models/{id}")
+def get_model(model: ViewableModel, db: Db, wait: Wait = 0) -> ModelView:
+    wait_until_ended(db, model, wait)
+    return ModelView.of(model)
+
+
+@router.get("/models/{id}/file", response_class=Response)
+def download_model(model: ViewableModel, db: Db) -> FileResponse:
+    """The fitted model in skops format."""
+    if model.run.candidate.uploads:
+        raise Conflict(NOT_DOWNLOADABLE())
+    path = cache.path(db, service.require_ready(model))
+    return FileResponse(path, filename="model.skops", media_type="application/octet-stream")
+
+
+@router.post("/models/{id}/predictions", status_code=201)
+def predict_rows(
+    model: EditableModel, body: NewObjects, user: CurrentUser, db: Db, wait: Wait = USUAL_WAIT
+) -> PredictionView:
+    """Answer for objects given as column name to value."""
+    service.require_ready(model)
+    source = blobs.put(db, io.BytesIO(json.dumps(body.rows).encode()))
+    return get_prediction(service.predict(db, model, source, None, user.id), db, wait, limit=len(body.rows))
+
+
+@router.post("/models/{id}/predictions/file", status_code=201)
+def predict_file(
+    model: EditableModel, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = USUAL_WAIT
+) -> PredictionView:
+    """Answer for the rows of a file, in any format that a table may have."""
+    service.require_ready(model)
+    source, name = store_upload(db, file.file, file.filename)
+    return get_prediction(service.predict(db, model, source, name, user.id), db, wait)
+
+
+@router.get("/models/{id}/predictions")
+def list_predictions(model: ViewableModel, paging: Paging, db: Db) -> Listing[PredictionBrief]:
+    return paging.list(db, select(Prediction).filter_by(model_id=model.id), PredictionBrief.of)
+
+
+@router.get("/predictions/{id}")
+def get_prediction(
+    prediction: ViewablePrediction, db: Db, wait: Wait = 0, offset: Offset = 0, limit: Limit = USUAL_LIMIT
+) -> PredictionView:
+    wait_until_ended(db, prediction, wait)
+    return prediction_view(db, prediction, offset, limit)
+
+
+@router.get("/predictions/{id}/export", response_class=Response)
+def export_prediction(
+    prediction: ViewablePrediction, db: Db, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
+) -> FileResponse:
+    count, header, rows = service.answers(db, prediction)
+    return send_rows(f"predictions {prediction.id}", header, rows, count, format, decimal)

@@ -1,0 +1,137 @@
+"""Fit a model, and answer with it."""
+
+import hashlib
+import io
+import json
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import skops.io
+from sqlalchemy.orm import Session
+
+from intan.evaluation.fitted import FittedModel, by_group
+from intan.evaluation.pipeline import inputs
+from intan.evaluation.results import Arrays
+from intan.tables.new_rows import NewRows, new_rows_from_records, read_new_rows
+from intan.tables.roles import determines
+from intan.tables.table import Table, group_codes
+from intan.tasks.classification.design import Design
+from intan.tasks.classification.outcomes import out_of_fold
+from intan.tasks.classification.reliability import calibrate, reliability_from
+from intan_app.core.blobs import cache
+from intan_app.core.blobs import service as blobs
+from intan_app.core.jobs.assignment import Assignment
+from intan_app.core.settings import settings
+from intan_app.core.store.connection import store
+from intan_app.work.datasets.service import open_table
+from intan_app.work.experiments import stored
+from intan_app.work.experiments.jobs import library_versions
+from intan_app.work.models import phrases, service
+from intan_app.work.models.models import Model, Prediction
+
+CHECKED_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Build:
+    fitted: FittedModel
+    blob_id: int
+    types: list[str]
+    answers_hash: str
+
+    def record(self, model: Model) -> None:
+        if model.answers_hash not in (None, self.answers_hash):
+            model.version += 1
+        model.fitted_id, model.types, model.answers_hash = self.blob_id, self.types, self.answers_hash
+        model.built_with = _software(model)
+
+
+def fit(job: Assignment) -> None:
+    with store().reading() as db:
+        model_id = Model.of_job(db, job.job_id).id
+    build = _build(model_id)
+    with job.finishing() as db:
+        build.record(Model.of_job(db, job.job_id))
+
+
+def predict(job: Assignment) -> None:
+    with store().reading() as db:
+        prediction = Prediction.of_job(db, job.job_id)
+        model = prediction.model
+        stale, cached = model.built_with != _software(model), cache.path(db, service.require_ready(model))
+        training = open_table(db, model.run.comparison.dataset)
+        new = _new_rows(db, prediction, training)
+    build = _build(model.id) if stale else None
+    fitted = build.fitted if build else skops.io.load(cached, trusted=model.types)
+    with store().reading() as db:
+        columns = _answers(fitted, new, open_table(db, db.get_one(Model, model.id).run.comparison.dataset))
+    with store().writing() as db:
+        answers = blobs.put_arrays(db, columns)
+    with job.finishing() as db:
+        prediction = Prediction.of_job(db, job.job_id)
+        if build:
+            build.record(prediction.model)
+        version = prediction.model_version = prediction.model.version
+        changed = [phrases.MODEL_CHANGED(version=version)] if version != model.version else []
+        prediction.answers_id, prediction.notices = answers.id, [*changed, *new.notices]
+
+
+def _software(model: Model) -> dict[str, Any]:
+    return {**library_versions(), "revision": model.run.candidate.entry.revision}
+
+
+def _build(model_id: int) -> Build:
+    with store().reading() as db:
+        run = db.get_one(Model, model_id).run
+        plan, result, ran_with = run.experiment.plan, stored.result_of(db, run), run.provenance or {}
+        data, splits = stored.data_of(db, run.comparison), stored.splits_of(db, run.comparison)
+    candidate = result.candidate
+    if plan.task == "classification":
+        design = Design.of(data, plan, splits)
+        # The run's predictions show how far to trust the method, unless the method has changed since.
+        if ran_with.get("revision") == candidate.entry.revision:
+            reliability = reliability_from(design, out_of_fold(result.outcome))
+        else:
+            reliability = calibrate(design.data, design.plan, candidate)
+        fitted = FittedModel.classifier(candidate, design, reliability)
+    else:
+        fitted = FittedModel.clusterer(candidate, data, plan.seed)
+    checked = fitted.rows[:: -(-len(fitted.rows) // CHECKED_ROWS)]
+    labels = fitted.decide(inputs(candidate, data, checked)).labels
+    dumped = skops.io.dumps(fitted)
+    with store().writing() as db:
+        blob = blobs.put(db, io.BytesIO(dumped))
+    answers_hash = hashlib.sha256(json.dumps(labels.tolist()).encode()).hexdigest()
+    return Build(fitted, blob.id, skops.io.get_untrusted_types(data=dumped), answers_hash)
+
+
+def _new_rows(db: Session, prediction: Prediction, training: Table) -> NewRows:
+    source = cache.path(db, prediction.source)
+    if prediction.filename is None:
+        return new_rows_from_records(json.loads(source.read_bytes()), training, settings().limits)
+    return read_new_rows(source, prediction.filename, training, settings().limits)
+
+
+def _answers(fitted: FittedModel, new: NewRows, training: Table) -> Arrays:
+    """The reply's columns, under their public names."""
+    recordings = new.table.sequences() if "sequences" in fitted.candidate.entry.capabilities else None
+    decisions = fitted.decide(recordings or new.X)
+    columns = {"id": np.array(new.ids), **fitted.named(decisions)}
+    if decisions.stolps is not None:
+        columns["own_stolp"], columns["rival_stolp"] = (
+            np.array(training.row_ids(rows)) for rows in decisions.stolps.T
+        )
+    for at in new.table.having("group"):
+        columns["group"] = np.array(new.table.cells(at))
+        if fitted.classes and _one_class_to_a_group(training):
+            voted, agreement = by_group(decisions, group_codes(new.table.values[:, at]))
+            columns |= {"group_class": np.array(fitted.classes)[voted], "group_agreement": agreement}
+    if new.classes is not None:
+        columns["given_class"] = np.array(new.classes)
+    return columns
+
+
+def _one_class_to_a_group(table: Table) -> bool:
+    """As a patient has one diagnosis, but a speaker says many words."""
+    return determines(table.values[:, table.having("group")[0]], table.values[:, table.having("target")[0]])

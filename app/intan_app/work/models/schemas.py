@@ -1,0 +1,97 @@
+from datetime import datetime
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, Field
+from sqlalchemy.orm import Session
+
+from intan.i18n import say
+from intan.message_view import MessageView
+from intan_app.core.jobs.models import Status
+from intan_app.core.web.schemas import Body
+from intan_app.work.datasets.service import profile_of
+from intan_app.work.models import phrases, service
+from intan_app.work.models.models import Model, Prediction
+
+LOADING = """import pandas as pd
+import skops.io
+
+model = skops.io.load("model.skops", trusted={types})
+print(model.predict(pd.read_csv("new_rows.csv", na_values={gaps})))
+"""
+
+
+class NewObjects(Body):
+    rows: Annotated[list[dict[str, float | int | str | bool | None]], Field(min_length=1)]
+
+
+class ModelView(BaseModel):
+    id: int
+    run_id: int
+    label: str
+    status: Status
+    error: MessageView | None
+    version: int
+    notices: list[MessageView]
+    built_with: dict[str, Any] | None
+    python: str | None = Field(description="Lines that load the downloaded file, where IntAn is installed.")
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        downloadable = model.fitted_id and not model.run.candidate.uploads
+        gaps = profile_of(model.run.comparison.dataset).options.gap_words
+        return cls(
+            id=model.id,
+            run_id=model.run_id,
+            label=say(model.run.candidate.title),
+            status=model.status,
+            error=MessageView.maybe(model.job.error),
+            version=model.version,
+            notices=MessageView.each(
+                [phrases.MODEL_CHANGED(version=model.version)] if model.version > 1 else []
+            ),
+            built_with=model.built_with,
+            python=LOADING.format(types=model.types, gaps=gaps) if downloadable else None,
+        )
+
+
+class PredictionBrief(BaseModel):
+    id: int
+    model_id: int
+    model_version: int | None
+    filename: str | None
+    created_at: datetime
+    status: Status
+    error: MessageView | None
+
+    @classmethod
+    def of(cls, prediction: Prediction) -> Self:
+        return cls(
+            id=prediction.id,
+            model_id=prediction.model_id,
+            model_version=prediction.model_version,
+            filename=prediction.filename,
+            created_at=prediction.created_at,
+            status=prediction.status,
+            error=MessageView.maybe(prediction.job.error),
+        )
+
+
+class PredictionView(PredictionBrief):
+    notices: list[MessageView]
+    total: int = 0
+    rows: list[dict[str, int | float | str | None]] = Field(
+        [],
+        description="Each has `id`; `class` and `reliability`, or `cluster` and `confidence`; "
+        "for a stolp method `own_stolp` and `rival_stolp`; with a group column `group` and, if a group has "
+        "one class, `group_class` and `group_agreement`; and `given_class` if the rows came with classes.",
+    )
+
+
+def prediction_view(db: Session, prediction: Prediction, offset: int, limit: int) -> PredictionView:
+    view = PredictionView(
+        **dict(PredictionBrief.of(prediction)), notices=MessageView.each(prediction.notices)
+    )
+    if view.status == "done":
+        view.total, names, rows = service.answers(db, prediction, slice(offset, offset + limit))
+        view.rows = [dict(zip(names, row, strict=True)) for row in rows]
+    return view

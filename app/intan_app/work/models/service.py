@@ -1,0 +1,73 @@
+from collections.abc import Iterator
+from typing import Any
+
+from sqlalchemy import select
+from sqlalchemy.orm import Session
+
+from intan.messages import Message, Refusal, phrase
+from intan.own_algorithms.description import NOT_REFITTED
+from intan_app.core.blobs import service as blobs
+from intan_app.core.blobs.models import Blob
+from intan_app.core.errors import Conflict
+from intan_app.core.jobs import service as jobs
+from intan_app.core.jobs.models import UNFINISHED
+from intan_app.work.experiments.models import Run
+from intan_app.work.models.models import Model, Prediction
+
+FIT = jobs.JobKind("model.fit", "intan_app.work.models.jobs:fit")
+PREDICT = jobs.JobKind("model.predict", "intan_app.work.models.jobs:predict", quick=True)
+
+RUN_NOT_DONE = phrase("run_not_done", "Only a run that has finished can be used as a model.")
+CANNOT_PREDICT = phrase("cannot_predict", "{method} cannot answer for new objects, so it has no model.")
+MODEL_NOT_READY = phrase("model_not_ready", "The model is still being fitted. Try again when it is done.")
+PREDICTION_NOT_READY = phrase("prediction_not_ready", "The prediction has no result to download.")
+
+
+def objection(run: Run) -> Message | None:
+    """Why the run cannot become a model, if it cannot."""
+    entry = run.candidate.entry
+    if run.status != "done":
+        return RUN_NOT_DONE()
+    if run.candidate.external:
+        return NOT_REFITTED(method=entry.title)
+    if entry.task != "classification" and "new_objects" not in entry.capabilities:
+        return CANNOT_PREDICT(method=entry.title)
+    return None
+
+
+def model_of(db: Session, run: Run, user_id: int) -> Model:
+    """The run's one model, queued for fitting if it is new or its fitting failed."""
+    if cause := objection(run):
+        raise Refusal(cause)
+    model = db.scalar(select(Model).filter_by(run_id=run.id)) or Model(run=run)
+    if model.id is None or model.status in ("failed", "cancelled"):
+        model.job = jobs.enqueue(db, FIT, run.project_id, user_id)
+        db.add(model)
+    return model
+
+
+def require_ready(model: Model) -> Blob:
+    if model.fitted is None:
+        raise Conflict(MODEL_NOT_READY() if model.status in UNFINISHED else model.job.error or RUN_NOT_DONE())
+    return model.fitted
+
+
+def predict(db: Session, model: Model, source: Blob, filename: str | None, user_id: int) -> Prediction:
+    job = jobs.enqueue(db, PREDICT, model.project_id, user_id)
+    prediction = Prediction(model=model, source=source, filename=filename, job=job)
+    db.add(prediction)
+    return prediction
+
+
+def answers(
+    db: Session, prediction: Prediction, rows: slice = slice(None)
+) -> tuple[int, list[str], Iterator[Any]]:
+    """How many rows were answered, the names of what is known about each, and the wanted rows."""
+    if prediction.answers is None:
+        raise Conflict(PREDICTION_NOT_READY())
+    columns = blobs.arrays(db, prediction.answers)
+    return (
+        len(columns["id"]),
+        list(columns),
+        zip(*(column[rows].tolist() for column in columns.values()), strict=True),
+    )

@@ -1,0 +1,139 @@
+from datetime import datetime
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, Field
+from sqlalchemy.orm import Session
+
+from intan.message_view import MessageView
+from intan_app.core.jobs.models import Status
+from intan_app.core.web.dependencies import Name
+from intan_app.core.web.schemas import Body
+from intan_app.work.streams import service
+from intan_app.work.streams.models import Step, StepKind, Stream
+
+MOST_ROWS = 10_000
+
+ClusterCount = Annotated[int, Field(ge=2, le=service.MOST_CLUSTERS, strict=True)]
+Memory = Annotated[
+    int, Field(ge=10, le=10**9, strict=True, description="About how many of its rows each centre remembers.")
+]
+
+
+class NewStream(Body):
+    name: Name
+    n_clusters: ClusterCount = 3
+    columns: list[str] | None = Field(None, description="By default the first batch names them.")
+    standardise: bool = True
+    memory: Memory | None = None
+
+
+class StreamChanges(Body):
+    name: Name | None = None
+    memory: Memory | None = Field(None, description="null stops forgetting; left out, it stays as it is.")
+
+
+class NewBatch(Body):
+    rows: list[Any] = Field(
+        min_length=1,
+        max_length=MOST_ROWS,
+        description="Lists of numbers in the columns' order, or objects with a number for each column.",
+        examples=[[[5.1, 3.5], [6.7, 3.0]]],
+    )
+
+
+class NewRestart(Body):
+    n_clusters: ClusterCount
+
+
+class StreamBrief(BaseModel):
+    id: int
+    project_id: int
+    name: str
+    author: str | None
+    created_at: datetime
+    n_clusters: int
+    rows_seen: int
+
+    @classmethod
+    def of(cls, stream: Stream) -> Self:
+        return cls(
+            id=stream.id,
+            project_id=stream.project_id,
+            name=stream.name,
+            author=stream.author_name,
+            created_at=stream.created_at,
+            n_clusters=stream.n_clusters,
+            rows_seen=stream.rows_seen,
+        )
+
+
+class ClusterView(BaseModel):
+    cluster: int
+    centre: list[float]
+    share: float = Field(description="Of the stream's sample.")
+
+
+class StreamView(StreamBrief):
+    columns: list[str]
+    standardise: bool
+    memory: int | None
+    warming_up: bool
+    waiting: int = Field(description="Steps that have not ended.")
+    clusters: list[ClusterView]
+
+
+def stream_view(db: Session, stream: Stream) -> StreamView:
+    return StreamView(
+        **dict(StreamBrief.of(stream)),
+        columns=stream.columns,
+        standardise=stream.standardise,
+        memory=stream.memory,
+        warming_up=stream.warming_up,
+        waiting=len(service.waiting(db, stream)),
+        clusters=[
+            ClusterView(cluster=number, centre=centre, share=share)
+            for number, (centre, share) in enumerate(zip(stream.centres, stream.shares, strict=True), 1)
+        ],
+    )
+
+
+class StepBrief(BaseModel):
+    id: int
+    stream_id: int
+    kind: StepKind
+    created_at: datetime
+    status: Status
+    error: MessageView | None
+    key: str | None
+    rows: int
+    rows_seen: int | None
+    loss: float | None
+    n_clusters: int | None = Field(
+        description="Asked for by a restart, or found by an estimate: 1 is no groups."
+    )
+
+    @classmethod
+    def of(cls, step: Step, **more: Any) -> Self:
+        return cls(
+            id=step.id,
+            stream_id=step.stream_id,
+            kind=step.kind,
+            created_at=step.created_at,
+            status=step.status,
+            error=MessageView.maybe(step.job.error),
+            key=step.key,
+            rows=step.size,
+            rows_seen=step.rows_seen,
+            loss=step.loss,
+            n_clusters=step.n_clusters,
+            **more,
+        )
+
+
+class StepView(StepBrief):
+    clusters: list[int] | None = Field(description="Each row's cluster, from 1, once the batch is done.")
+
+
+def step_view(step: Step) -> StepView:
+    clusters = step.clusters if step.status == "done" else None
+    return StepView.of(step, clusters=clusters and [cluster + 1 for cluster in clusters])

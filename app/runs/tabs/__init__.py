@@ -1,1 +1,0 @@
-"""The tabs of the Run page. Each module has a `TAB` of `app.runs.context.RunTab`."""

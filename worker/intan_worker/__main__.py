@@ -1,0 +1,43 @@
+"""The worker process. `intan worker` executes this module, and `intan serve` starts it as a child."""
+
+import argparse
+import os
+import signal
+import sys
+from contextlib import suppress
+
+from intan_app.core.jobs import wakeup
+from intan_app.core.logs import start_logging
+from intan_app.core.settings import settings
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("--embedded", action="store_true")
+    arguments = parser.parse_args()
+    start_logging()
+    # The libraries read these once, when the fork server loads them.
+    for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
+        os.environ[f"{library}_NUM_THREADS"] = str(settings().job_threads)
+    os.environ["PYTHONSAFEPATH"] = "1"
+
+    from intan_worker.celery_app import listen
+    from intan_worker.pool import Pool
+
+    pool = Pool()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        with suppress(KeyboardInterrupt):
+            pool.start()
+            if broker_url := settings().broker_url:
+                listen(broker_url.get_secret_value(), pool)
+            else:
+                wakeup.relay(pool.wake)
+                while os.read(sys.stdin.fileno(), 4096) if arguments.embedded else not pool.stopping.wait():
+                    pool.wake()
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)
+        pool.stop()
+
+
+main()

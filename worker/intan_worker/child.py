@@ -1,0 +1,82 @@
+"""What runs inside a job's own process."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import MutableSequence
+from pathlib import Path
+from pkgutil import resolve_name
+
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+from intan.messages import Message, Refusal, phrase
+from intan_app import housekeeping
+from intan_app.core import logs
+from intan_app.core.jobs import protocol
+from intan_app.core.jobs.assignment import Assignment, Superseded
+from intan_app.core.jobs.service import KINDS
+from intan_app.core.phrases import DISK_FULL
+from intan_app.core.store.connection import is_disk_full, store
+from intan_worker.sandbox.runner import uploads_at_hand
+
+log = logging.getLogger(__name__)
+
+LONG_JOB_NICENESS = 15  # Pages and quick jobs go first.
+STORE_AWAY = 75  # The exit status that leaves the job to its lease, and so to another attempt.
+
+RAISED = phrase("job_raised", "It failed with an error: {cause}")
+
+
+def perform(claim: protocol.Claim, progress: MutableSequence[int], folder: Path) -> None:
+    # A group, not a session: Linux shares the CPU equally between sessions, whatever their priority.
+    os.setpgid(0, 0)
+    threading.Thread(target=_die_with_parent, daemon=True).start()
+    logs.start_logging()
+    logs.subject.set(f"job {claim.job_id}.{claim.attempt}")
+    housekeeping.load_features()
+    tempfile.tempdir = str(folder)
+    if claim.kind in KINDS and not KINDS[claim.kind].quick:
+        os.nice(LONG_JOB_NICENESS)
+
+    def report(done: int, total: int) -> None:
+        progress[:] = [done, total]
+
+    try:
+        if error := _attempt(Assignment(claim, report, folder)):
+            log.info("It failed: %s", error.code)
+            with store().writing() as db:
+                protocol.fail(db, claim, error)
+    except DBAPIError:
+        log.exception("Could not reach the database.")
+        sys.exit(STORE_AWAY)
+
+
+def _attempt(assignment: Assignment) -> Message | None:
+    try:
+        with uploads_at_hand(assignment):
+            resolve_name(KINDS[assignment.claim.kind].work)(assignment)
+    except Superseded:
+        log.info("The result came too late and was dropped.")
+    except Refusal as refusal:
+        return refusal.message
+    except Exception as error:
+        if is_disk_full(error):
+            return DISK_FULL()
+        if isinstance(error, DBAPIError) and (
+            isinstance(error, OperationalError) or error.connection_invalidated
+        ):
+            raise
+        log.exception("The job failed.")
+        return RAISED(cause=(str(error).partition("\n")[0] or type(error).__name__)[:500])
+    return None
+
+
+def _die_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os.killpg(0, signal.SIGKILL)

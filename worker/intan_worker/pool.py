@@ -1,0 +1,103 @@
+"""A worker's threads: one per slot, one reserved for quick jobs, the sweeper and the housekeeper."""
+
+import logging
+import os
+import socket
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+import psutil
+from sqlalchemy.exc import DBAPIError
+
+from intan_app import housekeeping
+from intan_app.core import logs
+from intan_app.core.jobs import presence, protocol, wakeup
+from intan_app.core.settings import settings
+from intan_app.core.store.connection import store
+from intan_worker import processes
+from intan_worker.sandbox.self_test import find_sandbox
+from intan_worker.supervisor import supervise
+
+log = logging.getLogger(__name__)
+
+
+class Pool:
+    def __init__(self) -> None:
+        self.name = f"{socket.gethostname()}:{os.getpid()}"
+        self.slots = settings().slots or _cores()
+        self.sandbox = find_sandbox()
+        self.stopping = threading.Event()
+        self._bells = [threading.Event() for _ in range(self.slots + 1)]
+        self._threads: list[threading.Thread] = []
+
+    def start(self) -> None:
+        housekeeping.load_features()
+        self._repeat(self._sweep)
+        processes.warm_up()
+        for slot, bell in enumerate(self._bells):
+            lanes = (True,) if slot == self.slots else (True, False)
+            self._repeat(partial(self._serve, bell, lanes))
+        self._repeat(self._tidy)
+        log.info("Worker %s is ready. Slots: %d.", self.name, self.slots)
+
+    def wake(self) -> None:
+        for bell in self._bells:
+            bell.set()
+
+    def stop(self) -> None:
+        """Hand running jobs back to the queue."""
+        self.stopping.set()
+        self.wake()
+        for thread in self._threads:
+            thread.join()
+        with suppress(DBAPIError), store().writing() as db:
+            presence.leave(db, self.name)
+
+    def _repeat(self, step: Callable[[], None]) -> None:
+        def until_stopped() -> None:
+            while not self.stopping.is_set():
+                try:
+                    step()
+                except Exception:  # Most likely the database is restarting; leases cover what was in hand.
+                    log.exception("The worker met an error and will try again.")
+                    self.stopping.wait(1)
+
+        self._threads.append(threading.Thread(target=until_stopped, daemon=True))
+        self._threads[-1].start()
+
+    def _serve(self, bell: threading.Event, lanes: tuple[bool, ...]) -> None:
+        bell.clear()
+        if not self._run_next(lanes) and not self.stopping.is_set():
+            bell.wait()
+
+    def _run_next(self, lanes: tuple[bool, ...]) -> bool:
+        with store().writing() as db:
+            claims = (protocol.claim(db, self.name, quick=quick) for quick in lanes)
+            claim = next(filter(None, claims), None)
+        if claim:
+            supervise(claim, self.stopping)
+            logs.subject.set("-")
+            wakeup.wanted.set()  # Its end may have queued other jobs.
+        return claim is not None
+
+    def _sweep(self) -> None:
+        with store().writing() as db:
+            presence.report(db, self.name, self.slots, self.sandbox)
+            db.commit()
+            protocol.sweep(db)
+            if protocol.anything_waiting(db):  # The message may have been lost.
+                self.wake()
+        self.stopping.wait(min(settings().lease_seconds / 3, 3))
+
+    def _tidy(self) -> None:
+        try:
+            housekeeping.tidy()
+        finally:
+            self.stopping.wait(housekeeping.EVERY_SECONDS)
+
+
+def _cores() -> int:
+    process = psutil.Process()
+    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1

@@ -1,0 +1,30 @@
+"""Imported once by the fork server, so that every job starts with the libraries loaded.
+
+Nothing here may open a connection or start threads: a fork after OpenMP work hangs.
+"""
+
+import gc
+from importlib import import_module
+
+import numba
+from sklearn.utils import check_array
+
+from intan import catalogue
+from intan.discovery import modules_in
+from intan_app import housekeeping
+from intan_app.core.store.base import rehearse
+from intan_app.work.experiments.jobs import library_versions
+
+import_module("intan_worker.child")
+import_module("intan.own_algorithms.estimators")
+housekeeping.load_features()
+rehearse()
+modules_in("intan_app", "*/*/jobs.py")
+modules_in("intan.tasks", "*/task.py")
+for entry in catalogue.entries():
+    if entry.estimator.startswith(("intan.", "sklearn.")):
+        entry.load()
+library_versions()  # Of what is loaded, whatever is installed later.
+check_array([[0]])  # The first call searches the installed packages for kinds of data frame.
+numba.njit(lambda value: value)(0)  # The first call builds numba's tables, which would cost each job 0.3 s.
+gc.freeze()  # Otherwise each child's first collection copies every page.

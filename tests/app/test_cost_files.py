@@ -3,7 +3,7 @@ import pytest
 
 from intan.messages import Refusal
 from intan.tables.limits import Limits
-from intan_app.work.costs.reading import read_costs
+from intan.tasks.classification.cost_files import read_costs
 
 CLEAN = [
     {"feature": "age", "cost": 1},

@@ -1,7 +1,7 @@
 import subprocess
 import sys
 
-from intan_app.core.web.panels import Chart
+from intan.results.panels import Chart
 from intan_app.core.web.templating import environment
 
 

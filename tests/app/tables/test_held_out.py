@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.testing import assert_array_equal
 
-from intan_app.work.experiments.held_out import joined, warnings_of
+from intan.tables.held_out import joined, warnings_of
 from tests.support.tables import csv_of, read
 
 

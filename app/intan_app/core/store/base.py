@@ -2,11 +2,8 @@
 
 import json
 from datetime import UTC, datetime
-from functools import cache
 from typing import Annotated, Any
 
-from pydantic import TypeAdapter
-from pydantic_core import to_jsonable_python
 from sqlalchemy import (
     ColumnElement,
     DateTime,
@@ -20,6 +17,8 @@ from sqlalchemy import (
     select,
 )
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+
+from intan.plain import adapter, plain, typed
 
 
 def now() -> datetime:
@@ -59,26 +58,13 @@ class Json(TypeDecorator[Any]):
         return x is y
 
 
-def plain(value: Any) -> Any:
-    """Dataclasses and numpy values as lists, dictionaries and numbers."""
-    return to_jsonable_python(value, fallback=lambda array: array.tolist())
-
-
-def typed(shape: Any, value: Any) -> Any:
-    """The inverse of ``plain``."""
-    return _adapter(shape).validate_python(value)
-
-
-_adapter = cache(TypeAdapter)
-
-
 def rehearse() -> None:
     """Do now what each table's first reading would, so that forked processes need not."""
     for mapper in Base.registry.mappers:
         select(mapper).compile()
         for column in mapper.columns:
             if isinstance(column.type, Json):
-                _adapter(column.type.shape)
+                adapter(column.type.shape)
 
 
 CreatedAt = Annotated[datetime, mapped_column(default=now)]

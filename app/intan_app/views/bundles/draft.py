@@ -12,12 +12,12 @@ from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.plan import Candidate
 from intan.evaluation.tasks import task_named
 from intan.messages import Refusal, phrase
+from intan.plain import plain
 from intan.tables.reader import read_table
 from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Job
 from intan_app.core.settings import settings
-from intan_app.core.store.base import plain
 from intan_app.core.store.connection import store
 from intan_app.views.bundles import format
 from intan_app.views.bundles.unpacking import Unpacker

@@ -72,7 +72,7 @@ class Assignments:
 def _value_for(parameter: Parameter, value: Any) -> Any:
     """Costs may be given as the name of a file."""
     if isinstance(parameter, Costs) and isinstance(value, str):
-        from intan_app.work.costs.reading import read_costs
+        from intan.tasks.classification.cost_files import read_costs
 
         return read_costs(readable(Path(value)), value, settings().limits)
     return value

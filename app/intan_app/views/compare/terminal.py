@@ -9,8 +9,8 @@ from rich.text import Text
 
 from intan.i18n import _
 from intan.notation import duration, number
+from intan.results.panels import Cell, Grid, Note, Panel
 from intan_app.core.terminal import printable
-from intan_app.core.web.panels import Cell, Grid, Note, Panel
 from intan_app.work.experiments.overview import Overview
 from intan_app.work.experiments.schemas import ScoreView
 

@@ -14,7 +14,7 @@ from intan import catalogue
 from intan.evaluation.results import Verdict
 from intan.i18n import reader, say
 from intan.message_view import MessageView
-from intan_app.core.store.base import typed
+from intan.plain import typed
 from intan_app.core.store.expressions import among_ids
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.models import Membership, Project

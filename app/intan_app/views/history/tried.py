@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, selectinload
 
 from intan.evaluation.plan import TaskName
 from intan.i18n import _, ngettext
-from intan_app.core.web.panels import Cell, Grid, Heading, Note, Panel, Row
+from intan.results.panels import Cell, Grid, Heading, Note, Panel, Row
 from intan_app.views.history.search import readings_of
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment, Run

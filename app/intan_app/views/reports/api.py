@@ -5,9 +5,9 @@ from fastapi import APIRouter
 from fastapi.responses import FileResponse, HTMLResponse, Response
 from pydantic_core import to_json
 
+from intan.plain import plain
 from intan.tables.export import ExportFormat, Rows
 from intan.tables.options import DecimalMark
-from intan_app.core.store.base import plain
 from intan_app.core.web.dependencies import Db
 from intan_app.core.web.downloads import download, send_rows
 from intan_app.views.reports.document import content_policy, report_html

@@ -11,8 +11,8 @@ from sqlalchemy.orm import Session
 from intan.i18n import _
 from intan.messages import phrase
 from intan.resources import resource
+from intan.results.panels import Cell, Chart, Choice, Grid, Note, Panel
 from intan_app.core.errors import Conflict
-from intan_app.core.web.panels import Cell, Chart, Choice, Grid, Note, Panel
 from intan_app.core.web.static import plotly_script
 from intan_app.core.web.templating import environment
 from intan_app.views.reports.paragraph import methods_paragraph

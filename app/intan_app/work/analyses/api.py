@@ -4,10 +4,10 @@ from fastapi import APIRouter
 from pydantic import BaseModel
 
 from intan.message_view import MessageView
+from intan.results.panels import Panel
 from intan_app.core.errors import NotFound
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Id, Wait, wait_until_ended
-from intan_app.core.web.panels import Panel
 from intan_app.core.web.schemas import Body
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access

@@ -7,9 +7,9 @@ from intan.catalogue.parameters import Parameter
 from intan.evaluation import titles
 from intan.i18n import _, say
 from intan.messages import Refusal
+from intan.results.panels import Note, Offer, Panel, Pending
 from intan_app.core.jobs.models import UNFINISHED
 from intan_app.core.web.addresses import API_PREFIX
-from intan_app.core.web.panels import Note, Offer, Panel, Pending
 from intan_app.team.accounts.models import User
 from intan_app.work.analyses import service
 from intan_app.work.analyses.kind import kinds

@@ -11,7 +11,7 @@ from intan.discovery import modules_in
 from intan.evaluation.plan import Plan
 from intan.evaluation.results import Result, Splits
 from intan.evaluation.tasks import Progress
-from intan_app.core.web.panels import Panel
+from intan.results.panels import Panel
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.experiments.context import Context
 from intan_app.work.experiments.models import Run

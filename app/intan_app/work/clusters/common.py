@@ -1,8 +1,8 @@
 """What every view of a clustering shares."""
 
 from intan.i18n import _
+from intan.results.panels import Note
 from intan.tasks.clustering.findings import NOISE, SAMPLE_SIZE
-from intan_app.core.web.panels import Note
 from intan_app.work.experiments.context import Context
 from intan_app.work.experiments.models import Run
 

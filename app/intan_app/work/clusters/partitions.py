@@ -8,11 +8,11 @@ from intan.data import UNLABELLED
 from intan.i18n import _, ngettext
 from intan.messages import VERBATIM
 from intan.methods.maps.plane import Axis, placed
+from intan.plain import typed
+from intan.results.maps import map_chart, thinning
+from intan.results.panels import Note, Panel
 from intan.tables.table import Table
 from intan.tasks.clustering.findings import NOISE, Partition, Partitions
-from intan_app.core.store.base import typed
-from intan_app.core.web.maps import map_chart, thinning
-from intan_app.core.web.panels import Note, Panel
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.clusters.common import cluster_name, is_clustering
 from intan_app.work.experiments.context import Context

@@ -9,8 +9,8 @@ from intan.evaluation.results import Score
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.methods.budget.answer import BudgetAnswer, BudgetStep
-from intan_app.core.store.base import typed
-from intan_app.core.web.panels import Cell, Chart, Grid, Heading, Note, Panel, Row, colour
+from intan.plain import typed
+from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row, colour
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.experiments import drawing, shown
 from intan_app.work.experiments.context import Context

@@ -1,15 +1,15 @@
 from intan.evaluation.plan import Candidate, Step
 from intan.methods.budget.answer import BudgetAnswer
 from intan.methods.budget.sweep import sweep
+from intan.plain import plain
+from intan.tasks.classification.cost_files import read_costs
 from intan.tasks.classification.design import Design
 from intan_app.core.blobs import cache
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.settings import settings
-from intan_app.core.store.base import plain
 from intan_app.core.store.connection import store
 from intan_app.work.analyses.kind import Material
 from intan_app.work.costs.models import CostList
-from intan_app.work.costs.reading import read_costs
 
 
 def read(job: Assignment) -> None:

@@ -4,6 +4,7 @@ from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import FileResponse, Response
 from pydantic import ValidationError
 
+from intan.results.panels import Chart
 from intan.tables.export import ExportFormat, table_rows
 from intan.tables.options import DecimalMark, ReadingOptions
 from intan.tables.schema import Preview
@@ -11,7 +12,6 @@ from intan_app.core.blobs import cache
 from intan_app.core.blobs.sent import store_upload
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
 from intan_app.core.web.downloads import send_rows
-from intan_app.core.web.panels import Chart
 from intan_app.core.web.problems import refusal_of
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser

@@ -4,9 +4,9 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from intan.message_view import MessageView
+from intan.results.panels import colour
 from intan.tables.export import fits_excel
 from intan_app.core.web.dependencies import Db
-from intan_app.core.web.panels import colour
 from intan_app.core.web.schemas import Pager
 from intan_app.core.web.templating import render
 from intan_app.team.accounts.identity import CurrentUser

@@ -4,9 +4,9 @@ from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel
 
 from intan.i18n import _
+from intan.results.panels import Panel
 from intan_app.core.errors import NotFound
 from intan_app.core.web.dependencies import Db, Id, Wait, wait_until_ended
-from intan_app.core.web.panels import Panel
 from intan_app.core.web.schemas import Listing
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access

@@ -9,10 +9,10 @@ from sqlalchemy.orm import Session
 
 from intan.discovery import modules_in
 from intan.i18n import say
+from intan.plain import typed
+from intan.results import panels
 from intan.tables.table import Table
 from intan_app.core.errors import NotFound
-from intan_app.core.store.base import typed
-from intan_app.core.web import panels
 from intan_app.work.datasets.service import open_table
 from intan_app.work.experiments.models import Comparison, Experiment, Run
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from intan.evaluation.results import Score
 from intan.i18n import _
-from intan_app.core.web.panels import Note
+from intan.results.panels import Note
 from intan_app.work.experiments.context import Context
 from intan_app.work.experiments.schemas import ScoreView
 

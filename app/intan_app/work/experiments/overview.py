@@ -7,7 +7,7 @@ from typing import Any
 from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.results import Measure
 from intan.i18n import _
-from intan_app.core.web.panels import Chart
+from intan.results.panels import Chart
 from intan_app.work.experiments import drawing
 from intan_app.work.experiments.context import Context, run_colour
 from intan_app.work.experiments.schemas import ComparisonView, ResultView

@@ -9,7 +9,7 @@ from intan.catalogue.entry import Scaling
 from intan.evaluation.plan import Candidate, Plan, Step, TaskName, Validation, Values
 from intan.evaluation.sweeps import as_sweep
 from intan.messages import Refusal
-from intan_app.core.store.base import plain
+from intan.plain import plain
 from intan_app.core.web.dependencies import Id, Name, Prose
 from intan_app.core.web.schemas import Body
 from intan_app.work.experiments import phrases

@@ -10,8 +10,9 @@ from intan.evaluation.results import Score, Summary, Verdict
 from intan.evaluation.sweeps import folded
 from intan.i18n import say
 from intan.message_view import MessageView
+from intan.plain import plain
 from intan_app.core.jobs.models import UNFINISHED, Status
-from intan_app.core.store.base import now, plain
+from intan_app.core.store.base import now
 from intan_app.work.datasets.service import profile_of
 from intan_app.work.experiments.models import Comparison, Experiment, Run
 from intan_app.work.experiments.requests import NewCandidate, NewExperiment

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from intan.evaluation.results import Score
 from intan.i18n import _
 from intan.notation import number
-from intan_app.core.web.panels import Cell, Choice
+from intan.results.panels import Cell, Choice
 from intan_app.work.experiments.context import Context
 
 

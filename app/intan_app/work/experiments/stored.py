@@ -5,10 +5,11 @@ from sqlalchemy.orm import Session
 from intan.data import Data
 from intan.evaluation.results import Arrays, Outcome, Result, Splits
 from intan.messages import Message
+from intan.tables import held_out
 from intan.tables.table import Table
 from intan_app.core.blobs import service as blobs
 from intan_app.work.datasets.service import open_table, profile_of
-from intan_app.work.experiments import held_out, phrases
+from intan_app.work.experiments import phrases
 from intan_app.work.experiments.models import Comparison, Run
 
 

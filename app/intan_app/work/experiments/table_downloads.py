@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 from babel.numbers import get_decimal_symbol
 
 from intan.i18n import _, reader
+from intan.results.panels import Link
 from intan_app.core.web.addresses import API_PREFIX
-from intan_app.core.web.panels import Link
 from intan_app.work.experiments.context import Context
 from intan_app.work.experiments.models import Run
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from intan.i18n import _
+from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, marker
 from intan.tables.schema import Column
-from intan_app.core.web.panels import Cell, Chart, Grid, Heading, Note, Panel, marker
 from intan_app.work.experiments import drawing
 from intan_app.work.experiments.context import Context
 from intan_app.work.imputation.filling import Filling

@@ -1,9 +1,9 @@
 """One run's filled and suspect cells as panels, for the Experiment and Run pages."""
 
 from intan.i18n import _, ngettext
+from intan.results.panels import Cell, Grid, Heading, Note, Panel
 from intan.tables.export import fits_excel
 from intan.tasks.imputation.findings import SUSPECT_FROM
-from intan_app.core.web.panels import Cell, Grid, Heading, Note, Panel
 from intan_app.work.experiments.table_downloads import download_links
 from intan_app.work.imputation.export import filled_width, suspect_headings
 from intan_app.work.imputation.filling import Filling, Guess

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from intan.results.panels import Cell
 from intan_app.core.web.addresses import API_PREFIX
-from intan_app.core.web.panels import Cell
 from intan_app.work.experiments import stored
 from intan_app.work.experiments.context import Context
 

@@ -5,7 +5,7 @@ from pydantic import BaseModel
 from intan.catalogue.entry import Entry, Origin, Role, Scaling
 from intan.catalogue.parameters import Choice, Number, Parameter
 from intan.i18n import _, say
-from intan_app.core.web.panels import Field
+from intan.results.panels import Field
 
 
 def field_of(parameter: Parameter) -> Field:

@@ -5,9 +5,9 @@ from fastapi.responses import HTMLResponse
 from sqlalchemy import select
 
 from intan.i18n import _
+from intan.results.panels import Grid, Heading
 from intan_app.core.errors import NotFound
 from intan_app.core.web.dependencies import Db, Id
-from intan_app.core.web.panels import Grid, Heading
 from intan_app.core.web.schemas import Paging
 from intan_app.core.web.templating import render
 from intan_app.work.experiments.api import ViewableRun

@@ -13,12 +13,12 @@ from intan.discovery import modules_in
 from intan.evaluation.results import Arrays
 from intan.i18n import _
 from intan.methods.preparation import terms
+from intan.results.panels import Cell, Panel, colour
+from intan.tables import held_out
 from intan.tables.table import Table
 from intan.tasks.clustering.findings import Partitions
-from intan_app.core.web.panels import Cell, Panel, colour
 from intan_app.work.clusters.common import cluster_name
 from intan_app.work.datasets.service import open_table
-from intan_app.work.experiments import held_out
 from intan_app.work.experiments.context import Context
 from intan_app.work.experiments.models import Run
 from intan_app.work.experiments.stored import arrays_of

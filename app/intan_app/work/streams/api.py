@@ -2,8 +2,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Header
 
+from intan.results.panels import Panel
 from intan_app.core.web.dependencies import NO_NUL, Db, Wait, wait_until_ended
-from intan_app.core.web.panels import Panel
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access

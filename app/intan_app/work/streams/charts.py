@@ -7,18 +7,7 @@ import numpy as np
 from sqlalchemy.orm import Session, undefer
 
 from intan.i18n import _
-from intan_app.core.web.panels import (
-    NEUTRAL,
-    Cell,
-    Chart,
-    Choice,
-    Grid,
-    Heading,
-    Option,
-    Panel,
-    colour,
-    marker,
-)
+from intan.results.panels import NEUTRAL, Cell, Chart, Choice, Grid, Heading, Option, Panel, colour, marker
 from intan_app.work.clusters.common import cluster_name
 from intan_app.work.experiments import drawing
 from intan_app.work.streams import service

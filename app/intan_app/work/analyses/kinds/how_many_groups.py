@@ -7,8 +7,8 @@ from intan.catalogue.parameters import Choice, Integer, Parameter
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.methods.cluster_count.report import MOST_SWEPT, SWEEP_ROWS, CountReport, Vote
-from intan_app.core.store.base import typed
-from intan_app.core.web.panels import Cell, Chart, Grid, Heading, Note, Panel
+from intan.plain import typed
+from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel
 from intan_app.work.analyses.kind import AnalysisKind
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.clusters.common import is_clustering

@@ -3,9 +3,9 @@
 from intan.catalogue.parameters import Integer
 from intan.i18n import _, say
 from intan.messages import N_
+from intan.plain import typed
+from intan.results.panels import MARKERS, Chart, Note, Panel
 from intan.tasks.classification.findings import LEARNING_SHARES, LearningPoint
-from intan_app.core.store.base import typed
-from intan_app.core.web.panels import MARKERS, Chart, Note, Panel
 from intan_app.work.analyses.kind import AnalysisKind
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.experiments import classification, drawing

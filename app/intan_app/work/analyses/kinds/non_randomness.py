@@ -3,8 +3,8 @@ from intan.i18n import _
 from intan.messages import N_
 from intan.methods.explanations import ChosenFeatures
 from intan.methods.selection.randomness import NonRandomness
-from intan_app.core.store.base import typed
-from intan_app.core.web.panels import NEUTRAL, Chart, Note, Panel
+from intan.plain import typed
+from intan.results.panels import NEUTRAL, Chart, Note, Panel
 from intan_app.work.analyses.kind import AnalysisKind
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.experiments import drawing

@@ -7,8 +7,8 @@ from typing import Any
 from intan.catalogue.parameters import Integer
 from intan.i18n import _
 from intan.messages import N_
+from intan.results.panels import NEUTRAL, Chart, Note, Panel
 from intan.statistics.permutation import permutation_p
-from intan_app.core.web.panels import NEUTRAL, Chart, Note, Panel
 from intan_app.work.analyses.kind import AnalysisKind
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.experiments import classification, drawing

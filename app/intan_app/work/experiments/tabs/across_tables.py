@@ -7,8 +7,8 @@ from intan.evaluation.results import TablesConclusion
 from intan.i18n import _
 from intan.messages import N_
 from intan.notation import number
-from intan_app.core.store.base import typed
-from intan_app.core.web.panels import Cell, Chart, Grid, Heading, Panel, Row
+from intan.plain import typed
+from intan.results.panels import Cell, Chart, Grid, Heading, Panel, Row
 from intan_app.work.experiments import drawing, shown
 from intan_app.work.experiments.context import Context, Tab
 from intan_app.work.experiments.models import Comparison

@@ -2,8 +2,8 @@
 
 from intan.i18n import _
 from intan.messages import N_
+from intan.results.panels import Cell, Grid, Heading, Panel, Row
 from intan.tasks.clustering.findings import Agreement
-from intan_app.core.web.panels import Cell, Grid, Heading, Panel, Row
 from intan_app.work.clusters.common import is_clustering, sampling_note
 from intan_app.work.experiments.context import Context, Tab
 

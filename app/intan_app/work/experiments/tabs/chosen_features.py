@@ -2,8 +2,8 @@
 
 from intan.i18n import _
 from intan.messages import N_
+from intan.results.panels import Chart, Grid, Heading, Panel, Row
 from intan.tasks.classification.findings import FeatureChoice
-from intan_app.core.web.panels import Chart, Grid, Heading, Panel, Row
 from intan_app.work.experiments import classification, drawing, shown
 from intan_app.work.experiments.context import Context, Tab
 

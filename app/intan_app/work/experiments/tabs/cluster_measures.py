@@ -7,7 +7,7 @@ from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.results import Measure, Score
 from intan.i18n import _, say
 from intan.messages import N_
-from intan_app.core.web.panels import Chart, Grid, Heading, Note, Panel
+from intan.results.panels import Chart, Grid, Heading, Note, Panel
 from intan_app.work.clusters.common import is_clustering, sampling_note
 from intan_app.work.experiments import drawing, shown
 from intan_app.work.experiments.context import Context, Tab

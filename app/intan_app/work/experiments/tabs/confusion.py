@@ -6,8 +6,8 @@ import numpy as np
 
 from intan.i18n import _
 from intan.messages import N_
+from intan.results.panels import PALETTE, Chart, Grid, Heading, Note, Panel
 from intan.tasks.classification.findings import Confusion
-from intan_app.core.web.panels import PALETTE, Chart, Grid, Heading, Note, Panel
 from intan_app.work.experiments import classification, drawing, shown
 from intan_app.work.experiments.context import Context, Tab
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from intan.i18n import _
 from intan.messages import N_
+from intan.results.panels import MARKERS, Chart, Note, Panel
 from intan.tasks.classification.findings import Validation
-from intan_app.core.web.panels import MARKERS, Chart, Note, Panel
 from intan_app.work.experiments import classification, drawing
 from intan_app.work.experiments.context import Context, Tab
 

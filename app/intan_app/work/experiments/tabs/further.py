@@ -2,7 +2,7 @@
 
 from intan.i18n import _
 from intan.messages import N_
-from intan_app.core.web.panels import Grid, Heading, Panel
+from intan.results.panels import Grid, Heading, Panel
 from intan_app.work.analyses.display import analysis_panels
 from intan_app.work.experiments import classification, shown
 from intan_app.work.experiments.context import Context, Tab

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from intan.messages import N_
-from intan_app.core.web.panels import Panel
+from intan.results.panels import Panel
 from intan_app.work.experiments import shown
 from intan_app.work.experiments.context import Context, Tab
 from intan_app.work.imputation.columns import column_panels

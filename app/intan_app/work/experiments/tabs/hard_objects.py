@@ -2,7 +2,7 @@
 
 from intan.i18n import _
 from intan.messages import N_
-from intan_app.core.web.panels import Grid, Heading, Note, Panel
+from intan.results.panels import Grid, Heading, Note, Panel
 from intan_app.work.experiments import classification
 from intan_app.work.experiments.context import Context, Tab
 from intan_app.work.media.cells import object_cells

@@ -6,8 +6,8 @@ from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.results import Score
 from intan.i18n import _, say
 from intan.messages import N_
+from intan.results.panels import Cell, Grid, Heading, Note, Panel, Row
 from intan.tasks.classification.findings import Validation
-from intan_app.core.web.panels import Cell, Grid, Heading, Note, Panel, Row
 from intan_app.work.experiments import classification, shown
 from intan_app.work.experiments.context import Context, Tab
 

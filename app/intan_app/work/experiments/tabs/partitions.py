@@ -2,9 +2,9 @@
 
 from intan.i18n import _
 from intan.messages import N_
+from intan.results.panels import Choice, Link, Panel
 from intan.tables.export import fits_excel
 from intan.tasks.clustering.findings import Partitions, Profiles
-from intan_app.core.web.panels import Choice, Link, Panel
 from intan_app.work.analyses import service as analyses
 from intan_app.work.analyses.display import analysis_panels, outcome_panels
 from intan_app.work.clusters.common import is_clustering

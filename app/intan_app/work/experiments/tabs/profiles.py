@@ -5,8 +5,8 @@ from typing import Any
 
 from intan.i18n import _
 from intan.messages import N_
+from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, colour
 from intan.tasks.clustering.findings import Partitions, Profile, Profiles, Trait
-from intan_app.core.web.panels import Cell, Chart, Grid, Heading, Note, Panel, colour
 from intan_app.work.clusters.common import cluster_name, is_clustering
 from intan_app.work.experiments import drawing, shown
 from intan_app.work.experiments.context import Context, Tab

@@ -9,8 +9,8 @@ from intan.evaluation.plan import Candidate
 from intan.evaluation.results import Measure, Score
 from intan.i18n import _, say
 from intan.messages import N_
-from intan_app.core.web import panels
-from intan_app.core.web.panels import Chart, Note, Panel
+from intan.results import panels
+from intan.results.panels import Chart, Note, Panel
 from intan_app.work.experiments import drawing
 from intan_app.work.experiments.context import Context, Tab
 from intan_app.work.experiments.models import Run

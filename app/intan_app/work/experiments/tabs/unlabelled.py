@@ -8,8 +8,8 @@ from intan.arrays import Ints
 from intan.data import UNLABELLED
 from intan.i18n import _, ngettext
 from intan.messages import N_
+from intan.results.panels import Cell, Grid, Heading, Note, Panel, colour
 from intan.tables.export import fits_excel
-from intan_app.core.web.panels import Cell, Grid, Heading, Note, Panel, colour
 from intan_app.work.experiments import classification, drawing, shown
 from intan_app.work.experiments.context import Context, Tab
 from intan_app.work.experiments.models import Run

@@ -5,7 +5,7 @@ from typing import Any
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.methods.explanations import Curve
-from intan_app.core.web.panels import Chart
+from intan.results.panels import Chart
 from intan_app.work.experiments import drawing
 from intan_app.work.experiments.context import run_colour
 from intan_app.work.runs.context import RunContext, RunTab

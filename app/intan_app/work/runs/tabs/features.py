@@ -6,7 +6,7 @@ from intan.arrays import Floats
 from intan.i18n import _
 from intan.messages import N_
 from intan.methods.explanations import ChosenFeatures, selection
-from intan_app.core.web.panels import Cell, Chart, Grid, Heading, Panel, Row
+from intan.results.panels import Cell, Chart, Grid, Heading, Panel, Row
 from intan_app.work.analyses.display import analysis_panels
 from intan_app.work.experiments import drawing
 from intan_app.work.experiments.context import run_colour

@@ -1,7 +1,7 @@
 """What a gap filler put into the table, and which known cells it doubts."""
 
 from intan.messages import N_
-from intan_app.core.web.panels import Panel
+from intan.results.panels import Panel
 from intan_app.work.imputation.display import filled_panels, suspect_panels
 from intan_app.work.imputation.filling import Filling, fills_gaps
 from intan_app.work.runs.context import RunContext, RunTab

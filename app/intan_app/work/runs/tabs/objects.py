@@ -7,7 +7,7 @@ import numpy as np
 from intan.arrays import Floats, Ints
 from intan.i18n import _
 from intan.messages import N_
-from intan_app.core.web.panels import HATCHED, Chart, Choice, Grid, Heading, Panel, colour
+from intan.results.panels import HATCHED, Chart, Choice, Grid, Heading, Panel, colour
 from intan_app.work.experiments import drawing
 from intan_app.work.runs.context import RunContext, RunTab
 

@@ -9,8 +9,8 @@ from intan.i18n import _
 from intan.messages import N_
 from intan.methods.explanations import Prototypes
 from intan.methods.maps.plane import Map
-from intan_app.core.web.maps import map_chart, thinning
-from intan_app.core.web.panels import Cell, Chart, Grid, Heading, Panel
+from intan.results.maps import map_chart, thinning
+from intan.results.panels import Cell, Chart, Grid, Heading, Panel
 from intan_app.work.runs.context import RunContext, RunTab
 
 MOST_LISTED = 200

@@ -6,7 +6,7 @@ from intan.evaluation.plan import Step
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.notation import number
-from intan_app.core.web.panels import Cell, Grid, Heading, Row
+from intan.results.panels import Cell, Grid, Heading, Row
 from intan_app.work.runs.context import RunContext, RunTab
 
 

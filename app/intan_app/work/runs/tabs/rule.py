@@ -10,8 +10,8 @@ from intan.messages import N_, VERBATIM
 from intan.methods.explanations import LinearRule, Measured
 from intan.methods.maps.plane import Axis, Map, thinned
 from intan.notation import precise
-from intan_app.core.web.maps import map_chart
-from intan_app.core.web.panels import HATCHED, Cell, Chart, Grid, Heading, Note, Panel
+from intan.results.maps import map_chart
+from intan.results.panels import HATCHED, Cell, Chart, Grid, Heading, Note, Panel
 from intan_app.work.experiments import drawing
 from intan_app.work.runs.context import RunContext, RunTab
 

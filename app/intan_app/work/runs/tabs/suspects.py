@@ -3,7 +3,7 @@
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.methods.explanations import ObjectValues
-from intan_app.core.web.panels import Grid, Heading, Note, Panel
+from intan.results.panels import Grid, Heading, Note, Panel
 from intan_app.work.runs.context import RunContext, RunTab
 
 MOST_LISTED = 200

@@ -9,8 +9,8 @@ from intan.messages import N_
 from intan.methods.explanations import Tree, TreeNode
 from intan.notation import number as format_number
 from intan.notation import precise
-from intan_app.core.web.maps import MOST_IN_LEGEND
-from intan_app.core.web.panels import NEUTRAL, Chart, Panel, marker
+from intan.results.maps import MOST_IN_LEGEND
+from intan.results.panels import NEUTRAL, Chart, Panel, marker
 from intan_app.work.experiments import drawing
 from intan_app.work.runs.context import RunContext, RunTab
 

@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, field_validator
 
-from intan_app.core.store.base import plain
+from intan.plain import plain
 
 # Told apart by readers with any common colour blindness, on light and dark: Okabe and Ito's, then Tol's.
 PALETTE = (

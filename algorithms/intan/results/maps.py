@@ -8,7 +8,7 @@ import numpy as np
 from intan.arrays import Floats, Ints, Mask
 from intan.i18n import _, say
 from intan.methods.maps.plane import Axis, Map
-from intan_app.core.web.panels import NEUTRAL, Chart, marker
+from intan.results.panels import NEUTRAL, Chart, marker
 
 MOST_IN_LEGEND = 12
 MOST_NUMBERED = 40

@@ -1,0 +1,105 @@
+"""An experiment as plain data, which the server fills from rows and ``intan.compare`` from memory.
+
+What is large comes through a ``load_`` function, called only if something shows it.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any, Literal
+
+from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.results import Arrays, Conclusion, Splits, Summary, Verdict
+from intan.messages import Message
+from intan.methods.explanations import Explanation
+from intan.tables.schema import TableProfile
+from intan.tables.table import Table
+
+Status = Literal["queued", "running", "done", "failed", "cancelled"]
+UNFINISHED: tuple[Status, ...] = ("queued", "running")
+
+
+@dataclass(kw_only=True, eq=False)
+class Dataset:
+    id: int
+    name: str
+    profile: TableProfile
+    load_table: Callable[[], Table]
+
+    @cached_property
+    def table(self) -> Table:
+        return self.load_table()
+
+
+@dataclass(kw_only=True, eq=False)
+class Run:
+    """One candidate on one table."""
+
+    id: int
+    position: int  # The same for one candidate on every table of the experiment.
+    candidate: Candidate
+    status: Status = "done"
+    summary: Summary | None = None
+    error: Message | None = None
+    steps_done: int = 0
+    steps: int = 0
+    load_arrays: Callable[[], Arrays] = dict
+    load_explanations: Callable[[], Sequence[Explanation]] = tuple
+    load_provenance: Callable[[], dict[str, Any] | None] = lambda: None
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.candidate.entry.is_baseline
+
+
+@dataclass(kw_only=True, eq=False)
+class Analysis:
+    """Further work on a finished comparison, or on one of its runs."""
+
+    id: int
+    kind: str
+    params: dict[str, Any]
+    run_ids: Sequence[int]  # The runs that were done when it was asked for.
+    load_results: Callable[[], list[Any]]  # One for each part, as ``plain`` gives it.
+    run_id: int | None = None
+    status: Status = "done"
+    error: Message | None = None
+    share_done: float = 1.0
+    author_name: str | None = None
+    created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+
+@dataclass(kw_only=True, eq=False)
+class Comparison:
+    """The part of an experiment that is on one table."""
+
+    dataset: Dataset
+    runs: Sequence[Run]  # By position.
+    test_dataset: Dataset | None = None
+    conclusion: Conclusion | None = None
+    notices: Sequence[Message] = ()
+    load_splits: Callable[[], Splits | None] = lambda: None
+    load_findings: Callable[[], Mapping[str, Any]] = dict  # The conclusion's, as ``plain`` gives them.
+    # Given a kind and a run's id, newest first.
+    load_analyses: Callable[[str, int | None], Sequence[Analysis]] = lambda kind, run_id: ()
+    # Those last given to a kind of analysis on this table, in any experiment.
+    load_last_params: Callable[[str], Mapping[str, Any]] = lambda kind: {}
+
+
+@dataclass(kw_only=True, eq=False)
+class Experiment:
+    name: str
+    plan: Plan
+    comparisons: Sequence[Comparison]
+    verdict: Verdict | None = None
+    load_findings: Callable[[], Mapping[str, Any]] = dict  # Across the tables.
+    status: Status = "done"
+    error: Message | None = None
+    share_done: float = 1.0
+    seconds_left: float | None = None
+    id: int = 1
+    project_id: int = 1
+    note: str = ""
+    author_name: str | None = None
+    created_at: datetime = field(default_factory=lambda: datetime.now(UTC))

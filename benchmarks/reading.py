@@ -47,6 +47,7 @@ def with_intan(path: Path) -> tuple[float, float]:
     from intan.tables.limits import Limits
     from intan.tables.options import ReadingOptions
     from intan.tables.reader import read_table
+    from intan_app import features
     from intan_app.core.store.schema import ready_store
     from intan_app.work.datasets.jobs import map_of, store_table
 
@@ -55,6 +56,7 @@ def with_intan(path: Path) -> tuple[float, float]:
         store_table(table, path.with_suffix(".table"))
         map_of(table)
 
+    features.load()
     ready_store()
     return cpu_seconds(job, repeats=1), peak_megabytes()
 

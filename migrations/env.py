@@ -6,8 +6,9 @@ from typing import Any, Literal
 from alembic import context
 from sqlalchemy import TypeDecorator
 
+from intan_app import features
+from intan_app.core.store.base import Base
 from intan_app.core.store.connection import store
-from intan_app.core.store.schema import load_models
 
 
 def render_item(kind: str, item: Any, _context: Any) -> str | Literal[False]:
@@ -15,9 +16,10 @@ def render_item(kind: str, item: Any, _context: Any) -> str | Literal[False]:
     return f"sa.{type(item.impl).__name__}()" if kind == "type" and isinstance(item, TypeDecorator) else False
 
 
+features.load()
 given = context.config.attributes.get("connection")
 with nullcontext(given) if given else store().writer.begin() as connection:
     context.configure(
-        connection, target_metadata=load_models(), render_as_batch=True, render_item=render_item
+        connection, target_metadata=Base.metadata, render_as_batch=True, render_item=render_item
     )
     context.run_migrations()

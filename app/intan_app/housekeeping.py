@@ -2,38 +2,27 @@
 
 import shutil
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import timedelta
-from functools import cache
 
-from sqlalchemy import ColumnElement
 from sqlalchemy.orm import Session
 
-from intan.discovery import modules_in
 from intan_app.core.blobs import cache as blob_cache
 from intan_app.core.blobs import service as blobs
+from intan_app.core.feature import installed
 from intan_app.core.jobs.models import Job
 from intan_app.core.settings import settings
 from intan_app.core.store.base import now
 from intan_app.core.store.connection import store
-from intan_app.core.store.schema import load_models
 
 EVERY_SECONDS = 600
 LEFTOVERS_KEPT_FOR = timedelta(days=1)
 
 
-@cache
-def load_features() -> None:
-    """Import every feature's tables and job kinds."""
-    load_models()
-    modules_in("intan_app", "*/*/service.py")
-
-
 def tidy() -> None:
-    """Call each ``tidy(db)`` that a feature's service has, then free what nothing needs any more."""
+    """Do each feature's chores, then free what nothing needs any more."""
     with store().writing() as db:
-        for chore in _hooks("tidy"):
+        for chore in installed.tidy:
             chore(db)
             db.commit()
         drop_old_leftovers(db)
@@ -43,13 +32,8 @@ def tidy() -> None:
 
 
 def drop_old_leftovers(db: Session) -> None:
-    drop_leftovers(db, Job.created_at < now() - LEFTOVERS_KEPT_FOR)
-
-
-def drop_leftovers(db: Session, of_jobs: ColumnElement[bool]) -> None:
-    """Delete what these jobs left that no list shows, such as a file that could not be read."""
-    for drop in _hooks("drop_leftovers"):
-        drop(db, of_jobs)
+    for drop in installed.drop_leftovers:
+        drop(db, Job.created_at < now() - LEFTOVERS_KEPT_FOR)
 
 
 def tidy_files() -> None:
@@ -60,11 +44,3 @@ def tidy_files() -> None:
         with suppress(FileNotFoundError):
             if folder.stat().st_mtime < time.time() - 2 * settings().job_seconds:
                 shutil.rmtree(folder, ignore_errors=True)
-
-
-def _hooks(name: str) -> list[Callable[..., None]]:
-    return [
-        getattr(service, name)
-        for service in modules_in("intan_app", "*/*/service.py")
-        if hasattr(service, name)
-    ]

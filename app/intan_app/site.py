@@ -9,13 +9,12 @@ from anyio import to_thread
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
-from intan.discovery import modules_in
-from intan_app import housekeeping
+from intan_app import features
 from intan_app.core.web import problems
 from intan_app.core.web.addresses import API_PREFIX
 from intan_app.core.web.dependencies import THREADS
-from intan_app.core.web.guard import Guard
 from intan_app.core.web.static import mount_static
+from intan_app.guard import Guard
 
 PROBLEM_REPLY: dict[str, Any] = {
     "description": "A refusal, as an RFC 9457 problem document",
@@ -30,7 +29,7 @@ async def _lifespan(_app: FastAPI) -> AsyncIterator[None]:
 
 
 def create_site() -> FastAPI:
-    housekeeping.load_features()
+    features.load()
     site = FastAPI(
         title="IntAn",
         version=version("intan"),
@@ -42,10 +41,11 @@ def create_site() -> FastAPI:
     )
     for kind in problems.EXPECTED:
         site.add_exception_handler(kind, problems.respond)
-    for module in modules_in("intan_app", "*/*/*api.py"):
-        site.include_router(module.router, prefix=API_PREFIX, responses={"4XX": PROBLEM_REPLY})
-    for module in modules_in("intan_app", "*/*/*pages.py"):
-        site.include_router(module.router, include_in_schema=False)
+    for feature in features.FEATURES:
+        for module in feature.load(feature.api):
+            site.include_router(module.router, prefix=API_PREFIX, responses={"4XX": PROBLEM_REPLY})
+        for module in feature.load(feature.pages):
+            site.include_router(module.router, include_in_schema=False)
     mount_static(site)
     site.add_middleware(GZipMiddleware, compresslevel=2)
     site.add_middleware(Guard)

@@ -10,7 +10,7 @@ def test_the_web_process_loads_no_heavy_library():
 import sys
 from intan_app.work.analyses.kind import kinds
 from intan_app.work.experiments.context import _all_tabs
-from intan_app.views.operations import serving
+from intan_app import serving
 serving.create_site(), kinds(), _all_tabs()
 print({"sklearn", "numba", "scipy", "pandas"} & set(sys.modules))
 """

@@ -12,8 +12,8 @@ from uuid import uuid4
 import httpx2
 from sqlalchemy import make_url
 
+from intan_app import features
 from intan_app.core.store.connection import Store
-from intan_app.core.store.schema import load_models
 from intan_app.team.accounts import service as accounts
 from tests.support.services import eventually, free_port
 
@@ -87,7 +87,7 @@ class Site:
 
     @cached_property
     def store(self):
-        load_models()
+        features.load()
         sqlite = f"sqlite:///{self.env['INTAN_HOME']}/store/intan.sqlite"
         return Store(make_url(self.env.get("INTAN_DATABASE_URL", sqlite)))
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from intan_app import housekeeping
+from intan_app import features
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
 from intan_app.core.store.schema import ready_store
@@ -36,5 +36,5 @@ def database_url(request):
 @pytest.fixture
 def own_store(configure, database_url, tmp_path):
     configure(home=tmp_path, database_url=database_url)
-    housekeeping.load_features()
+    features.load()
     return ready_store()

@@ -14,11 +14,11 @@ from pkgutil import resolve_name
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from intan.messages import Message, Refusal, phrase
-from intan_app import housekeeping
+from intan_app import features
 from intan_app.core import logs
+from intan_app.core.feature import installed
 from intan_app.core.jobs import protocol
 from intan_app.core.jobs.assignment import Assignment, Superseded
-from intan_app.core.jobs.service import KINDS
 from intan_app.core.phrases import DISK_FULL
 from intan_app.core.store.connection import is_disk_full, store
 from intan_worker.sandbox.runner import uploads_at_hand
@@ -37,9 +37,9 @@ def perform(claim: protocol.Claim, progress: MutableSequence[int], folder: Path)
     threading.Thread(target=_die_with_parent, daemon=True).start()
     logs.start_logging()
     logs.subject.set(f"job {claim.job_id}.{claim.attempt}")
-    housekeeping.load_features()
+    features.load()
     tempfile.tempdir = str(folder)
-    if claim.kind in KINDS and not KINDS[claim.kind].quick:
+    if (kind := installed.job_kinds.get(claim.kind)) and not kind.quick:
         os.nice(LONG_JOB_NICENESS)
 
     def report(done: int, total: int) -> None:
@@ -58,7 +58,7 @@ def perform(claim: protocol.Claim, progress: MutableSequence[int], folder: Path)
 def _attempt(assignment: Assignment) -> Message | None:
     try:
         with uploads_at_hand(assignment):
-            resolve_name(KINDS[assignment.claim.kind].work)(assignment)
+            resolve_name(installed.job_kinds[assignment.claim.kind].work)(assignment)
     except Superseded:
         log.info("The result came too late and was dropped.")
     except Refusal as refusal:

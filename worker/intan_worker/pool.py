@@ -11,7 +11,7 @@ from functools import partial
 import psutil
 from sqlalchemy.exc import DBAPIError
 
-from intan_app import housekeeping
+from intan_app import features, housekeeping
 from intan_app.core import logs
 from intan_app.core.jobs import presence, protocol, wakeup
 from intan_app.core.settings import settings
@@ -33,7 +33,7 @@ class Pool:
         self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
-        housekeeping.load_features()
+        features.load()
         self._repeat(self._sweep)
         processes.warm_up()
         for slot, bell in enumerate(self._bells):

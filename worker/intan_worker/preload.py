@@ -5,21 +5,24 @@ Nothing here may open a connection or start threads: a fork after OpenMP work ha
 
 import gc
 from importlib import import_module
+from pkgutil import resolve_name
 
 import numba
 from sklearn.utils import check_array
 
 from intan import catalogue
 from intan.discovery import modules_in
-from intan_app import housekeeping
-from intan_app.core.store.base import rehearse
+from intan_app import features
+from intan_app.core.feature import installed
+from intan_app.core.store.base import warm_up_models
 from intan_app.work.experiments.jobs import library_versions
 
 import_module("intan_worker.child")
 import_module("intan.own_algorithms.estimators")
-housekeeping.load_features()
-rehearse()
-modules_in("intan_app", "*/*/jobs.py")
+features.load()
+warm_up_models()
+for kind in installed.job_kinds.values():
+    resolve_name(kind.work)
 modules_in("intan.tasks", "*/task.py")
 for entry in catalogue.entries():
     if entry.estimator.startswith(("intan.", "sklearn.")):

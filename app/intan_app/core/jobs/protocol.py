@@ -9,8 +9,9 @@ from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session, aliased
 
 from intan.messages import Message, phrase
+from intan_app.core.feature import installed
 from intan_app.core.jobs.models import Job
-from intan_app.core.jobs.service import KINDS, lock_project
+from intan_app.core.jobs.service import lock_project
 from intan_app.core.settings import settings
 from intan_app.core.store.expressions import database_clock
 
@@ -67,7 +68,7 @@ def end(db: Session, claim: Claim, error: Message | None = None) -> bool:
 
 
 def ended(db: Session, claim: Claim) -> None:
-    kind = KINDS.get(claim.kind)
+    kind = installed.job_kinds.get(claim.kind)
     if kind and kind.ended:
         db.flush()
         kind.ended(db, db.get_one(Job, claim.job_id, populate_existing=True))

@@ -9,14 +9,11 @@ from sqlalchemy.orm import Session
 from intan_app.core.jobs import wakeup
 from intan_app.core.jobs.models import UNFINISHED, Job
 from intan_app.core.store.expressions import database_clock
-from intan_app.team.projects.models import Project
-
-KINDS: dict[str, "JobKind"] = {}
 
 
 @dataclass(frozen=True)
 class JobKind:
-    """Declared in a feature's ``service.py``."""
+    """Named in the ``jobs`` of a feature's declaration."""
 
     name: str
     work: str  # "<feature>.jobs:function", called with an Assignment in a fresh process.
@@ -24,13 +21,11 @@ class JobKind:
     # Runs in the transaction that makes it done or failed.
     ended: Callable[[Session, Job], None] | None = None
 
-    def __post_init__(self) -> None:
-        KINDS[self.name] = self
-
 
 def lock_project(db: Session, project_id: int) -> None:
     """Taken before any job of the project ends, so that "was that the last one?" has one answer."""
-    db.execute(select(Project.id).where(Project.id == project_id).with_for_update(key_share=True))
+    (key,) = Job.project_id.foreign_keys
+    db.execute(select(key.column).where(key.column == project_id).with_for_update(key_share=True))
 
 
 def enqueue(db: Session, kind: JobKind, project_id: int, user_id: int | None, *, held: bool = False) -> Job:

@@ -58,7 +58,7 @@ class Json(TypeDecorator[Any]):
         return x is y
 
 
-def rehearse() -> None:
+def warm_up_models() -> None:
     """Do now what each table's first reading would, so that forked processes need not."""
     for mapper in Base.registry.mappers:
         select(mapper).compile()

@@ -8,12 +8,10 @@ from alembic import command
 from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, MetaData, func, select
+from sqlalchemy import Connection, func, select
 
-from intan.discovery import modules_in
 from intan.messages import Refusal, phrase
 from intan.resources import resource
-from intan_app.core.store.base import Base
 from intan_app.core.store.connection import Store, store
 
 MIGRATION_LOCK = 0x1A7A
@@ -25,11 +23,6 @@ STORE_NEWER = phrase(
 STORE_OLDER = phrase("store_older", "The database needs upgrading. Stop the workers and run `intan migrate`.")
 
 
-def load_models() -> MetaData:
-    modules_in("intan_app", "*/*/models.py")
-    return Base.metadata
-
-
 def alembic_config() -> Config:
     config = Config()
     config.set_main_option("script_location", str(resource("migrations")).replace("%", "%%"))
@@ -38,7 +31,6 @@ def alembic_config() -> Config:
 
 def ready_store() -> Store:
     """The store, fit for use. A shared database that holds data is upgraded only on request."""
-    load_models()
     with store().reader.connect() as connection:
         revision = revision_of(connection)
     if revision != _scripts().get_current_head():

@@ -14,6 +14,7 @@ from pydantic_core import to_json
 from intan import i18n
 from intan.notation import ago, duration, number
 from intan.resources import resource
+from intan_app.core.feature import installed
 from intan_app.core.web.addresses import API_PREFIX, full_link
 from intan_app.core.web.static import static_url
 
@@ -25,12 +26,6 @@ def curl(request: Request, path: str, body: Any = None) -> str:
     if body is not None:
         lines.append(f"-H 'Content-Type: application/json' -d {shlex.quote(to_json(body).decode())}")
     return " \\\n  ".join(lines)
-
-
-@cache
-def slot(name: str) -> list[str]:
-    """The templates ``<feature>/slots/<name>.html``, through which one feature appears on another's page."""
-    return environment().list_templates(filter_func=lambda path: path.endswith(f"/slots/{name}.html"))
 
 
 @cache
@@ -48,7 +43,7 @@ def environment() -> Environment:
         "decimal_mark": lambda: get_decimal_symbol(i18n.reader.get().code),
         "languages": {code: Locale(code).get_display_name() for code in i18n.LANGUAGES},
         "curl": curl,
-        "slot": slot,
+        "slot": lambda name: sorted(installed.slots[name]),
         "static": static_url,
     }
     return jinja

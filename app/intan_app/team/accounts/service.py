@@ -14,11 +14,10 @@ from sqlalchemy.orm import Session
 
 from intan.messages import Refusal, phrase
 from intan_app.core.errors import Conflict, Forbidden, NotSignedIn, TooOften
+from intan_app.core.feature import installed
 from intan_app.core.store.base import now
 from intan_app.team.accounts.models import Credential, CredentialKind, Link, LinkPurpose, User
 from intan_app.team.accounts.tokens import hashed, new_token
-from intan_app.team.projects import service as projects
-from intan_app.views.demo import service as demo
 
 SESSION_LIFE = timedelta(days=30)
 LINK_LIFE = timedelta(days=7)
@@ -64,9 +63,8 @@ def add_user(db: Session, name: str, *, is_admin: bool = False) -> User:
     user = User(name=name, name_key=name_key(name), is_admin=is_admin, may_upload_code=is_admin)
     db.add(user)
     db.execute(delete(Link).filter_by(purpose="first_admin"))
-    projects.create(db, user.name, user)
-    if is_admin:
-        demo.hand_over(db, user)
+    for welcome in installed.on_new_user:
+        welcome(db, user)
     return user
 
 

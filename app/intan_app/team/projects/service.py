@@ -4,8 +4,8 @@ from sqlalchemy import Select, delete, select
 from sqlalchemy.orm import Session
 
 from intan.messages import phrase
-from intan_app import housekeeping
 from intan_app.core.errors import Conflict, Forbidden, NotFound
+from intan_app.core.feature import installed
 from intan_app.core.jobs.models import Job
 from intan_app.core.store.base import Record, now
 from intan_app.team.accounts.models import User
@@ -26,6 +26,10 @@ def create(db: Session, name: str, owner: User) -> Project:
     db.add(Membership(user=owner, project=project, role="owner"))
     db.flush()
     return project
+
+
+def create_personal(db: Session, user: User) -> None:
+    create(db, user.name, user)
 
 
 def role_of(db: Session, user: User, project_id: int) -> Role | None:
@@ -58,7 +62,8 @@ def load(db: Session, user: User, model: type[Loaded], id: int, role: Role = "vi
 
 
 def remove(db: Session, project: Project) -> None:
-    housekeeping.drop_leftovers(db, Job.project_id == project.id)
+    for drop in installed.drop_leftovers:
+        drop(db, Job.project_id == project.id)
     db.execute(delete(Job).where(Job.project_id == project.id, Job.unreferenced()))
     if not db.scalar(select(Project.id).where(Project.id == project.id, Project.unreferenced())):
         raise Conflict(PROJECT_NOT_EMPTY())

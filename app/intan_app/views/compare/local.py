@@ -13,7 +13,7 @@ from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 from sqlalchemy.orm import Session
 
 from intan.messages import Refusal
-from intan_app import housekeeping
+from intan_app import features
 from intan_app.core.jobs import wakeup
 from intan_app.core.jobs.embedded import EmbeddedWorker
 from intan_app.core.jobs.models import UNFINISHED, Job
@@ -37,7 +37,7 @@ def throwaway_store() -> Iterator[None]:
             INTAN_HOME=home, INTAN_DATABASE_URL="", INTAN_BROKER_URL="", INTAN_LOG_LEVEL="CRITICAL"
         )
         settings.cache_clear()
-        housekeeping.load_features()
+        features.load()
         ready_store()
         worker = EmbeddedWorker(give_up=lambda: signal.raise_signal(signal.SIGTERM))
         wakeup.relay(worker.wake)

@@ -24,12 +24,14 @@ def create_on_first_start(db: Session) -> None:
         hand_over(db, admin)
 
 
-def hand_over(db: Session, admin: User) -> None:
-    """A demo that has no owner goes to this administrator, named in their language."""
+def hand_over(db: Session, user: User) -> None:
+    """A demo that has no owner goes to this user, if an administrator, named in their language."""
+    if not user.is_admin:
+        return
     unowned = select(Project).where(Project.is_demo, ~exists().where(Membership.project_id == Project.id))
     for demo in db.scalars(unowned).all():
         jobs.lock_project(db, demo.id)
-        db.add(Membership(user=admin, project=demo, role="owner"))
+        db.add(Membership(user=user, project=demo, role="owner"))
         demo.name = i18n._(demo.name)
         name_experiments(db, demo)
 

@@ -11,7 +11,6 @@ from typing import Any
 from sqlalchemy import Column, ColumnElement, ForeignKey, Table, select
 from sqlalchemy.orm import Session
 
-from intan_app.core.store.schema import load_models
 from intan_app.team.projects.models import InProject
 
 Kind = type[InProject]
@@ -37,7 +36,6 @@ class Need:
 
 @cache
 def kinds() -> list[Kind]:
-    load_models()
     models = (mapper.class_ for mapper in InProject.registry.mappers)
     return sorted(
         (model for model in models if issubclass(model, InProject)), key=lambda kind: kind.__tablename__
@@ -47,7 +45,7 @@ def kinds() -> list[Kind]:
 @cache
 def parts(kind: Kind) -> list[Part]:
     """The kind's own table, then all that cascade from it."""
-    tables = load_models().tables
+    tables = InProject.metadata.tables
     found = [Part(tables[kind.__tablename__], ())]
     item_tables = {each.__tablename__ for each in kinds()}
     for part in found:

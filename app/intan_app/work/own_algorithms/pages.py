@@ -24,7 +24,7 @@ def uploads(
 ) -> HTMLResponse:
     return render(
         request,
-        "uploads/uploads.html",
+        "own_algorithms/uploads.html",
         project=project,
         uploads=api.list_uploads(project, user, paging, db),
         obstacle=access.obstacle(db, user.id),
@@ -39,7 +39,7 @@ def upload(request: Request, upload: api.ViewableUpload, user: CurrentUser, db: 
     source = cache.path(db, upload.source) if upload.kind == "python" else None
     return render(
         request,
-        "uploads/upload.html",
+        "own_algorithms/upload.html",
         project=upload.project,
         upload=UploadView.of(upload),
         versions=Pager().list(db, versions, UploadView.of).items,
@@ -51,4 +51,4 @@ def upload(request: Request, upload: api.ViewableUpload, user: CurrentUser, db: 
 
 @router.get("/experiments/{id}/results")
 def add_results(request: Request, experiment: EditableExperiment) -> HTMLResponse:
-    return render(request, "uploads/results.html", project=experiment.project, experiment=experiment)
+    return render(request, "own_algorithms/results.html", project=experiment.project, experiment=experiment)

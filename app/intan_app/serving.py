@@ -14,7 +14,7 @@ from sqlalchemy.exc import DBAPIError
 
 from intan.i18n import _
 from intan.messages import Refusal, phrase
-from intan_app import housekeeping
+from intan_app import features, housekeeping
 from intan_app.core.jobs import wakeup
 from intan_app.core.jobs.embedded import EmbeddedWorker
 from intan_app.core.logs import start_logging
@@ -39,6 +39,7 @@ def serve(host: str, port: int) -> None:
         raise Refusal(BROKER_WITHOUT_DATABASE())
     listener = _listen(host, port)
     tempfile.tempdir = str(settings().folder("scratch"))  # Uploads pass through it, and /tmp may be memory.
+    features.load()
     with ready_store().writing() as db:
         demo.create_on_first_start(db)
         path = accounts.entry_path(db)

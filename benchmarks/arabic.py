@@ -17,7 +17,7 @@ from benchmarks.measure import print_table
 from intan.arrays import Floats
 from intan.methods.arabic.layout import cleaned
 from intan.methods.arabic.reading import read_page
-from intan.methods.arabic.scoring import character_error, plain
+from intan.methods.arabic.results import character_error, plain
 from intan.methods.arabic.typeface import printed_page, typeface
 from intan_app.work.arabic.fonts import installed
 

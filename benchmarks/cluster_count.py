@@ -10,10 +10,9 @@ from benchmarks.clustering_sets import public_sets
 from benchmarks.measure import print_table, run_parts
 from intan.arrays import Floats, Ints
 from intan.methods.cluster_count.quick import quick_count
-from intan.methods.cluster_count.search import SEARCHES, jumps, search_limit
+from intan.methods.cluster_count.search import SEARCHES, Trials, jumps, kmeans_clusterer, search_limit
 from intan.methods.cluster_count.structure import find_gaps
 from intan.methods.cluster_count.study import count_groups
-from intan.methods.cluster_count.trials import Trials, kmeans_clusterer
 
 SEARCHES_PER_TABLE = 50
 ROUND_SETS = ("s1", "a1", "r15", "d31", "unbalance")

@@ -1,10 +1,12 @@
-"""How an estimator tells its user something without failing, such as "a sample was used"."""
+"""How an estimator tells its user how far it has got, or something such as "a sample was used"."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from intan.messages import Message
+
+Progress = Callable[[int, int], None]  # Steps done, steps in all.
 
 
 class Notice(UserWarning):

@@ -3,8 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy.spatial.distance import cdist
 
-from intan.catalogue.distance import METRIC
-from intan.messages import Refusal
+from intan.catalogue.common import METRIC
 from intan.methods.distances import Distance, whitening
 
 
@@ -34,5 +33,5 @@ def test_mahalanobis_ignores_constant_and_repeated_columns():
 
 
 def test_an_unknown_distance_is_refused_with_the_choices():
-    with pytest.raises(Refusal, match="manhattan"):
+    with pytest.raises(ValueError, match="manhattan"):
         Distance("taxicab")

@@ -1,4 +1,4 @@
-"""The only list of methods: every ``ENTRIES`` under ``families``, and those of installed plug-ins."""
+"""The only list of methods: the entries of ``FAMILIES``, and those of installed plug-ins."""
 
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -7,11 +7,29 @@ from importlib.metadata import entry_points
 from typing import Any
 
 from intan.catalogue.entry import Entry, MetaFeatures, Role
-from intan.discovery import modules_in
+from intan.catalogue.families import (
+    baselines,
+    budget,
+    clustering,
+    clustering_classics,
+    decision_trees,
+    fris,
+    half_planes,
+    imputation,
+    partial_labels,
+    selection,
+    speech,
+    spsa,
+    taxonomy,
+)
 from intan.messages import Refusal, phrase
 
 __all__ = ["Entry", "MetaFeatures", "create", "entries", "get"]
 
+FAMILIES = (
+    baselines, budget, clustering, clustering_classics, decision_trees, fris, half_planes,
+    imputation, partial_labels, selection, speech, spsa, taxonomy,
+)  # fmt: skip
 PLUGIN_GROUP = "intan.algorithms"
 
 UNKNOWN_ALGORITHM = phrase(
@@ -22,7 +40,7 @@ WRONG_TASK = phrase("wrong_task", "{method} cannot be used here: choose one of {
 
 @cache
 def _by_key() -> Mapping[str, Entry]:
-    found = [entry for module in modules_in(f"{__name__}.families") for entry in module.ENTRIES]
+    found = [entry for family in FAMILIES for entry in family.ENTRIES]
     found += [entry for plugin in entry_points(group=PLUGIN_GROUP) for entry in plugin.load()]
     by_key: dict[str, Entry] = {}
     for entry in found:

@@ -7,7 +7,7 @@ from pkgutil import resolve_name
 from typing import Any, Literal
 
 from intan.catalogue.parameters import Parameter
-from intan.messages import Message, Refusal, phrase
+from intan.messages import Message, Phrase, Refusal, phrase
 
 Role = Literal["classification", "clustering", "selection", "imputation"]
 Scaling = Literal["none", "standard", "minmax", "rank"]
@@ -20,10 +20,6 @@ TOO_FEW_ROWS = phrase("too_few_rows", "{method} needs at least {limit} rows; thi
 TOO_MANY_FEATURES = phrase(
     "too_many_features",
     "{method} handles at most {limit} features; this table has {features}. Add feature selection.",
-)
-TOO_WIDE_TO_FILL = phrase(
-    "too_wide_to_fill",
-    "{method} handles at most {limit} features; this table has {features}. Choose another gap filler.",
 )
 NEEDS_TIMES = phrase(
     "needs_objects_and_times",
@@ -39,11 +35,11 @@ Capability = Literal[
     "probabilities",  # predict_proba gives chances, not merely scores.
     "groups",  # fit takes ``groups`` for its inner splits.
     "unlabelled",  # fit learns from rows whose class is -1.
-    "gaps",  # Takes NaN itself, so gaps are not filled for it.
+    "gaps",  # Takes NaN itself, so nothing is imputed for it.
     "new_objects",  # A clusterer with ``predict``.
     "finds_k",  # A clusterer that can choose the number of clusters.
     "sequences",  # Works on each row's recording, not on its features.
-    "times",  # A gap filler that takes each row's object and time, as ``groups`` and ``times``.
+    "times",  # An imputer that takes each row's object and time, as ``groups`` and ``times``.
 ]
 
 
@@ -92,9 +88,8 @@ class Entry:
     min_class_size: int = 0
     max_rows: int | None = None
     max_features: int | None = None
-    advice: Callable[[MetaFeatures], str | None] = (
-        _never  # Why to tick it by default for this table, if at all.
-    )
+    too_wide: Phrase = TOO_MANY_FEATURES  # The objection past ``max_features``, with its remedy.
+    advice: Callable[[MetaFeatures], str | None] = _never  # Why to tick it by default for this table.
     slow: bool = False  # Usually takes many times longer than a linear model.
     revision: int = 1  # Raise it whenever the same input would give another result.
 
@@ -137,9 +132,7 @@ class Entry:
         if self.max_rows is not None and meta.rows > self.max_rows:
             return TOO_MANY_ROWS(method=self.title, limit=self.max_rows, rows=meta.rows)
         if self.max_features is not None and meta.features > self.max_features:
-            # Gaps are filled before features are selected, so selection cannot help a filler.
-            too_wide = TOO_WIDE_TO_FILL if self.task == "imputation" else TOO_MANY_FEATURES
-            return too_wide(method=self.title, limit=self.max_features, features=meta.features)
+            return self.too_wide(method=self.title, limit=self.max_features, features=meta.features)
         return None
 
     def load(self) -> Any:

@@ -15,7 +15,6 @@ from sklearn.pipeline import Pipeline
 
 from intan.arrays import Ints
 from intan.data import UNLABELLED, Data
-from intan.methods.baselines.explain import explanations_of
 from intan.methods.explanations import (
     ChosenFeatures,
     Explanation,
@@ -24,6 +23,7 @@ from intan.methods.explanations import (
     Prototypes,
     Tree,
     TreeNode,
+    explanations_of,
 )
 from intan.methods.preparation.steps import LinearScaler, Without
 from intan.methods.preparation.terms import encoded_columns

@@ -10,9 +10,7 @@ import numpy as np
 from numba import njit
 from sklearn.preprocessing import normalize
 
-from intan.arrays import Floats
-from intan.catalogue.distance import METRIC, POWER
-from intan.methods.preparation.moments import mean_and_spread
+from intan.arrays import Floats, mean_and_spread
 
 # How compiled code compares embedded points. STORED reads a ready matrix of distances instead.
 EUCLIDEAN, MANHATTAN, CHEBYSHEV, MINKOWSKI, HAMMING, COSINE, STORED = range(7)
@@ -51,8 +49,10 @@ class Distance:
     whitening: Floats | None = None
 
     def __post_init__(self) -> None:
-        METRIC.checked(self.metric)
-        POWER.checked(self.p)
+        if self.metric not in _FORMS:
+            raise ValueError(f"“metric” must be one of {', '.join(_FORMS)}, not “{self.metric}”.")
+        if not self.p >= 1:
+            raise ValueError(f"“p” must be at least 1, not {self.p}.")
 
     @property
     def form(self) -> int:

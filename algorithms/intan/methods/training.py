@@ -8,9 +8,13 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import validate_data
 
 from intan.arrays import Floats, Ints, Seed
-from intan.messages import Refusal
-from intan.methods.fris import phrases
+from intan.data import UNLABELLED
+from intan.messages import Refusal, phrase
 from intan.methods.sampling import stratified_rows
+
+NO_RIVALS = phrase(
+    "no_rivals", "Telling classes apart needs at least two of them, but the training rows have one class."
+)
 
 
 def labelled_rows(
@@ -22,7 +26,7 @@ def labelled_rows(
     check_classification_targets(labels)
     classes, codes = np.unique(labels, return_inverse=True)
     if len(classes) < 2:
-        raise Refusal(phrases.NO_RIVALS())
+        raise Refusal(NO_RIVALS())
     return points, classes, codes
 
 
@@ -35,3 +39,16 @@ def training_sample(codes: Ints, limit: int, seed: Seed) -> Ints:
 def by_class(codes: Ints) -> tuple[Ints, Ints]:
     """An order of the rows in which class ``c`` takes the places ``bounds[c]:bounds[c + 1]``."""
     return np.argsort(codes, kind="stable"), np.concatenate([[0], np.bincount(codes).cumsum()])
+
+
+def without_unlabelled(labels: NDArray[np.generic], positions: Ints) -> tuple[NDArray[np.generic], Ints]:
+    """The real classes among the sorted ``labels``, and each row's position among them or UNLABELLED.
+
+    If the only labels are -1 and 1, they are the usual names of two classes.
+    """
+    if labels.tolist() == [-1, 1]:
+        return labels, positions
+    real = labels != UNLABELLED
+    if real.sum() < 2:
+        raise Refusal(NO_RIVALS())
+    return labels[real], np.where(real, real.cumsum() - 1, UNLABELLED)[positions]

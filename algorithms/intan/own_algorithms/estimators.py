@@ -11,11 +11,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.metaestimators import available_if
 
-from intan.arrays import Floats, Ints, Mask
+from intan.arrays import NOISE, Floats, Ints, Mask
 from intan.messages import N_, Refusal, phrase
 from intan.own_algorithms.description import Description
 from intan.own_algorithms.exchange import RUNNER, Answer, Question
-from intan.tasks.clustering.findings import NOISE
 
 CLUSTERS = range(NOISE, 2**31)
 

@@ -8,11 +8,11 @@ from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.results import Outcome, Splits, Summary
 from intan.messages import phrase
 from intan.own_algorithms.description import NOT_REFITTED
+from intan.statistics.agreement import cluster_count
 from intan.tasks.classification.cross_validation import OutOfFold
 from intan.tasks.classification.design import Design
 from intan.tasks.classification.outcomes import outcome_of
 from intan.tasks.clustering.fitting import prepare
-from intan.tasks.clustering.scores import cluster_count
 from intan.tasks.clustering.task import scored
 
 NOT_VOUCHED = phrase(

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from intan.arrays import Ints
-from intan.methods.ties import TIE
+from intan.arrays import TIE, Ints
 
 
 def permutation_p(observed: float, shuffled: Sequence[float]) -> float:

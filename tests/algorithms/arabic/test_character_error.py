@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from intan.methods.arabic.scoring import character_error, edit_distance
+from intan.methods.arabic.results import character_error, edit_distance
 
 
 def by_the_table(first, second):

@@ -7,7 +7,7 @@ from scipy import ndimage
 from intan.messages import Refusal
 from intan.methods.arabic import layout
 from intan.methods.arabic.reading import read_page
-from intan.methods.arabic.scoring import character_error
+from intan.methods.arabic.results import character_error
 from intan.methods.arabic.typeface import SIGNS, printed_page, typeface
 from intan_app.work.arabic import fonts
 from tests.support.arabic import NASKH, TEXT, font_file

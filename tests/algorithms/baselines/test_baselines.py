@@ -10,9 +10,9 @@ from sklearn.svm import SVC
 
 from intan import catalogue
 from intan.catalogue import MetaFeatures
-from intan.catalogue.distance import METRIC
+from intan.catalogue.common import METRIC
 from intan.catalogue.families import baselines, decision_trees
-from intan.methods.baselines.explain import explanations_of
+from intan.methods.explanations import explanations_of
 from intan.notices import collected_notices
 
 LEARNERS = [entry for entry in (*baselines.ENTRIES, *decision_trees.ENTRIES) if entry.key != "majority"]

@@ -10,8 +10,8 @@ from intan.data import Data
 from intan.evaluation.pipeline import fit_pipeline
 from intan.evaluation.plan import Candidate, Step
 from intan.messages import Refusal
-from intan.methods.budget.rms_rule import RMSRule
 from intan.methods.budget.selector import BudgetSelector
+from intan.methods.budget.spreads import RMSRule
 from intan.notices import collected_notices
 
 COSTS = catalogue.get("budget").parameter("costs")

@@ -11,9 +11,8 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.preprocessing import scale
 
 from intan.messages import Refusal
-from intan.methods.budget.exact import solve_exactly
-from intan.methods.budget.penalty import penalised_loss, solve_by_penalties
 from intan.methods.budget.purchase import Prices, Purchase
+from intan.methods.budget.solvers import penalised_loss, solve_by_penalties, solve_exactly
 from intan.methods.budget.spreads import Spreads, spreads_of
 
 SPREADS = Spreads(

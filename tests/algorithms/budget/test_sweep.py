@@ -5,8 +5,8 @@ from intan.data import Data
 from intan.evaluation.plan import Candidate, Plan, Step
 from intan.messages import Refusal
 from intan.methods.budget import selector
-from intan.methods.budget.exact import solve_exactly
 from intan.methods.budget.purchase import Solution
+from intan.methods.budget.solvers import solve_exactly
 from intan.methods.budget.sweep import sweep
 from intan.tasks.classification.design import Design
 from intan.tasks.classification.splits import split

@@ -3,9 +3,9 @@ import pytest
 from sklearn.datasets import load_iris
 from sklearn.metrics import calinski_harabasz_score
 
-from intan.methods.cluster_count import indices, resampling
+from intan.methods.cluster_count import indices
+from intan.methods.cluster_count.search import Trials, kmeans_clusterer
 from intan.methods.cluster_count.structure import null_evidence
-from intan.methods.cluster_count.trials import Trials, kmeans_clusterer
 
 # Six points on a line, their best cuts into k clusters, and the inertias W of those.
 LINE = np.array([[0.0], [1], [10], [12], [40], [43]])
@@ -51,16 +51,16 @@ def test_calinski_harabasz_agrees_with_scikit_learn():
 
 def test_stability_counts_pairs_of_rows():
     # Together in the first: 01, 02, 12. In the second: 01, 23.
-    assert resampling.jaccard(np.array([0, 0, 0, 1]), np.array([0, 0, 1, 1])) == 1 / 4
+    assert indices.jaccard(np.array([0, 0, 0, 1]), np.array([0, 0, 1, 1])) == 1 / 4
     # Of the neighbours 0→1, 1→2 and 2→1, the subsample parts the first; 3→2 were never together.
     neighbours, whole = np.array([[1], [2], [1], [2]]), np.array([0, 0, 0, 1])
-    assert resampling.neighbours_kept(neighbours, whole, np.arange(4), np.array([0, 1, 1, 1])) == 2 / 3
+    assert indices.neighbours_kept(neighbours, whole, np.arange(4), np.array([0, 1, 1, 1])) == 2 / 3
 
 
 def test_the_gap_statistic_leaves_an_even_square_whole():
     random = np.random.default_rng(0)
 
-    assert resampling.gap(Trials(random.random((200, 2)), kmeans_clusterer()), 5, random).choice == 1
+    assert indices.gap(Trials(random.random((200, 2)), kmeans_clusterer()), 5, random).choice == 1
 
 
 def test_a_correlated_cloud_fools_only_the_shuffled_null():

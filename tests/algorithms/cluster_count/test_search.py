@@ -4,8 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.cluster_count import separated_gaussians
-from intan.methods.cluster_count.search import chebyshev_search, narrowing_search
-from intan.methods.cluster_count.trials import Trials, kmeans_clusterer
+from intan.methods.cluster_count.search import Trials, chebyshev_search, kmeans_clusterer, narrowing_search
 
 
 class KnownCurve(Trials):

@@ -12,8 +12,8 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from benchmarks.supervised_tables import draws, shifted, xor
 from intan import FRiSAuto
-from intan.methods.fris.auto.blending import held_out_rows
-from intan.methods.fris.auto.ridge import CURVED_PENALTIES, FLAT_PENALTIES, SHARPNESSES, RidgeProblem
+from intan.methods.fris.auto.classifier import held_out_rows
+from intan.methods.fris.auto.members import CURVED_PENALTIES, FLAT_PENALTIES, SHARPNESSES, RidgeProblem
 from intan.notices import collected_notices
 from tests.support import plain_fris as plain
 

@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
-from intan.methods.fris.similarity import rival_similarity
+from intan.methods.similarity import rival_similarity
 from intan.methods.taxonomy.borders import judge_borders
 from intan.methods.taxonomy.cells import greedy_stolps, refined_cells
 from intan.methods.taxonomy.links import link_neighbours

@@ -1,7 +1,6 @@
 """Standard classifiers that weigh features or measure distances."""
 
-from intan.catalogue.common import CLASS_WEIGHT
-from intan.catalogue.distance import DISTANCE
+from intan.catalogue.common import CLASS_WEIGHT, DISTANCE
 from intan.catalogue.entry import Entry
 from intan.catalogue.parameters import Choice, Integer, Number
 from intan.messages import N_

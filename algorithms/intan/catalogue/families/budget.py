@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from intan.catalogue.common import KEEP
+from intan.catalogue.costs import MOST_MONEY, Costs
 from intan.catalogue.entry import Entry
-from intan.catalogue.feature_search import KEEP
 from intan.catalogue.parameters import Choice, Number
 from intan.messages import N_
-from intan.methods.budget.costs import MOST_MONEY, Costs
 
 CITATION = "Gorelik and Skripkin (1977)"
 
@@ -116,7 +116,7 @@ ENTRIES = (
         key="rms_rule",
         task="classification",
         name=N_("RMS distance rule"),
-        estimator="intan.methods.budget.rms_rule:RMSRule",
+        estimator="intan.methods.budget.spreads:RMSRule",
         idea=N_("Answers with the class whose objects are nearest on average, skipping an object's gaps."),
         wins=N_("Few rows, many gaps, and classes that are round clumps of about one size."),
         loses=N_("A wide class loses objects to a tight one, even at its own centre."),

@@ -119,7 +119,7 @@ ENTRIES = (
         key="agglomerative",
         task="clustering",
         name=N_("Agglomerative clustering"),
-        estimator="intan.methods.clustering.agglomerative:Agglomerative",
+        estimator="intan.methods.clustering.adapted:Agglomerative",
         idea=N_(
             "Starts with one cluster per row and keeps joining the two closest, which draws a dendrogram."
         ),
@@ -148,7 +148,7 @@ ENTRIES = (
         key="spectral",
         task="clustering",
         name=N_("Spectral clustering"),
-        estimator="intan.methods.clustering.spectral:Spectral",
+        estimator="intan.methods.clustering.adapted:Spectral",
         idea=N_("Links each row to its neighbours and cuts the web where few links cross."),
         wins=N_("Rings, spirals and other curved clusters."),
         loses=N_("Noise that bridges clusters, and clusters of very different sizes."),
@@ -171,7 +171,7 @@ ENTRIES = (
         key="hdbscan",
         task="clustering",
         name=N_("HDBSCAN"),
-        estimator="intan.methods.clustering.density:HDBSCAN",
+        estimator="intan.methods.clustering.adapted:HDBSCAN",
         idea=N_("Finds dense regions of any shape and marks the rows between them as noise."),
         wins=N_("Well separated clusters amid noise, when their number is unknown."),
         loses=N_("Clusters that touch, and many features."),

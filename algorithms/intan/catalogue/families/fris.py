@@ -2,10 +2,16 @@
 
 from dataclasses import replace
 
-from intan.catalogue.common import CLASS_WEIGHT
-from intan.catalogue.distance import DISTANCE
+from intan.catalogue.common import (
+    CLASS_WEIGHT,
+    DISTANCE,
+    MAX_FEATURES,
+    MIN_FEATURES,
+    NEIGHBOURS,
+    SEARCH_ROWS,
+    STOLP_ROWS,
+)
 from intan.catalogue.entry import Entry, MetaFeatures
-from intan.catalogue.feature_search import MAX_FEATURES, MIN_FEATURES, NEIGHBOURS, SEARCH_ROWS, STOLP_ROWS
 from intan.catalogue.parameters import Choice, Integer, Number
 from intan.messages import N_
 

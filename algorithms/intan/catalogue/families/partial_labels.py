@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from intan.catalogue.common import STOLP_ROWS
 from intan.catalogue.entry import Entry, MetaFeatures
-from intan.catalogue.feature_search import STOLP_ROWS
 from intan.catalogue.parameters import Integer, Number
 from intan.messages import N_
 

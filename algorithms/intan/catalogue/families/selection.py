@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from intan.catalogue.common import KEEP, MAX_FEATURES, MIN_FEATURES, NEIGHBOURS, SEARCH_ROWS
 from intan.catalogue.entry import Entry
-from intan.catalogue.feature_search import KEEP, MAX_FEATURES, MIN_FEATURES, NEIGHBOURS, SEARCH_ROWS
 from intan.catalogue.parameters import Choice, Integer
 from intan.messages import N_
 

@@ -60,9 +60,9 @@ def lines(inked: Mask) -> list[Span]:
         raise Refusal(TOO_MANY_LINES(limit=MOST_LINES))
     whole = bodies.tolist()
     for top, bottom in found:
-        gaps = np.maximum(bodies[:, 0] - bottom, top - bodies[:, 1])
-        if gaps.min() <= 0.6 * typical:
-            line = whole[gaps.argmin()]
+        apart = np.maximum(bodies[:, 0] - bottom, top - bodies[:, 1])
+        if apart.min() <= 0.6 * typical:
+            line = whole[apart.argmin()]
             line[:] = min(line[0], top), max(line[1], bottom)
     return [(top, bottom) for top, bottom in whole]
 

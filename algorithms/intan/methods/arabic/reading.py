@@ -4,16 +4,22 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from intan.arrays import Floats
-from intan.evaluation.tasks import Progress
-from intan.messages import Message
-from intan.methods.arabic import layout, phrases
+from intan.messages import Message, phrase
+from intan.methods.arabic import layout
 from intan.methods.arabic.matching import TemplateReader
 from intan.methods.arabic.morphology import MorphologicalReader
 from intan.methods.arabic.results import Found, Letter, Line, Transcript, Word, around
 from intan.methods.arabic.strips import Strip, strips
 from intan.methods.arabic.typeface import Typeface
+from intan.notices import Progress
 
 POOR_FIT = 0.15
+
+FITS_POORLY = phrase(
+    "arabic_poor_fit",
+    "The font fits {poor} of {lines} lines poorly, so expect mistakes there. "
+    "Check that it is the font of the page, and that the lines are level and do not touch.",
+)
 
 
 @dataclass(frozen=True)
@@ -39,7 +45,7 @@ def read_page(
             if found := read(strip.ink):
                 transcript.lines.append(_line(found, strip))
         progress(done, len(lines))
-    return PageReading(page, transcripts, [phrases.POOR_FIT(poor=poor, lines=len(lines))] if poor else [])
+    return PageReading(page, transcripts, [FITS_POORLY(poor=poor, lines=len(lines))] if poor else [])
 
 
 def _line(found: list[Found], strip: Strip) -> Line:

@@ -10,9 +10,8 @@ from PIL import Image, ImageDraw, ImageFont, features
 
 from intan.arrays import Floats
 from intan.messages import Refusal, phrase
-from intan.methods.arabic import phrases
 from intan.methods.arabic.layout import MOST_LINES, TOO_MANY_LINES
-from intan.methods.arabic.scoring import TATWEEL
+from intan.methods.arabic.results import NO_SHAPING, TATWEEL
 
 SIZE, ABOVE, BELOW = 48, 52, 28  # Pixels to the em, and rows kept on each side of the baseline.
 HEIGHT = ABOVE + BELOW
@@ -91,7 +90,7 @@ def _forms() -> Iterator[tuple[str, bool, bool]]:
 
 def _opened(font_file: bytes, size: int) -> ImageFont.FreeTypeFont:
     if not features.check("raqm"):
-        raise Refusal(phrases.NO_SHAPING())
+        raise Refusal(NO_SHAPING())
     try:
         return ImageFont.truetype(io.BytesIO(font_file), size, layout_engine=ImageFont.Layout.RAQM)
     except (OSError, ValueError):

@@ -14,9 +14,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Seed
 from intan.messages import phrase
-from intan.methods.baselines.explain import explanations_of
 from intan.methods.distances import Distance, whitening
-from intan.methods.explanations import Explanation
+from intan.methods.explanations import Explanation, explanations_of
 from intan.methods.threads import one_thread
 from intan.notices import notify
 

@@ -12,9 +12,8 @@ from sklearn.utils.validation import check_is_fitted
 
 from intan.arrays import Floats, Ints, Mask, Seed
 from intan.messages import Refusal, phrase
-from intan.methods.budget.exact import solve_exactly
-from intan.methods.budget.penalty import solve_by_penalties
 from intan.methods.budget.purchase import SLACK, Objective, Prices, Purchase, Solution
+from intan.methods.budget.solvers import solve_by_penalties, solve_exactly
 from intan.methods.budget.spreads import Measure, spreads_of
 from intan.methods.explanations import ChosenFeatures, Explanation
 from intan.methods.training import labelled_rows
@@ -50,7 +49,7 @@ RATIO_OF_TWO = phrase(
 class BudgetSelector(SelectorMixin, BaseEstimator):
     """Buy the features that set the classes furthest apart without overspending.
 
-    Columns are standardised here, and gaps are skipped. Features are judged singly, so two that repeat
+    Columns are standardised here, and NaNs are skipped. Features are judged singly, so two that repeat
     one another both count.
 
     Parameters

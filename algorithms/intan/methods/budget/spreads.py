@@ -1,11 +1,15 @@
-"""How much each feature adds to the squared RMS spreads within and between classes."""
+"""Each feature's share of the squared RMS spreads of classes, and Gorelik and Skripkin's rule on them."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, Self
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints
+from intan.methods.training import labelled_rows
 
 Measure = Literal["mean_gap", "rms"]
 
@@ -69,3 +73,43 @@ def _moments(X: Floats) -> Floats:
     shifted = X - origin
     mean = np.nansum(shifted, axis=0) / np.maximum(known, 1)
     return np.array([origin + mean, np.nansum((shifted - mean) ** 2, axis=0) / np.maximum(known, 1), known])
+
+
+class RMSRule(ClassifierMixin, BaseEstimator):
+    """Answer with the class whose objects are nearest in root mean square.
+
+    That is the nearest centre with a handicap for wide classes. An object's NaNs are skipped, and one
+    with nothing but NaNs goes to the largest class.
+
+    Examples
+    --------
+    >>> RMSRule().fit([[-4], [4], [2], [4]], list("AABB")).predict([[0]]).tolist()
+    ['B']
+    """
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        points, self.classes_, codes = labelled_rows(self, X, y)
+        self.class_sizes_ = np.bincount(codes)
+        self.means_, self.variances_, _ = class_moments(points, codes)
+        return self
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """Minus the mean squared distance to each class; for two classes, the second's lead."""
+        scores = -self._squared_distances(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict(self, X: ArrayLike) -> NDArray[np.generic]:
+        distances = self._squared_distances(X)
+        largest_first = np.argsort(-self.class_sizes_, kind="stable")
+        return self.classes_[largest_first[distances[:, largest_first].argmin(axis=1)]]
+
+    def _squared_distances(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        points = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False)
+        classes = zip(self.means_, self.variances_, strict=True)
+        return np.column_stack([np.nansum((points - mean) ** 2 + spread, axis=1) for mean, spread in classes])
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags

@@ -4,15 +4,23 @@ The idea is that of Granichin, Shalymov, Avros and Volkovich (2011). Neither for
 probability guarantee, and both assume round clusters of similar spread.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.polynomial import chebyshev
+from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.optimize import linprog
 
-from intan.arrays import Floats
-from intan.methods.cluster_count.trials import Trials
+from intan.arrays import Floats, Ints
+from intan.methods.clustering.base import count_distinct
+from intan.methods.clustering.geometry import inertia, means, nearest, seed_centres
+from intan.methods.clustering.kmeans import lloyd
+
+Clusterer = Callable[[Floats, int], Ints]  # Rows and a number of clusters to labels.
+
+LEAST_INERTIA = 1e-12  # Of the whole table's, so that a perfect fit still has a logarithm.
 
 ROWS_PER_CLUSTER = 20  # With fewer, I(k) rises merely because the clusters get tiny.
 BUDGET = 20  # Clusterings for a limit of 100; it grows with the limit's logarithm.
@@ -21,6 +29,48 @@ FIRST_DRAWS = 8
 PENALTY = 1.1
 STEP = (0.3, 0.5)  # Around the golden section, which narrows a bracket fastest.
 STRATA, DEGREE = 20, 5
+
+
+def kmeans_clusterer(seed: int = 0) -> Clusterer:
+    """A k-means that seldom misses one of many clusters, since a miss would bend the curves over k."""
+    return partial(_kmeans, random=np.random.RandomState(seed))
+
+
+def _kmeans(X: Floats, k: int, random: np.random.RandomState) -> Ints:
+    """The better of two starts: greedy k-means++, and twice as many centres joined by Ward's rule."""
+    fine = lloyd(X, seed_centres(X, count_distinct(X, 2 * k), random))
+    joined = means(fine, fcluster(linkage(fine, "ward"), k, "maxclust"))
+    starts = lloyd(X, seed_centres(X, k, random)), lloyd(X, joined)
+    return nearest(X, min(starts, key=partial(inertia, X)))[0]
+
+
+class Trials:
+    def __init__(self, X: Floats, clusterer: Clusterer) -> None:
+        self.X = X
+        self.clusterer = clusterer
+        self.partitions: dict[int, Ints] = {}
+        self._total = float(((X - X.mean(axis=0)) ** 2).sum())
+
+    def labels(self, k: int) -> Ints:
+        """Numbered from 0 without holes."""
+        if k not in self.partitions:
+            if k == 1:
+                self.partitions[k] = np.zeros(len(self.X), dtype=np.intp)
+            elif count_distinct(self.X, k + 1) <= k:
+                self.partitions[k] = np.unique(self.X, axis=0, return_inverse=True)[1]
+            else:
+                self.partitions[k] = np.unique(self.clusterer(self.X, k), return_inverse=True)[1]
+        return self.partitions[k]
+
+    def inertia(self, k: int) -> float:
+        labels = self.labels(k)
+        within = float(((self.X - means(self.X, labels)[labels]) ** 2).sum())
+        return max(within, LEAST_INERTIA * self._total, np.finfo(float).tiny)
+
+    def log_transformed_distortion(self, k: int) -> float:
+        """ln I(k) of Sugar and James, where I is the distortion to the power −d/2."""
+        rows, features = self.X.shape
+        return -features / 2 * float(np.log(self.inertia(k)) - np.log(features * max(rows - k, 1)))
 
 
 @dataclass(frozen=True)
@@ -42,7 +92,7 @@ def narrowing_search(trials: Trials, max_clusters: int = 100, seed: int = 0) -> 
     Examples
     --------
     >>> from sklearn.datasets import make_blobs
-    >>> from intan.methods.cluster_count.trials import kmeans_clusterer
+    >>> from intan.methods.cluster_count.search import kmeans_clusterer
     >>> X, _ = make_blobs(2000, 5, centers=12, random_state=0)
     >>> narrowing_search(Trials(X, kmeans_clusterer())).n_clusters
     12

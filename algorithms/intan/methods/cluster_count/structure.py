@@ -7,7 +7,6 @@ import numpy as np
 
 from intan.arrays import Floats
 from intan.messages import Message, Refusal, phrase
-from intan.methods.cluster_count import phrases
 from intan.methods.cluster_count.quick import cut_silhouettes
 from intan.methods.cluster_count.report import NullEvidence
 from intan.methods.taxonomy.fris_tax import FRiSTax
@@ -22,6 +21,10 @@ NULLS = {
     "gaussian": phrase("count_null_gaussian", "One Gaussian cloud of the same shape"),
     "uniform": phrase("count_null_uniform", "A box of the same size, filled evenly"),
 }
+
+ONLY_COMPACT_SEEN = phrase(
+    "count_few_rows", "With so few rows, only compact groups that lie well apart would be seen."
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ def find_gaps(X: Floats, seed: int = 0) -> Gaps | None:
 
 
 def caveats_on_no_groups(rows: int) -> list[Message]:
-    return [phrases.FEW_ROWS()] if rows < FEW_ROWS else []
+    return [ONLY_COMPACT_SEEN()] if rows < FEW_ROWS else []
 
 
 def null_evidence(X: Floats, limit: int, random: np.random.Generator) -> list[NullEvidence]:

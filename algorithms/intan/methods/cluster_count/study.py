@@ -5,18 +5,16 @@ from collections.abc import Callable
 import numpy as np
 
 from intan.arrays import Floats
-from intan.evaluation.tasks import Progress
 from intan.messages import Refusal, phrase
-from intan.methods.cluster_count import indices, resampling
+from intan.methods.cluster_count import indices
 from intan.methods.cluster_count.quick import quick_count
 from intan.methods.cluster_count.recommendation import recommend
 from intan.methods.cluster_count.report import MOST_SWEPT, SWEEP_ROWS, CountReport, Vote
-from intan.methods.cluster_count.search import ROWS_PER_CLUSTER, SEARCHES
+from intan.methods.cluster_count.search import ROWS_PER_CLUSTER, SEARCHES, Clusterer, Trials, kmeans_clusterer
 from intan.methods.cluster_count.structure import Gaps, caveats_on_no_groups, find_gaps, null_evidence
-from intan.methods.cluster_count.trials import Clusterer, Trials, kmeans_clusterer
-from intan.methods.clustering.checks import count_distinct
+from intan.methods.clustering.base import count_distinct
 from intan.methods.sampling import sample_rows
-from intan.notices import collected_notices
+from intan.notices import Progress, collected_notices
 
 FEWEST_ROWS = 10
 RESAMPLING_ROWS = 400  # Or twenty for each cluster, if that is more.
@@ -58,8 +56,8 @@ def count_groups(
         steps: list[Callable[[], list[Vote]]] = [
             lambda: indices.geometric_votes(trials, limit),
             lambda: [index(trials, limit) for index in indices.FROM_INERTIA],
-            lambda: [resampling.gap(small, limit, random)],
-            lambda: resampling.stability_votes(small, limit, random),
+            lambda: [indices.gap(small, limit, random)],
+            lambda: indices.stability_votes(small, limit, random),
         ]
         votes = []
         for done, step in enumerate(steps, 1):

@@ -8,8 +8,7 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import check_random_state, check_scalar, gen_batches
 
 from intan.arrays import Floats, Seed
-from intan.methods.clustering.centres import CentreClusterer
-from intan.methods.clustering.checks import feasible_count
+from intan.methods.clustering.base import CentreClusterer, feasible_count
 from intan.methods.clustering.geometry import radius, seed_centres
 
 MOST_ROUNDS = 300

@@ -5,8 +5,7 @@ from scipy.spatial.distance import cdist
 from sklearn.utils import check_random_state
 
 from intan.arrays import Floats, Seed
-from intan.methods.clustering.centres import CentreClusterer
-from intan.methods.clustering.checks import count_distinct, feasible_count
+from intan.methods.clustering.base import CentreClusterer, count_distinct, feasible_count
 from intan.methods.clustering.geometry import means, nearest, radius, renumbered, seed_centres
 from intan.methods.clustering.kmeans import lloyd
 
@@ -81,11 +80,11 @@ def without_small(points: Floats, centres: Floats, min_size: int) -> Floats:
 
 def merged(points: Floats, centres: Floats, limit: float) -> Floats | None:
     """The centres with the closest two joined, if they are closer than ``limit``."""
-    gaps = cdist(centres, centres)
-    np.fill_diagonal(gaps, np.inf)
-    if gaps.min() >= limit:
+    apart = cdist(centres, centres)
+    np.fill_diagonal(apart, np.inf)
+    if apart.min() >= limit:
         return None
-    kept, lost = np.unravel_index(gaps.argmin(), gaps.shape)
+    kept, lost = np.unravel_index(apart.argmin(), apart.shape)
     labels, _ = nearest(points, centres)
     return means(points, np.where(labels == lost, kept, labels))
 

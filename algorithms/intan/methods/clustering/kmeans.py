@@ -6,8 +6,7 @@ from sklearn import cluster
 from sklearn.utils import check_random_state
 
 from intan.arrays import Floats, Ints, Seed
-from intan.methods.clustering.centres import CentreClusterer
-from intan.methods.clustering.checks import feasible_count
+from intan.methods.clustering.base import CentreClusterer, feasible_count
 from intan.methods.clustering.geometry import inertia, nearest
 from intan.methods.sampling import sample_rows
 

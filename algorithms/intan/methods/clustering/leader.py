@@ -5,8 +5,7 @@ from numba import njit
 
 from intan.arrays import Floats, Ints
 from intan.messages import Refusal, phrase
-from intan.methods.clustering.centres import CentreClusterer
-from intan.methods.clustering.checks import feasible_count
+from intan.methods.clustering.base import CentreClusterer, feasible_count
 from intan.methods.clustering.geometry import radius, squared_distance
 from intan.methods.explanations import Explanation, Prototypes
 

@@ -5,8 +5,7 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
 from intan.arrays import Floats, Ints, Seed
-from intan.methods.clustering.centres import CentreClusterer, centre_confidence
-from intan.methods.clustering.checks import feasible_count
+from intan.methods.clustering.base import CentreClusterer, centre_confidence, feasible_count
 from intan.methods.clustering.geometry import means, nearest, radius, renumbered, seed_centres
 from intan.methods.clustering.kmeans import lloyd
 

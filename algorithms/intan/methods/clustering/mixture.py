@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints, Seed
 from intan.messages import phrase
-from intan.methods.clustering.checks import count_distinct, feasible_count
+from intan.methods.clustering.base import count_distinct, feasible_count
 from intan.methods.clustering.geometry import radius, renumbered
 from intan.methods.explanations import Curve, Explanation
 from intan.methods.sampling import sample_rows

@@ -1,22 +1,24 @@
-"""What classifiers by rival similarity share."""
+"""What classifiers by rival similarity share: distances to classes, and answers from them."""
 
+from collections.abc import Iterator
 from numbers import Integral
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import check_scalar
+from sklearn.utils import check_scalar, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints, Seed
 from intan.messages import phrase
 from intan.methods.distances import Distance, whitening
 from intan.methods.explanations import Explanation, Prototypes
-from intan.methods.fris.neighbours import nearest_members
-from intan.methods.fris.similarity import class_similarities
-from intan.methods.training import labelled_rows, training_sample
+from intan.methods.similarity import class_similarities
+from intan.methods.training import by_class, labelled_rows, training_sample
 from intan.notices import notify
+
+BLOCK_CELLS = 2**21
 
 MOST_STOLP_ROWS = 20_000
 
@@ -24,6 +26,46 @@ STOLPS_FROM_SAMPLE = phrase(
     "stolps_from_sample",
     "Stolps were chosen among a random sample of {limit} training rows. Raise “max_rows” to use more.",
 )
+
+
+def class_distances(
+    distance: Distance, points: Floats, members: Floats, codes: Ints, k: int, itself: Ints | None = None
+) -> Floats:
+    """Each point's mean distance to the ``k`` nearest members of each class, shape (n_points, n_classes).
+
+    ``itself`` gives each point's position among the members, or -1, so that it is not its own neighbour.
+    A class with no other member is infinitely far.
+    """
+    result = np.empty((len(points), codes.max() + 1))
+    for rows, code, _, block in _blocks(distance, points, members, codes, itself):
+        nearest = np.partition(block, k - 1, axis=1)[:, :k] if block.shape[1] > k else block
+        real = np.isfinite(nearest)
+        found = real.sum(axis=1)
+        result[rows, code] = np.where(found, nearest.sum(axis=1, where=real) / np.maximum(found, 1), np.inf)
+    return result
+
+
+def nearest_members(distance: Distance, points: Floats, members: Floats, codes: Ints) -> tuple[Ints, Floats]:
+    """Which member of each class is nearest to each point, and how far; both (n_points, n_classes)."""
+    distances = np.empty((len(points), codes.max() + 1))
+    nearest = np.empty(distances.shape, dtype=np.intp)
+    for rows, code, positions, block in _blocks(distance, points, members, codes, None):
+        nearest[rows, code], distances[rows, code] = positions[block.argmin(axis=1)], block.min(axis=1)
+    return nearest, distances
+
+
+def _blocks(
+    distance: Distance, points: Floats, members: Floats, codes: Ints, itself: Ints | None
+) -> Iterator[tuple[slice, int, Ints, Floats]]:
+    order, bounds = by_class(codes)
+    grouped = members[order]
+    for rows in gen_batches(len(points), max(1, BLOCK_CELLS // len(members))):
+        block = distance.between(points[rows], grouped)
+        if itself is not None:
+            block[itself[rows, None] == order] = np.inf
+        for code in range(len(bounds) - 1):
+            span = slice(bounds[code], bounds[code + 1])
+            yield rows, code, order[span], block[:, span]
 
 
 class RivalClassifier(ClassifierMixin, BaseEstimator):

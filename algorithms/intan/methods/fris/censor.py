@@ -5,14 +5,12 @@ from numbers import Integral
 import numpy as np
 from sklearn.utils import check_scalar
 
-from intan.arrays import Floats, Ints, Seed
+from intan.arrays import TIE, Floats, Ints, Seed
 from intan.messages import phrase
 from intan.methods.explanations import Explanation, ObjectValues
-from intan.methods.fris.base import MOST_STOLP_ROWS, MetricStolpClassifier
-from intan.methods.fris.neighbours import class_distances
-from intan.methods.fris.similarity import own_and_rival, rival_similarity
+from intan.methods.fris.base import MOST_STOLP_ROWS, MetricStolpClassifier, class_distances
 from intan.methods.fris.stolp import StolpSpace
-from intan.methods.ties import TIE
+from intan.methods.similarity import own_and_rival, rival_similarity
 
 TYPICALITY = phrase("fris_typicality", "Rival similarity to the object's own class")
 

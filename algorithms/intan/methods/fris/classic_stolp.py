@@ -2,12 +2,10 @@
 
 import numpy as np
 
-from intan.arrays import Floats, Ints, Seed
+from intan.arrays import TIE, Floats, Ints, Seed, first_best
 from intan.methods.distances import fill_distances
-from intan.methods.fris.base import MOST_STOLP_ROWS, MetricStolpClassifier
-from intan.methods.fris.neighbours import class_distances
-from intan.methods.fris.similarity import own_and_rival, rival_similarity
-from intan.methods.ties import TIE, first_best
+from intan.methods.fris.base import MOST_STOLP_ROWS, MetricStolpClassifier, class_distances
+from intan.methods.similarity import own_and_rival, rival_similarity
 
 
 class Stolp(MetricStolpClassifier):

@@ -11,10 +11,9 @@ from sklearn.utils import check_scalar
 from intan.arrays import Floats, Ints, Seed
 from intan.methods.distances import Distance
 from intan.methods.explanations import ChosenFeatures, Explanation
-from intan.methods.fris.base import RivalClassifier
-from intan.methods.fris.neighbours import class_distances
-from intan.methods.fris.similarity import class_similarities
+from intan.methods.fris.base import RivalClassifier, class_distances
 from intan.methods.selection.search import MOST_SEARCH_ROWS, SCREENED, Search, Subset, ranking, search_rows
+from intan.methods.similarity import class_similarities
 from intan.methods.training import labelled_rows
 
 

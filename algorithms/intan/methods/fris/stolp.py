@@ -5,8 +5,8 @@ from numbers import Real
 from sklearn.utils import check_scalar
 
 from intan.arrays import Floats, Ints, Seed
+from intan.methods import covering
 from intan.methods.distances import Distance
-from intan.methods.fris import covering
 from intan.methods.fris.base import MOST_STOLP_ROWS, MetricStolpClassifier
 from intan.methods.training import by_class
 

@@ -8,22 +8,21 @@ from itertools import combinations
 
 import numpy as np
 
-from intan.arrays import Floats, Ints, Mask
-from intan.methods.ties import TIE
+from intan.arrays import TIE, Floats, Ints, Mask
 
 BLOCK_CELLS = 200_000  # Sorting works on this many cells at a time.
 
 
 def fisher(X: Floats, first: Mask) -> Floats:
-    """The squared gap of the class means over the within-class sum of squares. Higher is better.
+    """The squared difference of the class means over the within-class sum of squares. Higher is better.
 
     Zero for a constant column, infinite for one that is constant only within each class.
     """
     shifted = X - X[0]  # Keeps a constant column exactly zero through the sums.
     one, other = shifted[first], shifted[~first]
-    gap = (one.mean(axis=0) - other.mean(axis=0)) ** 2
+    difference = (one.mean(axis=0) - other.mean(axis=0)) ** 2
     within = sum(len(side) * (side - side[0]).var(axis=0) for side in (one, other))
-    return np.divide(gap, within, out=np.where(gap > 0, np.inf, 0.0), where=within > 0)
+    return np.divide(difference, within, out=np.where(difference > 0, np.inf, 0.0), where=within > 0)
 
 
 def density(X: Floats, first: Mask) -> Floats:

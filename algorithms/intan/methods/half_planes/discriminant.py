@@ -4,9 +4,8 @@ from typing import Literal, TypedDict
 
 import numpy as np
 
-from intan.arrays import Floats, Mask
+from intan.arrays import Floats, Mask, mean_and_spread
 from intan.methods.half_planes.criteria import best_cuts, fisher
-from intan.methods.preparation.moments import mean_and_spread
 
 Threshold = Literal["interval", "mean", "midpoint"]
 RIDGE = 1e-10
@@ -51,12 +50,14 @@ def fisher_weights(X: Floats, first: Mask) -> Floats:
     means = deviations[first].mean(axis=0), deviations[~first].mean(axis=0)
     deviations[first] -= means[0]
     deviations[~first] -= means[1]
-    gap = means[0] - means[1]
+    difference = means[0] - means[1]
     rows, features = X.shape
     ridge = RIDGE * max(1.0, np.linalg.norm(deviations) ** 2 / features) * np.eye(min(rows, features))
     if features <= rows:
-        direction = np.linalg.solve(deviations.T @ deviations + ridge, gap)
+        direction = np.linalg.solve(deviations.T @ deviations + ridge, difference)
     else:  # The same direction by Woodbury's identity, without a features × features matrix.
-        direction = gap - deviations.T @ np.linalg.solve(deviations @ deviations.T + ridge, deviations @ gap)
+        direction = difference - deviations.T @ np.linalg.solve(
+            deviations @ deviations.T + ridge, deviations @ difference
+        )
     weights = direction / spread
     return weights / (abs(weights[np.abs(direction).argmax()]) or 1.0)

@@ -60,18 +60,22 @@ def best_pairs(X: Floats, first: Mask, terms: Sequence[Term], count: int) -> lis
     If every pair is collinear, the answer is the best single term.
     """
     (mean1, scatter1), (mean2, scatter2) = (_moments(X[side], terms) for side in (first, ~first))
-    gap, scatter = mean1 - mean2, scatter1 + scatter2
+    difference, scatter = mean1 - mean2, scatter1 + scatter2
     # A term that is constant within each class parts them perfectly; it must not pass for a collinear one.
-    own = np.maximum(scatter.diagonal(), SINGULAR * gap**2)
+    own = np.maximum(scatter.diagonal(), SINGULAR * difference**2)
     unit = np.sqrt(np.where(own > 0, own, np.inf))
-    gap /= unit
+    difference /= unit
 
     scores = np.full(scatter.shape, -np.inf)
     for one in np.flatnonzero(own > 0):
         later = slice(one + 1, None)
         correlation = scatter[one, later] / unit[one] / unit[later]
         determinant = 1 - correlation**2
-        explained = gap[one] ** 2 - 2 * gap[one] * gap[later] * correlation + gap[later] ** 2
+        explained = (
+            difference[one] ** 2
+            - 2 * difference[one] * difference[later] * correlation
+            + difference[later] ** 2
+        )
         usable = (determinant > SINGULAR) & (own[later] > 0)
         np.divide(explained, determinant, out=scores[one, later], where=usable)
 
@@ -79,7 +83,7 @@ def best_pairs(X: Floats, first: Mask, terms: Sequence[Term], count: int) -> lis
     floor = np.sort(scores.max(axis=1))[-count:][0]
     ones, others = np.nonzero((scores >= floor) & (scores > -np.inf))
     order = np.argsort(-scores[ones, others].astype(np.float32), kind="stable")[:count]  # Rounding ties.
-    pairs = np.column_stack([ones, others])[order].tolist() or [[int(np.abs(gap).argmax())]]
+    pairs = np.column_stack([ones, others])[order].tolist() or [[int(np.abs(difference).argmax())]]
     return [[terms[position] for position in pair] for pair in pairs]
 
 

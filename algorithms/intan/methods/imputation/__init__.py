@@ -1,1 +1,1 @@
-"""Methods that fill gaps from the rest of the table."""
+"""Methods that impute from the rest of the table."""

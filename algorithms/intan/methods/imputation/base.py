@@ -1,4 +1,4 @@
-"""What the fillers share: standard units, a bounded set of donor rows, and the mode for categories."""
+"""What the imputers share: standard units, a bounded set of donor rows, and the mode for categories."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple, Self
@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints, Seed
 from intan.messages import counted, phrase
-from intan.methods.preparation.median import MedianFiller
+from intan.methods.preparation.steps import MedianFiller
 from intan.notices import notify
 
 DONORS_SAMPLED = phrase("gaps_donors_sampled", "Gaps were filled from a sample: {sample} of {rows} rows.")
@@ -36,8 +36,8 @@ class Guesses(NamedTuple):
         self.values[at], self.errors[at] = found
 
 
-class Filler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """A subclass guesses the gaps of the numeric columns that vary, in standard units."""
+class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+    """A subclass guesses the missing values of the numeric columns that vary, in standard units."""
 
     categorical: Sequence[int]
     max_rows: int
@@ -54,7 +54,7 @@ class Filler(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return filled
 
     def estimate(self, X: ArrayLike, **places: Any) -> Guesses:
-        """The value of each gap, row by row, and its expected error if the method can tell."""
+        """The value of each missing value, row by row, and its expected error if the method can tell."""
         values = self._checked(X)
         rows, columns = np.nonzero(np.isnan(values))
         result = Guesses(self.plain_values_[columns], np.full(len(rows), np.nan))

@@ -1,4 +1,4 @@
-"""The rows and columns from which a gap is predicted, chosen for many gaps of one column at once."""
+"""The rows and columns from which a missing value is predicted, chosen for a whole column at once."""
 
 from typing import NamedTuple
 
@@ -11,17 +11,17 @@ FEWEST_POINTS = 3
 
 
 class Competent(NamedTuple):
-    """A small table for each gap. A place that could not be filled has no competence and holds NaN."""
+    """A small table for each cell. A place that could not be filled has no competence and holds NaN."""
 
-    block: Floats  # gaps × rows × columns
-    target: Floats  # gaps × rows: the rows' values in the gap's column
-    own: Floats  # gaps × columns: the values in the gap's row
+    block: Floats  # cells × rows × columns
+    target: Floats  # cells × rows: the rows' values in the cell's column
+    own: Floats  # cells × columns: the values in the cell's row
     of_rows: Floats
     of_columns: Floats
 
 
 def by_likeness(donors: Floats, target: Floats, queries: Floats, n_rows: int, n_columns: int) -> Competent:
-    """ZET's choice: the nearest rows, then the columns that follow the gap's column on those rows."""
+    """ZET's choice: the nearest rows, then the columns that follow the cell's column on those rows."""
     squares, shared = _squared_differences(donors, queries, 1.0 * ~np.isnan(queries))
     rows, of_rows = _best(shared / (np.sqrt(squares / np.maximum(shared, 1)) + TINY), n_rows)
     near = np.where(of_rows[..., None] > 0, donors[rows], np.nan)
@@ -46,10 +46,10 @@ def by_rivalry(donors: Floats, target: Floats, queries: Floats, n_rows: int, n_c
 
 
 def _squared_differences(donors: Floats, queries: Floats, weights: Floats) -> tuple[Floats, Floats]:
-    """Gaps × donors: their weighted sum over the columns known in both, and the sum of those weights."""
+    """Cells × donors: their weighted sum over the columns known in both, and the sum of those weights."""
     known, theirs, own = 1.0 * ~np.isnan(donors).T, np.nan_to_num(donors).T, np.nan_to_num(queries)
     squares = (weights * own**2) @ known - 2 * (weights * own) @ theirs + weights @ theirs**2
-    # Rounding keeps equally near rows equal, whichever other gaps share the batch.
+    # Rounding keeps equally near rows equal, whichever other missing values share the batch.
     return np.maximum(squares, 0).round(10), weights @ known
 
 

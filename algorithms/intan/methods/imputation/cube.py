@@ -1,4 +1,4 @@
-"""3D-ZET: gaps in a long table, whose rows are objects at times."""
+"""3D-ZET: missing values in a long table, whose rows are objects at times."""
 
 from typing import Any, NamedTuple, Self
 
@@ -30,7 +30,7 @@ class _Cube(NamedTuple):
 
 
 class ZET3D(FRiSZET):
-    """Blend FRiS-ZET's guesses from the long table and from the three slices that pass through a gap.
+    """Blend FRiS-ZET's guesses from the long table and from the three slices that pass through a cell.
 
     ``fit``, ``transform`` and ``estimate`` take each row's object as ``groups`` and its time as ``times``.
     Without them, this is ``FRiSZET``, whose parameters it has.
@@ -88,7 +88,7 @@ class ZET3D(FRiSZET):
         return _Cube(table, np.unique(groups, return_inverse=True)[1], moments)
 
     def _views(self, donors: _Cube, cube: _Cube, rows: Ints, columns: Ints) -> Floats:
-        """Gaps × 4. A slice that has no answer repeats the long table's."""
+        """Cells × 4. A slice that has no answer repeats the long table's."""
         guess, times = self._recipe.guess, len(self.times_)
         objects, moments = cube.objects[rows], cube.moments[rows]
         views = np.full((len(rows), 4), np.nan)
@@ -97,8 +97,8 @@ class ZET3D(FRiSZET):
             if moment >= 0:
                 peers = donors.table[donors.moments == moment]
                 views[at, 1] = guess(peers, cube.table, rows[at], columns[at]).values
-        for column, gaps in positions_by_value(columns).items():
-            at = gaps[moments[gaps] >= 0]
+        for column, cells in positions_by_value(columns).items():
+            at = cells[moments[cells] >= 0]
             theirs, own = donors.over_time(column, times), cube.over_time(column, times)
             views[at, 2] = guess(theirs, own, objects[at], moments[at]).values
         rows_of = positions_by_value(cube.objects)
@@ -109,21 +109,21 @@ class ZET3D(FRiSZET):
 
 
 class Placed(TransformerMixin, BaseEstimator):
-    """A pipeline step for a filler of cubes: each row's object and time follow its features.
+    """A pipeline step for an imputer of cubes: each row's object and time follow its features.
 
     New rows that come without those two columns are filled each on its own.
     """
 
-    def __init__(self, filler: Any, n_features: int) -> None:
-        self.filler = filler
+    def __init__(self, imputer: Any, n_features: int) -> None:
+        self.imputer = imputer
         self.n_features = n_features
 
     def fit(self, X: Floats, y: ArrayLike | None = None) -> Self:
-        self.filler_ = clone(self.filler).fit(X[:, : self.n_features], **self._places(X))
+        self.imputer_ = clone(self.imputer).fit(X[:, : self.n_features], **self._places(X))
         return self
 
     def transform(self, X: Floats) -> Floats:
-        return self.filler_.transform(X[:, : self.n_features], **self._places(X))
+        return self.imputer_.transform(X[:, : self.n_features], **self._places(X))
 
     def _places(self, X: Floats) -> dict[str, Floats]:
         return dict(zip(("groups", "times"), X[:, self.n_features :].T, strict=False))

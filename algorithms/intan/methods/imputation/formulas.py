@@ -1,4 +1,4 @@
-"""A gap's value from its competent rows and columns. Each formula tunes itself on the known cells."""
+"""A cell's value from its competent rows and columns. Each formula tunes itself on the known cells."""
 
 import numpy as np
 
@@ -28,7 +28,7 @@ def _hints(
 ) -> tuple[Floats, Floats]:
     """The weighted mean of the lines y(x) at ``at``, and its leave-one-out MSE, infinite without a line.
 
-    ``x`` is gaps × lines × points, ``y`` gaps × points.
+    ``x`` is cells × lines × points, ``y`` cells × points.
     """
     known = ~np.isnan(x + y[:, None])
     count = np.maximum(known.sum(axis=2, keepdims=True), 1)

@@ -1,4 +1,4 @@
-"""scikit-learn's fillers, run on standardised numbers so that no column's unit outweighs the others."""
+"""scikit-learn's imputers, run on standardised numbers so that no column's unit outweighs the others."""
 
 import warnings
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ from sklearn.experimental import enable_iterative_imputer  # noqa: F401
 from sklearn.impute import IterativeImputer, KNNImputer
 
 from intan.arrays import Floats, Ints, Seed
-from intan.methods.imputation.base import Filler, Guesses
+from intan.methods.imputation.base import Guesses, Imputer
 
 BATCH_ROWS = 2000
 
@@ -23,8 +23,8 @@ def _guessed_by(imputer: Any, table: Floats, rows: Ints, columns: Ints) -> Guess
     return Guesses(filled[at, columns], np.full(len(rows), np.nan))
 
 
-class NeighbourFiller(Filler):
-    """Fill a gap with the mean of the nearest rows that know its column.
+class NeighbourFiller(Imputer):
+    """Fill a missing value with the mean of the nearest rows that know its column.
 
     Parameters
     ----------
@@ -51,7 +51,7 @@ class NeighbourFiller(Filler):
         return _guessed_by(imputer.fit(self.donors_), table, rows, columns)
 
 
-class IterativeFiller(Filler):
+class IterativeFiller(Imputer):
     """Regress each column on the others in turn, until the filled values settle.
 
     Parameters

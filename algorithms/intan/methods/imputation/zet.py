@@ -1,4 +1,4 @@
-"""ZET and FRiS-ZET: each gap is predicted from a small table of the rows and columns most like its own."""
+"""ZET and FRiS-ZET: each missing value is predicted from the rows and columns most like its own."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 
 from intan.arrays import Floats, Ints, Seed
 from intan.messages import phrase
-from intan.methods.imputation.base import Filler, Guesses, positions_by_value
+from intan.methods.imputation.base import Guesses, Imputer, positions_by_value
 from intan.methods.imputation.competence import Competent, by_likeness, by_rivalry
 from intan.methods.imputation.formulas import by_lines, by_ridge
 from intan.notices import notify
@@ -31,15 +31,15 @@ class Recipe:
     n_columns: int
 
     def guess(self, donors: Floats, table: Floats, rows: Ints, columns: Ints) -> Guesses:
-        """For these gaps of ``table``, whose columns are those of ``donors``."""
+        """For these missing values of ``table``, whose columns are those of ``donors``."""
         result, pool = Guesses.none(len(rows)), _predictors(donors)
-        for column, gaps in positions_by_value(columns).items():
+        for column, cells in positions_by_value(columns).items():
             known, others = ~np.isnan(donors[:, column]), pool[pool != column]
             if known.sum() < FEWEST_DONORS or not len(others):
                 continue
             candidates, target = donors[np.ix_(known, others)], donors[known, column]
             step = BATCH_CELLS // (len(target) + min(self.n_rows, len(target)) * len(others)) + 1
-            for batch in np.split(gaps, range(step, len(gaps), step)):
+            for batch in np.split(cells, range(step, len(cells), step)):
                 queries = table[np.ix_(rows[batch], others)]
                 found = self.choose(candidates, target, queries, self.n_rows, self.n_columns)
                 result.put(batch, self.formula(found, target.min(), target.max()))
@@ -52,17 +52,17 @@ def _predictors(donors: Floats) -> Ints:
     return np.sort(np.argsort(np.isnan(donors).sum(axis=0), kind="stable")[:MOST_PREDICTORS])
 
 
-class ZET(Filler):
-    """Fill each gap by straight lines through the nearest rows and the most related columns.
+class ZET(Imputer):
+    """Fill each missing value by straight lines through the nearest rows and the most related columns.
 
     Parameters
     ----------
     n_rows, n_columns : int, default=30 and 12
-        The size of the table from which one gap is predicted.
+        The size of the table from which one missing value is predicted.
     max_rows : int, default=3000
         A larger table lends only a sample of its rows.
     categorical : sequence of int, default=()
-        The columns that hold level numbers. Their gaps take the commonest level.
+        The columns that hold level numbers. Their missing values take the commonest level.
     random_state : int or None, default=0
 
     Examples
@@ -92,7 +92,7 @@ class ZET(Filler):
         return recipe.guess(self.donors_, table, rows, columns)
 
 
-class FRiSZET(Filler):
+class FRiSZET(Imputer):
     """ZET with rows and columns chosen and weighted by rival similarity.
 
     Parameters

@@ -10,9 +10,8 @@ from sklearn.neighbors import NearestNeighbors
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints
-from intan.methods.partial_labels.labels import without_unlabelled
 from intan.methods.threads import one_thread
-from intan.methods.training import labelled_rows
+from intan.methods.training import labelled_rows, without_unlabelled
 
 
 class LabelSpreading(ClassifierMixin, BaseEstimator):

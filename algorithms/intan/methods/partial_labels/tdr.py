@@ -8,14 +8,12 @@ from numba import njit
 from numpy.typing import ArrayLike
 from sklearn.utils import check_scalar
 
-from intan.arrays import Floats, Ints, Seed
+from intan.arrays import TIE, Floats, Ints, Seed, first_best
 from intan.data import UNLABELLED
+from intan.methods.covering import similarity
 from intan.methods.distances import Distance
 from intan.methods.fris.base import StolpClassifier, stolp_candidates
-from intan.methods.fris.covering import similarity
-from intan.methods.partial_labels.labels import without_unlabelled
-from intan.methods.ties import TIE, first_best
-from intan.methods.training import labelled_rows
+from intan.methods.training import labelled_rows, without_unlabelled
 
 
 class FRiSTDR(StolpClassifier):

@@ -1,1 +1,1 @@
-"""The steps before a method: fill gaps, encode categories, transform and scale."""
+"""The steps before a method: impute, encode categories, transform and scale."""

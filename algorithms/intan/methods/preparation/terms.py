@@ -33,7 +33,7 @@ def term_names(feature_names: Sequence[str], levels: Levels) -> list[str]:
 
 
 def term_values(X: Floats, levels: Levels, term: int) -> Floats:
-    """One term's value in every row; NaN in a gap."""
+    """One term's value in every row; NaN in a missing value."""
     if term < X.shape[1]:
         return X[:, term]
     feature, level = indicators(levels)[term - X.shape[1]]

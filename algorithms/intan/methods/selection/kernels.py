@@ -9,8 +9,8 @@ import numpy as np
 from numba import njit
 
 from intan.arrays import Floats, Ints, Singles
+from intan.methods import covering
 from intan.methods.distances import STORED
-from intan.methods.fris import covering
 
 BLOCK = 128
 LANES = 8  # A block is padded to a multiple of this, since a loop's remainder runs one value at a time.

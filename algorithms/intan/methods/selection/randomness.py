@@ -7,6 +7,7 @@ import numpy as np
 
 from intan.arrays import Floats, Ints
 from intan.messages import Refusal, phrase
+from intan.methods.explanations import can_be_tested
 from intan.statistics.permutation import permutation_p, shuffled_classes
 
 NO_SEARCH_TO_TEST = phrase(
@@ -19,11 +20,6 @@ class NonRandomness:
     observed: float
     shuffled: list[float]
     p_value: float
-
-
-def can_be_tested(fitted: Any) -> bool:
-    """Whether a fitted selector or classifier chose its features by one criterion."""
-    return hasattr(fitted, "criterion_")
 
 
 def non_randomness(

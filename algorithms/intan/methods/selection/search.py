@@ -8,10 +8,9 @@ from numbers import Integral
 import numpy as np
 from sklearn.utils import check_scalar
 
-from intan.arrays import Floats, Ints, Seed
+from intan.arrays import Floats, Ints, Seed, first_best
 from intan.messages import phrase
 from intan.methods.selection.criteria import Judge
-from intan.methods.ties import first_best
 from intan.methods.training import training_sample
 from intan.notices import notify
 

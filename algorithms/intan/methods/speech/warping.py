@@ -11,11 +11,10 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import check_consistent_length, check_scalar
 from sklearn.utils.validation import check_is_fitted
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Floats, Ints, mean_and_spread
 from intan.messages import Refusal, phrase
-from intan.methods.fris.phrases import NO_RIVALS
-from intan.methods.fris.similarity import class_similarities
-from intan.methods.preparation.moments import mean_and_spread
+from intan.methods.similarity import class_similarities
+from intan.methods.training import NO_RIVALS
 
 NEEDS_RECORDINGS = phrase(
     "speech_needs_recordings",

@@ -12,7 +12,7 @@ from sklearn.utils import check_random_state, check_scalar
 from intan.arrays import Floats, Ints, Seed
 from intan.methods.clustering.geometry import radius
 from intan.methods.fris.base import RivalClassifier
-from intan.methods.fris.similarity import class_similarities
+from intan.methods.similarity import class_similarities
 from intan.methods.spsa.clustering import shuffled_passes
 from intan.methods.spsa.steps import Generator, draw_signs, measured_rise, new_generator
 from intan.methods.training import labelled_rows

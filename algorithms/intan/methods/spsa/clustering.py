@@ -14,8 +14,7 @@ from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints, Seed
-from intan.methods.clustering.centres import CentreClusterer
-from intan.methods.clustering.checks import checked_count, count_distinct, feasible_count
+from intan.methods.clustering.base import CentreClusterer, checked_count, count_distinct, feasible_count
 from intan.methods.clustering.geometry import inertia, nearest, radius, renumbered, seed_centres
 from intan.methods.clustering.kmeans import lloyd
 from intan.methods.sampling import sample_rows

@@ -128,5 +128,5 @@ def covariance_steps(
         for feature in range(features):
             for other in range(features):
                 centres[winner, feature] -= move * factors[winner, feature, other] * signs[other]
-                gap = error[feature] * error[other] - scatters[winner, feature, other]
-                scatters[winner, feature, other] += 2 * alpha * gap
+                difference = error[feature] * error[other] - scatters[winner, feature, other]
+                scatters[winner, feature, other] += 2 * alpha * difference

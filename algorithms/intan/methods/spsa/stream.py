@@ -6,12 +6,10 @@ from typing import Any, Self
 import numpy as np
 from sklearn.metrics import silhouette_score
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Floats, Ints, mean_and_spread
 from intan.messages import Refusal, phrase
-from intan.methods.cluster_count.search import narrowing_search
+from intan.methods.cluster_count.search import Trials, kmeans_clusterer, narrowing_search
 from intan.methods.cluster_count.structure import find_gaps
-from intan.methods.cluster_count.trials import Trials, kmeans_clusterer
-from intan.methods.preparation.moments import mean_and_spread
 from intan.methods.spsa.clustering import STATE, SPSAClustering, buffer_size, matching_order
 
 SAMPLE_ROWS = 2000

@@ -15,9 +15,8 @@ from intan.arrays import Floats, Ints, Mask, Seed
 from intan.messages import Refusal, phrase
 from intan.methods.clustering.geometry import means
 from intan.methods.explanations import Curve, Explanation
-from intan.methods.taxonomy.base import COUNT, PrototypeClusterer
+from intan.methods.taxonomy.base import COUNT, SAMPLE_SIZE, PrototypeClusterer, plain_sample
 from intan.methods.taxonomy.nearest import nearest_and_rival
-from intan.methods.taxonomy.samples import SAMPLE_SIZE, plain_sample
 
 SHRINK = 0.9
 STEPS = 60

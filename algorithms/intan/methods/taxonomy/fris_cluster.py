@@ -9,10 +9,8 @@ from sklearn.utils import check_random_state, check_scalar
 
 from intan.arrays import Seed
 from intan.methods.explanations import Explanation
-from intan.methods.taxonomy import phrases
-from intan.methods.taxonomy.base import PrototypeClusterer
+from intan.methods.taxonomy.base import MEAN_SIMILARITY, PrototypeClusterer, distinct_sample
 from intan.methods.taxonomy.cells import greedy_stolps, refined_cells
-from intan.methods.taxonomy.samples import distinct_sample
 
 
 class FRiSCluster(PrototypeClusterer):
@@ -59,4 +57,4 @@ class FRiSCluster(PrototypeClusterer):
         return self
 
     def explain(self) -> list[Explanation]:
-        return [self._stolps(), *self._choice_of_count(self.scores_, phrases.MEAN_SIMILARITY())]
+        return [self._stolps(), *self._choice_of_count(self.scores_, MEAN_SIMILARITY())]

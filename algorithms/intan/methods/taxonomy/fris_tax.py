@@ -12,12 +12,11 @@ from intan.arrays import Floats, Ints, Seed
 from intan.messages import phrase
 from intan.methods.clustering.geometry import radius
 from intan.methods.explanations import Explanation
-from intan.methods.taxonomy.base import PrototypeClusterer
+from intan.methods.taxonomy.base import PrototypeClusterer, distinct_sample
 from intan.methods.taxonomy.borders import Borders, judge_borders
 from intan.methods.taxonomy.links import Neighbourhood, link_neighbours
+from intan.methods.taxonomy.merging import taxa_by_zones
 from intan.methods.taxonomy.partitions import best_partitions, guarding_stolps, stolp_limit
-from intan.methods.taxonomy.samples import distinct_sample
-from intan.methods.taxonomy.zones import taxa_by_zones
 from intan.notices import notify
 
 LEAST_ROWS = 8

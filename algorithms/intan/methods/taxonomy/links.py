@@ -7,7 +7,7 @@ from scipy.sparse import csr_array, triu
 from sklearn.neighbors import NearestNeighbors
 
 from intan.arrays import Floats, Ints
-from intan.methods.fris.similarity import rival_similarity
+from intan.methods.similarity import rival_similarity
 from intan.methods.threads import one_thread
 
 NEAR, MIDDLE, WIDE = 10, 20, 40  # Numbers of neighbours.

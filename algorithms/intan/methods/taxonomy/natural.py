@@ -10,10 +10,8 @@ from sklearn.utils import check_random_state, check_scalar
 from intan.arrays import Floats, Ints, Seed
 from intan.messages import Refusal, phrase
 from intan.methods.explanations import ChosenFeatures, Explanation
-from intan.methods.taxonomy import phrases
-from intan.methods.taxonomy.base import PrototypeClusterer
+from intan.methods.taxonomy.base import MEAN_SIMILARITY, PrototypeClusterer, plain_sample
 from intan.methods.taxonomy.nearest import nearest_two
-from intan.methods.taxonomy.samples import plain_sample
 from intan.methods.taxonomy.subspaces import (
     SEARCH_ROWS,
     Split,
@@ -98,7 +96,7 @@ class FlatSubspaceClusterer(SubspaceClusterer):
     """Divides the objects once, by one subset of features."""
 
     def explain(self) -> list[Explanation]:
-        return [*super().explain(), *self._choice_of_count(self.scores_, phrases.MEAN_SIMILARITY())]
+        return [*super().explain(), *self._choice_of_count(self.scores_, MEAN_SIMILARITY())]
 
     def _describe(self, sample: Floats) -> tuple[Floats, Ints]:
         # Clusters of one or two objects are perfectly similar to their prototypes, and say nothing.

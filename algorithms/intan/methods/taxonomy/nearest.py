@@ -4,7 +4,7 @@ import numpy as np
 from numba import njit
 
 from intan.arrays import Floats, Ints
-from intan.methods.fris.similarity import rival_similarity
+from intan.methods.similarity import rival_similarity
 
 BLOCK = 256
 

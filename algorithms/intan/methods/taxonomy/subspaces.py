@@ -9,7 +9,7 @@ from scipy.stats import norm, rankdata
 from sklearn.cluster import KMeans
 
 from intan.arrays import Floats, Ints
-from intan.methods.clustering.checks import count_distinct
+from intan.methods.clustering.base import count_distinct
 from intan.methods.clustering.geometry import means, renumbered
 from intan.methods.taxonomy.cells import greedy_stolps, refined_cells
 from intan.methods.taxonomy.nearest import similarity

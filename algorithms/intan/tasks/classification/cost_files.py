@@ -5,8 +5,8 @@ from math import isnan
 from pathlib import Path
 
 from intan import catalogue
+from intan.catalogue.costs import Cost
 from intan.messages import Refusal, phrase
-from intan.methods.budget.costs import Cost
 from intan.tables.limits import Limits
 from intan.tables.names import plain
 from intan.tables.numbers import read_number

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Floats, Ints, first_best
 from intan.data import UNLABELLED, Data
 from intan.evaluation import grids
 from intan.evaluation.measures import MEASURES
@@ -20,7 +20,6 @@ from intan.evaluation.pipeline import (
 )
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Plan
 from intan.messages import Refusal, phrase
-from intan.methods.ties import first_best
 from intan.notices import collected_notices, notify
 from intan.tasks.classification.design import positive_class
 from intan.tasks.classification.measure_phrases import DEFAULT_MEASURE, OF_ONE_CLASS

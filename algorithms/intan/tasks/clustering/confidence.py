@@ -5,11 +5,10 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import pairwise_distances_chunked
 
-from intan.arrays import Floats, Ints
-from intan.methods.fris.similarity import rival_similarity
+from intan.arrays import NOISE, Floats, Ints
 from intan.methods.maps.plane import thinned
-from intan.tasks.clustering.findings import NOISE
-from intan.tasks.clustering.scores import cluster_count
+from intan.methods.similarity import rival_similarity
+from intan.statistics.agreement import cluster_count
 
 REFERENCE_ROWS = 1000
 BLOCK_MEGABYTES = 32

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 
 from intan.methods.maps.plane import Map
 
-NOISE = -1
 SAMPLE_SIZE = 2000  # Rows on which stability, agreement and internal indices are measured.
 MOST_SHOWN = 24  # Runs in the tabs; a long sweep's others stay in the results table and the export.
 

@@ -12,7 +12,7 @@ from intan.evaluation.pipeline import Steps, fit_method, fit_preparation
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal, counted, phrase
 from intan.methods.cluster_count.quick import quick_count
-from intan.methods.clustering.checks import count_distinct
+from intan.methods.clustering.base import count_distinct
 from intan.notices import notify
 
 COUNT = "n_clusters"

@@ -6,9 +6,9 @@ from itertools import combinations_with_replacement
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from intan.arrays import Floats, Ints, Mask
-from intan.tasks.clustering.findings import NOISE, Agreement
-from intan.tasks.clustering.scores import agreement, cluster_count
+from intan.arrays import NOISE, Floats, Ints, Mask
+from intan.statistics.agreement import agreement, cluster_count
+from intan.tasks.clustering.findings import Agreement
 
 MOST_MATCHED = 200  # Of the largest clusters; no eye tells more colours apart.
 

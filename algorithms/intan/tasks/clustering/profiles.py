@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from intan.arrays import Floats, Ints
+from intan.arrays import NOISE, Floats, Ints
 from intan.data import Data
-from intan.tasks.clustering.findings import NOISE, Profile, Trait
+from intan.tasks.clustering.findings import Profile, Trait
 
 MOST_CLUSTERS = 40
 MOST_LEVELS = 30  # The commonest of each categorical feature.

@@ -5,11 +5,11 @@ from scipy.optimize import linear_sum_assignment
 from sklearn import metrics
 from sklearn.metrics.cluster import contingency_matrix
 
-from intan.arrays import Floats, Ints
+from intan.arrays import NOISE, Floats, Ints
 from intan.data import UNLABELLED
 from intan.evaluation.results import Score
 from intan.messages import phrase
-from intan.tasks.clustering.findings import NOISE
+from intan.statistics.agreement import agreement, cluster_count, noise_as_singletons
 
 EXTERNAL = ("ari", "ami", "matched_accuracy", "homogeneity")
 
@@ -22,20 +22,6 @@ INTERNAL = {
     "calinski_harabasz": metrics.calinski_harabasz_score,
     "davies_bouldin": metrics.davies_bouldin_score,
 }
-
-
-def cluster_count(labels: Ints) -> int:
-    return len(np.unique(labels[labels != NOISE]))
-
-
-def noise_as_singletons(labels: Ints) -> Ints:
-    """Rows that a method calls noise have nothing in common, so each becomes a cluster of its own."""
-    return np.where(labels == NOISE, labels.max() + 1 + np.arange(len(labels)), labels)
-
-
-def agreement(first: Ints, second: Ints) -> float:
-    """The adjusted Rand index of two partitions of the same rows."""
-    return float(metrics.adjusted_rand_score(noise_as_singletons(first), noise_as_singletons(second)))
 
 
 def external_scores(classes: Ints, labels: Ints) -> dict[str, Score]:

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from intan.arrays import Floats, Ints
+from intan.arrays import NOISE, Floats, Ints
 from intan.data import Data
 from intan.evaluation.explain import explanations
 from intan.evaluation.plan import Candidate, Plan
@@ -22,16 +22,17 @@ from intan.methods.cluster_count.structure import caveats_on_no_groups, find_gap
 from intan.methods.explanations import selection
 from intan.methods.maps.projections import only_rows, standardised
 from intan.notices import collected_notices
+from intan.statistics.agreement import cluster_count, draw_subsamples, pairwise_agreements
 from intan.tasks.clustering import verdict
 from intan.tasks.clustering.categories import as_clustered, set_aside
 from intan.tasks.clustering.confidence import confidence
-from intan.tasks.clustering.findings import MOST_SHOWN, NOISE, SAMPLE_SIZE, Profiles
+from intan.tasks.clustering.findings import MOST_SHOWN, SAMPLE_SIZE, Profiles
 from intan.tasks.clustering.fitting import COUNT, Prepared, prepare
 from intan.tasks.clustering.matching import agreement_between
 from intan.tasks.clustering.profiles import profile
-from intan.tasks.clustering.scores import NEEDS_TWO_CLUSTERS, cluster_count, external_scores, internal_scores
+from intan.tasks.clustering.scores import NEEDS_TWO_CLUSTERS, external_scores, internal_scores
 from intan.tasks.clustering.side_by_side import labels_of, side_by_side
-from intan.tasks.clustering.stability import draw_subsamples, pairwise_agreements, stability_scores
+from intan.tasks.clustering.stability import stability_scores
 from intan.tasks.clustering.verdict import NOTHING_DIVIDED
 
 SUBSAMPLES = 5  # Ten pairs.

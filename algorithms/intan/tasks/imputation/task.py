@@ -15,7 +15,7 @@ from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.results import Conclusion, Outcome, Result, Splits, Summary
 from intan.evaluation.tasks import Progress
 from intan.messages import phrase
-from intan.methods.imputation.base import Filler, Guesses
+from intan.methods.imputation.base import Guesses, Imputer
 from intan.notices import collected_notices
 from intan.tasks.imputation import cells, scores
 from intan.tasks.imputation.findings import ROUNDS, Hiding
@@ -69,7 +69,7 @@ def _fill(candidate: Candidate, data: Data, table: Floats, rows: Ints, seed: int
     if "times" in candidate.entry.capabilities and data.groups is not None and data.times is not None:
         places = {"groups": data.groups[rows], "times": data.times[rows]}
     filler.fit(table, **places)
-    if isinstance(filler, Filler):
+    if isinstance(filler, Imputer):
         return filler.estimate(table, **places)
     return Guesses(filler.transform(table, **places)[gaps], np.full(gaps.sum(), np.nan))
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from PIL import features
 
 from intan.messages import Refusal, phrase
-from intan.methods.arabic.phrases import NO_SHAPING
+from intan.methods.arabic.results import NO_SHAPING
 
 NO_FONTS = phrase(
     "arabic_no_fonts",

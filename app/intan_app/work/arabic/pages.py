@@ -2,8 +2,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from intan.message_view import MessageView
-from intan.methods.arabic.phrases import NO_SHAPING
-from intan.methods.arabic.results import Reader
+from intan.methods.arabic.results import NO_SHAPING, Reader
 from intan_app.core.web.dependencies import Db
 from intan_app.core.web.schemas import Paging
 from intan_app.core.web.templating import render

@@ -5,8 +5,7 @@ from fastapi import UploadFile
 from pydantic import BaseModel, Field, StringConstraints
 
 from intan.message_view import MessageView
-from intan.methods.arabic.results import Line, Reader
-from intan.methods.arabic.scoring import character_error
+from intan.methods.arabic.results import Line, Reader, character_error
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import NO_NUL, Name, Prose
 from intan_app.core.web.schemas import Body

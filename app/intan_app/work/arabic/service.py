@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from intan.i18n import _
 from intan.messages import Refusal, phrase
-from intan.methods.arabic.scoring import plain
+from intan.methods.arabic.results import plain
 from intan_app.core.blobs.models import Blob
 from intan_app.core.blobs.sent import store_upload
 from intan_app.core.jobs import service as jobs

@@ -1,8 +1,9 @@
 """What every view of a clustering shares."""
 
+from intan.arrays import NOISE
 from intan.i18n import _
 from intan.results.panels import Note
-from intan.tasks.clustering.findings import NOISE, SAMPLE_SIZE
+from intan.tasks.clustering.findings import SAMPLE_SIZE
 from intan_app.work.experiments.context import Context
 from intan_app.work.experiments.models import Run
 

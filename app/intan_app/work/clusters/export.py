@@ -5,10 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from intan.arrays import Floats
+from intan.arrays import NOISE, Floats
 from intan.i18n import _
 from intan.tables.export import Rows, table_rows
-from intan.tasks.clustering.findings import NOISE
 from intan_app.work.experiments.context import Context
 from intan_app.work.experiments.models import Run
 from intan_app.work.experiments.stored import arrays_of

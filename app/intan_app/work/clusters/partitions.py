@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from intan.arrays import NOISE
 from intan.data import UNLABELLED
 from intan.i18n import _, ngettext
 from intan.messages import VERBATIM
@@ -12,7 +13,7 @@ from intan.plain import typed
 from intan.results.maps import map_chart, thinning
 from intan.results.panels import Note, Panel
 from intan.tables.table import Table
-from intan.tasks.clustering.findings import NOISE, Partition, Partitions
+from intan.tasks.clustering.findings import Partition, Partitions
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.clusters.common import cluster_name, is_clustering
 from intan_app.work.experiments.context import Context

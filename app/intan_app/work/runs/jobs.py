@@ -1,6 +1,7 @@
 from intan.data import UNLABELLED
 from intan.evaluation.pipeline import inputs, transformed
-from intan.methods.selection.randomness import NonRandomness, can_be_tested, non_randomness
+from intan.methods.explanations import can_be_tested
+from intan.methods.selection.randomness import NonRandomness, non_randomness
 from intan.tasks.classification.design import Design
 from intan.tasks.classification.training import train
 from intan_app.work.analyses.kind import Material

@@ -1,9 +1,9 @@
 from dataclasses import replace
 
 from intan import catalogue
+from intan.catalogue.costs import MOST_MONEY, Costs
 from intan.catalogue.parameters import Choice, Integer, Number, Parameter
 from intan.messages import N_
-from intan.methods.budget.costs import MOST_MONEY, Costs
 from intan_app.work.analyses.kind import AnalysisKind
 from intan_app.work.costs.display import budget_panels
 from intan_app.work.experiments.context import Context

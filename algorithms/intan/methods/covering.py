@@ -8,9 +8,8 @@ grouped by class, and class ``c`` takes the places ``bounds[c]:bounds[c + 1]``. 
 import numpy as np
 from numba import njit
 
-from intan.arrays import Floats, Ints
+from intan.arrays import TIE, Floats, Ints
 from intan.methods.distances import fill_distances
-from intan.methods.ties import TIE
 
 _SMALLEST = float(np.finfo(np.float64).tiny)
 

@@ -1,4 +1,4 @@
-"""The exact solver: each objective as one or a few mixed-integer linear programs."""
+"""Two solvers: exact mixed-integer programs, and the penalty method, which relaxes to the unit cube."""
 
 import time
 from dataclasses import replace
@@ -6,7 +6,7 @@ from math import ceil, floor
 
 import numpy as np
 from scipy import sparse
-from scipy.optimize import Bounds, LinearConstraint, milp
+from scipy.optimize import Bounds, LinearConstraint, milp, minimize
 
 from intan.arrays import Floats
 from intan.messages import Refusal, phrase
@@ -27,6 +27,16 @@ CEILING_TOO_LOW = phrase(
 )
 OUT_OF_TIME = phrase(
     "budget_out_of_time", "The solver found no set of features in time. Raise its time limit."
+)
+
+FACTORS = (1.0, 10.0, 100.0, 1000.0, 10_000.0)
+STARTS = 5
+MOST_ITERATIONS = 200
+
+PENALTY_CANNOT = phrase(
+    "budget_penalty_cannot",
+    "The penalty method handles only the maximin and priors objectives, without shared fees, a floor or a "
+    "ceiling. Use the exact solver.",
 )
 
 
@@ -108,3 +118,40 @@ def _why_infeasible(purchase: Purchase, seconds: float, gap: float) -> Refusal:
     free = replace(purchase, objective="compactness", floor=0.0, ceiling=None)
     reachable = ceil(-free.merit(solve_exactly(free, seconds, gap).chosen) * 1000) / 1000
     return Refusal(CEILING_TOO_LOW(ceiling=purchase.ceiling, reachable=reachable), "ceiling")
+
+
+def solve_by_penalties(purchase: Purchase, random: np.random.RandomState) -> Solution:
+    """The best choice met on the way. It is within the budget, but not proven optimal."""
+    bounded = purchase.floor is not None or purchase.ceiling is not None
+    if purchase.objective not in ("maximin", "priors") or purchase.prices.fees.any() or bounded:
+        raise Refusal(PENALTY_CANNOT(), "solver")
+    by_worth = purchase.by_worth
+    choices = [purchase.fill(by_worth)]
+    gains = purchase.gains / ((purchase.gains @ choices[0]).mean() or 1.0)
+    shares = purchase.prices.own / (purchase.budget or 1.0)
+    bounds = Bounds(np.append(purchase.kept, -np.inf), np.append(np.ones(len(shares)), np.inf))
+    for _ in range(STARTS):
+        point = np.append(np.maximum(random.random_sample(len(shares)), purchase.kept), 0)
+        for factor in FACTORS:
+            point = minimize(
+                penalised_loss,
+                point,
+                args=(gains, shares, factor),
+                method="L-BFGS-B",
+                jac=True,
+                bounds=bounds,
+                options={"maxiter": MOST_ITERATIONS},
+            ).x
+            choices.append(purchase.fill(by_worth[np.argsort(-point[by_worth], kind="stable")]))
+    return Solution(max(choices, key=purchase.merit), proven=False)
+
+
+def penalised_loss(point: Floats, gains: Floats, shares: Floats, factor: float) -> tuple[float, Floats]:
+    """What is minimised, and its gradient. ``point`` is the relaxed choice, then the level to be reached."""
+    amounts, level = point[:-1], point[-1]
+    shortfalls = np.maximum(level - gains @ amounts, 0)
+    overspent = max(float(shares @ amounts) - 1, 0)
+    indecision = amounts @ (1 - amounts) / len(amounts)
+    loss = factor * (shortfalls @ shortfalls + overspent**2 + indecision**2) - level
+    by_amounts = overspent * shares - shortfalls @ gains + indecision * (1 - 2 * amounts) / len(amounts)
+    return loss, np.append(2 * factor * by_amounts, 2 * factor * shortfalls.sum() - 1)

@@ -1,15 +1,51 @@
-"""What every method that describes clusters by centres has in common."""
+"""What clusterers share: how many clusters a table allows, and models made of centres."""
 
+from numbers import Integral
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.utils import check_scalar
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints
+from intan.messages import Refusal, counted, phrase
 from intan.methods.clustering.geometry import nearest, renumbered, two_nearest
-from intan.methods.fris.similarity import rival_similarity
+from intan.methods.similarity import rival_similarity
+
+TOO_FEW_DISTINCT = counted(
+    "clustering.too_few_distinct",
+    "The table has only {count} distinct row, too few for {clusters} clusters. Choose features that vary.",
+    "The table has only {count} distinct rows, too few for {clusters} clusters. Ask for fewer clusters.",
+)
+NEEDS_COUNT = phrase(
+    "clustering.needs_count", "This method cannot find the number of clusters itself. Say how many to make."
+)
+
+
+def count_distinct(points: Floats, enough: int) -> int:
+    """The number of distinct rows, counted no further than ``enough``."""
+    seen: set[bytes] = set()
+    for row in points:
+        seen.add((row + 0.0).tobytes())  # Adding zero turns -0.0 into 0.0.
+        if len(seen) == enough:
+            break
+    return len(seen)
+
+
+def checked_count(n_clusters: int | None) -> int:
+    if n_clusters is None:
+        raise Refusal(NEEDS_COUNT(), "n_clusters")
+    return int(check_scalar(n_clusters, "n_clusters", Integral, min_val=1))
+
+
+def feasible_count(n_clusters: int | None, points: Floats) -> int:
+    """``n_clusters``, or a refusal if the table has fewer distinct rows."""
+    clusters = checked_count(n_clusters)
+    if (distinct := count_distinct(points, clusters)) < clusters:
+        raise Refusal(TOO_FEW_DISTINCT(count=distinct, clusters=clusters), "n_clusters")
+    return clusters
 
 
 class CentreClusterer(ClusterMixin, BaseEstimator):

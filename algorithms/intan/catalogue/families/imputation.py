@@ -1,13 +1,19 @@
-"""Gap fillers that draw on the rest of the table."""
+"""Imputers. Every pipeline has the median unless another is chosen."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
 from intan.catalogue.entry import Entry, MetaFeatures
 from intan.catalogue.parameters import Choice, Integer
-from intan.messages import N_
+from intan.messages import N_, phrase
 
-MANY_GAPS = 300_000  # Beyond this, a method that works gap by gap takes minutes.
+MANY_MISSING = 300_000  # Beyond this, a method that works cell by cell takes minutes.
+
+# Imputing comes before selecting features, so selection would be no remedy.
+TOO_WIDE_TO_FILL = phrase(
+    "too_wide_to_fill",
+    "{method} handles at most {limit} features; this table has {features}. Choose another gap filler.",
+)
 
 ROWS = Integer(
     name="n_rows",
@@ -52,8 +58,8 @@ BY_RIVALRY = (
 )
 
 
-def _unless_many_gaps(reason: str) -> Callable[[MetaFeatures], str | None]:
-    return lambda meta: reason if meta.gaps <= MANY_GAPS else None
+def _unless_many_missing(reason: str) -> Callable[[MetaFeatures], str | None]:
+    return lambda meta: reason if meta.gaps <= MANY_MISSING else None
 
 
 ENTRIES = (
@@ -83,7 +89,7 @@ ENTRIES = (
         citation="Zagoruiko, Elkina and Timerkaev (1975); the formulas are IntAn's",
         parameters=(ROWS, COLUMNS, DONORS),
         scaling="none",
-        advice=_unless_many_gaps(N_("The classic method that FRiS-ZET grew from.")),
+        advice=_unless_many_missing(N_("The classic method that FRiS-ZET grew from.")),
     ),
     Entry(
         key="zet_3d",
@@ -98,7 +104,7 @@ ENTRIES = (
         parameters=BY_RIVALRY,
         scaling="none",
         capabilities=frozenset({"times"}),
-        advice=_unless_many_gaps(N_("The table follows objects through time.")),
+        advice=_unless_many_missing(N_("The table follows objects through time.")),
     ),
     Entry(
         key="knn_impute",
@@ -123,7 +129,7 @@ ENTRIES = (
             DONORS,
         ),
         scaling="none",
-        advice=_unless_many_gaps(N_("The usual choice, and it assumes no formula.")),
+        advice=_unless_many_missing(N_("The usual choice, and it assumes no formula.")),
     ),
     Entry(
         key="iterative_impute",
@@ -148,6 +154,21 @@ ENTRIES = (
         ),
         scaling="none",
         max_features=200,
+        too_wide=TOO_WIDE_TO_FILL,
         advice=lambda meta: N_("Strong where relations are linear.") if meta.features <= 50 else None,
+    ),
+    Entry(
+        key="median",
+        task="imputation",
+        name=N_("Column median"),
+        estimator="intan.methods.preparation.steps:MedianFiller",
+        idea=N_("Fills a gap with the middle value of its column, or with the commonest category."),
+        wins=N_("Few gaps, or columns that say little about each other."),
+        loses=N_("Related columns, from which a gap could have been worked out."),
+        origin="published",
+        citation="Little and Rubin (1987)",
+        scaling="none",
+        capabilities=frozenset({"baseline"}),
+        advice=lambda meta: N_("The simple yardstick that a cleverer method should beat."),
     ),
 )

@@ -46,13 +46,13 @@ def with_intan(path: Path) -> tuple[float, float]:
     os.environ["INTAN_HOME"] = str(path.with_suffix(".home"))
     from intan.tables.limits import Limits
     from intan.tables.options import ReadingOptions
-    from intan.tables.reader import read_table
+    from intan.tables.reader import read_file
     from intan_app import features
     from intan_app.core.store.schema import ready_store
     from intan_app.work.datasets.jobs import map_of, store_table
 
     def job() -> None:
-        table = read_table(path, path.name, ReadingOptions(), Limits())
+        table = read_file(path, path.name, ReadingOptions(), Limits())
         store_table(table, path.with_suffix(".table"))
         map_of(table)
 

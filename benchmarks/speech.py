@@ -12,7 +12,7 @@ from intan.evaluation.pipeline import fit_pipeline, inputs
 from intan.evaluation.plan import Candidate
 from intan.tables.limits import Limits
 from intan.tables.options import ReadingOptions
-from intan.tables.reader import read_table
+from intan.tables.reader import read_file
 
 METHODS = {
     "Nearest centre": Candidate("nearest_centroid"),
@@ -32,7 +32,7 @@ def accuracy(candidate: Candidate, data: Data, tested: Mask, seed: int) -> float
 
 def main() -> None:
     path = public_data() / "speech" / "digits.zip"
-    table = read_table(path, path.name, ReadingOptions(), Limits())
+    table = read_file(path, path.name, ReadingOptions(), Limits())
     data = table.data()
     first_takes = np.array([name.endswith(TESTED_TAKES) for name in table.row_ids()])
     rows = []

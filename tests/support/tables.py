@@ -8,10 +8,10 @@ import pytest
 from intan.messages import Refusal
 from intan.tables.limits import Limits
 from intan.tables.options import ReadingOptions
-from intan.tables.reader import read_table
+from intan.tables.reader import read_file
 
 # Made-up files, each shaped after a fault that users meet. Their bytes are part of the case.
-INPUTS = Path(__file__).parents[1] / "app/tables/inputs"
+INPUTS = Path(__file__).parents[1] / "algorithms/tables/inputs"
 
 
 def read(content, name="table.csv", *, limits=None, labels=None, **options):
@@ -23,7 +23,7 @@ def read(content, name="table.csv", *, limits=None, labels=None, **options):
             path.write_bytes(content.encode() if isinstance(content, str) else content)
         second.write_bytes((labels or "").encode())
         given = labels and (second, "labels.csv")
-        return read_table(path, path.name, ReadingOptions(**options), limits or Limits(), given)
+        return read_file(path, path.name, ReadingOptions(**options), limits or Limits(), given)
 
 
 def refusal(content, name="table.csv", **options):

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from intan.tables import names
 from intan.tables.arranging import MOST_NAMES_KEPT, arrange
 from intan.tables.grid import Grid
 from intan.tables.limits import Limits
-from intan.tables.opening import open_grid
+from intan.tables.opening import Source, open_grid
 from intan.tables.options import NO_HEADER, ReadingOptions
 
 KEYS_TRIED = 5  # Ids stand among a table's first columns, unless their name says otherwise.
@@ -43,8 +42,8 @@ LABELS_UNUSED = counted(
 
 
 class Labels:
-    def __init__(self, path: Path, filename: str, limits: Limits) -> None:
-        self._open = partial(open_grid, path, filename, limits=limits)
+    def __init__(self, source: Source, filename: str, limits: Limits) -> None:
+        self._open = partial(open_grid, source, filename, limits=limits)
         self.grid = self._read(ReadingOptions())
 
     def _read(self, options: ReadingOptions) -> Grid:

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -15,12 +17,15 @@ from intan.tables.grid import Grid
 from intan.tables.limits import Limits
 from intan.tables.matching import coded, counterparts
 from intan.tables.media.new_files import open_new_files
-from intan.tables.opening import open_grid
+from intan.tables.opening import Source, named_source, open_grid
 from intan.tables.options import ColumnType, ReadingOptions
 from intan.tables.reader import assemble, type_columns
 from intan.tables.schema import Column
 from intan.tables.summary import summarise
 from intan.tables.table import Table
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 NO_FEATURE_MATCHES = phrase(
     "table_no_feature_matches",
@@ -44,15 +49,23 @@ class NewRows:
     table: Table  # All the file's columns, to export beside the predictions.
 
 
+def new_rows(source: "str | PathLike[str] | DataFrame", training: Table, **options: Any) -> NewRows:
+    """For a caller in Python, with the reading options as keywords."""
+    return read_new_rows(*named_source(source), training, Limits(), ReadingOptions.from_keywords(**options))
+
+
 def read_new_rows(
-    path: Path, filename: str, training: Table, limits: Limits, options: ReadingOptions | None = None
+    source: Source, filename: str, training: Table, limits: Limits, options: ReadingOptions | None = None
 ) -> NewRows:
     """``training`` is asked only for its profile and columns. Raises ``Refusal``."""
     options = options or ReadingOptions()
-    if training.profile.shape.source == "table":
-        grid, format_name = open_grid(path, filename, options, limits)
+    if not isinstance(source, Path):
+        grid, format_name = open_grid(source, filename, options, limits)
+        grid.free_layout = False  # The caller expects a prediction for each row.
+    elif training.profile.shape.source == "table":
+        grid, format_name = open_grid(source, filename, options, limits)
     else:
-        grid, format_name = open_new_files(path, filename, training.profile, limits)
+        grid, format_name = open_new_files(source, filename, training.profile, limits)
     transposed = options.transposed
     if transposed is None and len(grid.cells):
         wanted = {column.name for column in training.columns if column.role == "feature"}

@@ -1,6 +1,7 @@
 """From a file to its grid: unpack it within the limits, and hand it to the format that knows it."""
 
 import gzip
+import os
 import shutil
 import zipfile
 import zlib
@@ -8,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING, TypeAlias
 
 from intan.discovery import modules_in
 from intan.messages import Refusal, phrase
@@ -17,11 +19,18 @@ from intan.tables.limits import Limits
 from intan.tables.options import ReadingOptions
 from intan.tables.zips import ZIP_ERRORS, unpacked_size
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Source: TypeAlias = "Path | DataFrame"
+
 START_BYTES = 65_536
 GZIP, ZIP = b"\x1f\x8b", b"PK\x03\x04"
 PICTURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\x00", b"MM\x00*")
 PICTURE_SUFFIXES = (".bmp", ".webp", ".heic", ".svg")
 
+NO_SUCH_FILE = phrase("no_such_table_file", "There is no file {path:q}.")
+FILE_FORBIDDEN = phrase("table_file_forbidden", "You have no permission to read {path:q}.")
 PICTURE = phrase(
     "table_is_picture",
     "The file is a picture, not a table. Save the table as CSV or Excel. "
@@ -33,10 +42,33 @@ DAMAGED = phrase(
 )
 
 
-def open_grid(path: Path, filename: str, options: ReadingOptions, limits: Limits) -> tuple[Grid, str]:
+def readable(path: Path) -> Path:
+    if not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a name that is too long.
+        raise Refusal(NO_SUCH_FILE(path=str(path)))
+    if not os.access(path, os.R_OK):
+        raise Refusal(FILE_FORBIDDEN(path=str(path)))
+    return path
+
+
+def named_source(given: "str | os.PathLike[str] | DataFrame") -> tuple[Source, str]:
+    """What a caller in Python gave for a table, and its name."""
+    if isinstance(given, str | os.PathLike):
+        return readable(Path(given).expanduser()), Path(given).name
+    import pandas as pd
+
+    if not isinstance(given, pd.DataFrame):
+        raise TypeError(f"A table is a path or a pandas data frame, not {type(given).__name__}.")
+    return given, "data frame"
+
+
+def open_grid(source: Source, filename: str, options: ReadingOptions, limits: Limits) -> tuple[Grid, str]:
     """The grid, and the name of its format."""
-    limits.check_bytes(path.stat().st_size)
-    with _unpacked(path, limits) as plain:
+    if not isinstance(source, Path):
+        from intan.tables.formats import frame
+
+        return frame.read(source, options, limits), "frame"
+    limits.check_bytes(source.stat().st_size)
+    with _unpacked(source, limits) as plain:
         upload = Upload(plain, filename.removesuffix(".gz"), _start(plain), options, limits)
         if not upload.start:
             raise Refusal(phrases.EMPTY_FILE(), "file")

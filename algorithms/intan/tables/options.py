@@ -1,6 +1,8 @@
 """What a user may say about a file. Whatever is left as None is guessed."""
 
-from typing import Annotated, Literal
+from difflib import get_close_matches
+from numbers import Real
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -11,6 +13,7 @@ DateOrder = Literal["day_first", "month_first"]
 
 NO_COLUMN = ""
 NO_HEADER = 0
+ROLE_KEYWORDS = {"id": "id", "time": "time", "ignore": "ignored"}
 
 
 class RowFilter(BaseModel):
@@ -52,3 +55,24 @@ class ReadingOptions(BaseModel):
     )
     drop_classes: list[str] | None = Field(None, description="Classes whose rows are left out.")
     filters: list[RowFilter] | None = None
+
+    @classmethod
+    def from_keywords(cls, **given: Any) -> Self:
+        """As people type them: ``id``, ``time`` and ``ignore`` name columns; one item is a list."""
+        known = [*cls.model_fields, *ROLE_KEYWORDS]
+        for keyword in given.keys() - known:
+            nearest = get_close_matches(keyword, known, n=1, cutoff=0)[0]
+            raise TypeError(
+                f"There is no reading option {keyword!r}. Did you mean {nearest!r}? "
+                f"The options are {', '.join(known)}."
+            )
+        given = {keyword: value for keyword, value in given.items() if value is not None}
+        for keyword in given.keys() & {*ROLE_KEYWORDS, "gap_words", "drop_classes"}:
+            given[keyword] = [given[keyword]] if isinstance(given[keyword], Real | str) else given[keyword]
+        if roles := {name: role for key, role in ROLE_KEYWORDS.items() for name in given.pop(key, ())}:
+            given["roles"] = given.get("roles", {}) | roles
+        return cls(**given)
+
+    def verbatim(self) -> list[str]:
+        """The columns whose digits are kept as they are written."""
+        return [name for name, kind in (self.types or {}).items() if kind in ("categorical", "text")]

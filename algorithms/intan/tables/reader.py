@@ -1,6 +1,8 @@
 """Read a file into a table: format → grid → types → roles → the user's edits → checks."""
 
+from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from intan.tables.arranging import arrange
 from intan.tables.checks import check
@@ -9,7 +11,7 @@ from intan.tables.edits import check_names, edit_rows
 from intan.tables.grid import Grid
 from intan.tables.labels import Labels
 from intan.tables.limits import Limits
-from intan.tables.opening import open_grid
+from intan.tables.opening import Source, named_source, open_grid
 from intan.tables.options import ReadingOptions
 from intan.tables.roles import Roles, chosen_roles
 from intan.tables.schema import Column, TableProfile
@@ -17,16 +19,54 @@ from intan.tables.stems import add_group_column
 from intan.tables.summary import level_sizes, preview_of, shape_of, summarise
 from intan.tables.table import Table
 
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
 
 def read_table(
-    path: Path,
+    source: "str | PathLike[str] | DataFrame",
+    *,
+    labels: "str | PathLike[str] | DataFrame | None" = None,
+    name: str | None = None,
+    limits: Limits | None = None,
+    **options: Any,
+) -> Table:
+    """Read a file or a pandas data frame, guessing whatever the options leave unsaid.
+
+    Parameters
+    ----------
+    source : path or DataFrame
+        A frame is read as its CSV would be. Its index counts unless it only numbers the rows.
+    labels : path or DataFrame, optional
+        A second table that gives each id's class.
+    name : str, optional
+        What results call the table; by default the file's name.
+    **options
+        ``target``, ``group``, ``id`` and ``time`` name a column, and ``ignore`` any number of them.
+        The others are the fields of ``ReadingOptions``, such as ``sheet`` or ``types``.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> frame = pd.DataFrame({"dose": [1.5, None, 3.0], "arm": ["a", "b", "a"]})
+    >>> read_table(frame, target="arm").profile.classes
+    {'a': 2, 'b': 1}
+    """
+    chosen, second = ReadingOptions.from_keywords(**options), None if labels is None else named_source(labels)
+    table = read_file(*named_source(source), chosen, limits or Limits(), second)
+    table.name = name or table.name
+    return table
+
+
+def read_file(
+    source: Source,
     filename: str,
     options: ReadingOptions,
     limits: Limits,
-    labels: tuple[Path, str] | None = None,
+    labels: tuple[Source, str] | None = None,
 ) -> Table:
     """``labels`` is a second file, with its name, that gives the classes by id. Raises ``Refusal``."""
-    grid, format_name = open_grid(path, filename, options, limits)
+    grid, format_name = open_grid(source, filename, options, limits)
     second = Labels(*labels, limits) if labels else None
     arrange(grid, options.transposed, second.possible_ids() if second else ())
     if second:
@@ -45,7 +85,7 @@ def read_table(
     summarise(columns, grid.cells)
     grid.warnings += check(roles)
     table = assemble(grid, columns, format_name, options)
-    table.profile.file_classes = file_classes
+    table.name, table.profile.file_classes = filename, file_classes
     return table
 
 

@@ -76,7 +76,7 @@ def read_sheet(
         mark, sure = _decimal_mark(body, options, usual_mark)
     fitting = _Fitting(header if has_header else [], len(names), _needed_length(names, body))
     rows = dropwhile(lambda row: row[0] < body[0][0], rows)
-    grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, _verbatim(options), bulk)
+    grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, options.verbatim(), bulk)
 
     if above:
         grid.notices.append(LINES_ABOVE(count=len(above), lines=above[:MOST_LINES_NAMED]))
@@ -106,10 +106,6 @@ def _note_above(line: int, header_row: int, above: list[int]) -> bool:
     if line < header_row:
         above.append(line)
     return line < header_row
-
-
-def _verbatim(options: ReadingOptions) -> list[str]:
-    return [name for name, kind in (options.types or {}).items() if kind in ("categorical", "text")]
 
 
 def _names(header: list[str], body: list[Row]) -> list[str]:

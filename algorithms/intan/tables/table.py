@@ -15,7 +15,9 @@ import json
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cached_property
+from html import escape
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -25,6 +27,9 @@ from intan.messages import Refusal, phrase
 from intan.tables.options import ColumnRole
 from intan.tables.schema import Column, TableProfile
 from intan.tables.spelling import spell_cells
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 FORMAT_VERSION = 1
 FRAMES = "frames"  # The attachment that holds a recording's frames × coefficients, as an npy file.
@@ -36,6 +41,8 @@ NEWER_FORMAT = phrase(
 
 
 class Table:
+    name = "table"
+
     def __init__(
         self,
         profile: TableProfile,
@@ -67,6 +74,37 @@ class Table:
             with (folder / f"{kind}.bin").open("wb") as joined:
                 joined.writelines(items)
             np.save(folder / f"{kind}.ends.npy", np.cumsum([len(item) for item in items], dtype=np.int64))
+
+    def __repr__(self) -> str:
+        profile = self.profile
+        classes = ", ".join(f"{name} {size:,}" for name, size in list(profile.classes.items())[:20])
+        target = f"; target {profile.target}" + (classes and f": {classes}") if profile.target else ""
+        head = f"{self.name}: {profile.rows:,} rows, {profile.shape.features:,} features{target}"
+        return "\n• ".join([head, *map(str, profile.notices)])
+
+    def _repr_html_(self) -> str:
+        head, *notices = map(escape, repr(self).split("\n• "))
+        preview = self.profile.preview
+        names = "".join(
+            f"<th>{escape(c.name)}<br><small>{c.type}, {c.role}</small></th>" for c in preview.columns
+        )
+        rows = ("".join(f"<td>{escape(cell)}</td>" for cell in row) for row in preview.rows)
+        body = "".join(f"<tr>{row}</tr>" for row in (names, *rows))
+        listed = "".join(f"<li>{notice}</li>" for notice in notices)
+        return f"<p><b>{head}</b></p><table>{body}</table><ul>{listed}</ul>"
+
+    def to_frame(self) -> "DataFrame":
+        """All columns as they were read, whatever their roles."""
+        import pandas as pd
+
+        frame = pd.DataFrame(self.values, columns=[column.name for column in self.columns], copy=True)
+        for at, column in enumerate(self.columns):
+            if column.type == "date":
+                frame[column.name] = pd.to_datetime(self.values[:, at], unit="s")
+            elif column.type != "numeric":
+                kind = "str" if column.type == "text" else pd.CategoricalDtype(list(column.levels))
+                frame[column.name] = pd.Series([cell or None for cell in self.cells(at)], dtype=kind)
+        return frame
 
     def having(self, role: ColumnRole) -> list[int]:
         """The positions of the columns with this role."""

@@ -13,7 +13,7 @@ from intan.evaluation.plan import Candidate
 from intan.evaluation.tasks import task_named
 from intan.messages import Refusal, phrase
 from intan.plain import plain
-from intan.tables.reader import read_table
+from intan.tables.reader import read_file
 from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Job
@@ -96,7 +96,7 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
     labels = None
     if packed.labels_name:
         labels = bundle.file(f"tables/{number}/labels", folder / "labels"), packed.labels_name
-    table = read_table(source, packed.name, packed.options, settings().limits, labels)
+    table = read_file(source, packed.name, packed.options, settings().limits, labels)
     bundle.count_cells(table.values.size)
     files = store_table(table, folder / f"table-{number}")
     with store().reading() as db:

@@ -12,8 +12,8 @@ from intan.catalogue.parameters import Choice, Number, Parameter, Switch
 from intan.evaluation.checks import entry_for
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Step
 from intan.messages import Refusal, phrase
+from intan.tables.opening import readable
 from intan_app.core.settings import settings
-from intan_app.work.datasets.local_files import readable
 
 NOT_AN_ASSIGNMENT = phrase(
     "not_an_assignment", "Write --param as NAME=VALUE or KEY.NAME=VALUE, not {text:q}."

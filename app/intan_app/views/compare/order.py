@@ -13,6 +13,7 @@ from intan.evaluation.advice import default_candidates, proposed_task
 from intan.evaluation.plan import Plan, Step, TaskName
 from intan.i18n import _
 from intan.messages import Refusal, phrase
+from intan.tables.opening import readable
 from intan_app.core.blobs.models import Blob
 from intan_app.core.blobs.sent import store_upload
 from intan_app.core.store.connection import store
@@ -27,7 +28,6 @@ from intan_app.work.analyses.api import get_analysis
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.datasets import service as datasets
 from intan_app.work.datasets.file_options import TableSource
-from intan_app.work.datasets.local_files import readable
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments import service as experiments
 from intan_app.work.experiments.context import Context

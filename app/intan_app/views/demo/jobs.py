@@ -3,7 +3,7 @@ from intan.evaluation.advice import default_candidates
 from intan.evaluation.plan import Plan
 from intan.tables.limits import Limits
 from intan.tables.options import ReadingOptions
-from intan.tables.reader import read_table
+from intan.tables.reader import read_file
 from intan_app.core.blobs import service as blobs
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
@@ -31,7 +31,7 @@ def fill(job: Assignment) -> None:
 def _dataset(job: Assignment, sample: Sample) -> Dataset:
     path = job.folder / sample.filename
     sample.write(path)
-    table = read_table(path, sample.filename, ReadingOptions(), Limits())
+    table = read_file(path, sample.filename, ReadingOptions(), Limits())
     with store().writing() as db, path.open("rb") as file:
         source = blobs.put(db, file)
     return Dataset(

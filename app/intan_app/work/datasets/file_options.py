@@ -15,7 +15,6 @@ from intan.tables.options import ReadingOptions
 from intan.tables.table import Table
 from intan_app.core.settings import settings
 from intan_app.core.validation_phrases import cause_of
-from intan_app.work.datasets.local_files import readable
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -32,8 +31,7 @@ class TableSource:
     def read(self) -> Table:
         from intan.tables.reader import read_table
 
-        labels = (readable(self.labels), self.labels.name) if self.labels else None
-        return read_table(readable(self.path), self.path.name, self.options, settings().limits, labels)
+        return read_table(self.path, labels=self.labels, limits=settings().limits, **dict(self.options))
 
 
 def _option(help_text: str, *flags: str, metavar: str | None = None) -> Any:

@@ -4,7 +4,7 @@ from pathlib import Path
 import numpy as np
 
 from intan.methods.maps.projections import make_map
-from intan.tables.reader import read_table
+from intan.tables.reader import read_file
 from intan.tables.table import Table
 from intan_app.core.blobs import cache
 from intan_app.core.blobs import service as blobs
@@ -24,7 +24,7 @@ def read(job: Assignment) -> None:
         source = cache.path(db, dataset.source)
         labels = (cache.path(db, dataset.labels), dataset.labels_name or "") if dataset.labels else None
         options = dataset.options
-    table = read_table(source, dataset.name, options, settings().limits, labels)
+    table = read_file(source, dataset.name, options, settings().limits, labels)
     files = store_table(table, job.folder / "table")
     shown = map_of(table)
     with job.finishing() as db:

@@ -7,11 +7,13 @@ import numpy as np
 
 from intan.arrays import Mask
 from intan.messages import Refusal, phrase
-from intan.tables import names, phrases, reading_phrases
+from intan.tables import names
 from intan.tables.dates import looks_like_a_spoiled_name
+from intan.tables.files import NO_ROWS
 from intan.tables.grid import Grid, blank, word_positions
 from intan.tables.numbers import is_number, is_word
 from intan.tables.orange import take_declarations
+from intan.tables.sheet import LINES_BELOW, LINES_INSIDE
 
 MOST_NAMES_KEPT = 100
 MOST_LINES_BELOW = 20
@@ -56,7 +58,7 @@ def arrange(grid: Grid, transposed: bool | None, known_ids: Collection[str] = ()
 
 def _require_rows(grid: Grid) -> None:
     if not grid.cells.size:
-        raise Refusal(phrases.NO_ROWS(), "file")
+        raise Refusal(NO_ROWS(), "file")
 
 
 def _drop_empty_unnamed(grid: Grid) -> None:
@@ -71,7 +73,7 @@ def _drop_lines_below(grid: Grid) -> None:
     while end > max(rows - MOST_LINES_BELOW, 1) and _is_below(grid, end - 1):
         end -= 1
     if end < rows:
-        grid.notices.append(reading_phrases.LINES_BELOW(count=rows - end, lines=grid.lines[end:]))
+        grid.notices.append(LINES_BELOW(count=rows - end, lines=grid.lines[end:]))
         grid.keep_rows(np.arange(rows) < end)
 
 
@@ -154,7 +156,7 @@ def _drop_units(grid: Grid) -> None:
         return
     units = words[0, numeric].sum() >= (2 if words[0, ~numeric].any() else 1)
     if units or not any(map(str.isalnum, "".join(top))):
-        grid.notices.append(reading_phrases.LINES_INSIDE(count=1, lines=grid.lines[:1]))
+        grid.notices.append(LINES_INSIDE(count=1, lines=grid.lines[:1]))
         grid.keep_rows(np.arange(len(grid.cells)) > 0)
 
 

@@ -7,10 +7,9 @@ import numpy as np
 from intan.arrays import Floats, Ints
 from intan.audit.twins import FIRST_ROWS, twins
 from intan.messages import Message, counted, phrase
-from intan.tables import warning_phrases as say
 from intan.tables.arranging import MOST_NAMES_KEPT
 from intan.tables.roles import Roles, determines
-from intan.tables.spelling import spell_cells
+from intan.tables.schema import spell_cells
 from intan.tables.summary import level_sizes
 from intan.tables.table import group_codes
 
@@ -18,6 +17,50 @@ RARE_CLASS = 5
 GAP_CODES = (-9999, -999, -99, 999, 9999, 99999)
 ROWS_SCREENED = 200
 
+ID_COLUMN = phrase(
+    "table_id_column", "Left out of the features as an id, which could give the class away: {names:q}."
+)
+ID_AS_FEATURE = phrase(
+    "table_id_as_feature",
+    "Among the features, {names:q} may be an id. If the rows are sorted by class, scores will be too good.",
+)
+GROUP_COLUMN = counted(
+    "table_group_column",
+    "The column {name:q} ties the rows into {count} group, which is never split between training and test.",
+    "The column {name:q} ties the rows into {count} groups. None is split between training and test.",
+)
+GROUP_UNUSED = phrase(
+    "table_group_unused",
+    "The column {name:q} seems to mark repeated measurements, but is not the group. With one object's "
+    "rows in both training and test, even pure noise scores well. Make it the group.",
+)
+NEAR_DUPLICATES = counted(
+    "table_near_duplicates",
+    "At least {count} row is a near-duplicate of another, as row {row:d} is of row {twin:d}. Twins in "
+    "training and test make scores too good. Remove the repeats, or name a group column that ties them.",
+    "At least {count} rows are near-duplicates of others, as row {row:d} is of row {twin:d}. Twins in "
+    "training and test make scores too good. Remove the repeats, or name a group column that ties them.",
+)
+TARGET_COPY = phrase(
+    "table_target_copy",
+    "A recoded copy of {target:q} gives the target away, so it is left out of the features: {names:q}.",
+)
+GIVES_TARGET_AWAY = phrase(
+    "table_gives_target_away",
+    "The class follows exactly from {names:q}, which gives the target away. "
+    "Ignore such a column unless it is known before the class is.",
+)
+CONSTANT = phrase("table_constant", "Columns with the same value in every row are left out: {names:q}.")
+GAP_CODE = phrase(
+    "table_gap_code",
+    "The value {value:d} lies far from the others in {names:q}. If it marks a gap, add it to the gap words.",
+)
+CONTINUOUS_TARGET = phrase(
+    "table_continuous_target",
+    "The target {name:q} looks continuous, and IntAn does not offer regression. "
+    "Cut it into classes, make it categorical, or choose another target.",
+)
+NO_FEATURES = phrase("table_no_features", "No column is left as a feature, so no method can run.")
 IDS_REPEAT = phrase("table_ids_repeat", "The ids {ids:q} in {name:q} stand on more than one row.")
 EMPTY = phrase("table_empty_columns", "Empty columns are left out: {names:q}.")
 CLASS_SIZE = counted("table_class_size", "{name:q} ({count} row)", "{name:q} ({count} rows)")
@@ -38,7 +81,7 @@ def check(roles: Roles) -> list[Message]:
     """The columns must have their summaries."""
     warnings = [*_identity(roles), *_dead_columns(roles), *_giveaways(roles)]
     warnings += [*_repeats(roles), *_classes(roles), *_gap_codes(roles)]
-    return warnings if _features(roles) else [*warnings, say.NO_FEATURES()]
+    return warnings if _features(roles) else [*warnings, NO_FEATURES()]
 
 
 def _features(roles: Roles) -> list[int]:
@@ -52,18 +95,18 @@ def _names(roles: Roles, positions: list[int]) -> list[str]:
 def _identity(roles: Roles) -> Iterator[Message]:
     columns, cells = roles.columns, roles.grid.cells
     if guessed := [at for at in roles.ids if columns[at].name not in roles.chosen]:
-        yield say.ID_COLUMN(names=_names(roles, guessed))
+        yield ID_COLUMN(names=_names(roles, guessed))
     if used := [at for at in roles.ids if columns[at].role == "feature"]:
-        yield say.ID_AS_FEATURE(names=_names(roles, used))
+        yield ID_AS_FEATURE(names=_names(roles, used))
     if (at := roles.holder("id")) is not None:
         ids, counts = np.unique(cells[:, at], return_counts=True, equal_nan=False)
         if (counts > 1).any():
             repeated = spell_cells(ids[counts > 1][:MOST_NAMES_KEPT], columns[at].type, columns[at].levels)
             yield IDS_REPEAT(name=columns[at].name, ids=repeated)
     if (at := roles.holder("group")) is not None:
-        yield say.GROUP_COLUMN(name=columns[at].name, count=group_codes(cells[:, at]).max() + 1)
+        yield GROUP_COLUMN(name=columns[at].name, count=group_codes(cells[:, at]).max() + 1)
     elif roles.likely_group is not None:
-        yield say.GROUP_UNUSED(name=columns[roles.likely_group].name)
+        yield GROUP_UNUSED(name=columns[roles.likely_group].name)
 
 
 def _dead_columns(roles: Roles) -> Iterator[Message]:
@@ -75,7 +118,7 @@ def _dead_columns(roles: Roles) -> Iterator[Message]:
             empty.append(at)
         elif rows > 1 and (len(column.levels) == 1 if column.levels else column.low == column.high):
             constant.append(at)
-    for notice, dead in ((say.CONSTANT, constant), (EMPTY, empty)):
+    for notice, dead in ((CONSTANT, constant), (EMPTY, empty)):
         for at in dead:
             columns[at].role = "ignored"
         if dead:
@@ -103,9 +146,9 @@ def _giveaways(roles: Roles) -> Iterator[Message]:
     if copies and len(copies) < len(features):
         for at in copies:
             roles.columns[at].role = "ignored"
-        yield say.TARGET_COPY(target=roles.columns[target].name, names=_names(roles, copies))
+        yield TARGET_COPY(target=roles.columns[target].name, names=_names(roles, copies))
     if found := [at for at in found if roles.columns[at].role == "feature"]:
-        yield say.GIVES_TARGET_AWAY(names=_names(roles, found))
+        yield GIVES_TARGET_AWAY(names=_names(roles, found))
 
 
 def _screen(cells: Floats, labelled: Ints, target: int, features: list[int]) -> Iterator[int]:
@@ -124,9 +167,7 @@ def _repeats(roles: Roles) -> Iterator[Message]:
     cells, group = roles.grid.cells[:FIRST_ROWS], roles.holder("group")
     numeric = [at for at in _features(roles) if roles.columns[at].type == "numeric"]
     if len(pairs := twins(cells, numeric, None if group is None else cells[:, group])):
-        yield say.NEAR_DUPLICATES(
-            count=len(np.unique(pairs[:, 0])), row=pairs[0, 1] + 1, twin=pairs[0, 0] + 1
-        )
+        yield NEAR_DUPLICATES(count=len(np.unique(pairs[:, 0])), row=pairs[0, 1] + 1, twin=pairs[0, 0] + 1)
 
 
 def _classes(roles: Roles) -> Iterator[Message]:
@@ -134,7 +175,7 @@ def _classes(roles: Roles) -> Iterator[Message]:
         return
     column, cells = roles.columns[at], roles.grid.cells[:, at]
     if column.type != "categorical":
-        yield say.CONTINUOUS_TARGET(name=column.name)
+        yield CONTINUOUS_TARGET(name=column.name)
         return
     sizes = level_sizes(column, cells)
     rare = [CLASS_SIZE(name=name, count=size) for name, size in sizes.items() if size < RARE_CLASS]
@@ -151,7 +192,7 @@ def _gap_codes(roles: Roles) -> Iterator[Message]:
     for code in GAP_CODES:
         extreme = (at for at in features if code in (roles.columns[at].low, roles.columns[at].high))
         if found := [at for at in extreme if _stands_apart(roles.grid.cells[:, at], code)]:
-            yield say.GAP_CODE(value=code, names=_names(roles, found))
+            yield GAP_CODE(value=code, names=_names(roles, found))
 
 
 def _stands_apart(cells: Floats, code: int) -> bool:

@@ -21,12 +21,20 @@ from intan.tables.cell_notes import (
     UNITS,
     CellNotes,
 )
-from intan.tables.dates import dates_from_numbers, read_date
+from intan.tables.dates import dates_from_numbers, read_date, spell_date
 from intan.tables.grid import BLANK, Grid, word_positions
-from intan.tables.numbers import Gaps, is_ambiguous, is_code, is_number, read_number, shown_mark, split_unit
+from intan.tables.numbers import (
+    Gaps,
+    is_ambiguous,
+    is_code,
+    is_number,
+    read_number,
+    shown_mark,
+    spell_number,
+    split_unit,
+)
 from intan.tables.options import ColumnType, DateOrder, ReadingOptions
 from intan.tables.schema import Column
-from intan.tables.spelling import spell_date, spell_number
 from intan.tables.summary import BLOCK_CELLS
 
 MOST_CATEGORIES = 200

@@ -1,14 +1,15 @@
 """Dates in their usual spellings, English and Russian."""
 
 import re
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 
 from intan.arrays import Floats
+from intan.tables.numbers import spell_number
 from intan.tables.options import DateOrder
-from intan.tables.spelling import EPOCH, spell_number
 
+EPOCH = datetime(1970, 1, 1)
 SPREADSHEET_EPOCH_DAY = 25_569
 
 _MONTH_NAMES = (
@@ -72,3 +73,7 @@ def looks_like_a_spoiled_name(name: str) -> bool:
     """What Excel makes of the genes MARCH1 and SEPT2."""
     found = _DAY_AND_MONTH.fullmatch(name)
     return found is not None and (found[1] or found[2]).lower() in _MONTHS
+
+
+def spell_date(seconds: float) -> str:
+    return str(EPOCH + timedelta(seconds=seconds)).removesuffix(" 00:00:00")

@@ -13,9 +13,8 @@ import numpy as np
 import xlsxwriter
 
 from intan.messages import Message, Refusal, phrase
-from intan.tables.numbers import read_number
+from intan.tables.numbers import read_number, spell_number
 from intan.tables.options import DecimalMark
-from intan.tables.spelling import spell_number
 from intan.tables.table import Table
 
 ExportFormat = Literal["xlsx", "csv"]

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from intan.arrays import Floats, Mask
 from intan.tables.grid import Grid, Words
 from intan.tables.limits import Limits
+from intan.tables.numbers import spell_number
 from intan.tables.options import DecimalMark
-from intan.tables.spelling import spell_number
 
 Texts = NDArray[np.object_]
 Row = tuple[int, list[str]]  # A line's number and its fields.

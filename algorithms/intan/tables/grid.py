@@ -4,9 +4,8 @@ All cells share one float64 matrix. A number is itself; a word is a NaN whose sp
 position in a list. So a table of any mix costs eight bytes a cell, and is turned or filtered as one array.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, Literal
 from unicodedata import normalize
 
@@ -14,9 +13,8 @@ import numpy as np
 
 from intan.arrays import Floats, Ints, Mask
 from intan.messages import Message
-from intan.tables.limits import Limits
-from intan.tables.options import ColumnRole, ColumnType, ReadingOptions
-from intan.tables.spelling import spell_number
+from intan.tables.numbers import spell_number
+from intan.tables.options import ColumnRole, ColumnType
 
 BLANK = 0  # The position of the empty word, so an ordinary NaN is a blank cell.
 _INVISIBLE = dict.fromkeys(map(ord, "\x00\x1a\u00ad\u200b\ufeff"))
@@ -118,22 +116,3 @@ class Grid:
         self.cells, self.names = self.cells[:, : len(columns)], [self.names[old] for old in columns]
         if self.column_lines is not None:
             self.column_lines = self.column_lines[columns]
-
-
-@dataclass(frozen=True)
-class Upload:
-    path: Path  # Already out of its gzip.
-    filename: str
-    start: bytes  # The first bytes, to recognise the format by.
-    options: ReadingOptions
-    limits: Limits
-
-
-@dataclass(frozen=True)
-class Format:
-    """A module in ``formats`` declares one as ``FORMAT``. Import heavy libraries inside ``read``."""
-
-    name: str
-    recognises: Callable[[Upload], bool]
-    read: Callable[[Upload], Grid]
-    last_resort: bool = False

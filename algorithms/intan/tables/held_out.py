@@ -7,10 +7,10 @@ import numpy as np
 from intan.arrays import Floats, Ints
 from intan.data import UNLABELLED, Data
 from intan.messages import Message, Refusal, counted, phrase
-from intan.tables import warning_phrases as warn
-from intan.tables.matching import as_known, coded, counterparts
+from intan.tables import checks
+from intan.tables.categories import as_known, coded, counterparts
 from intan.tables.numbers import Gaps, read_number
-from intan.tables.reading_phrases import TARGET_GUESSED
+from intan.tables.roles import TARGET_GUESSED
 from intan.tables.table import Table
 
 MOST_NAMED = 50
@@ -43,16 +43,16 @@ ABOUT_TRAINING = {
     warning.code
     for warning in (
         TARGET_GUESSED,
-        warn.ID_COLUMN,
-        warn.ID_AS_FEATURE,
-        warn.GROUP_COLUMN,
-        warn.GROUP_UNUSED,
-        warn.NEAR_DUPLICATES,
-        warn.TARGET_COPY,
-        warn.GIVES_TARGET_AWAY,
-        warn.CONSTANT,
-        warn.CONTINUOUS_TARGET,
-        warn.NO_FEATURES,
+        checks.ID_COLUMN,
+        checks.ID_AS_FEATURE,
+        checks.GROUP_COLUMN,
+        checks.GROUP_UNUSED,
+        checks.NEAR_DUPLICATES,
+        checks.TARGET_COPY,
+        checks.GIVES_TARGET_AWAY,
+        checks.CONSTANT,
+        checks.CONTINUOUS_TARGET,
+        checks.NO_FEATURES,
     )
 }
 
@@ -96,7 +96,7 @@ def warnings_of(training: Table, test: Table) -> list[Message]:
         warning
         for warning in test.profile.warnings
         if warning.code not in ABOUT_TRAINING
-        and not (warning.code == warn.GAP_CODE.code and warning.params["value"] in gap_codes)
+        and not (warning.code == checks.GAP_CODE.code and warning.params["value"] in gap_codes)
     ]
 
 

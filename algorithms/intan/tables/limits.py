@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from intan.messages import Refusal, phrase
 
+SPARE_LINES = 150  # Titles and notes are lines but not rows. The exact count is checked while reading.
+
 OVER_BYTES = phrase(
     "table_over_bytes", "The file is larger than the limit of {limit} bytes (INTAN_MAX_UPLOAD_BYTES)."
 )
@@ -42,3 +44,7 @@ class Limits:
             raise Refusal(OVER_COLUMNS(limit=self.max_columns), "file")
         if rows * columns > self.max_cells:
             raise Refusal(OVER_CELLS(limit=self.max_cells), "file")
+
+    def check_extent(self, lines: int, columns: int) -> None:
+        """By a quick count of lines, so that a huge table is refused before it is parsed."""
+        self.check_shape(max(lines - SPARE_LINES, 0), columns)

@@ -12,10 +12,10 @@ from intan.arrays import Floats
 from intan.messages import Message, Refusal, phrase
 from intan.tables import names, stems
 from intan.tables.arranging import MOST_NAMES_KEPT, arrange, name_columns
+from intan.tables.categories import coded, counterparts
 from intan.tables.filling import fill_grid, typed_text
 from intan.tables.grid import Grid
 from intan.tables.limits import Limits
-from intan.tables.matching import coded, counterparts
 from intan.tables.media.new_files import open_new_files
 from intan.tables.opening import Source, named_source, open_grid
 from intan.tables.options import ColumnType, ReadingOptions

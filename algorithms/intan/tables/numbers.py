@@ -109,3 +109,8 @@ class Gaps:
 
     def among_numbers(self, text: str) -> bool:
         return self.among_words(text) or (self.chosen is None and text.casefold() in NUMERIC_GAP_WORDS)
+
+
+def spell_number(number: float) -> str:
+    """The shortest text that reads back as this number: 1, never 1.0."""
+    return repr(number + 0.0).removesuffix(".0")

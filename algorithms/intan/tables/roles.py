@@ -8,7 +8,7 @@ import numpy as np
 
 from intan.arrays import Floats
 from intan.messages import Refusal, phrase
-from intan.tables import names, reading_phrases
+from intan.tables import names
 from intan.tables.arranging import MOST_NAMES_KEPT
 from intan.tables.categories import make_categorical
 from intan.tables.grid import Grid
@@ -21,6 +21,10 @@ MOST_GUESSED_CLASSES = 30
 FEW_CODES = 10
 _NUMBERED = re.compile(r"[A-Za-z]{1,4}[_.]?[0-9]+")
 
+TARGET_GUESSED = phrase(
+    "table_target_guessed",
+    "The column {name:q} was taken as the target. Choose another, or none, if it is not.",
+)
 ROLE_TAKEN = phrase("table_role_taken", "Only one column can have the role {role:q}, but {names:q} have it.")
 TWO_ROLES = phrase("table_two_roles", "The column {name:q} cannot be both the target and the group.")
 NOT_A_FEATURE = phrase(
@@ -159,7 +163,7 @@ class Roles:
             return named
         likely = self._likely_target([at for at in self._discrete if self.is_free(at)])
         if likely is not None:
-            self.grid.warnings.append(reading_phrases.TARGET_GUESSED(name=self.columns[likely].name))
+            self.grid.warnings.append(TARGET_GUESSED(name=self.columns[likely].name))
         return likely
 
     def _likely_target(self, discrete: list[int]) -> int | None:

@@ -1,13 +1,17 @@
 """What is known about a table without its cells, and the public JSON made from that."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+from intan.arrays import Floats
 from intan.catalogue import MetaFeatures
 from intan.message_view import MessageView
 from intan.messages import Message
+from intan.tables.dates import spell_date
+from intan.tables.numbers import spell_number
 from intan.tables.options import ColumnRole, ColumnType, ReadingOptions
 
 
@@ -81,3 +85,8 @@ def describe(profile: TableProfile, columns: Iterable[Column]) -> TableView:
         sheets=profile.sheets,
         options=profile.options,
     )
+
+
+def spell_cells(cells: Floats, kind: ColumnType, names: Sequence[str]) -> list[str]:
+    spell = {"numeric": spell_number, "date": spell_date}.get(kind, lambda code: names[int(code)])
+    return ["" if math.isnan(cell) else spell(cell) for cell in cells.tolist()]

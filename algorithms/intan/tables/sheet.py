@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from itertools import dropwhile
 
 from intan.messages import MOST_ITEMS_LISTED, Message, Refusal, counted, phrase
-from intan.tables import phrases, reading_phrases
+from intan.tables.files import EMPTY_FILE, NO_ROWS, Upload
 from intan.tables.filling import Bulk, Row, fill_grid, peek
-from intan.tables.grid import Grid, Upload, tidied
+from intan.tables.grid import Grid, tidied
 from intan.tables.header import find_start, is_comment, usual_length
 from intan.tables.numbers import is_ambiguous, is_number, is_word, shown_mark
 from intan.tables.options import NO_HEADER, DecimalMark, ReadingOptions
@@ -31,6 +31,19 @@ LINES_ABOVE = counted(
     "table_lines_above",
     "Text above the table was skipped as a title ({count} line: {lines:d}).",
     "Text above the table was skipped as a title ({count} lines: {lines:d}).",
+)
+LINES_BELOW = counted(
+    "table_lines_below",
+    "Text under the table was skipped as a footnote or a total ({count} line: {lines:d}).",
+    "Text under the table was skipped as a footnote or a total ({count} lines: {lines:d}).",
+)
+LINES_INSIDE = counted(
+    "table_lines_inside",
+    "Comments, units and repeats of the header were skipped ({count} line: {lines:d}).",
+    "Comments, units and repeats of the header were skipped ({count} lines: {lines:d}).",
+)
+NO_NAMES = phrase(
+    "table_no_header", "The first line holds data, not names, so the columns were named x1, x2 and so on."
 )
 BAD_LINES = counted(
     "table_bad_lines",
@@ -56,7 +69,7 @@ def read_sheet(
     if options.header_row and (not head or head[0][0] != options.header_row):
         raise Refusal(NO_SUCH_LINE(line=options.header_row), "header_row")
     if not head:
-        raise Refusal(phrases.EMPTY_FILE(), "file")
+        raise Refusal(EMPTY_FILE(), "file")
     upload.limits.check_shape(0, usual_length(head))
 
     if head[0][1][0] == "#" and len(head[0][1]) == usual_length(head) + 1:  # As numpy writes a header.
@@ -67,7 +80,7 @@ def read_sheet(
     first_line, header = head[start]
     body = head[start + has_header :]
     if not body:
-        raise Refusal(phrases.NO_ROWS(), "file")
+        raise Refusal(NO_ROWS(), "file")
     names = _names(header, body) if has_header else [f"x{at + 1}" for at in range(usual_length(body))]
 
     mark: DecimalMark = "."
@@ -81,7 +94,7 @@ def read_sheet(
     if above:
         grid.notices.append(LINES_ABOVE(count=len(above), lines=above[:MOST_LINES_NAMED]))
     if not has_header and options.header_row is None:
-        grid.notices.append(reading_phrases.NO_HEADER())
+        grid.notices.append(NO_NAMES())
     grid.notices += fitting.notices(bool(options.skip_bad_rows))
     if sure:
         grid.guesses["decimal"] = mark
@@ -185,8 +198,8 @@ class _Fitting:
             raise Refusal(RAGGED(count=self.needed, lines=named), "skip_bad_rows")
         for notice, lines in (
             (BAD_LINES, [line for line, _ in self.ragged]),
-            (reading_phrases.LINES_INSIDE, self.skipped),
-            (reading_phrases.LINES_BELOW, [line for line, _ in self.notes]),
+            (LINES_INSIDE, self.skipped),
+            (LINES_BELOW, [line for line, _ in self.notes]),
         ):
             if lines:
                 yield notice(count=len(lines), lines=lines[:MOST_LINES_NAMED])

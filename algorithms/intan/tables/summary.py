@@ -7,8 +7,7 @@ import numpy as np
 from intan.arrays import Floats
 from intan.catalogue import MetaFeatures
 from intan.tables.grid import Grid
-from intan.tables.schema import Column, ColumnView, Preview
-from intan.tables.spelling import spell_cells
+from intan.tables.schema import Column, ColumnView, Preview, spell_cells
 from intan.tables.table import group_codes
 
 BINS = 12

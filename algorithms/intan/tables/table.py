@@ -25,8 +25,7 @@ from intan.arrays import Floats, Ints
 from intan.data import UNLABELLED, Data
 from intan.messages import Refusal, phrase
 from intan.tables.options import ColumnRole
-from intan.tables.schema import Column, TableProfile
-from intan.tables.spelling import spell_cells
+from intan.tables.schema import Column, TableProfile, spell_cells
 
 if TYPE_CHECKING:
     from pandas import DataFrame

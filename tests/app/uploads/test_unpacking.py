@@ -3,7 +3,7 @@ from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZIP_LZMA, ZipFile
 import pytest
 
 from intan.messages import Refusal
-from intan.tables.zips import UNUSUAL_ZIP
+from intan.tables.files import UNUSUAL_ZIP
 from intan_app.work.own_algorithms.archives import BAD_ZIP, unpack
 from intan_app.work.own_algorithms.manifest import MANIFEST
 

@@ -1,1 +1,1 @@
-"""One module per kind of file. Each declares a ``FORMAT`` and is found by itself."""
+"""One module per kind of file. ``opening.FORMATS`` lists them in the order in which they are tried."""

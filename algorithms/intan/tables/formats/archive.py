@@ -1,11 +1,10 @@
 """A zip of recordings or pictures, with a folder for each class."""
 
-from intan.tables.decoding import encoding_notices
-from intan.tables.grid import Format, Grid, Upload
+from intan.tables.files import Format, Upload, encoding_notices, zip_members
+from intan.tables.grid import Grid
 from intan.tables.media.archives import files_in, is_content, names_encoding
 from intan.tables.media.grids import grid_of_files
 from intan.tables.media.medium import MEDIA
-from intan.tables.opening import zip_members
 
 OF_DOCUMENTS = {"[Content_Types].xml", "content.xml", "xl/workbook.xml"}  # These zips hold pictures too.
 

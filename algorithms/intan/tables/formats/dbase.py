@@ -7,10 +7,9 @@ from dbfread import DBF
 from dbfread.codepages import codepages
 
 from intan.messages import counted
-from intan.tables.decoding import decoding, detect_encoding, encoding_notices
+from intan.tables.files import Format, Upload, damaged_as, decoding, detect_encoding, encoding_notices
 from intan.tables.filling import fill_grid, typed_text
-from intan.tables.grid import Format, Grid, Upload
-from intan.tables.opening import damaged_as
+from intan.tables.grid import Grid
 
 VERSIONS = b"\x02\x03\x04\x05\x30\x31\x32\x43\x63\x83\x8b\xcb\xf5"
 FIELD_TYPES = b"CNFDLMIBYTO+@"

@@ -3,15 +3,18 @@
 import re
 from collections import Counter
 from itertools import islice
+from pathlib import Path
 from statistics import median_low
 from typing import TextIO
 
-from intan.tables.decoding import decoding, detect_encoding, encoding_notices
-from intan.tables.extent import check_extent, count_lines
-from intan.tables.grid import Format, Grid, Upload
+import numpy as np
+
+from intan.messages import Refusal, phrase
+from intan.tables.files import ZIP, Format, Upload, decoding, detect_encoding, encoding_notices
+from intan.tables.grid import Grid
 from intan.tables.header import is_comment
+from intan.tables.limits import Limits
 from intan.tables.numbers import read_number
-from intan.tables.opening import ZIP
 from intan.tables.sheet import read_sheet
 from intan.tables.text_rows import TextRows, split_lines
 
@@ -22,6 +25,12 @@ _DOCUMENT = re.compile(
     rb'(\xef\xbb\xbf)?\s*(\[?\s*\{\s*"|<(\?xml|!doctype|html|table)|%PDF|\{\\rtf)', re.IGNORECASE
 )
 _EXCEL_HINT = re.compile(r'"?sep=([^"\r\n])"?\s*')
+LONGEST_MEAN_FIELD = 100
+_FILLS = np.array([code > ord(" ") and code not in b',;|"' for code in range(256)])
+
+OVER_LINE = phrase(
+    "table_over_line", "A line is too long for a table of at most {limit} columns (INTAN_MAX_COLUMNS)."
+)
 
 
 def recognises(upload: Upload) -> bool:
@@ -76,17 +85,37 @@ def _check_size(upload: Upload) -> None:
     """Before decoding, which holds the whole file. Outside UTF-16, separators are single bytes."""
     if b"\0" in upload.start:
         return
-    lines = count_lines(upload.path, upload.limits)
+    lines = _count_lines(upload.path, upload.limits)
     if upload.path.stat().st_size > upload.limits.max_cells:
         with upload.path.open(encoding="latin-1") as file:
             sample = _sample(file)
             file.seek(0)
             rows = TextRows(file, upload.options.separator or guess_separator(sample))
-            check_extent(lines, median_low(len(fields) for _, fields in islice(rows, 7)), upload.limits)
+            upload.limits.check_extent(lines, median_low(len(fields) for _, fields in islice(rows, 7)))
+
+
+def _count_lines(path: Path, limits: Limits) -> int:
+    """The lines of a text file that end outside quotes, and that begin or end with a value."""
+    longest_allowed = max(limits.max_columns * LONGEST_MEAN_FIELD, 1 << 22)
+    count = open_length = quotes = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            codes = np.frombuffer(block, np.uint8)
+            breaks = np.flatnonzero((codes == ord("\n")) | (codes == ord("\r")))
+            open_length = len(block) - breaks[-1] if len(breaks) else open_length + len(block)
+            if open_length > longest_allowed:
+                raise Refusal(OVER_LINE(limit=limits.max_columns), "file")
+            marks = np.flatnonzero(codes == ord('"'))
+            starts, ends = breaks[:-1] + 1, breaks[1:]
+            outside = (np.searchsorted(marks, ends) + quotes) % 2 == 0
+            count += int((outside & (_FILLS[codes[starts]] | _FILLS[codes[ends - 1]])).sum())
+            quotes += len(marks)
+            limits.check_extent(count, 1)
+    return count
 
 
 def _sample(file: TextIO) -> list[str]:
     return [line[:SAMPLE_LINE_LENGTH] for line in islice(filter(str.strip, file), SAMPLE_LINES)]
 
 
-FORMAT = Format("text", recognises, read, last_resort=True)
+FORMAT = Format("text", recognises, read)

@@ -5,6 +5,8 @@ from collections.abc import Hashable
 import numpy as np
 import pandas as pd
 
+from intan.messages import Refusal
+from intan.tables.files import NO_ROWS
 from intan.tables.filling import fill_grid
 from intan.tables.grid import Grid, tidied
 from intan.tables.limits import Limits
@@ -15,6 +17,8 @@ def read(frame: pd.DataFrame, options: ReadingOptions, limits: Limits) -> Grid:
     index = _meaningful_index(frame)
     whole = pd.concat([index, frame.reset_index(drop=True)], axis=1) if index.size else frame
     limits.check_shape(*whole.shape)
+    if whole.empty:
+        raise Refusal(NO_ROWS(), "file")
     names, kinds = list(map(_name, whole.columns)), list(whole.dtypes)
     plain = np.array([kind.kind in "iu" or str(kind).lower() == "float64" for kind in kinds], dtype=bool)
     cells = np.empty(whole.shape, order="F")

@@ -5,10 +5,9 @@ from importlib.util import find_spec
 from typing import Any
 
 from intan.messages import Refusal, phrase
-from intan.tables import phrases
+from intan.tables.files import EMPTY_FILE, Format, Upload, damaged_as
 from intan.tables.filling import BLOCK_CELLS, fill_grid, typed_text
-from intan.tables.grid import Format, Grid, Upload
-from intan.tables.opening import damaged_as
+from intan.tables.grid import Grid
 
 NEEDS_PARQUET = phrase(
     "table_needs_parquet", "Reading Parquet needs the extra “intan[parquet]”. Install it, or save as CSV."
@@ -30,7 +29,7 @@ def read(upload: Upload) -> Grid:
             sum(facts.row_group(at).total_byte_size for at in range(facts.num_row_groups))
         )
         if not len(schema):
-            raise Refusal(phrases.EMPTY_FILE(), "file")
+            raise Refusal(EMPTY_FILE(), "file")
         categories = [field.name for field in schema if types.is_dictionary(field.type)]
         header = ["" if name.startswith("__index_level_") else name for name in schema.names]
         grid = fill_grid(header, enumerate(_rows(file, len(schema)), start=1), upload.limits)

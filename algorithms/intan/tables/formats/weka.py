@@ -7,9 +7,9 @@ import arff
 
 from intan.messages import Refusal, phrase
 from intan.tables import names
-from intan.tables.decoding import decoding, detect_encoding, encoding_notices
+from intan.tables.files import Format, Upload, decoding, detect_encoding, encoding_notices
 from intan.tables.filling import fill_grid, typed_text
-from intan.tables.grid import Format, Grid, Upload
+from intan.tables.grid import Grid
 
 BAD_ARFF = phrase("table_bad_arff", "Line {line:d} is not valid ARFF, or does not fit the header: {text:q}.")
 

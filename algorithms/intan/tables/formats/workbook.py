@@ -1,38 +1,31 @@
 """Excel's xlsx, xlsb and xls, and OpenDocument's ods."""
 
+import re
 import zipfile
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import islice
-from xml.parsers.expat import ExpatError
+from pathlib import Path
+from typing import IO
+from xml.parsers.expat import ExpatError, ParserCreate
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from intan.messages import Refusal, phrase
-from intan.tables import phrases
-from intan.tables.extent import check_workbook
+from intan.tables.files import EMPTY_FILE, ZIP_ERRORS, Format, Upload, damaged_as, zip_members
 from intan.tables.filling import Row, typed_text
-from intan.tables.grid import Format, Grid, Upload
-from intan.tables.opening import damaged_as, zip_members
+from intan.tables.grid import Grid
+from intan.tables.limits import Limits
 from intan.tables.sheet import read_sheet
 
 OLE = b"\xd0\xcf\x11\xe0"
 CONTENTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+# The addresses of cells with a value: one that is only styled closes its own tag.
+_CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})[0-9]+"[^<>/]*>')
+_CELL_ROW = re.compile(rb' r="[A-Z]{1,3}([0-9]+)"[^<>/]*>')
 
 NO_SUCH_SHEET = phrase("table_no_such_sheet", "There is no sheet {name:q}. The workbook has {sheets:q}.")
 SHEET_CHOSEN = phrase("table_sheet_chosen", "The sheet {name:q} was read; {others:q} went unread.")
-
-LIBRARY_ERRORS = (
-    CalamineError,
-    zipfile.BadZipFile,
-    zlib.error,
-    ExpatError,
-    RuntimeError,
-    EOFError,
-    OSError,
-    ValueError,
-)
 
 
 def recognises(upload: Upload) -> bool:
@@ -40,9 +33,9 @@ def recognises(upload: Upload) -> bool:
 
 
 def read(upload: Upload) -> Grid:
-    with damaged_as("Excel", *LIBRARY_ERRORS):
+    with damaged_as("Excel", CalamineError, ExpatError, *ZIP_ERRORS):
         if not upload.start.startswith(OLE):
-            check_workbook(upload.path, upload.limits)
+            _check_size(upload.path, upload.limits)
         with upload.path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -71,7 +64,7 @@ def _first_with_a_table(book: CalamineWorkbook, names: list[str]) -> CalamineShe
         if (filled := sum(numbers) + sum(cell != "" for row in top for cell in row)) > most:
             fullest, most = sheet, filled
     if fullest is None:
-        raise Refusal(phrases.EMPTY_FILE(), "file")
+        raise Refusal(EMPTY_FILE(), "file")
     return fullest
 
 
@@ -90,6 +83,57 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
             texts[column] = text
         carried += [(column, bottom, texts[column]) for column, bottom in merged.get(at, ())]
         yield at + 1, texts
+
+
+def _check_size(path: Path, limits: Limits) -> None:
+    """A sheet is laid out in memory as a full rectangle, so two far-apart cells could take all of it.
+
+    Reading each part through also proves that it is no larger than the archive says.
+    """
+    with zipfile.ZipFile(path) as archive:
+        for name in archive.namelist():
+            with archive.open(name) as part:
+                if name == "content.xml":
+                    _OpenDocumentExtent(limits).check(part)
+                else:
+                    _check_excel_part(part, name.startswith("xl/worksheets/"), limits)
+
+
+def _check_excel_part(part: IO[bytes], is_sheet: bool, limits: Limits) -> None:
+    rows = columns = 0
+    while block := part.read(1 << 22):
+        if is_sheet and (letters := set(_CELL_COLUMN.findall(block))):
+            columns = max(columns, *map(_column_number, letters))
+            rows = max(rows, *map(int, _CELL_ROW.findall(block)))
+            limits.check_extent(rows, columns)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+class _OpenDocumentExtent:
+    """Here one element may stand for a million equal rows or cells."""
+
+    def __init__(self, limits: Limits) -> None:
+        self.limits = limits
+        self.row = self.column = self.widest = 0
+
+    def check(self, content: IO[bytes]) -> None:
+        parser = ParserCreate()
+        parser.StartElementHandler = self._enter
+        parser.ParseFile(content)
+
+    def _enter(self, tag: str, attributes: dict[str, str]) -> None:
+        if tag == "table:table":
+            self.row = self.widest = 0
+        elif tag == "table:table-row":
+            self.row, self.column = self.row + int(attributes.get("table:number-rows-repeated", 1)), 0
+        elif tag.endswith("table-cell"):
+            self.column += int(attributes.get("table:number-columns-repeated", 1))
+            if "office:value-type" in attributes:
+                self.widest = max(self.widest, self.column)
+                self.limits.check_extent(self.row, self.widest)
 
 
 FORMAT = Format("workbook", recognises, read)

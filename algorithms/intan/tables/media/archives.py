@@ -10,8 +10,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from intan.messages import Refusal, phrase
-from intan.tables.decoding import decoding, detect_encoding
-from intan.tables.zips import ZIP_ERRORS
+from intan.tables.files import ZIP_ERRORS, decoding, detect_encoding
 
 LOCKED_FLAG, UTF8_FLAG = 0x1, 0x800
 

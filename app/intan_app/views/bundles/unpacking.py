@@ -9,7 +9,7 @@ import numpy as np
 
 from intan.evaluation.results import Arrays
 from intan.messages import Refusal, phrase
-from intan.tables.zips import unpacked_size
+from intan.tables.files import unpacked_size
 from intan_app.core.settings import settings
 from intan_app.views.bundles import format
 

@@ -13,7 +13,7 @@ from intan.evaluation.advice import default_candidates, proposed_task
 from intan.evaluation.plan import Plan, Step, TaskName
 from intan.i18n import _
 from intan.messages import Refusal, phrase
-from intan.tables.opening import readable
+from intan.tables.files import readable
 from intan_app.core.blobs.models import Blob
 from intan_app.core.blobs.sent import store_upload
 from intan_app.core.store.connection import store

@@ -4,7 +4,7 @@ from pathlib import Path, PurePosixPath
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from intan.messages import Refusal, phrase
-from intan.tables.zips import ZIP_ERRORS, unpacked_size
+from intan.tables.files import ZIP_ERRORS, unpacked_size
 from intan_app.core.store.connection import is_disk_full
 from intan_app.work.own_algorithms.manifest import MANIFEST
 

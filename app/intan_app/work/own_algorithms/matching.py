@@ -8,8 +8,8 @@ import numpy as np
 
 from intan.arrays import Ints
 from intan.messages import MORE, Message, Phrase, Refusal, counted, phrase
-from intan.tables.matching import as_known
-from intan.tables.spelling import spell_number
+from intan.tables.categories import as_known
+from intan.tables.numbers import spell_number
 
 Columns = Mapping[str, Sequence[str]]
 Place = tuple[str, str]  # An id and a repeat.

@@ -1,4 +1,4 @@
-from intan.tables.matching import as_known
+from intan.tables.categories import as_known
 
 
 def test_a_value_that_two_known_ones_could_stand_for_is_neither():

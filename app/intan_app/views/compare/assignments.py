@@ -6,14 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from intan.tables.files import readable
-
 from intan.catalogue.costs import Costs
 from intan.catalogue.entry import Role
 from intan.catalogue.parameters import Choice, Number, Parameter, Switch
 from intan.evaluation.checks import entry_for
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Step
 from intan.messages import Refusal, phrase
+from intan.tables.files import readable
 from intan_app.core.settings import settings
 
 NOT_AN_ASSIGNMENT = phrase(

@@ -2,6 +2,9 @@
 PYTHON ?= python3
 UV := $(or $(shell command -v uv 2>/dev/null),.tools/bin/uv)
 RUN := $(UV) run --frozen
+PYTEST := $(RUN) --group test pytest -n auto --dist worksteal
+# The server and the tests start many processes, each of which would compile the source anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test test-slow check bench messages
 
@@ -9,10 +12,10 @@ run: $(UV)
 	$(RUN) intan serve $(ARGS)
 
 test: $(UV)
-	$(RUN) --group test pytest -n auto --dist worksteal -m "not slow" $(ARGS)
+	$(PYTEST) -m "not slow" $(ARGS)
 
 test-slow: $(UV)
-	$(RUN) --group test pytest -m slow $(ARGS)
+	$(PYTEST) -m slow $(ARGS)
 
 check: $(UV)
 	$(UV) lock --check

@@ -87,7 +87,7 @@ def in_chromium(address: str, session: str) -> tuple[float, float]:
     from playwright.sync_api import sync_playwright
 
     from intan_app.team.accounts.identity import SESSION_COOKIE
-    from tests.support.services import program
+    from tests.support.needs import program
 
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=program("chromium")).new_page()

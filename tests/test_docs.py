@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import samples
-from tests.support.services import program
+from tests.support.needs import program
 from tests.support.site import INTAN, ok
 
 ROOT = Path(__file__).parents[1]

@@ -2,13 +2,14 @@ import subprocess
 import sys
 
 import pytest
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils.estimator_checks import check_estimator
 
 import intan
 from intan import catalogue
 from intan.messages import Refusal
 
 OURS = [entry for entry in catalogue.entries() if entry.estimator.startswith("intan.")]
+ONE_OF_EACH_CLASS = {entry.estimator: entry for entry in OURS if "sequences" not in entry.capabilities}
 
 
 def by_key(entry):
@@ -16,9 +17,12 @@ def by_key(entry):
 
 
 @pytest.mark.filterwarnings("ignore::intan.notices.Notice")
-@parametrize_with_checks([entry.create() for entry in OURS if "sequences" not in entry.capabilities])
-def test_our_estimators_keep_the_scikit_learn_contract(estimator, check):
-    check(estimator)
+@pytest.mark.parametrize("entry", ONE_OF_EACH_CLASS.values(), ids=by_key)
+def test_our_estimators_keep_the_scikit_learn_contract(entry):
+    checks = check_estimator(entry.create(), on_skip=None, on_fail=None)
+
+    assert {each["check_name"]: each["exception"] for each in checks if each["status"] == "failed"} == {}
+    assert sum(each["status"] == "passed" for each in checks) > 30
 
 
 @pytest.mark.parametrize("entry", catalogue.entries(), ids=by_key)

@@ -4,11 +4,12 @@ import pytest
 from intan_app.views.history.fragments import MOST_WHEN_RARE
 from tests.support import samples
 from tests.support.site import ok
+from tests.support.site_fixtures import EITHER_SITE
 
 SMALL = {"folds": 3, "repeats": 2}
 
 
-@pytest.fixture(scope="module", params=["site", "team_site"], ids=["embedded", "team"])
+@pytest.fixture(scope="module", params=EITHER_SITE)
 def lab(request):
     """One user's three experiments. A test leaves them as it found them."""
     api = request.getfixturevalue(request.param).new_user()

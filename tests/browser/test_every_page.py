@@ -30,6 +30,7 @@ def furnished(site):
     return api, pages(api, furnish(site, api, name=str.upper))  # So that no name reads as an English phrase.
 
 
+@pytest.mark.slow
 def test_in_russian_on_a_phone_nothing_overflows_or_stays_english(furnished, open_page):
     api, paths = furnished
     page, faults = open_page(api, locale="ru-RU", viewport={"width": 390, "height": 800}), []

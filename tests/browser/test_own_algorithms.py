@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.support import samples
+from tests.support import needs, samples
 from tests.support.browsing import press_compare, result_row
 from tests.support.site import ok
 from tests.support.uploads import allow_code, class_scores
@@ -22,6 +22,7 @@ def upload(page, path):
 
 
 def test_the_template_and_the_perl_example_score_exactly_as_the_built_in_method(site, api, page, tmp_path):
+    needs.program("perl")
     table = api.upload(samples.patients())
     page.goto(f"/projects/{api.project_id}")
     page.get_by_role("link", name="Own algorithms").click()

@@ -33,6 +33,7 @@ def look(page, path):
     return text
 
 
+@pytest.mark.slow
 def test_markup_is_shown_as_typed_on_every_page(marked, open_page):
     api, ids = marked
     page, paths = open_page(api), [*pages(api, ids), "/history?" + urlencode({"q": MARKUP})]

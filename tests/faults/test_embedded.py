@@ -1,7 +1,6 @@
 """One person's server, killed and starved."""
 
 import shlex
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -16,8 +15,8 @@ from intan_app.core.blobs.models import Blob, Chunk
 from intan_app.core.jobs.models import Job
 from intan_app.team.accounts.identity import SESSION_COOKIE
 from intan_app.team.accounts.tokens import csrf_token
-from tests.support import samples
-from tests.support.services import eventually, missing, program
+from tests.support import needs, samples
+from tests.support.services import eventually
 from tests.support.site import INTAN, Api, Site, ok
 
 pytestmark = pytest.mark.slow
@@ -106,8 +105,7 @@ def test_a_run_over_its_limit_fails_alone_and_says_which(tmp_path, limit, greedy
 
 
 def test_a_full_disk_is_named_and_damages_nothing(tmp_path):
-    if subprocess.run([program("unshare"), "-Urm", "true"]).returncode:
-        missing("A way to mount a small private disk")
+    needs.namespaces()
     (tmp_path / "home").mkdir()
     on_small_disk = tmp_path / "on-small-disk"
     mount = 'mount -t tmpfs -o size=24m none "$INTAN_HOME" && exec "$0" "$@"'

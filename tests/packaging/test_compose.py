@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.support import samples
-from tests.support.services import eventually, missing, program
+from tests.support.needs import missing, program
+from tests.support.services import eventually
 from tests.support.site import INTAN, Site
 
 pytestmark = pytest.mark.slow
@@ -19,7 +20,7 @@ ROOT = Path(__file__).parents[2]
 def configured(folder, env_file):
     docker = program("docker")
     if subprocess.run([docker, "compose", "version"], capture_output=True).returncode:
-        missing("Docker Compose")
+        missing("Docker Compose 2", "install Docker's Compose plug-in")
     shutil.copy(ROOT / "docker-compose.yml", folder)
     (folder / ".env").write_text(env_file)
     return subprocess.run(

@@ -1,7 +1,6 @@
 """IntAn installed as users install it, in a new environment outside the checkout."""
 
 import json
-import os
 import re
 import shutil
 import subprocess
@@ -11,8 +10,7 @@ from pathlib import Path
 import httpx2
 import pytest
 
-from tests.support import samples
-from tests.support.services import missing
+from tests.support import needs, samples
 from tests.support.site import Site
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(1800)]
@@ -25,13 +23,14 @@ def run(*command):
 
 
 def from_a_wheel(environment, folder):
-    uv = os.environ.get("UV") or shutil.which("uv") or missing("uv")
+    uv = needs.uv()
     run(uv, "build", "--quiet", "--out-dir", folder, ROOT)
     run(uv, "venv", "--quiet", "--python", sys.executable, environment)
     run(uv, "pip", "install", "--quiet", "--python", environment, *folder.glob("*.whl"))
 
 
 def from_git(environment, _folder):
+    needs.program("git")
     run(sys.executable, "-m", "venv", environment)
     run(environment / "bin" / "pip", "install", "--quiet", "--no-compile", f"git+{ROOT.as_uri()}")
 

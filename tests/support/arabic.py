@@ -6,16 +6,17 @@ from PIL import Image
 
 from intan.methods.arabic.typeface import printed_page
 from intan_app.work.arabic import fonts
-from tests.support.services import missing
+from tests.support.needs import missing
 
+FONTS = "apt install fonts-dejavu-core fonts-noto-core"
 NASKH = "Noto Naskh Arabic"
 TEXT = "حمل الصياد شبكة قديمة وثلاثة أرغفة.\nعند الظهر لاحظ غيمة تقترب من الشاطئ"
 
 
 def font_file(name=NASKH):
     if not fonts.can_join_letters():
-        missing("FriBiDi")
-    return (fonts.installed().get(name) or missing(f"The font {name}")).read_bytes()
+        missing("FriBiDi", "apt install libfribidi0")
+    return (fonts.installed().get(name) or missing("fonts", FONTS)).read_bytes()
 
 
 def picture(text=TEXT, font=NASKH, format="PNG"):

@@ -6,8 +6,9 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from intan_app.team.accounts.identity import SESSION_COOKIE
-from tests.support.services import program
+from tests.support.needs import program
 
+DESKTOP = {"width": 1440, "height": 900}
 PATIENCE_MS = 120_000
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -17,11 +18,19 @@ def browser():
     # The shell has no window of its own to draw, and takes half the time.
     path = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
+        yield playwright.chromium.launch(executable_path=path, args=["--process-per-site"])
+
+
+@pytest.fixture(scope="session")
+def warm_context(browser, site):
+    """Its pages share a process that has compiled Plotly, which would take each test a second."""
+    context = browser.new_context(base_url=site.url, viewport=DESKTOP)
+    context.new_page().goto("/healthz")  # Keeps the process alive.
+    return context
 
 
 @pytest.fixture
-def open_page(browser):
+def open_page(browser, warm_context, site):
     """``open_page(url)`` is a stranger's page; ``open_page(api)`` is signed in as that client's user."""
     contexts, faults = [], []
 
@@ -38,7 +47,10 @@ def open_page(browser):
 
     def open_page(who, **options):
         url = getattr(who, "site_url", who)
-        context = browser.new_context(base_url=url, **{"viewport": {"width": 1440, "height": 900}, **options})
+        if url == site.url and not options and warm_context not in contexts:
+            context = warm_context
+        else:
+            context = browser.new_context(base_url=url, **{"viewport": DESKTOP, **options})
         context.set_default_timeout(PATIENCE_MS)
         contexts.append(context)
         if who is not url:
@@ -51,7 +63,12 @@ def open_page(browser):
 
     yield open_page
     for context in contexts:
-        context.close()
+        if context is warm_context:
+            for page in context.pages[1:]:
+                page.close()
+            context.clear_cookies()
+        else:
+            context.close()
     assert faults == []
 
 

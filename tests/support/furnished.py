@@ -20,6 +20,7 @@ SMALL = {"folds": 3, "repeats": 1}
 
 def furnish(site, api, name=str):
     """Gives ids by the first part of their paths. ``name`` changes every text that a user may type."""
+    font_file("DejaVu Sans")
     project = f"/projects/{api.project_id}"
     ids = {"projects": api.project_id}
 
@@ -63,7 +64,6 @@ def furnish(site, api, name=str):
     make("streams", f"{project}/streams", json={"name": name("stream"), "columns": columns})
     points = [[row % 3 * 5 + row / 50, row % 7] for row in range(60)]
     make("stream-steps", f"/streams/{ids['streams']}/batches", json={"rows": points})
-    font_file("DejaVu Sans")
     word = {"font": "DejaVu Sans", "text": "كتاب"}
     make("arabic_readings", f"{project}/arabic_readings/sample", json=word)
     ok(

@@ -10,24 +10,14 @@ from pathlib import Path
 from uuid import uuid4
 
 import psycopg
-import pytest
 import redis
+
+from tests.support.needs import program
 
 
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]
-
-
-def missing(what):
-    """A user's run skips what their machine cannot test; CI must test everything."""
-    (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{what} is not installed.")
-
-
-def program(*names):
-    debian_postgres = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
-    path = os.pathsep.join([*debian_postgres, os.environ["PATH"]])
-    return next(filter(None, (shutil.which(name, path=path) for name in names)), None) or missing(names[0])
 
 
 def eventually(condition, seconds=120, ignoring=()):

@@ -5,6 +5,12 @@ import pytest
 from tests.support.services import Postgres, Redis
 from tests.support.site import Site
 
+# The same test once more in team mode is a sweep. A test about team mode itself asks for `team_site`.
+EITHER_SITE = [
+    pytest.param("site", id="embedded"),
+    pytest.param("team_site", id="team", marks=pytest.mark.slow),
+]
+
 
 @pytest.fixture(scope="session")
 def postgres():
@@ -29,17 +35,15 @@ def site(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def team_site(tmp_path_factory, postgres, broker):
-    """PostgreSQL, Redis and two Celery workers."""
+    """PostgreSQL, Redis and a Celery worker with a home of its own."""
     with Site(
         tmp_path_factory.mktemp("team"), database_url=postgres.new_database(), broker_url=broker.url
     ) as site:
-        site.serve()
-        site.add_worker()
-        site.add_worker()
+        site.serve().add_worker(slots=2)
         yield site
 
 
-@pytest.fixture(params=["site", "team_site"], ids=["embedded", "team"])
+@pytest.fixture(params=EITHER_SITE)
 def either_site(request):
     return request.getfixturevalue(request.param)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from intan_app.team.accounts.models import User
+from tests.support import needs
 from tests.support.site import ok
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -12,6 +13,7 @@ BY_CLASS = ("accuracy", "balanced_accuracy", "macro_f1", "mcc")  # The measures 
 
 
 def allow_code(site, api, allowed=True):
+    needs.sandbox()
     with site.store.writing() as db:
         db.get_one(User, api.user_id).may_upload_code = allowed
     return api
@@ -19,10 +21,13 @@ def allow_code(site, api, allowed=True):
 
 def upload_code(api, content, filename="mine.py"):
     """The upload, once it has been checked."""
+    needs.sandbox()
     return ok(api.post(f"/projects/{api.project_id}/uploads?wait=300", files={"file": (filename, content)}))
 
 
 def upload_example(api, name):
+    if "perl" in name:
+        needs.program("perl")
     return upload_code(api, api.get(f"/examples/{name}").content, name)
 
 

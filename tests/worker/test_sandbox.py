@@ -22,6 +22,7 @@ from intan_app.core.settings import settings
 from intan_worker.sandbox.code import Code
 from intan_worker.sandbox.self_test import find_sandbox
 from intan_worker.sandbox.watch import Limits
+from tests.support import needs
 from tests.support.services import eventually
 from tests.support.uploads import EXAMPLES, zipped
 
@@ -34,6 +35,7 @@ X, Y = np.array([[-2.0], [-1.0], [1.0], [2.0]]), np.array([0, 0, 1, 1])
 
 @pytest.fixture(scope="module", params=["bubblewrap", "landlock"])
 def kind(request):
+    needs.sandbox(request.param)
     return request.param
 
 
@@ -182,6 +184,7 @@ def test_a_bad_answer_says_what_was_expected(unruly, params, expected):
 
 
 def test_a_program_runs_and_is_confined_too(kind, tmp_path):
+    needs.program("perl")
     (outside := tmp_path / "outside.txt").write_text("0\n0\n1\n1\n")
     example = {f"folder/{path.name}": path.read_bytes() for path in (EXAMPLES / "centroid-perl").iterdir()}
     copier = {
@@ -230,12 +233,15 @@ def self_test(monkeypatch, tmp_path):
 
 
 def test_the_self_test_prefers_bubblewrap_and_falls_back_to_landlock(self_test, tmp_path):
+    needs.sandbox("bubblewrap")
+    needs.sandbox("landlock")
     assert self_test().kind == "bubblewrap"
     (tmp_path / "bwrap").symlink_to(shutil.which("false"))
     assert self_test(PATH=f"{tmp_path}:{os.environ['PATH']}").kind == "landlock"
 
 
 def test_a_sandbox_that_could_read_the_store_is_not_used(self_test, tmp_path):
+    needs.sandbox()
     found = self_test(INTAN_SANDBOX_PATHS=f'["{tmp_path}"]')
 
     assert found.kind is None

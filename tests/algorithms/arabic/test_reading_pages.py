@@ -10,8 +10,8 @@ from intan.methods.arabic.reading import read_page
 from intan.methods.arabic.results import character_error
 from intan.methods.arabic.typeface import SIGNS, printed_page, typeface
 from intan_app.work.arabic import fonts
-from tests.support.arabic import NASKH, TEXT, font_file
-from tests.support.services import missing
+from tests.support.arabic import FONTS, NASKH, TEXT, font_file
+from tests.support.needs import missing
 
 
 @cache
@@ -132,7 +132,7 @@ def test_a_blank_page_and_one_of_too_many_lines_are_refused():
 def test_a_file_that_is_no_arabic_font_is_refused():
     whole = font_file("DejaVu Sans")
     latin = fonts.installed()["DejaVu Sans"].with_name("DejaVuSerif.ttf")
-    latin.exists() or missing("DejaVu Serif")
+    latin.exists() or missing("fonts", FONTS)
 
     assert refusal_of(typeface, b"not a font") == refusal_of(typeface, whole[:500]) == "arabic_not_a_font"
     assert refusal_of(typeface, latin.read_bytes()) == "arabic_font_without_letters"

@@ -4,14 +4,12 @@ import json
 import os
 import re
 import shlex
-import shutil
 import subprocess
 import sys
 
 import pytest
 
-from tests.support import samples
-from tests.support.services import missing
+from tests.support import needs, samples
 from tests.support.site import environment, run_intan
 from tests.support.uploads import EXAMPLES, allow_code, class_scores
 
@@ -50,6 +48,7 @@ def test_its_script_reaches_a_verdict_and_adds_external_results(site, api, folde
 
 
 def test_its_command_gives_the_servers_scores(api, folder):
+    needs.sandbox()
     [command] = blocks("sh")
 
     printed = run_intan(*shlex.split(command)[1:], "--json", cwd=folder, env=environment(folder / "home"))
@@ -62,7 +61,7 @@ def test_its_command_gives_the_servers_scores(api, folder):
 
 @pytest.mark.slow
 def test_its_package_adds_a_method_once_installed(folder):
-    uv = os.environ.get("UV") or shutil.which("uv") or missing("uv")
+    uv = needs.uv()
     install = [
         uv,
         "pip",

@@ -10,7 +10,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from intan import i18n
 from intan.evaluation.checks import CLASS_TOO_SMALL
-from intan_app.core.validation_phrases import cause_of
+from intan_app.core.validation import cause_of
 from tests.support import samples
 from tests.support.site import ok
 

@@ -12,10 +12,9 @@ from pydantic import ValidationError
 from intan.i18n import _, say
 from intan.messages import Refusal, phrase
 from intan_app import features
-from intan_app.core import phrases
 from intan_app.core.jobs.embedded import WORKER_COMMAND
 from intan_app.core.settings import settings
-from intan_app.core.validation_phrases import cause_of
+from intan_app.core.validation import FIELD_INVALID, cause_of
 
 if TYPE_CHECKING:
     from intan_app.core.store.connection import Store
@@ -150,7 +149,7 @@ def _check_settings() -> None:
     except ValidationError as error:
         fault = error.errors()[0]
         name = f"INTAN_{fault['loc'][0]}".upper()
-        raise Refusal(phrases.FIELD_INVALID(field=name, cause=cause_of(fault))) from error
+        raise Refusal(FIELD_INVALID(field=name, cause=cause_of(fault))) from error
 
 
 def _refuse(text: str) -> NoReturn:

@@ -4,6 +4,7 @@ import logging
 import secrets
 import time
 
+from babel import negotiate_locale
 from fastapi import Request
 from fastapi.responses import Response
 from starlette.concurrency import run_in_threadpool
@@ -12,14 +13,14 @@ from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from intan import i18n
-from intan.messages import phrase
-from intan_app.core import logs, phrases
+from intan.messages import Language, phrase
+from intan_app.core import logs
+from intan_app.core.errors import CROSS_SITE, SIGN_IN_FIRST
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
 from intan_app.core.web import problems
 from intan_app.core.web.addresses import API_PREFIX
 from intan_app.core.web.dependencies import SAFE_METHODS
-from intan_app.core.web.languages import language_of
 from intan_app.core.web.problems import UPLOAD_TOO_LARGE
 from intan_app.team.accounts.identity import identify
 from intan_app.views.operations import metrics
@@ -47,6 +48,7 @@ SECURITY_HEADERS = {
     "Cross-Origin-Resource-Policy": "same-origin",
     "Cache-Control": "no-store",
 }
+LANGUAGE_COOKIE = "intan_language"
 ANONYMOUS_BODY_BYTES = 2**16
 JSON_BODY_BYTES = 2**25
 FORM_OVERHEAD_BYTES = 2**16
@@ -99,7 +101,7 @@ class Guard:
             if await run_in_threadpool(_is_anonymous, request):
                 limit = ANONYMOUS_BODY_BYTES
             if size > limit:
-                return problems.problem(request, 401, phrases.SIGN_IN_FIRST())
+                return problems.problem(request, 401, SIGN_IN_FIRST())
         return RequestBodyLimitMiddleware(self.app, limit)
 
 
@@ -114,10 +116,19 @@ def _refusal(request: Request) -> Response | None:
         return problems.problem(request, 400, HOST_REFUSED(host=request.url.hostname or ""))
     foreign = request.headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
     if foreign and request.method not in SAFE_METHODS:
-        return problems.problem(request, 403, phrases.CROSS_SITE())
+        return problems.problem(request, 403, CROSS_SITE())
     return None
 
 
 def _is_anonymous(request: Request) -> bool:
     with store().reading() as db:
         return identify(request, db) is None
+
+
+def language_of(request: Request) -> Language:
+    """The one chosen with the switch, else the browser's. Browsers list theirs in order of preference."""
+    accepted = (
+        item.partition(";")[0].strip() for item in request.headers.get("accept-language", "").split(",")
+    )
+    wanted = [request.cookies.get(LANGUAGE_COOKIE, ""), *accepted]
+    return i18n.language((negotiate_locale(wanted, i18n.LANGUAGES, sep="-") or "en").lower())

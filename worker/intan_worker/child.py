@@ -16,12 +16,12 @@ from sqlalchemy.exc import DBAPIError, OperationalError
 from intan.messages import Message, Refusal, phrase
 from intan_app import features
 from intan_app.core import logs
+from intan_app.core.errors import DISK_FULL
 from intan_app.core.feature import installed
 from intan_app.core.jobs import protocol
 from intan_app.core.jobs.assignment import Assignment, Superseded
-from intan_app.core.phrases import DISK_FULL
 from intan_app.core.store.connection import is_disk_full, store
-from intan_worker.sandbox.runner import uploads_at_hand
+from intan_worker.sandbox.runner import check, own_algorithms_at_hand
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +57,9 @@ def perform(claim: protocol.Claim, progress: MutableSequence[int], folder: Path)
 
 def _attempt(assignment: Assignment) -> Message | None:
     try:
-        with uploads_at_hand(assignment):
-            resolve_name(installed.job_kinds[assignment.claim.kind].work)(assignment)
+        with own_algorithms_at_hand(assignment):
+            work = installed.job_kinds[assignment.claim.kind].work
+            (resolve_name(work) if work else check)(assignment)
     except Superseded:
         log.info("The result came too late and was dropped.")
     except Refusal as refusal:

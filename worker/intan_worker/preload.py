@@ -22,7 +22,8 @@ import_module("intan.own_algorithms.estimators")
 features.load()
 warm_up_models()
 for kind in installed.job_kinds.values():
-    resolve_name(kind.work)
+    if kind.work:
+        resolve_name(kind.work)
 modules_in("intan.tasks", "*/task.py")
 for entry in catalogue.entries():
     if entry.estimator.startswith(("intan.", "sklearn.")):

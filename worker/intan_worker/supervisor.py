@@ -11,8 +11,8 @@ from sqlalchemy.exc import DBAPIError
 
 from intan.messages import Message, phrase
 from intan_app.core import logs
-from intan_app.core.jobs import phrases, protocol
-from intan_app.core.phrases import DISK_FULL
+from intan_app.core.errors import DISK_FULL
+from intan_app.core.jobs import protocol
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import is_disk_full, store
 from intan_worker import child, processes
@@ -63,7 +63,7 @@ def _run(claim: protocol.Claim, stopping: threading.Event) -> tuple[Message | No
     # A service manager signals every process at once, and the child may be the first to hear.
     if stopping.wait(SIGNAL_SECONDS):
         return None, True
-    return phrases.CRASHED(status=status), False
+    return protocol.CRASHED(status=status), False
 
 
 def _watch(

@@ -3,6 +3,13 @@
 from intan.messages import Refusal, phrase
 
 NOT_FOUND = phrase("not_found", "There is nothing here, or it belongs to a project that you are not in.")
+CROSS_SITE = phrase("cross_site", "The request did not come from this site's own page. Reload and try again.")
+DISK_FULL = phrase(
+    "disk_full", "The server's disk is full, so this was not saved. Free some space and try again."
+)
+SIGN_IN_FIRST = phrase(
+    "sign_in_first", "Sign in, or send a valid API token as `Authorization: Bearer TOKEN`."
+)
 
 
 class Denied(Refusal):

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from intan.messages import Refusal
-from intan_app.work.own_algorithms import matching
+from intan.own_algorithms import matching
 from tests.support import samples
 from tests.support.site import ok
 from tests.support.uploads import class_scores

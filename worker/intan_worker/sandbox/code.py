@@ -15,7 +15,7 @@ import numpy as np
 from intan.messages import Message, Refusal, phrase
 from intan.own_algorithms.exchange import OUTPUT_FILE, SCORES_FILE, Answer, Question
 from intan_app.core.settings import SandboxKind
-from intan_app.work.own_algorithms import phrases
+from intan_app.work.own_algorithms import access as phrases
 from intan_app.work.own_algorithms.archives import unpack
 from intan_app.work.own_algorithms.manifest import Manifest, class_manifest, program_manifest
 from intan_worker.sandbox.box import INSIDE, Box, Unavailable
@@ -31,6 +31,10 @@ SPARE_BYTES = 2**20
 OUT_OF_MEMORY = re.compile(r"MemoryError|Out of memory|Cannot allocate memory|bad_alloc", re.IGNORECASE)
 OUT_OF_REACH = re.compile(r"Permission denied|No such file|Read-only file|name resolution|not implemented")
 
+REACHED_OUT = phrase(
+    "upload_out_of_reach",
+    "{failure} Uploaded code has no network, and no files but its own folder and the installed programs.",
+)
 RAISED = phrase("upload_raised", "{method} failed with {cause}.")
 EXITED = phrase("upload_exited", "{method} exited with status {status}. Expected an answer and status 0.")
 EXITED_SAYING = phrase(
@@ -164,7 +168,7 @@ class Code:
         else:
             exited = EXITED_SAYING if cause else EXITED
             failure = exited(method=self.title, status=ending.status, cause=cause)
-        return phrases.OUT_OF_REACH(failure=failure) if OUT_OF_REACH.search(cause) else failure
+        return REACHED_OUT(failure=failure) if OUT_OF_REACH.search(cause) else failure
 
 
 def _libraries_in(source: Path) -> list[str]:

@@ -37,9 +37,9 @@ def find_sandbox() -> Sandbox:
         except Exception as error:  # Whatever is missing, the worker must start without it.
             faults.append(f"{kind}: {error}")
         else:
-            log.info("Uploaded algorithms run under %s.", kind)
+            log.info("Own algorithms run under %s.", kind)
             return Sandbox(kind)
-    log.warning("Uploaded algorithms are off. %s", "; ".join(faults))
+    log.warning("Own algorithms are off. %s", "; ".join(faults))
     return Sandbox(None, SELF_TEST_FAILED(faults="; ".join(faults)))
 
 

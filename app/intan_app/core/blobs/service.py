@@ -4,6 +4,7 @@ import hashlib
 import io
 from collections.abc import Iterator
 from datetime import timedelta
+from pathlib import PureWindowsPath
 from typing import IO, Any
 
 import numpy as np
@@ -12,11 +13,16 @@ from sqlalchemy import ColumnElement, delete, insert, select
 from sqlalchemy.orm import Session
 
 from intan.evaluation.results import Arrays
+from intan.messages import Refusal, phrase
 from intan_app.core.blobs.models import Blob, Chunk
+from intan_app.core.settings import settings
 from intan_app.core.store.base import now
 
 CHUNK_BYTES = 4 * 2**20
 UNPUBLISHED_GRACE = timedelta(hours=1)
+LONGEST_NAME = 200
+
+EMPTY_UPLOAD = phrase("empty_upload", "The file {name:q} is empty.")
 
 
 def put(db: Session, source: IO[bytes]) -> Blob:
@@ -56,3 +62,15 @@ def sweep(db: Session, among: ColumnElement[bool] | None = None) -> None:
     for blob_id in db.scalars(select(Blob.id).where(among, Blob.unreferenced())).all():
         db.execute(delete(Blob).where(Blob.id == blob_id, Blob.unreferenced()))
         db.commit()
+
+
+def store_upload(db: Session, file: IO[bytes], filename: str | None) -> tuple[Blob, str]:
+    """Keep an uploaded file's bytes, and give its name without any folder. This commits ``db``."""
+    sent = (filename or "").replace("%22", '"')  # As browsers escape a quotation mark in a form.
+    name = "".join(filter(str.isprintable, PureWindowsPath(sent).name))[-LONGEST_NAME:] or "table"
+    size = file.seek(0, 2)
+    if size == 0:
+        raise Refusal(EMPTY_UPLOAD(name=name), "file")
+    settings().limits.check_bytes(size)
+    file.seek(0)
+    return put(db, file), name

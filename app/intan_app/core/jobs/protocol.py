@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 
 CLAIMABLE = (Job.status == "queued") & ~Job.held
 
+CRASHED = phrase("job_crashed", "The process that ran it ended unexpectedly, with status {status:d}.")
 LOST = phrase("job_lost", "Its worker disappeared on every attempt allowed (INTAN_JOB_ATTEMPTS).")
 
 

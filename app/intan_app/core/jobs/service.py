@@ -16,7 +16,9 @@ class JobKind:
     """Named in the ``jobs`` of a feature's declaration."""
 
     name: str
-    work: str  # "<feature>.jobs:function", called with an Assignment in a fresh process.
+    # "<feature>.jobs:function", called with an Assignment in a fresh process.
+    # None for the check of an own algorithm, which the worker's sandbox does itself.
+    work: str | None
     quick: bool = False  # A person is waiting, so it may take a worker's reserved slot.
     # Runs in the transaction that makes it done or failed.
     ended: Callable[[Session, Job], None] | None = None

@@ -15,11 +15,11 @@ from starlette.exceptions import HTTPException
 
 from intan.i18n import say
 from intan.messages import Message, Refusal, phrase
-from intan_app.core import logs, phrases
-from intan_app.core.errors import NOT_FOUND, Denied
+from intan_app.core import logs
+from intan_app.core.errors import DISK_FULL, NOT_FOUND, Denied
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import is_disk_full
-from intan_app.core.validation_phrases import cause_of
+from intan_app.core.validation import FIELD_INVALID, FIELD_UNKNOWN, cause_of
 from intan_app.core.web.addresses import API_PREFIX
 from intan_app.core.web.templating import render
 
@@ -82,8 +82,8 @@ def refusal_of(error: ValidationError | RequestValidationError, within: str = ""
     field = ".".join(str(part) for part in (within, *place) if part != "")
     if not field or (fault["type"] == "json_invalid" and not within):
         return Refusal(UNREADABLE_REQUEST())
-    known = {"missing": FIELD_MISSING, "extra_forbidden": phrases.FIELD_UNKNOWN}
-    return Refusal(known.get(fault["type"], phrases.FIELD_INVALID)(field=field, cause=cause_of(fault)), field)
+    known = {"missing": FIELD_MISSING, "extra_forbidden": FIELD_UNKNOWN}
+    return Refusal(known.get(fault["type"], FIELD_INVALID)(field=field, cause=cause_of(fault)), field)
 
 
 def _from_person(request: Request) -> bool:
@@ -99,7 +99,7 @@ def _diagnose(error: Exception) -> tuple[int, Message, str | None]:
     if isinstance(error, Refusal):
         return error.status if isinstance(error, Denied) else 422, error.message, error.field
     if any(is_disk_full(cause) for cause in (error, error.__cause__) if cause):
-        return 507, phrases.DISK_FULL(), None
+        return 507, DISK_FULL(), None
     if isinstance(error, HTTPException):
         too_large = UPLOAD_TOO_LARGE(limit=settings().max_upload_bytes)
         known = {404: NOT_FOUND(), 405: WRONG_METHOD(), 413: too_large}

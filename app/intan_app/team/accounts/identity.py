@@ -8,8 +8,7 @@ from fastapi.security import HTTPBearer
 from sqlalchemy.orm import Session
 
 from intan.messages import phrase
-from intan_app.core.errors import Forbidden, NotSignedIn
-from intan_app.core.phrases import CROSS_SITE, SIGN_IN_FIRST
+from intan_app.core.errors import CROSS_SITE, SIGN_IN_FIRST, Forbidden, NotSignedIn
 from intan_app.core.settings import settings
 from intan_app.core.web.dependencies import SAFE_METHODS, Db
 from intan_app.team.accounts import service

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from intan.message_view import MessageView
 from intan.messages import phrase
-from intan_app.core.blobs.sent import store_upload
+from intan_app.core.blobs.service import store_upload
 from intan_app.core.errors import Conflict
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended

@@ -17,16 +17,16 @@ from intan_app import features
 from intan_app.core.jobs import wakeup
 from intan_app.core.jobs.embedded import EmbeddedWorker
 from intan_app.core.jobs.models import UNFINISHED, Job
-from intan_app.core.jobs.phrases import CRASHED
+from intan_app.core.jobs.protocol import CRASHED
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
 from intan_app.core.store.schema import ready_store
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Experiment
-from intan_app.work.own_algorithms.models import Upload
+from intan_app.work.own_algorithms.models import OwnAlgorithm
 
-Subject = TypeVar("Subject", Dataset, Experiment, Analysis, Upload)
+Subject = TypeVar("Subject", Dataset, Experiment, Analysis, OwnAlgorithm)
 
 
 @contextmanager
@@ -62,7 +62,11 @@ def finished(title: str, start: Callable[[Session], Subject]) -> int:
         while True:
             with store().reading() as db:
                 subject = db.get_one(type(subject), subject.id)
-                if error := subject.job.error if isinstance(subject, Dataset | Upload) else subject.error:
+                if (
+                    error := subject.job.error
+                    if isinstance(subject, Dataset | OwnAlgorithm)
+                    else subject.error
+                ):
                     raise Refusal(error)
                 if subject.status not in UNFINISHED:
                     return subject.id
@@ -71,7 +75,7 @@ def finished(title: str, start: Callable[[Session], Subject]) -> int:
             time.sleep(0.1)
 
 
-def _jobs_of(subject: Dataset | Upload | Experiment | Analysis) -> list[Job]:
-    if isinstance(subject, Dataset | Upload):
+def _jobs_of(subject: Dataset | OwnAlgorithm | Experiment | Analysis) -> list[Job]:
+    if isinstance(subject, Dataset | OwnAlgorithm):
         return [subject.job]
     return [part.job for part in (subject.runs if isinstance(subject, Experiment) else subject.parts)]

@@ -15,7 +15,7 @@ from intan.i18n import _
 from intan.messages import Refusal, phrase
 from intan.tables.files import readable
 from intan_app.core.blobs.models import Blob
-from intan_app.core.blobs.sent import store_upload
+from intan_app.core.blobs.service import store_upload
 from intan_app.core.store.connection import store
 from intan_app.core.terminal import print_json
 from intan_app.team.projects.models import Project
@@ -35,7 +35,7 @@ from intan_app.work.experiments.models import Experiment
 from intan_app.work.experiments.overview import Overview
 from intan_app.work.experiments.schemas import ExperimentView
 from intan_app.work.own_algorithms import service as uploads
-from intan_app.work.own_algorithms.models import Upload
+from intan_app.work.own_algorithms.models import OwnAlgorithm
 
 CANNOT_WRITE = phrase("cannot_write", "Cannot write {path:q}: its folder does not exist or is read-only.")
 
@@ -103,7 +103,7 @@ class Order:
     def _method(self, db: Session, key: str) -> Step:
         if key not in self._uploads:
             return Step(key)
-        upload = db.get_one(Upload, self._uploads[key])
+        upload = db.get_one(OwnAlgorithm, self._uploads[key])
         return Step(upload.key, upload=upload.description)
 
     def _analyse(self, db: Session, experiment_id: int) -> Analysis:
@@ -115,7 +115,7 @@ class Order:
         return analyses.start(context, run, key, params, user_id=None)
 
 
-def _upload_code(dataset_id: int, path: Path, db: Session) -> Upload:
+def _upload_code(dataset_id: int, path: Path, db: Session) -> OwnAlgorithm:
     with readable(path.expanduser()).open("rb") as file:
         return uploads.add_code(db, db.get_one(Dataset, dataset_id).project_id, None, file, path.name)
 

@@ -1,4 +1,3 @@
-from intan.discovery import modules_in
 from intan.evaluation.advice import default_candidates
 from intan.evaluation.plan import Plan
 from intan.tables.limits import Limits
@@ -9,19 +8,18 @@ from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
 from intan_app.team.projects.models import Project
 from intan_app.views.demo import service
-from intan_app.views.demo.sample import Sample
+from intan_app.views.demo.samples import SAMPLES, Sample
 from intan_app.work.datasets.jobs import map_of, store_table
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments import service as experiments
 
 
 def fill(job: Assignment) -> None:
-    samples = [sample for module in modules_in("intan_app.views.demo.samples") for sample in module.SAMPLES]
-    datasets = [_dataset(job, sample) for sample in samples]
+    datasets = [_dataset(job, sample) for sample in SAMPLES]
     with job.finishing() as db:
         db.add_all(datasets)
         db.flush()
-        for sample, dataset in zip(samples, datasets, strict=True):
+        for sample, dataset in zip(SAMPLES, datasets, strict=True):
             if sample.task and dataset.profile:
                 candidates = sample.candidates or default_candidates(sample.task, dataset.profile.shape)
                 experiments.create(db, None, [dataset], Plan(sample.task), candidates, sample.title)

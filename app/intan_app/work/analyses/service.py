@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from intan.messages import Refusal, phrase
 from intan_app.core.jobs import service as jobs
 from intan_app.core.jobs.models import Job
-from intan_app.core.phrases import FIELD_UNKNOWN
+from intan_app.core.validation import FIELD_UNKNOWN
 from intan_app.work.analyses.kind import AnalysisKind, kinds
 from intan_app.work.analyses.models import Analysis, Part
 from intan_app.work.experiments.context import Context

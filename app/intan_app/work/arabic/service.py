@@ -7,7 +7,7 @@ from intan.i18n import _
 from intan.messages import Refusal, phrase
 from intan.methods.arabic.results import plain
 from intan_app.core.blobs.models import Blob
-from intan_app.core.blobs.sent import store_upload
+from intan_app.core.blobs.service import store_upload
 from intan_app.core.jobs import service as jobs
 from intan_app.work.arabic import fonts
 from intan_app.work.arabic.models import ArabicReading, Sample

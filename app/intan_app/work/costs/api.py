@@ -4,7 +4,7 @@ from fastapi import APIRouter, UploadFile
 from pydantic import BaseModel
 
 from intan.message_view import MessageView
-from intan_app.core.blobs.sent import store_upload
+from intan_app.core.blobs.service import store_upload
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
 from intan_app.team.accounts.identity import CurrentUser

@@ -9,7 +9,7 @@ from intan.tables.export import ExportFormat, table_rows
 from intan.tables.options import DecimalMark, ReadingOptions
 from intan.tables.schema import Preview
 from intan_app.core.blobs import cache
-from intan_app.core.blobs.sent import store_upload
+from intan_app.core.blobs.service import store_upload
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
 from intan_app.core.web.downloads import send_rows
 from intan_app.core.web.problems import refusal_of

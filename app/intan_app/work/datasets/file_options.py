@@ -14,7 +14,7 @@ from intan.messages import Refusal, phrase
 from intan.tables.options import ReadingOptions
 from intan.tables.table import Table
 from intan_app.core.settings import settings
-from intan_app.core.validation_phrases import cause_of
+from intan_app.core.validation import cause_of
 
 SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 

@@ -17,8 +17,8 @@ from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
 from intan_app.work.datasets.service import table_hash
 from intan_app.work.experiments import service, stored
+from intan_app.work.experiments.external import given_answers
 from intan_app.work.experiments.models import Comparison, Experiment, Run
-from intan_app.work.own_algorithms.results import given_answers
 
 LIBRARIES = ("intan", "numpy", "scipy", "scikit-learn", "numba")
 

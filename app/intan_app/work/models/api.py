@@ -11,7 +11,7 @@ from intan.tables.export import ExportFormat
 from intan.tables.options import DecimalMark
 from intan_app.core.blobs import cache
 from intan_app.core.blobs import service as blobs
-from intan_app.core.blobs.sent import store_upload
+from intan_app.core.blobs.service import store_upload
 from intan_app.core.errors import Conflict
 from intan_app.core.web.dependencies import LARGEST_ID, Db, Wait, wait_until_ended
 from intan_app.core.web.downloads import send_rows

@@ -1,4 +1,4 @@
-"""A project's own algorithms, and results that were computed elsewhere."""
+"""A project's own algorithms: their versions, and who may run them."""
 
 from intan_app.core.feature import Feature
 
@@ -7,6 +7,6 @@ FEATURE = Feature(
     tables=["models"],
     api=["api"],
     pages=["pages"],
-    jobs=["service:CHECK", "service:TAKE_RESULTS"],
-    slots=["experiment_more", "project_actions", "run_actions"],
+    jobs=["service:CHECK"],
+    slots=["project_actions", "run_actions"],
 )

@@ -1,4 +1,4 @@
-"""Who may use an upload, and the only way from a key such as "upload:7" to its description."""
+"""Who may use an own algorithm, and the only way from a key such as "upload:7" to its description."""
 
 import re
 from collections.abc import Sequence
@@ -17,11 +17,11 @@ from intan_app.core.jobs import presence
 from intan_app.core.jobs.models import Worker
 from intan_app.team.accounts.models import User
 from intan_app.work.datasets.models import Dataset
-from intan_app.work.own_algorithms import phrases
-from intan_app.work.own_algorithms.models import Upload
+from intan_app.work.own_algorithms.models import OwnAlgorithm
 
 Part = TypeVar("Part", Candidate, Step)
 
+NO_SANDBOX = phrase("upload_no_sandbox", "Uploaded code is off, because the worker has no sandbox. {cause}")
 NOT_ALLOWED = phrase(
     "upload_not_allowed", "Only users whom an administrator has allowed may upload code or run uploaded code."
 )
@@ -30,11 +30,11 @@ NOT_CHECKED = phrase("upload_not_checked", "{method} cannot be used, because it 
 RESULTS_ELSEWHERE = phrase("results_elsewhere", "{method} was computed on other tables.")
 
 
-def in_project(db: Session, project_id: int, id: int) -> Upload:
-    upload = db.get(Upload, id)
-    if upload is None or upload.project_id != project_id or upload.trashed_at:
+def in_project(db: Session, project_id: int, id: int) -> OwnAlgorithm:
+    algorithm = db.get(OwnAlgorithm, id)
+    if algorithm is None or algorithm.project_id != project_id or algorithm.trashed_at:
         raise Refusal(UNKNOWN(key=f"{KEY_PREFIX}{id}"))
-    return upload
+    return algorithm
 
 
 def require_permission(db: Session, user_id: int | None) -> None:
@@ -48,7 +48,7 @@ def sandbox_fault(db: Session) -> Message | None:
     found = [each for each in db.scalars(select(Worker.sandbox).where(presence.is_alive())) if each]
     if not found or any(each.kind for each in found):
         return None
-    return phrases.NO_SANDBOX(cause=found[0].fault)
+    return NO_SANDBOX(cause=found[0].fault)
 
 
 def require_runnable(db: Session, user_id: int | None) -> None:
@@ -76,14 +76,16 @@ def newest_keys(db: Session, project_id: int) -> list[str]:
 
 
 def algorithms(db: Session, project_id: int) -> list[Description]:
-    kept = select(Upload.description).filter_by(project_id=project_id, trashed_at=None)
-    return list(filter(None, db.scalars(kept.where(Upload.kind != "results").order_by(Upload.id.desc()))))
+    kept = select(OwnAlgorithm.description).filter_by(project_id=project_id, trashed_at=None)
+    return list(
+        filter(None, db.scalars(kept.where(OwnAlgorithm.kind != "results").order_by(OwnAlgorithm.id.desc())))
+    )
 
 
 def described(
     db: Session, user_id: int | None, datasets: Sequence[Dataset], candidates: Sequence[Candidate]
 ) -> list[Candidate]:
-    """The candidates with each upload's stored description, in place of any that they came with."""
+    """The candidates with each own algorithm's stored description, in place of any that they came with."""
 
     def part(step: Part, field: str) -> Part:
         try:
@@ -110,11 +112,11 @@ def _described(db: Session, user_id: int | None, datasets: Sequence[Dataset], st
         return replace(step, upload=None)
     if not re.fullmatch(r"[1-9][0-9]{0,8}", number := step.algorithm.removeprefix(KEY_PREFIX)):
         raise Refusal(UNKNOWN(key=step.algorithm[:100]))
-    upload = in_project(db, datasets[0].project_id, int(number))
-    if upload.description is None:
-        raise Refusal(NOT_CHECKED(method=upload.title))
-    if upload.kind != "results":
+    algorithm = in_project(db, datasets[0].project_id, int(number))
+    if algorithm.description is None:
+        raise Refusal(NOT_CHECKED(method=algorithm.title))
+    if algorithm.kind != "results":
         require_runnable(db, user_id)
-    elif upload.dataset_ids != [dataset.id for dataset in datasets]:
-        raise Refusal(RESULTS_ELSEWHERE(method=upload.title))
-    return replace(step, upload=upload.description)
+    elif algorithm.dataset_ids != [dataset.id for dataset in datasets]:
+        raise Refusal(RESULTS_ELSEWHERE(method=algorithm.title))
+    return replace(step, upload=algorithm.description)

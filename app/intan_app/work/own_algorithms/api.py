@@ -13,14 +13,13 @@ from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
 from intan_app.team.projects.service import visible
-from intan_app.work.experiments.api import EditableExperiment
 from intan_app.work.own_algorithms import archives, service
-from intan_app.work.own_algorithms.models import Upload
-from intan_app.work.own_algorithms.schemas import UploadView
+from intan_app.work.own_algorithms.models import OwnAlgorithm
+from intan_app.work.own_algorithms.schemas import OwnAlgorithmView
 
 router = APIRouter(tags=["Own algorithms"])
 
-ViewableUpload = Annotated[Upload, member_access(Upload, "viewer")]
+ViewableAlgorithm = Annotated[OwnAlgorithm, member_access(OwnAlgorithm, "viewer")]
 GivenName = Annotated[
     Name | None, Form(description="By default, the file's. A known name makes a new version.")
 ]
@@ -35,39 +34,28 @@ def upload_algorithm(
     db: Db,
     name: GivenName = None,
     wait: Wait = 0,
-) -> UploadView:
+) -> OwnAlgorithmView:
     """A Python file or a zipped program. It is checked at once on a tiny table."""
-    return get_upload(service.add_code(db, project.id, user.id, file.file, file.filename, name), db, wait)
-
-
-@router.post("/experiments/{id}/results", status_code=201)
-def upload_results(
-    experiment: EditableExperiment,
-    file: UploadFile,
-    user: CurrentUser,
-    db: Db,
-    name: GivenName = None,
-    wait: Wait = 0,
-) -> UploadView:
-    """A table of `id`, `repeat`, `fold`, `class`, or `id`, `cluster`. If it fits, it joins as a method."""
-    return get_upload(service.add_results(db, experiment, user.id, file.file, file.filename, name), db, wait)
+    return get_algorithm(service.add_code(db, project.id, user.id, file.file, file.filename, name), db, wait)
 
 
 @router.get("/projects/{id}/uploads")
-def list_uploads(project: ViewableProject, user: CurrentUser, paging: Paging, db: Db) -> Listing[UploadView]:
-    return paging.list(db, visible(Upload, user, project.id), UploadView.of)
+def list_algorithms(
+    project: ViewableProject, user: CurrentUser, paging: Paging, db: Db
+) -> Listing[OwnAlgorithmView]:
+    return paging.list(db, visible(OwnAlgorithm, user, project.id), OwnAlgorithmView.of)
 
 
 @router.get("/uploads/{id}")
-def get_upload(upload: ViewableUpload, db: Db, wait: Wait = 0) -> UploadView:
-    wait_until_ended(db, upload, wait)
-    return UploadView.of(upload)
+def get_algorithm(algorithm: ViewableAlgorithm, db: Db, wait: Wait = 0) -> OwnAlgorithmView:
+    wait_until_ended(db, algorithm, wait)
+    return OwnAlgorithmView.of(algorithm)
 
 
 @router.get("/uploads/{id}/file", response_class=Response)
-def download_upload(upload: ViewableUpload, db: Db) -> FileResponse:
-    path = cache.path(db, upload.source)
-    return FileResponse(path, filename=upload.filename, media_type="application/octet-stream")
+def download_algorithm(algorithm: ViewableAlgorithm, db: Db) -> FileResponse:
+    path = cache.path(db, algorithm.source)
+    return FileResponse(path, filename=algorithm.filename, media_type="application/octet-stream")
 
 
 @router.get("/examples/{name}", response_class=Response)

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from intan.catalogue.entry import Scaling
 from intan.messages import Message, Refusal, phrase
 from intan.own_algorithms.description import Description, ScoreKind, Setting, SettingKind, UploadTask
-from intan_app.core.validation_phrases import cause_of
+from intan_app.core.validation import cause_of
 from intan_app.core.web.dependencies import NO_NUL
 
 MANIFEST = "intan.toml"

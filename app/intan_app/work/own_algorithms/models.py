@@ -9,10 +9,9 @@ from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Worked
 from intan_app.core.store.base import Json
 from intan_app.team.projects.models import InProject
-from intan_app.work.experiments.models import Experiment
 
 
-class Upload(Worked, InProject):
+class OwnAlgorithm(Worked, InProject):
     """One version of an algorithm, or of results computed elsewhere. Versions share a name.
 
     Its job checks it. Runs keep their own copy of the description, so they outlive it.
@@ -33,7 +32,6 @@ class Upload(Worked, InProject):
     dataset_ids: Mapped[list[int]] = mapped_column(Json(list[int]), default=list)
 
     source: Mapped[Blob] = relationship()
-    experiment: Mapped[Experiment | None] = relationship()
 
     @property
     def key(self) -> str:

@@ -9,9 +9,8 @@ from intan_app.core.web.templating import render
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import ViewableProject
 from intan_app.work.datasets.api import list_datasets
-from intan_app.work.experiments.api import EditableExperiment
 from intan_app.work.own_algorithms import access, api, service
-from intan_app.work.own_algorithms.schemas import UploadView
+from intan_app.work.own_algorithms.schemas import OwnAlgorithmView
 
 router = APIRouter()
 
@@ -19,36 +18,31 @@ TABLES_OFFERED = 8
 
 
 @router.get("/projects/{id}/uploads")
-def uploads(
+def algorithms(
     request: Request, project: ViewableProject, user: CurrentUser, paging: Paging, db: Db
 ) -> HTMLResponse:
     return render(
         request,
-        "own_algorithms/uploads.html",
+        "own_algorithms/algorithms.html",
         project=project,
-        uploads=api.list_uploads(project, user, paging, db),
+        algorithms=api.list_algorithms(project, user, paging, db),
         obstacle=access.obstacle(db, user.id),
         example=(resource("examples") / "centroid.py").read_text("utf-8"),
     )
 
 
 @router.get("/uploads/{id}")
-def upload(request: Request, upload: api.ViewableUpload, user: CurrentUser, db: Db) -> HTMLResponse:
-    tables = list_datasets(upload.project, user, Pager(limit=TABLES_OFFERED), db).items
-    versions = service.versions_of(upload).filter_by(trashed_at=None)
-    source = cache.path(db, upload.source) if upload.kind == "python" else None
+def algorithm(request: Request, algorithm: api.ViewableAlgorithm, user: CurrentUser, db: Db) -> HTMLResponse:
+    tables = list_datasets(algorithm.project, user, Pager(limit=TABLES_OFFERED), db).items
+    versions = service.versions_of(algorithm).filter_by(trashed_at=None)
+    source = cache.path(db, algorithm.source) if algorithm.kind == "python" else None
     return render(
         request,
-        "own_algorithms/upload.html",
-        project=upload.project,
-        upload=UploadView.of(upload),
-        versions=Pager().list(db, versions, UploadView.of).items,
+        "own_algorithms/algorithm.html",
+        project=algorithm.project,
+        algorithm=OwnAlgorithmView.of(algorithm),
+        versions=Pager().list(db, versions, OwnAlgorithmView.of).items,
         tables=[table for table in tables if table.status == "done"],
         obstacle=access.obstacle(db, user.id),
         source=source and source.read_text("utf-8-sig", errors="replace"),
     )
-
-
-@router.get("/experiments/{id}/results")
-def add_results(request: Request, experiment: EditableExperiment) -> HTMLResponse:
-    return render(request, "own_algorithms/results.html", project=experiment.project, experiment=experiment)

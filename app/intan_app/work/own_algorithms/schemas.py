@@ -8,10 +8,10 @@ from intan.message_view import MessageView
 from intan.own_algorithms.description import UploadKind
 from intan_app.core.jobs.models import Status
 from intan_app.work.methods.schemas import MethodView
-from intan_app.work.own_algorithms.models import Upload
+from intan_app.work.own_algorithms.models import OwnAlgorithm
 
 
-class UploadView(BaseModel):
+class OwnAlgorithmView(BaseModel):
     id: int
     project_id: int
     key: str = Field(description="What to give as a candidate's `algorithm` or `selector`.")
@@ -30,22 +30,22 @@ class UploadView(BaseModel):
     method: MethodView | None
 
     @classmethod
-    def of(cls, upload: Upload) -> Self:
+    def of(cls, algorithm: OwnAlgorithm) -> Self:
         return cls(
-            id=upload.id,
-            project_id=upload.project_id,
-            key=upload.key,
-            name=upload.name,
-            version=upload.version,
-            label=say(upload.title),
-            kind=upload.kind,
-            filename=upload.filename,
-            sha256=upload.source.sha256,
-            author=upload.author_name,
-            created_at=upload.created_at,
-            experiment_id=upload.experiment_id,
-            status=upload.status,
-            error=MessageView.maybe(upload.job.error),
-            printed=upload.printed,
-            method=MethodView.of(upload.description.entry) if upload.description else None,
+            id=algorithm.id,
+            project_id=algorithm.project_id,
+            key=algorithm.key,
+            name=algorithm.name,
+            version=algorithm.version,
+            label=say(algorithm.title),
+            kind=algorithm.kind,
+            filename=algorithm.filename,
+            sha256=algorithm.source.sha256,
+            author=algorithm.author_name,
+            created_at=algorithm.created_at,
+            experiment_id=algorithm.experiment_id,
+            status=algorithm.status,
+            error=MessageView.maybe(algorithm.job.error),
+            printed=algorithm.printed,
+            method=MethodView.of(algorithm.description.entry) if algorithm.description else None,
         )

@@ -1,12 +1,14 @@
+from sqlalchemy.orm import Session
+
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal, phrase
 from intan.own_algorithms.description import Description
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
+from intan_app.work.experiments import external
 from intan_app.work.experiments import service as experiments
 from intan_app.work.experiments.models import Experiment
-from intan_app.work.own_algorithms import results
-from intan_app.work.own_algorithms.models import Upload
+from intan_app.work.own_algorithms.models import OwnAlgorithm
 
 EXPERIMENT_GONE = phrase("results_experiment_gone", "The experiment has been deleted.")
 
@@ -14,25 +16,26 @@ EXPERIMENT_GONE = phrase("results_experiment_gone", "The experiment has been del
 def take_results(job: Assignment) -> None:
     """Only a file that fits becomes a candidate, so a slip leaves no failed run in the experiment."""
     with store().reading() as db:
-        upload = Upload.of_job(db, job.job_id)
-        experiment = _experiment_of(upload)
-        columns = results.read_columns(db, upload, experiment)
+        algorithm = OwnAlgorithm.of_job(db, job.job_id)
+        experiment = _experiment_of(db, algorithm)
+        columns = external.read_columns(db, algorithm, experiment)
         for comparison in experiment.comparisons:
             try:
-                results.answers_in(db, columns, comparison)
+                external.answers_in(db, columns, comparison)
             except Refusal as refusal:
                 raise experiments.about(comparison.dataset, refusal, len(experiment.comparisons)) from None
     with job.finishing() as db:
-        upload = Upload.of_job(db, job.job_id)
-        experiment = _experiment_of(upload)
+        algorithm = OwnAlgorithm.of_job(db, job.job_id)
+        experiment = _experiment_of(db, algorithm)
         clustering = experiment.task == "clustering"
-        upload.description = Description(
-            **upload.identity, task="clustering" if clustering else "classification"
+        algorithm.description = Description(
+            **algorithm.identity, task="clustering" if clustering else "classification"
         )
-        experiments.add_candidate(db, experiment, Candidate(upload.key), upload.author_id)
+        experiments.add_candidate(db, experiment, Candidate(algorithm.key), algorithm.author_id)
 
 
-def _experiment_of(upload: Upload) -> Experiment:
-    if upload.experiment is None or upload.experiment.trashed_at:
+def _experiment_of(db: Session, algorithm: OwnAlgorithm) -> Experiment:
+    experiment = db.get(Experiment, algorithm.experiment_id or 0)
+    if experiment is None or experiment.trashed_at:
         raise Refusal(EXPERIMENT_GONE())
-    return upload.experiment
+    return experiment

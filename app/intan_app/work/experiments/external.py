@@ -6,6 +6,8 @@ from sqlalchemy.orm import Session
 
 from intan.arrays import Ints
 from intan.messages import Refusal, phrase
+from intan.own_algorithms import matching
+from intan.own_algorithms.matching import Columns
 from intan.tables.options import ReadingOptions
 from intan.tables.reader import read_plain
 from intan_app.core.blobs import cache
@@ -13,9 +15,8 @@ from intan_app.core.settings import settings
 from intan_app.work.datasets.service import profile_of
 from intan_app.work.experiments import stored
 from intan_app.work.experiments.models import Comparison, Experiment, Run
-from intan_app.work.own_algorithms import access, matching
-from intan_app.work.own_algorithms.matching import Columns
-from intan_app.work.own_algorithms.models import Upload
+from intan_app.work.own_algorithms import access
+from intan_app.work.own_algorithms.models import OwnAlgorithm
 
 NEEDED = {"classification": ["id", "repeat", "fold", "class"], "clustering": ["id", "cluster"]}
 
@@ -30,21 +31,21 @@ TABLES_UNKNOWN = phrase(
 def given_answers(db: Session, run: Run) -> Ints:
     """Matched anew for each run, since a repeat of the experiment may have other splits."""
     assert run.candidate.upload is not None
-    upload = access.in_project(db, run.project_id, run.candidate.upload.id)
-    return answers_in(db, read_columns(db, upload, run.experiment), run.comparison)
+    algorithm = access.in_project(db, run.project_id, run.candidate.upload.id)
+    return answers_in(db, read_columns(db, algorithm, run.experiment), run.comparison)
 
 
-def read_columns(db: Session, upload: Upload, experiment: Experiment) -> Columns:
+def read_columns(db: Session, algorithm: OwnAlgorithm, experiment: Experiment) -> Columns:
     """The needed columns as text. With several tables, "table" holds each row's dataset id."""
     several = len(experiment.comparisons) > 1
     needed = NEEDED[experiment.task] + ["table"] * several
-    path, limits = cache.path(db, upload.source), settings().limits
-    names = [column.name for column in read_plain(path, upload.filename, limits).columns]
+    path, limits = cache.path(db, algorithm.source), settings().limits
+    names = [column.name for column in read_plain(path, algorithm.filename, limits).columns]
     places = {name.lower(): place for place, name in enumerate(names)}
     if missing := [name for name in needed if name not in places]:
         raise Refusal(COLUMNS_MISSING(needed=needed, names=missing))
     as_text = ReadingOptions(types={names[places[name]]: "text" for name in needed})
-    table = read_plain(path, upload.filename, limits, as_text)
+    table = read_plain(path, algorithm.filename, limits, as_text)
     columns = {name: table.cells(places[name]) for name in needed}
     return columns | {"table": _dataset_ids(columns["table"], experiment)} if several else columns
 

@@ -1,1 +1,0 @@
-"""Each module has a tuple `SAMPLES` of `intan_app.views.demo.sample.Sample`."""

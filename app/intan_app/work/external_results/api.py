@@ -1,0 +1,25 @@
+from fastapi import APIRouter, UploadFile
+
+from intan_app.core.web.dependencies import Db, Wait
+from intan_app.team.accounts.identity import CurrentUser
+from intan_app.work.experiments.api import EditableExperiment
+from intan_app.work.external_results import service
+from intan_app.work.own_algorithms.api import GivenName, get_algorithm
+from intan_app.work.own_algorithms.schemas import OwnAlgorithmView
+
+router = APIRouter(tags=["Own algorithms"])
+
+
+@router.post("/experiments/{id}/results", status_code=201)
+def upload_results(
+    experiment: EditableExperiment,
+    file: UploadFile,
+    user: CurrentUser,
+    db: Db,
+    name: GivenName = None,
+    wait: Wait = 0,
+) -> OwnAlgorithmView:
+    """A table of `id`, `repeat`, `fold`, `class`, or `id`, `cluster`. If it fits, it joins as a method."""
+    return get_algorithm(
+        service.add_results(db, experiment, user.id, file.file, file.filename, name), db, wait
+    )

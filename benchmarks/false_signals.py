@@ -11,7 +11,7 @@ from intan.data import Data
 from intan.evaluation.checks import prepared
 from intan.evaluation.plan import Candidate, Plan, Step
 from intan.evaluation.results import Result
-from intan.tasks.classification import task
+from intan.tasks.classification.task import CLASSIFICATION
 
 TABLES_OF_EACH_KIND = 50
 CANDIDATES = [
@@ -40,12 +40,12 @@ def table(sizes: tuple[int, ...], features: int, copies: int, apart: float, seed
 
 
 def judged(data: Data, plan: Plan) -> Counter[str]:
-    splits = task.split(data, plan)
+    splits = CLASSIFICATION.split(data, plan)
     results = [
-        Result(number, candidate, task.run(data, plan, splits, candidate, lambda done, total: None))
-        for number, candidate in enumerate(prepared(plan, CANDIDATES, [data.shape]))
+        Result(number, candidate, CLASSIFICATION.run(data, plan, splits, candidate))
+        for number, candidate in enumerate(prepared(CLASSIFICATION, plan, CANDIDATES, [data.meta]))
     ]
-    kind = task.conclude(data, plan, splits, results).verdict.kind
+    kind = CLASSIFICATION.conclude(data, plan, splits, results).verdict.kind
     *methods, baseline = (result.outcome.arrays["fold_balanced_accuracy"] for result in results)
     naive = any(own.mean() > baseline.mean() and ttest_rel(own, baseline).pvalue < 0.05 for own in methods)
     return Counter([kind, "naive"] if naive else [kind])

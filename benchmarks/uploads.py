@@ -18,10 +18,10 @@ from intan import catalogue
 from intan.arrays import Floats, Ints
 from intan.data import Data
 from intan.evaluation.plan import Candidate, Plan
-from intan.evaluation.results import Splits
+from intan.evaluation.splits import Splits
 from intan.own_algorithms.description import Description
 from intan.own_algorithms.exchange import RUNNER
-from intan.tasks.classification import task
+from intan.tasks.classification.task import CLASSIFICATION
 from intan_worker.sandbox.box import configured_limits
 from intan_worker.sandbox.code import Code
 
@@ -44,7 +44,7 @@ def built_in(estimator: str, upload: Description) -> Candidate:
 
 
 def run(data: Data, splits: Splits, candidate: Candidate) -> Ints:
-    return task.run(data, PLAN, splits, candidate, lambda done, total: None).arrays["predicted"]
+    return CLASSIFICATION.run(data, PLAN, splits, candidate).arrays["predicted"]
 
 
 def run_uploaded(kind: str, source: str, data: Data, splits: Splits, upload: Description) -> Ints:
@@ -68,7 +68,7 @@ def main() -> None:
     for name, source, estimator, shape in CASES:
         X, y = make_classification(*shape, random_state=0)
         data = Data(X, [f"x{each}" for each in range(shape[1])], y=y, classes=["a", "b"])
-        splits, scores = task.split(data, PLAN), "probabilities" if source is LOGISTIC else "none"
+        splits, scores = CLASSIFICATION.split(data, PLAN), "probabilities" if source is LOGISTIC else "none"
         upload = Description(
             id=1, name=name, version=1, sha256="", kind="python", task=PLAN.task, scores=scores
         )

@@ -2,13 +2,33 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Literal
 
 import numpy as np
 
 from intan.arrays import Floats, Ints, Mask
-from intan.catalogue import MetaFeatures
 
 UNLABELLED = -1
+
+
+@dataclass(frozen=True)
+class MetaFeatures:
+    """What advice and size checks may know about a table."""
+
+    rows: int
+    features: int
+    class_sizes: Mapping[str, int] = field(default_factory=dict)
+    categorical: int = 0
+    gaps: int = 0
+    unlabelled: int = 0
+    groups: int | None = None
+    source: Literal["table", "recordings", "pictures"] = "table"
+    timed: bool = False  # It has a time column.
+    pixels: bool = False  # Every feature is a picture's pixel, so all share one unit.
+
+    @property
+    def wide(self) -> bool:
+        return self.features > max(self.rows, 100)
 
 
 @dataclass(frozen=True)
@@ -33,8 +53,13 @@ class Data:
         units = np.arange(len(self.X)) if self.groups is None else self.groups
         return np.isin(units, units[rows])
 
+    def training_rows(self, test: Ints) -> Ints:
+        """All that may train a method tested on these rows: none of their groups, none of a test table."""
+        barred = self.akin_to(test)
+        return np.flatnonzero(~barred if self.test is None else ~barred & ~self.test)
+
     @property
-    def shape(self) -> MetaFeatures:
+    def meta(self) -> MetaFeatures:
         labels = np.empty(0, dtype=np.intp) if self.y is None else self.y
         sizes = np.bincount(labels[labels != UNLABELLED], minlength=len(self.classes))
         return MetaFeatures(

@@ -9,9 +9,9 @@ from sklearn.datasets import load_iris, make_blobs
 from sklearn.metrics import silhouette_score
 
 from intan.data import Data
+from intan.evaluation.maps import make_map
 from intan.messages import Refusal
 from intan.methods.maps.plane import thinned
-from intan.methods.maps.projections import make_map
 
 
 def table(X, **rest):

@@ -1,8 +1,8 @@
 import numpy as np
 
 from intan.data import Data
+from intan.evaluation.maps import with_maps
 from intan.methods.explanations import ChosenFeatures, Prototypes
-from intan.methods.maps.prototypes import with_maps
 
 
 def test_prototypes_are_mapped_in_the_chosen_features_and_survive_thinning():

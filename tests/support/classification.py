@@ -7,8 +7,9 @@ import numpy as np
 from intan.data import Data
 from intan.evaluation.checks import prepared
 from intan.evaluation.plan import Candidate, Plan
-from intan.evaluation.results import Conclusion, Result, Splits
-from intan.tasks.classification import task
+from intan.evaluation.results import Conclusion, Result
+from intan.evaluation.splits import Splits
+from intan.tasks.classification.task import CLASSIFICATION
 
 
 def data_of(X, y, **rest):
@@ -30,7 +31,7 @@ def plan_of(**settings):
 
 
 def run(data, plan, candidate, splits=None):
-    return task.run(data, plan, splits or task.split(data, plan), candidate, lambda done, total: None)
+    return CLASSIFICATION.run(data, plan, splits or CLASSIFICATION.split(data, plan), candidate)
 
 
 @dataclass
@@ -51,7 +52,7 @@ class Compared:
 def compare(data, *candidates, plan=None):
     plan = plan or plan_of()
     given = [Candidate(each) if isinstance(each, str) else each for each in candidates]
-    checked = prepared(plan, given, [data.shape])
-    splits = task.split(data, plan)
+    checked = prepared(CLASSIFICATION, plan, given, [data.meta])
+    splits = CLASSIFICATION.split(data, plan)
     results = [Result(at, each, run(data, plan, each, splits)) for at, each in enumerate(checked)]
-    return Compared(splits, results, task.conclude(data, plan, splits, results))
+    return Compared(splits, results, CLASSIFICATION.conclude(data, plan, splits, results))

@@ -11,7 +11,7 @@ import numba
 from sklearn.utils import check_array
 
 from intan import catalogue
-from intan.discovery import modules_in
+from intan.tasks import TASKS
 from intan_app import features
 from intan_app.core.feature import installed
 from intan_app.core.store.base import warm_up_models
@@ -24,7 +24,7 @@ warm_up_models()
 for kind in installed.job_kinds.values():
     if kind.work:
         resolve_name(kind.work)
-modules_in("intan.tasks", "*/task.py")
+ENGINES = [task.engine for task in TASKS.values()]
 for entry in catalogue.entries():
     if entry.estimator.startswith(("intan.", "sklearn.")):
         entry.load()

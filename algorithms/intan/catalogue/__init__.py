@@ -6,7 +6,7 @@ from functools import cache
 from importlib.metadata import entry_points
 from typing import Any
 
-from intan.catalogue.entry import Entry, MetaFeatures, Role
+from intan.catalogue.entry import Entry, Role
 from intan.catalogue.families import (
     baselines,
     budget,
@@ -22,6 +22,7 @@ from intan.catalogue.families import (
     spsa,
     taxonomy,
 )
+from intan.data import MetaFeatures
 from intan.messages import Refusal, phrase
 
 __all__ = ["Entry", "MetaFeatures", "create", "entries", "get"]

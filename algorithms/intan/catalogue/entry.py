@@ -7,6 +7,7 @@ from pkgutil import resolve_name
 from typing import Any, Literal
 
 from intan.catalogue.parameters import Parameter
+from intan.data import MetaFeatures
 from intan.messages import Message, Phrase, Refusal, phrase
 
 Role = Literal["classification", "clustering", "selection", "imputation"]
@@ -41,26 +42,6 @@ Capability = Literal[
     "sequences",  # Works on each row's recording, not on its features.
     "times",  # An imputer that takes each row's object and time, as ``groups`` and ``times``.
 ]
-
-
-@dataclass(frozen=True)
-class MetaFeatures:
-    """What advice and size checks may know about a table."""
-
-    rows: int
-    features: int
-    class_sizes: Mapping[str, int] = field(default_factory=dict)
-    categorical: int = 0
-    gaps: int = 0
-    unlabelled: int = 0
-    groups: int | None = None
-    source: Literal["table", "recordings", "pictures"] = "table"
-    timed: bool = False  # It has a time column.
-    pixels: bool = False  # Every feature is a picture's pixel, so all share one unit.
-
-    @property
-    def wide(self) -> bool:
-        return self.features > max(self.rows, 100)
 
 
 def _never(meta: MetaFeatures) -> None:

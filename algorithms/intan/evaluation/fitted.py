@@ -1,6 +1,7 @@
 """A candidate fitted on a whole table, ready for new objects. This is what a downloaded model holds."""
 
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -13,10 +14,6 @@ from intan.arrays import Floats, Ints
 from intan.data import Data
 from intan.evaluation.pipeline import transformed
 from intan.evaluation.plan import Candidate
-from intan.tasks.classification.design import Design
-from intan.tasks.classification.reliability import Reliability
-from intan.tasks.classification.training import answer, train
-from intan.tasks.clustering.fitting import prepare
 
 
 @dataclass(frozen=True)
@@ -34,40 +31,25 @@ def by_group(decisions: Decisions, groups: Ints) -> tuple[Ints, Floats]:
 
 
 @dataclass(frozen=True)
-class FittedModel:
+class FittedModel(ABC):
+    """A task adds its kind of prediction."""
+
     candidate: Candidate
     pipeline: Pipeline
     feature_names: list[str]
     levels: dict[str, list[str]]
-    classes: list[str]  # Empty for a clustering.
     rows: Ints  # Those of the table that it was fitted on.
-    reliability: Reliability | None = None
+    classes: list[str] = field(default_factory=list)  # Those that it answers with, if any.
 
     @classmethod
-    def classifier(cls, candidate: Candidate, design: Design, reliability: Reliability) -> Self:
-        trained = train(candidate, design.data, design.plan, design.final_rows, expect_gaps=True)
-        model = cls._of(candidate, trained.pipeline, design.data, trained.rows)
-        return replace(model, classes=list(design.data.classes), reliability=reliability)
-
-    @classmethod
-    def clusterer(cls, candidate: Candidate, data: Data, seed: int) -> Self:
-        pipeline = prepare(candidate, data, seed, expect_gaps=True).pipeline()
-        return cls._of(candidate, pipeline, data, np.arange(len(data.X)))
-
-    @classmethod
-    def _of(cls, candidate: Candidate, pipeline: Pipeline, data: Data, rows: Ints) -> Self:
+    def of(cls, candidate: Candidate, pipeline: Pipeline, data: Data, rows: Ints, **more: Any) -> Self:
         levels = {data.feature_names[feature]: list(names) for feature, names in data.levels.items()}
-        return cls(candidate, pipeline, list(data.feature_names), levels, [], rows)
+        return cls(candidate, pipeline, list(data.feature_names), levels, rows, **more)
 
     def decide(self, X: Any) -> Decisions:
         """For rows laid out and coded as the training table's were."""
         method, X = self.pipeline[-1], transformed(self.pipeline.steps[:-1], X)
-        if self.reliability:
-            labels, scores = answer(self.pipeline[-1:], self.candidate, X, len(self.classes))
-            reliability = self.reliability.of(labels, scores)
-        else:
-            labels = method.predict(X)
-            reliability = method.confidence(X) if hasattr(method, "confidence") else np.full(len(X), np.nan)
+        labels, reliability = self._decided(X)
         stolps = (
             self.rows[np.column_stack(method.nearest_stolps(X))]
             if hasattr(method, "nearest_stolps")
@@ -80,10 +62,13 @@ class FittedModel:
         columns = [self._coded(table[name], name) for name in self.feature_names]
         return pd.DataFrame(self.named(self.decide(np.column_stack(columns))), index=table.index)
 
+    @abstractmethod
+    def _decided(self, X: Any) -> tuple[Ints, Floats]:
+        """The method's answers for prepared rows, and how sure each is."""
+
+    @abstractmethod
     def named(self, decisions: Decisions) -> dict[str, NDArray[Any]]:
-        if self.classes:
-            return {"class": np.array(self.classes)[decisions.labels], "reliability": decisions.reliability}
-        return {"cluster": decisions.labels + 1, "confidence": decisions.reliability}
+        """The columns of a prediction, under their public names."""
 
     def _coded(self, column: pd.Series, name: str) -> Floats:
         if name not in self.levels:

@@ -6,14 +6,12 @@ from itertools import combinations
 import numpy as np
 
 from intan.arrays import Floats, Mask
-from intan.evaluation.measures import MEASURES, MEASURES_OF
 from intan.evaluation.plan import Candidate, Plan
-from intan.evaluation.results import Duel, Score, Summary, TablesConclusion, Verdict
+from intan.evaluation.results import Duel, Measure, Score, Summary, TablesConclusion, Verdict
+from intan.evaluation.task import Task
 from intan.messages import Message, counted, phrase
 from intan.statistics.corrected import SIGNIFICANT
 from intan.statistics.ranks import cliques, friedman_p, ranks_within_tables, tables_needed, wilcoxon_holm
-from intan.tasks.classification.measure_phrases import signal_measure
-from intan.tasks.imputation.phrases import ONLY_THE_MEDIAN
 
 Summaries = Sequence[Sequence[Summary | None]]
 
@@ -44,20 +42,24 @@ RANKED_LAST = counted(
 
 
 def conclude_many(
-    plan: Plan, candidates: Sequence[Candidate], summaries: Summaries, chances: Sequence[float | None] = ()
+    task: Task,
+    plan: Plan,
+    candidates: Sequence[Candidate],
+    summaries: Summaries,
+    chances: Sequence[float | None] = (),
 ) -> TablesConclusion:
     """``summaries[table][candidate]`` is ``None`` for a failed run, which ranks last on that table.
 
     The baseline is not ranked: being last everywhere, it would make the others seem to differ.
-    Gap fillers must beat each table's score in ``chances``: in a skewed column any mean beats the median.
+    A task with ``only_baseline`` must beat each table's score in ``chances`` instead.
     """
-    measure = MEASURES[plan.measure or next(iter(MEASURES_OF[plan.task]))]
+    measure = task.measure(plan.measure)
     is_baseline = [each.entry.is_baseline for each in candidates]
     baseline = is_baseline.index(True) if any(is_baseline) else None
     methods = [at for at, plain in enumerate(is_baseline) if not plain]
-    if plan.task == "imputation" and baseline is not None:
+    if task.only_baseline and baseline is not None:
         if not methods:
-            return TablesConclusion(Verdict("descriptive", [ONLY_THE_MEDIAN()]), measure.key)
+            return TablesConclusion(Verdict("descriptive", [task.only_baseline()]), measure.key)
         summaries = [
             [*row[:baseline], Summary({measure.key: Score(chance)}), *row[baseline + 1 :]]
             for row, chance in zip(summaries, chances, strict=True)
@@ -66,7 +68,7 @@ def conclude_many(
     if not summaries:
         return TablesConclusion(Verdict("descriptive", [NO_SCORES(measure=measure.name)]), measure.key)
 
-    scores, failed = _scores(summaries, measure.key, baseline)
+    scores, failed = _scores(summaries, measure, baseline)
     ranks = ranks_within_tables(np.where(failed, -np.inf, scores)[:, methods])
     order = np.argsort(ranks.mean(axis=0), kind="stable")
     ranking, ranks = [methods[at] for at in order], ranks[:, order]
@@ -90,7 +92,9 @@ def conclude_many(
     # Leaving one out tips the majority against the row that is left out, so that noise would beat it.
     elif plan.protocol.startswith("leave_one") or (baseline is None and not pairs):
         verdict = Verdict("descriptive", [lead, *rivals])
-    elif baseline is not None and not _any_signal(summaries, measure.key, ranking, baseline):
+    elif baseline is not None and not _any_signal(
+        summaries, task.measure(measure.signal_key), ranking, baseline
+    ):
         verdict = Verdict("no_signal", [NO_SIGNAL(count=len(ranks))])
     else:
         rest: list[Message] = rivals or [BEATS_GUESSING()]
@@ -112,10 +116,10 @@ def _mean(summary: Summary | None, key: str) -> float | None:
     return summary.scores[key].mean if summary and key in summary.scores else None
 
 
-def _scores(summaries: Summaries, key: str, baseline: int | None) -> tuple[Floats, Mask]:
+def _scores(summaries: Summaries, measure: Measure, baseline: int | None) -> tuple[Floats, Mask]:
     """Higher is better. A missing score becomes the baseline's or, without one, the table's worst."""
-    scores = MEASURES[key].sign * np.array(
-        [[_mean(each, key) for each in row] for row in summaries], dtype=float
+    scores = measure.sign * np.array(
+        [[_mean(each, measure.key) for each in row] for row in summaries], dtype=float
     )
     failed, stand_in = np.isnan(scores), np.fmin.reduce(scores, axis=1)
     if baseline is not None:
@@ -128,7 +132,7 @@ def _duel(first: int, second: int, lead: Floats, p: float) -> Duel:
     return Duel(first, second, wins, ties, losses, None if np.isnan(p) else float(p))
 
 
-def _any_signal(summaries: Summaries, key: str, methods: Sequence[int], baseline: int) -> bool:
-    scores, failed = _scores(summaries, signal_measure(key), baseline)
+def _any_signal(summaries: Summaries, measure: Measure, methods: Sequence[int], baseline: int) -> bool:
+    scores, failed = _scores(summaries, measure, baseline)
     scores = scores[~failed[:, baseline]]
     return bool(wilcoxon_holm([scores[:, method] - scores[:, baseline] for method in methods])[1].any())

@@ -25,8 +25,8 @@ from intan.methods.preparation.steps import (
     Without,
 )
 from intan.methods.preparation.terms import encoded_columns, indicators
-from intan.tasks.clustering.categories import set_aside
 
+FEWEST_NUMBERS = 2
 DEFAULT_FILLER = Step("median")
 Steps = list[tuple[str, Any]]
 
@@ -54,7 +54,7 @@ def fit_pipeline(
 
 def usable_rows(candidate: Candidate, data: Data, rows: Ints) -> Ints:
     """A classifier sees rows without a class only if it can learn from them."""
-    if candidate.entry.task != "classification" or "unlabelled" in candidate.entry.capabilities:
+    if data.y is None or "unlabelled" in candidate.entry.capabilities:
         return rows
     return rows[data.labels[rows] != UNLABELLED]
 
@@ -99,9 +99,9 @@ def fit_preparation(
 
 
 def fit_method(candidate: Candidate, data: Data, rows: Ints, seed: int, steps: Steps, X: Any) -> Any:
-    """The method alone, fitted on what ``fit_preparation`` gave. A clusterer never sees the classes."""
+    """The method alone, fitted on what ``fit_preparation`` gave. A clusterer's ``data`` has no classes."""
     method = _estimator(candidate, data, seed, _input_features(data, steps))
-    y = data.labels[rows] if candidate.entry.task == "classification" else None
+    y = None if data.y is None else data.y[rows]
     method.fit(X, y, **_groups(candidate, data, rows))
     return method
 
@@ -159,6 +159,16 @@ def _preparation(candidate: Candidate, data: Data, seed: int, expect_gaps: bool)
         steps.append(("scale", RankScaler() if scaling == "rank" else LinearScaler(scaling)))
     if candidate.selector:
         steps.append(("select", _estimator(candidate.selector, data, seed, features)))
-    elif set_aside(data, candidate):
+    elif data.y is None and set_aside(data, candidate):
         steps.append(("select", Without(tuple(flags.tolist()))))
     return steps
+
+
+def set_aside(data: Data, candidate: Candidate) -> list[int]:
+    """The categories that a clusterer is spared, unless it asks for them or the table has little else.
+
+    Rows that differ in a category always have a gap between them, however small its weight. So a column such
+    as sex or region would multiply the number of clusters, and make groups of one cloud.
+    """
+    enough = data.X.shape[1] - len(data.levels) >= max(len(data.levels), FEWEST_NUMBERS)
+    return sorted(data.levels) if enough and not candidate.categories else []

@@ -6,9 +6,9 @@ from typing import Any, Literal, Self
 
 from intan import catalogue
 from intan.catalogue.entry import Scaling
-from intan.catalogue.parameters import Parameter
+from intan.catalogue.parameters import Choice, Integer, Number, Parameter
 from intan.evaluation import titles
-from intan.messages import VERBATIM, Message, phrase
+from intan.messages import N_, VERBATIM, Message, phrase
 from intan.own_algorithms.description import Description
 
 TaskName = Literal["classification", "clustering", "imputation"]
@@ -50,6 +50,10 @@ class Step:
     upload: Description | None = None
 
     @property
+    def in_catalogue(self) -> bool:
+        return self.upload is None
+
+    @property
     def entry(self) -> catalogue.Entry:
         return self.upload.entry if self.upload else catalogue.get(self.algorithm)
 
@@ -84,6 +88,10 @@ class Candidate:
     tune: bool | dict[str, Values] = False  # Chosen in each training fold; true is the ready search space.
     swept: tuple[str, ...] = ()  # The parameters of the sweep that this candidate came from.
     upload: Description | None = None  # Filled in by the server when ``algorithm`` names an upload.
+
+    @property
+    def in_catalogue(self) -> bool:
+        return self.upload is None
 
     @property
     def entry(self) -> catalogue.Entry:
@@ -148,3 +156,55 @@ class Candidate:
         rest = {name.removeprefix(OF_SELECTOR): value for name, value in values.items() if name not in own}
         selector = self.selector and replace(self.selector, params=self.selector.params | rest)
         return replace(self, params=self.params | own, selector=selector)
+
+
+PROTOCOLS: dict[Validation, str] = {
+    "kfold": N_("Repeated k-fold"),
+    "halves": N_("Repeated random halves"),
+    "leave_one_out": N_("Leave one out"),
+    "leave_one_group_out": N_("Leave one group out"),
+    "test_table": N_("Separate test table"),
+}
+PLAN_PARAMETERS = (
+    Choice(
+        name="protocol",
+        title=N_("Validation"),
+        help=N_(
+            "How rows are held out for testing. Only k-fold and halves can show a difference to be real."
+        ),
+        default=Plan.protocol,
+        choices={str(key): title for key, title in PROTOCOLS.items()},
+    ),
+    Integer(
+        name="folds",
+        title=N_("Folds"),
+        help=N_("The rows are dealt into this many parts, and each part is tested once."),
+        default=Plan.folds,
+        low=2,
+        high=100,
+    ),
+    Integer(
+        name="repeats",
+        title=N_("Repeats"),
+        help=N_("How many times the rows are dealt anew. More is steadier and slower."),
+        default=Plan.repeats,
+        low=1,
+        high=100,
+    ),
+    Integer(
+        name="seed",
+        title=N_("Seed"),
+        help=N_("The same seed gives the same splits and the same results."),
+        default=Plan.seed,
+        low=0,
+        high=2**31 - 1,
+    ),
+    Number(
+        name="equivalence",
+        title=N_("Negligible difference"),
+        help=N_("Methods whose scores differ by less than this count as equivalent."),
+        default=Plan.equivalence,
+        low=0,
+        high=0.5,
+    ),
+)

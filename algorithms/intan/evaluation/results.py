@@ -1,29 +1,21 @@
 """What an evaluation gives back. Everything but the arrays is plain enough to store as JSON."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from numpy.typing import NDArray
 
 from intan.evaluation.plan import Candidate
-from intan.messages import Message, phrase
+from intan.messages import Message, counted, phrase
 from intan.methods.explanations import Explanation
 
 Arrays = Mapping[str, NDArray[Any]]
 
 
-@dataclass(frozen=True)
-class Splits:
-    """What every candidate of an experiment meets on one table."""
-
-    arrays: Arrays = field(default_factory=dict)
-    notices: Sequence[Message] = ()
-
-
 @dataclass(frozen=True, kw_only=True)
 class Measure:
-    """What a key of ``Summary.scores`` means. A task lists its own in ``<task>/measure_phrases.py``."""
+    """What a key of ``Summary.scores`` means. A task declares its own."""
 
     key: str
     title: str
@@ -32,6 +24,8 @@ class Measure:
     higher_is_better: bool = True
     low: float = 0.0
     high: float | None = 1.0
+    # What compares methods with the baseline when this ranks them, if a tossed coin would win by this one.
+    against_guessing: str | None = None
 
     def __post_init__(self) -> None:
         phrase(self.name.code, self.in_sentence or self.title)
@@ -41,9 +35,17 @@ class Measure:
         return Message(f"measure.{self.key}")
 
     @property
+    def signal_key(self) -> str:
+        return self.against_guessing or self.key
+
+    @property
     def sign(self) -> int:
         """What to multiply by so that higher is better."""
         return 1 if self.higher_is_better else -1
+
+
+def by_key(*measures: Measure) -> dict[str, Measure]:
+    return {measure.key: measure for measure in measures}
 
 
 @dataclass(frozen=True)
@@ -69,7 +71,7 @@ class Summary:
 
 @dataclass(frozen=True)
 class Outcome:
-    """One candidate on one table."""
+    """One candidate on one table, or on one of its splits."""
 
     summary: Summary
     arrays: Arrays  # Out-of-fold predictions or cluster labels, from which all scores derive.
@@ -125,3 +127,17 @@ class TablesConclusion:
     friedman_p: float | None = None
     # First and last places in ``ranking`` of the runs that no test tells apart; ``None`` with too few tables.
     cliques: Sequence[tuple[int, int]] | None = None
+
+
+LEFT_OUT = counted(
+    "verdict_left_out",
+    "{methods} did not finish and is not part of this comparison.",
+    "{methods} did not finish and are not part of this comparison.",
+)
+
+
+def noting_failures(verdict: Verdict, failed: Sequence[Candidate]) -> Verdict:
+    if not failed:
+        return verdict
+    note = LEFT_OUT(methods=[candidate.title for candidate in failed], count=len(failed))
+    return replace(verdict, sentences=[*verdict.sentences, note])

@@ -1,13 +1,99 @@
-"""From the candidates that a sweep became back to the sweep."""
+"""The parameter values that a sweep or a tuning goes through, and the way from its points back to it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
+from itertools import groupby, product
 from math import prod
 from typing import Any
 
-from intan.evaluation.essence import essence
-from intan.evaluation.plan import OF_SELECTOR, Candidate
+import numpy as np
+
+from intan.catalogue.parameters import Integer, Number, Parameter
+from intan.evaluation import titles
+from intan.evaluation.plan import OF_SELECTOR, Candidate, Range, Values
+from intan.messages import Refusal, phrase
+
+MOST_COMBINATIONS = 200
+
+NO_VALUES = phrase("no_values_to_try", "Give at least one value of {name:q} to try.")
+RANGE_OF_WORDS = phrase("range_of_words", "{name:q} is not a number, so give a list of values, not a range.")
+BAD_RANGE = phrase(
+    "bad_range", "The range of {name:q} must run from a lower to a higher value in 2 to {limit} steps."
+)
+LOG_RANGE_FROM_ZERO = phrase("log_range_from_zero", "A logarithmic range of {name:q} must start above zero.")
+TOO_MANY_COMBINATIONS = phrase(
+    "too_many_combinations",
+    "These values make {found} combinations, and the limit is {limit}. Try fewer values.",
+)
+
+
+def search_space(candidate: Candidate) -> dict[str, Values]:
+    """What is tuned. The ready search space leaves alone a parameter that the user moved off its default."""
+    if not isinstance(candidate.tune, bool):
+        return candidate.tune
+    if not candidate.tune:
+        return {}
+    ready = dict(candidate.entry.search_space)
+    if candidate.selector:
+        ready |= {
+            OF_SELECTOR + name: values for name, values in candidate.selector.entry.search_space.items()
+        }
+    return {
+        name: list(values)
+        for name, values in ready.items()
+        if name not in candidate.swept and candidate.value(name) == candidate.parameter(name).default
+    }
+
+
+def combinations(candidate: Candidate, space: Mapping[str, Values]) -> list[dict[str, Any]]:
+    """Every combination, with checked values. An empty space has one: change nothing."""
+    listed = {}
+    for name, values in space.items():
+        try:
+            listed[name] = _listed(candidate.parameter(name), values)
+        except Refusal as refusal:
+            raise Refusal(refusal.message, name) from None
+    if (count := prod(map(len, listed.values()))) > MOST_COMBINATIONS:
+        raise Refusal(TOO_MANY_COMBINATIONS(found=count, limit=MOST_COMBINATIONS))
+    return [dict(zip(listed, values, strict=True)) for values in product(*listed.values())]
+
+
+def tuning_grid(candidate: Candidate) -> list[dict[str, Any]]:
+    return combinations(candidate, search_space(candidate))
+
+
+def _listed(parameter: Parameter, values: Values) -> list[Any]:
+    given = _spread(parameter, values) if isinstance(values, Range) else values
+    if not given:
+        raise Refusal(NO_VALUES(name=parameter.name))
+    if len(given) > MOST_COMBINATIONS:
+        raise Refusal(TOO_MANY_COMBINATIONS(found=len(given), limit=MOST_COMBINATIONS))
+    checked = [parameter.checked(value) for value in given]
+    return [value for position, value in enumerate(checked) if value not in checked[:position]]
+
+
+def _spread(parameter: Parameter, span: Range) -> list[float]:
+    if not isinstance(parameter, Number):
+        raise Refusal(RANGE_OF_WORDS(name=parameter.name))
+    low, high = parameter.checked(span.low), parameter.checked(span.high)
+    if not (low < high and 2 <= span.steps <= MOST_COMBINATIONS):
+        raise Refusal(BAD_RANGE(name=parameter.name, limit=MOST_COMBINATIONS))
+    if span.log and low <= 0:
+        raise Refusal(LOG_RANGE_FROM_ZERO(name=parameter.name))
+    inner = (np.geomspace if span.log else np.linspace)(low, high, span.steps)[1:-1].tolist()
+    tidy = [round(value) if isinstance(parameter, Integer) else float(f"{value:.4g}") for value in inner]
+    return [low, *(min(max(value, low), high) for value in tidy), high]
+
+
+def canonical(candidate: Candidate) -> str:
+    """Equal for candidates that differ only in whether defaults are spelt out."""
+    steps = [
+        step and (step.algorithm, titles.unset(step.entry) | step.params)
+        for step in (candidate, candidate.imputer, candidate.selector)
+    ]
+    switches = (candidate.log, candidate.standardise_rows, candidate.categories)
+    preparation = (candidate.scaling or candidate.default_scaling, *switches)
+    return repr((steps, preparation, candidate.label, search_space(candidate)))
 
 
 def without(candidate: Candidate, names: Sequence[str]) -> Candidate:
@@ -43,7 +129,7 @@ def families(candidates: Sequence[Candidate]) -> list[tuple[tuple[str, ...], lis
     """Each sweep's parameters, and the positions of all candidates that differ from it only in those."""
 
     def key(candidate: Candidate, names: tuple[str, ...]) -> tuple[tuple[str, ...], str]:
-        return names, essence(without(candidate, names))
+        return names, canonical(without(candidate, names))
 
     found: dict[tuple[tuple[str, ...], str], list[int]] = {
         key(each, each.swept): [] for each in candidates if each.swept

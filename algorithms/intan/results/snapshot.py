@@ -10,7 +10,8 @@ from functools import cached_property
 from typing import Any, Literal
 
 from intan.evaluation.plan import Candidate, Plan
-from intan.evaluation.results import Arrays, Conclusion, Splits, Summary, Verdict
+from intan.evaluation.results import Arrays, Conclusion, Summary, Verdict
+from intan.evaluation.splits import Splits
 from intan.messages import Message
 from intan.methods.explanations import Explanation
 from intan.tables.schema import TableProfile

@@ -7,9 +7,9 @@ from intan.messages import Refusal
 from intan.methods.budget import selector
 from intan.methods.budget.purchase import Solution
 from intan.methods.budget.solvers import solve_exactly
-from intan.methods.budget.sweep import sweep
-from intan.tasks.classification.design import Design
+from intan.tasks.classification.budgets import sweep
 from intan.tasks.classification.splits import split
+from intan.tasks.classification.task import CLASSIFICATION
 
 Y = np.repeat([0, 1], 30)
 X = np.random.default_rng(0).normal(size=(60, 3)) + Y[:, None] * [0, 1.5, 6]
@@ -19,8 +19,8 @@ COSTS = [{"feature": name, "cost": cost} for name, cost in {"noise": 1, "weak": 
 
 def answer(data=DATA, steps=20, **params):
     plan = Plan("classification", folds=3, repeats=1)
-    design = Design.of(data, plan, split(data, plan))
-    return sweep(design, Candidate("rms_rule", selector=Step("budget", params)), steps)
+    resampling = CLASSIFICATION.resampling(data, plan, split(data, plan))
+    return sweep(resampling, Candidate("rms_rule", selector=Step("budget", params)), steps)
 
 
 def test_each_budget_buys_the_best_that_it_can_afford():

@@ -8,11 +8,11 @@ from intan.data import Data
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal
 from intan.methods.cluster_count.indices import vote
-from intan.methods.cluster_count.of_table import how_many_groups
 from intan.methods.cluster_count.recommendation import recommend
 from intan.methods.cluster_count.report import CountReport
 from intan.methods.cluster_count.structure import Gaps, find_gaps
 from intan.methods.cluster_count.study import count_groups
+from intan.tasks.clustering.fitting import how_many_groups
 
 
 def asked(X, algorithm="kmeans"):

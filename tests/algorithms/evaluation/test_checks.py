@@ -8,13 +8,14 @@ from intan.evaluation.checks import prepared
 from intan.evaluation.plan import Candidate, Plan, Range, Step
 from intan.evaluation.sweeps import families, folded
 from intan.messages import Refusal
+from intan.tasks import TASKS
 
 PLAN = Plan("classification")
 SHAPE = MetaFeatures(rows=50, features=4, class_sizes={"ill": 20, "well": 30})
 
 
 def titles(*candidates, plan=PLAN):
-    return [str(each.title) for each in prepared(plan, candidates, [SHAPE])]
+    return [str(each.title) for each in prepared(TASKS[plan.task], plan, candidates, [SHAPE])]
 
 
 def test_the_baseline_is_added_and_spelt_out_defaults_are_repeats():
@@ -49,16 +50,18 @@ def test_titles_tell_candidates_of_one_method_apart():
 def test_a_sweep_gives_a_candidate_for_each_combination():
     sweep = {"C": Range(0.01, 1, 3, log=True), "selector.n_features": Range(1, 2, 5)}
 
-    found = prepared(PLAN, [Candidate("logistic", selector=Step("anova"), sweep=sweep)], [SHAPE])
+    found = prepared(
+        TASKS[PLAN.task], PLAN, [Candidate("logistic", selector=Step("anova"), sweep=sweep)], [SHAPE]
+    )
 
     points = [(each.params["C"], each.selector.params["n_features"]) for each in found[:-1]]
     assert points == [(0.01, 1), (0.01, 2), (0.1, 1), (0.1, 2), (1, 1), (1, 2)]
-    assert prepared(PLAN, found, [SHAPE]) == found
+    assert prepared(TASKS[PLAN.task], PLAN, found, [SHAPE]) == found
 
 
 def test_the_points_of_a_sweep_fold_back_into_it():
     swept = Candidate("logistic", selector=Step("anova"), sweep={"C": [1, 2], "selector.n_features": [3, 4]})
-    points = prepared(PLAN, [swept, Candidate("knn")], [SHAPE])
+    points = prepared(TASKS[PLAN.task], PLAN, [swept, Candidate("knn")], [SHAPE])
 
     assert folded(points)[:2] == [swept, Candidate("knn")]
     assert folded(points[1:]) == points[1:]
@@ -98,7 +101,7 @@ def test_tuning_leaves_a_typed_value_alone():
 )
 def test_a_wrong_candidate_is_refused_at_its_field(candidate, field, cause):
     with pytest.raises(Refusal, match=cause) as caught:
-        prepared(PLAN, [Candidate("knn"), candidate], [SHAPE])
+        prepared(TASKS[PLAN.task], PLAN, [Candidate("knn"), candidate], [SHAPE])
 
     assert caught.value.field == f"candidates.1.{field}"
 
@@ -120,12 +123,19 @@ def test_a_wrong_candidate_is_refused_at_its_field(candidate, field, cause):
 )
 def test_a_comparison_that_cannot_work_is_refused_with_the_remedy(sizes, settings, cause):
     with pytest.raises(Refusal, match=cause):
-        prepared(Plan("classification", **settings), [Candidate("linear_svm")], [MetaFeatures(50, 4, sizes)])
+        prepared(
+            TASKS["classification"],
+            Plan("classification", **settings),
+            [Candidate("linear_svm")],
+            [MetaFeatures(50, 4, sizes)],
+        )
 
 
 def test_classes_never_steer_a_clustering():
     with pytest.raises(Refusal, match="only with classification"):
-        prepared(Plan("clustering"), [Candidate("kmeans", selector=Step("anova"))], [SHAPE])
+        prepared(
+            TASKS["clustering"], Plan("clustering"), [Candidate("kmeans", selector=Step("anova"))], [SHAPE]
+        )
 
 
 def test_what_the_web_process_uses_loads_no_heavy_library():

@@ -5,22 +5,21 @@ from sklearn.datasets import make_blobs
 
 from intan import catalogue
 from intan.data import Data
-from intan.evaluation.fitted import FittedModel
 from intan.evaluation.plan import Candidate, Plan, Step
-from intan.tasks.classification.design import Design
-from intan.tasks.classification.reliability import Reliability
-from intan.tasks.classification.splits import split
+from intan.tasks.classification.model import Classifier, Reliability
+from intan.tasks.classification.training import train
+from intan.tasks.clustering.fitting import Clusterer, prepare
 
 X, y = make_blobs(60, n_features=4, random_state=0)
 DATA = Data(X, list("abcd"), y=y, classes=list("pqr"))
-PLAN = Plan("classification")
+PLAN, ROWS = Plan("classification"), np.arange(60)
 STEPS = {"selection": "selector", "imputation": "imputer"}
 CANDIDATES = {
     entry.key: Candidate("logistic", **{STEPS[entry.task]: Step(entry.key)})
     if entry.task in STEPS
     else Candidate(entry.key)
     for entry in catalogue.entries()
-    if not entry.objection(DATA.shape) and (entry.task != "clustering" or "new_objects" in entry.capabilities)
+    if not entry.objection(DATA.meta) and (entry.task != "clustering" or "new_objects" in entry.capabilities)
 }
 
 
@@ -28,9 +27,13 @@ CANDIDATES = {
 @pytest.mark.parametrize("candidate", CANDIDATES.values(), ids=CANDIDATES)
 def test_every_method_answers_the_same_after_saving_and_loading(candidate):
     if candidate.entry.task == "clustering":
-        model = FittedModel.clusterer(candidate, DATA, seed=0)
+        pipeline = prepare(candidate, DATA, 0, expect_gaps=True).pipeline()
+        model = Clusterer.of(candidate, pipeline, DATA, ROWS)
     else:
-        model = FittedModel.classifier(candidate, Design.of(DATA, PLAN, split(DATA, PLAN)), Reliability(3, 0))
+        pipeline = train(candidate, DATA, PLAN, ROWS, expect_gaps=True).pipeline
+        model = Classifier.of(
+            candidate, pipeline, DATA, ROWS, classes=DATA.classes, reliability=Reliability(3, 0)
+        )
     new = X[:20] + 0.1
     new[0, 0] = np.nan
     saved = skops.io.dumps(model)

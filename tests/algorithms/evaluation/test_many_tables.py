@@ -4,13 +4,16 @@ import pytest
 from intan.evaluation.many_tables import conclude_many
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.results import Score, Summary
+from intan.tasks import TASKS
 
 CANDIDATES = [Candidate(key) for key in ("knn", "logistic", "linear_svm", "majority")]
 
 
 def concluded(scores, key="balanced_accuracy", **settings):
     summaries = [[None if np.isnan(each) else Summary({key: Score(each)}) for each in row] for row in scores]
-    return conclude_many(Plan("classification", measure=key, **settings), CANDIDATES, summaries)
+    return conclude_many(
+        TASKS["classification"], Plan("classification", measure=key, **settings), CANDIDATES, summaries
+    )
 
 
 def around(means, tables=10):
@@ -64,6 +67,12 @@ def test_gap_fillers_must_beat_a_typical_value_and_the_median_is_not_ranked(erro
     errors = [(error + (-1) ** table * 0.01, 1.2) for table in range(10)]
     summaries = [[Summary({"rmse": Score(each)}) for each in row] for row in errors]
 
-    found = conclude_many(Plan("imputation"), [Candidate("zet"), Candidate("median")], summaries, [1.0] * 10)
+    found = conclude_many(
+        TASKS["imputation"],
+        Plan("imputation"),
+        [Candidate("zet"), Candidate("median")],
+        summaries,
+        [1.0] * 10,
+    )
 
     assert (found.verdict.kind, found.ranking) == (kind, [0])

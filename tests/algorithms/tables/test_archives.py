@@ -14,6 +14,7 @@ from intan.evaluation.plan import Candidate, Plan
 from intan.tables.limits import Limits
 from intan.tables.media.layout import layout_of
 from intan.tables.options import RowFilter
+from intan.tasks import TASKS
 from tests.support.media import clip, clips, drawing, drawings, saved, zipped
 from tests.support.tables import read, refusal
 
@@ -244,4 +245,6 @@ def test_pixels_are_left_unscaled_unless_the_user_asks(features, scalings):
     shape = read_zip(drawings(), picture_features=features).profile.shape
     asked = [Candidate("knn"), Candidate("knn", scaling="standard")]
 
-    assert [each.scaling for each in prepared(Plan("classification"), asked, [shape])] == scalings
+    assert [
+        each.scaling for each in prepared(TASKS["classification"], Plan("classification"), asked, [shape])
+    ] == scalings

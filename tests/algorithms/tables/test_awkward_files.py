@@ -53,7 +53,7 @@ def test_is_read_right_with_no_options(name):
         profile.target,
         profile.classes,
     ) == EXPECTED[name]
-    assert table.data().shape == profile.shape
+    assert table.data().meta == profile.shape
 
 
 @pytest.mark.parametrize("name", EXPECTED)

@@ -287,7 +287,7 @@ def test_any_text_is_read_or_refused(pieces):
     except Refusal as refused:
         message = refused.message
     else:
-        assert table.data().shape == table.profile.shape
+        assert table.data().meta == table.profile.shape
         assert len(cells(table)) == table.profile.width
         message = None
     assert message is None or str(message) != message.code

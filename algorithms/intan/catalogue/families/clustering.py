@@ -1,8 +1,9 @@
 """Standard clustering methods from scikit-learn."""
 
 from intan.catalogue.common import n_clusters
-from intan.catalogue.entry import Entry, MetaFeatures
+from intan.catalogue.entry import Entry
 from intan.catalogue.parameters import Choice, Integer
+from intan.data import MetaFeatures
 from intan.messages import N_
 
 GIVEN_COUNT = n_clusters(can_find=False)

@@ -11,8 +11,9 @@ from intan.catalogue.common import (
     SEARCH_ROWS,
     STOLP_ROWS,
 )
-from intan.catalogue.entry import Entry, MetaFeatures
+from intan.catalogue.entry import Entry
 from intan.catalogue.parameters import Choice, Integer, Number
+from intan.data import MetaFeatures
 from intan.messages import N_
 
 THRESHOLD = Number(

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from intan.catalogue.entry import Entry, MetaFeatures
+from intan.catalogue.entry import Entry
 from intan.catalogue.parameters import Choice, Integer
+from intan.data import MetaFeatures
 from intan.messages import N_, phrase
 
 MANY_MISSING = 300_000  # Beyond this, a method that works cell by cell takes minutes.

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from intan.catalogue.common import STOLP_ROWS
-from intan.catalogue.entry import Entry, MetaFeatures
+from intan.catalogue.entry import Entry
 from intan.catalogue.parameters import Integer, Number
+from intan.data import MetaFeatures
 from intan.messages import N_
 
 

@@ -91,7 +91,7 @@ class RivalClassifier(ClassifierMixin, BaseEstimator):
 
 
 class StolpClassifier(RivalClassifier):
-    """Answers by the nearest of a few training objects, the stolps.
+    """Predictions by the nearest of a few training objects, the stolps.
 
     Attributes
     ----------

@@ -8,14 +8,16 @@ import numpy as np
 from intan.arrays import Ints
 from intan.data import UNLABELLED, Data
 from intan.evaluation.plan import Candidate, Plan
-from intan.evaluation.results import Score, Splits
+from intan.evaluation.results import Score
+from intan.evaluation.splits import Splits
 from intan.messages import Refusal
 from intan.notices import collected_notices
 from intan.statistics.permutation import shuffled_classes
-from intan.tasks.classification.cross_validation import cross_validate, with_interval
-from intan.tasks.classification.design import Design
+from intan.tasks.classification.comparison import with_interval
+from intan.tasks.classification.cross_validation import cross_validate
 from intan.tasks.classification.findings import LearningPoint
 from intan.tasks.classification.splits import split
+from intan.tasks.classification.task import CLASSIFICATION
 
 FEWEST_PER_CLASS = 2
 
@@ -24,13 +26,13 @@ def shuffled_score(
     data: Data, plan: Plan, splits: Splits, candidates: Sequence[Candidate], number: int
 ) -> float:
     """The winner's score when the whole experiment, splitting included, is run on shuffle ``number``."""
-    real = Design.of(data, plan, splits)
+    real = CLASSIFICATION.resampling(data, plan, splits)
     shuffled = replace(real.data, y=shuffled_labels(real.data, np.random.default_rng([plan.seed, number])))
-    design = Design.of(shuffled, real.plan, split(shuffled, real.plan))
-    key, sign = design.measure.key, design.measure.sign
+    resampling = CLASSIFICATION.resampling(shuffled, real.plan, split(shuffled, real.plan))
+    key, sign = resampling.measure.key, resampling.measure.sign
     with collected_notices():
         means = [
-            cross_validate(design, candidate).fold_scores(design, key)[key].mean()
+            cross_validate(resampling, candidate).fold_scores(resampling, key)[key].mean()
             for candidate in candidates
             if not candidate.entry.is_baseline
         ]
@@ -52,27 +54,26 @@ def learning_point(
     data: Data, plan: Plan, splits: Splits, candidate: Candidate, share: float
 ) -> LearningPoint:
     """The score on the stored test rows after training on ``share`` of each training fold."""
-    design = Design.of(data, plan, splits)
-    key = design.measure.key
-    sizes = []
-
-    def thin(repeat: int, rows: Ints) -> Ints:
-        kept = _part(design.data, rows, share, np.random.default_rng([plan.seed, repeat]))
-        sizes.append((data.labels[kept] != UNLABELLED).sum())
-        return kept
-
+    resampling = CLASSIFICATION.resampling(data, plan, splits)
+    key = resampling.measure.key
+    thinned = [
+        replace(each, train=_part(resampling.data, each.train, share, [plan.seed, each.repeat]))
+        for each in resampling
+    ]
+    sizes = [(data.labels[each.train] != UNLABELLED).sum() for each in thinned]
+    resampling = replace(resampling, splits=Splits.of(resampling.data, thinned))
     try:
         with collected_notices():
-            scores = cross_validate(design, candidate, thin=thin).fold_scores(design, key)[key]
+            scores = cross_validate(resampling, candidate).fold_scores(resampling, key)[key]
     except Refusal as refusal:  # A method may need more rows than the smallest shares leave it.
         return LearningPoint(float(np.mean(sizes)), Score(None, undefined=refusal.message))
-    return LearningPoint(float(np.mean(sizes)), with_interval(design, design.measure, scores))
+    return LearningPoint(float(np.mean(sizes)), with_interval(resampling, resampling.measure, scores))
 
 
-def _part(data: Data, rows: Ints, share: float, random: np.random.Generator) -> Ints:
+def _part(data: Data, rows: Ints, share: float, seed: Sequence[int]) -> Ints:
     """Whole groups, in one random order for all shares, so that a larger part holds every smaller one."""
     units = np.arange(len(data.X)) if data.groups is None else np.unique(data.groups, return_inverse=True)[1]
-    turn, labels = random.permutation(units.max() + 1)[units[rows]], data.labels[rows]
+    turn, labels = np.random.default_rng(seed).permutation(units.max() + 1)[units[rows]], data.labels[rows]
     kept = []
     for label in np.unique(labels[labels != UNLABELLED]):
         turns = np.unique(turn[labels == label])

@@ -1,21 +1,25 @@
-"""The only loop that fits a candidate for a score."""
+"""Fit a candidate on one split, and lay the splits' predictions side by side."""
 
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
 from intan.arrays import Floats, Ints
+from intan.evaluation import sweeps
+from intan.evaluation.explain import explanations
 from intan.evaluation.pipeline import inputs
 from intan.evaluation.plan import Candidate
-from intan.evaluation.results import Measure, Score
+from intan.evaluation.resampling import Resampling
+from intan.evaluation.results import Outcome, Summary
+from intan.evaluation.splits import NEVER_TESTED
 from intan.messages import Refusal, phrase
-from intan.statistics.corrected import estimate
-from intan.tasks.classification.design import NEVER_TESTED, Design
-from intan.tasks.classification.scoring import Answers
-from intan.tasks.classification.training import Trained, answer, train
+from intan.methods.explanations import ChosenFeatures, Prototypes, selection
+from intan.notices import Progress, collected_notices, notify
+from intan.tasks.classification.scoring import Predictions
+from intan.tasks.classification.training import predict, train
 
 FOLD_FAILED = phrase("fold_failed", "Fitting failed on split {number} of {total}: {cause}")
 
@@ -26,55 +30,75 @@ class OutOfFold:
 
     predicted: Ints  # Repeats × rows; -1 where a row is not tested.
     scores: Floats | None = None  # Repeats × rows × classes.
-    fit_seconds: list[float] = field(default_factory=list)
 
-    def answers(self, design: Design, repeat: Any, rows: Ints, weights: Floats | None = None) -> Answers:
+    @classmethod
+    def of(cls, resampling: Resampling, folds: Sequence[Outcome]) -> Self:
+        predicted = np.full(resampling.fold.shape, NEVER_TESTED)
+        scored = "scores" in folds[0].arrays
+        scores = np.zeros((*predicted.shape, len(resampling.data.classes))) if scored else None
+        for (repeat, test), fold in zip(resampling.test_sets, folds, strict=True):
+            predicted[repeat, test] = fold.arrays["predicted"]
+            if scores is not None:
+                scores[repeat, test] = fold.arrays["scores"]
+        return cls(predicted, scores)
+
+    def predictions(
+        self, resampling: Resampling, repeat: Any, rows: Ints, weights: Floats | None = None
+    ) -> Predictions:
         scores = None if self.scores is None else self.scores[repeat, rows]
-        truth, classes = design.data.labels[rows], len(design.data.classes)
-        return Answers(truth, self.predicted[repeat, rows], scores, classes, design.positive, weights)
+        truth, classes = resampling.data.labels[rows], len(resampling.data.classes)
+        return Predictions(truth, self.predicted[repeat, rows], scores, classes, resampling.positive, weights)
 
-    def fold_scores(self, design: Design, *keys: str) -> dict[str, Floats]:
-        blocks = [self.answers(design, repeat, rows) for repeat, rows in design.blocks]
+    def fold_scores(self, resampling: Resampling, *keys: str) -> dict[str, Floats]:
+        blocks = [self.predictions(resampling, repeat, rows) for repeat, rows in resampling.blocks]
         return {key: np.concatenate([block.measured(key) for block in blocks]) for key in keys}
 
 
-def cross_validate(
-    design: Design,
-    candidate: Candidate,
-    after_fit: Callable[[Trained], None] = lambda trained: None,
-    thin: Callable[[int, Ints], Ints] = lambda repeat, rows: rows,
-) -> OutOfFold:
-    """Train and test on every split. One failure fails all: a mean over the survivors would flatter.
-
-    ``thin`` may take training rows away, for a learning curve.
-    """
-    data, classes = design.data, len(design.data.classes)
-    found = OutOfFold(np.full(design.fold.shape, NEVER_TESTED))
-    for number, (repeat, training, test) in enumerate(design.train_test(), 1):
-        started = time.perf_counter()
+def fit_fold(
+    resampling: Resampling, candidate: Candidate, number: int, progress: Progress = lambda done, total: None
+) -> Outcome:
+    """The arrays are ``predicted`` and ``scores`` of the test rows, and what is worth keeping of the fit."""
+    data, split = resampling.data, resampling.split(number)
+    started = time.perf_counter()
+    with collected_notices() as notices:
         try:
-            trained = train(candidate, data, design.plan, thin(repeat, training))
-            found.fit_seconds.append(time.perf_counter() - started)
-            predicted, scores = answer(trained.pipeline, candidate, inputs(candidate, data, test), classes)
+            trained = train(candidate, data, resampling.plan, split.train)
+            seconds = time.perf_counter() - started
+            test = inputs(candidate, data, split.test)
+            predicted, scores = predict(trained.pipeline, candidate, test, len(data.classes))
         except Refusal:
             raise
         except ValueError as error:
-            failed = FOLD_FAILED(number=number, total=design.fits, cause=str(error)[:500])
+            failed = FOLD_FAILED(number=number + 1, total=resampling.fits, cause=str(error)[:500])
             raise Refusal(failed) from error
-        found.fit_seconds[-1] += getattr(trained.pipeline[-1], "sandbox_seconds_", 0)  # It fits when asked.
-        found.predicted[repeat, test] = predicted
-        if scores is not None:
-            if found.scores is None:
-                found.scores = np.zeros((*design.fold.shape, classes))
-            found.scores[repeat, test] = scores
-        after_fit(trained)
-    return found
+        found = explanations(trained.pipeline, data, trained.rows, weights=False)
+        explains = number == 0 and bool(found or explanations(trained.pipeline, data, trained.rows))
+    arrays = {"predicted": predicted, "explains": np.array(explains)}
+    if scores is not None:
+        arrays["scores"] = scores
+    chosen = selection(found)
+    if leading := chosen or next((each for each in found if isinstance(each, ChosenFeatures)), None):
+        arrays["leading"] = np.array(leading.features, dtype=np.intp)  # The chosen, else the weightiest.
+    if trained.settings:
+        arrays["tuned"] = np.array(sweeps.tuning_grid(candidate).index(trained.settings))
+    progress(1, 1)
+    summary = Summary(
+        {},
+        notices,
+        features_used=None if chosen is None else len(chosen.features),
+        model_size=next((len(each.rows) for each in found if isinstance(each, Prototypes)), None),
+        fit_seconds=seconds + getattr(trained.pipeline[-1], "sandbox_seconds_", 0),  # That fits when asked.
+    )
+    return Outcome(summary, arrays)
 
 
-def with_interval(design: Design, measure: Measure, fold_scores: Floats) -> Score:
-    mean = float(fold_scores.mean())
-    if design.pooled:
-        return Score(mean)
-    margin = float(np.nan_to_num(estimate(fold_scores, design.folds, design.least_spread(measure)).margin))
-    low, high = np.clip([mean - margin, mean + margin], measure.low, measure.high).tolist()
-    return Score(mean, low, high)
+def cross_validate(resampling: Resampling, candidate: Candidate) -> OutOfFold:
+    """One failure fails all: a mean over the survivors would flatter."""
+    folds = [fit_fold(resampling, candidate, number) for number in range(resampling.fits)]
+    for notice in (notice for fold in folds for notice in fold.summary.notices):
+        notify(notice)
+    return OutOfFold.of(resampling, folds)
+
+
+def out_of_fold(outcome: Outcome) -> OutOfFold:
+    return OutOfFold(outcome.arrays["predicted"], outcome.arrays.get("scores"))

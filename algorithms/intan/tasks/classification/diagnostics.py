@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from intan.arrays import Floats
+from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result
 from intan.statistics.stability import selection_stability
-from intan.tasks.classification.design import Design
+from intan.tasks.classification.cross_validation import out_of_fold
 from intan.tasks.classification.findings import (
     Calibration,
     ClassScores,
@@ -16,7 +17,6 @@ from intan.tasks.classification.findings import (
     FeatureChoice,
     HardObject,
 )
-from intan.tasks.classification.outcomes import out_of_fold
 
 GRID = np.linspace(0, 1, 101)
 MOST_CURVE_SPLITS = 25
@@ -26,15 +26,17 @@ MOST_LISTED = 50
 BINS = 10
 
 
-def curves(design: Design, result: Result) -> Curves | None:
+def curves(resampling: Resampling, result: Result) -> Curves | None:
     """Averaged over splits, not pooled: scores of different fits need not be on one scale."""
     if "fold_roc_auc" not in result.outcome.arrays:
         return None
     found = out_of_fold(result.outcome)
-    cells = len(design.blocks[0][1]) * len(design.data.classes)
+    cells = len(resampling.blocks[0][1]) * len(resampling.data.classes)
     rocs, precisions = [], []
-    for repeat, rows in design.blocks[: np.clip(MOST_CURVE_CELLS // cells, design.folds, MOST_CURVE_SPLITS)]:
-        answers = found.answers(design, repeat, rows)
+    for repeat, rows in resampling.blocks[
+        : np.clip(MOST_CURVE_CELLS // cells, resampling.folds, MOST_CURVE_SPLITS)
+    ]:
+        answers = found.predictions(resampling, repeat, rows)
         for label in answers.targets:
             hits, alarms = (np.r_[0, each.cumsum()] for each in answers.by_threshold(label))
             recall = hits / hits[-1]
@@ -44,14 +46,20 @@ def curves(design: Design, result: Result) -> Curves | None:
     return Curves(result.run_id, _short(np.mean(rocs, axis=0)), _short(np.mean(precisions, axis=0)))
 
 
-def calibration(design: Design, result: Result) -> Calibration | None:
+def calibration(resampling: Resampling, result: Result) -> Calibration | None:
     if "fold_log_loss" not in result.outcome.arrays:
         return None
-    scores, truth = result.outcome.arrays["scores"][:, design.tested], design.data.labels[design.tested]
-    if design.positive is None:
+    scores, truth = (
+        result.outcome.arrays["scores"][:, resampling.tested],
+        resampling.data.labels[resampling.tested],
+    )
+    if resampling.positive is None:
         stated, held = scores.max(axis=2), scores.argmax(axis=2) == truth
     else:
-        stated, held = scores[..., design.positive], np.tile(truth == design.positive, (len(scores), 1))
+        stated, held = (
+            scores[..., resampling.positive],
+            np.tile(truth == resampling.positive, (len(scores), 1)),
+        )
     bins = np.minimum((stated * BINS).astype(int), BINS - 1).ravel()
     counts = np.bincount(bins)
     means = (np.bincount(bins, each.ravel())[counts > 0] / counts[counts > 0] for each in (stated, held))
@@ -60,9 +68,9 @@ def calibration(design: Design, result: Result) -> Calibration | None:
     )
 
 
-def confusion(design: Design, result: Result) -> Confusion:
-    predicted, size = result.outcome.arrays["predicted"][:, design.tested], len(design.data.classes)
-    truth = design.data.labels[design.tested]
+def confusion(resampling: Resampling, result: Result) -> Confusion:
+    predicted, size = result.outcome.arrays["predicted"][:, resampling.tested], len(resampling.data.classes)
+    truth = resampling.data.labels[resampling.tested]
     members = np.bincount(truth, minlength=size)
     answers = np.bincount(predicted.ravel(), minlength=size) / len(predicted)
     hits = np.bincount(predicted[predicted == truth], minlength=size) / len(predicted)
@@ -76,17 +84,17 @@ def confusion(design: Design, result: Result) -> Confusion:
     return Confusion(result.run_id, list(map(_short, cells.reshape(size, size))), classes)
 
 
-def hard_objects(design: Design, results: Sequence[Result]) -> list[HardObject]:
+def hard_objects(resampling: Resampling, results: Sequence[Result]) -> list[HardObject]:
     """Those that most answers get wrong. ``results`` begin with the leader."""
     if not results:
         return []
-    predicted = np.array([result.outcome.arrays["predicted"][:, design.tested] for result in results])
-    truth = design.data.labels[design.tested]
+    predicted = np.array([result.outcome.arrays["predicted"][:, resampling.tested] for result in results])
+    truth = resampling.data.labels[resampling.tested]
     wrong = predicted != truth
     shares = wrong.mean(axis=(0, 1))
     return [
         HardObject(
-            row=int(design.tested[at]),
+            row=int(resampling.tested[at]),
             label=int(truth[at]),
             mistaken_for=int(np.bincount(predicted[..., at][wrong[..., at]]).argmax()),
             wrong_share=float(shares[at]),
@@ -105,8 +113,8 @@ def feature_shares(result: Result, width: int) -> Floats | None:
     return np.bincount(arrays["chosen"], minlength=width) / len(arrays["chosen_counts"])
 
 
-def feature_choice(design: Design, result: Result) -> FeatureChoice | None:
-    names = design.data.feature_names
+def feature_choice(resampling: Resampling, result: Result) -> FeatureChoice | None:
+    names = resampling.data.feature_names
     if (shares := feature_shares(result, len(names))) is None:
         return None
     ever = int(np.count_nonzero(shares))

@@ -11,7 +11,7 @@ FROM_SCORES = ("roc_auc", "average_precision", "log_loss")
 
 
 @dataclass(frozen=True)
-class Answers:
+class Predictions:
     """What a classifier said about some objects."""
 
     truth: Ints

@@ -1,4 +1,4 @@
-"""Which rows are tested when. ``Splits.arrays["fold"]`` (repeats × rows) holds each row's fold, or -1."""
+"""Which rows are tested when: stratified, with whole groups."""
 
 from dataclasses import replace
 
@@ -7,12 +7,11 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from intan.arrays import Ints
 from intan.data import UNLABELLED, Data
-from intan.evaluation.checks import CLASS_TOO_SMALL, MOST_LEFT_OUT, TOO_MANY_FITS
 from intan.evaluation.plan import Plan
-from intan.evaluation.results import Splits
+from intan.evaluation.splits import NEVER_TESTED, Splits, held_out_in_turn
 from intan.messages import Message, Refusal, counted, phrase
 from intan.tasks.classification.copies import groups_of_copies, groups_of_twins
-from intan.tasks.classification.design import NEVER_TESTED, positive_class
+from intan.tasks.classification.task import CLASS_TOO_SMALL, MOST_LEFT_OUT, TOO_MANY_FITS
 
 TRIES = 20
 MANY_GROUPS = 300  # Past this, scikit-learn's careful balancing takes seconds and gains nothing.
@@ -36,7 +35,7 @@ CLASS_IN_ONE_GROUP = phrase(
     "Class {name:q} occurs in only one group, so it cannot be both learnt and tested. "
     "Merge it with another class, drop it, or choose another group column.",
 )
-CANNOT_DEAL = phrase(
+CANNOT_SPLIT = phrase(
     "cannot_deal_groups",
     "The groups cannot be dealt into folds that each hold every class. "
     "Leave one group out at a time instead, or merge the rare classes.",
@@ -88,12 +87,20 @@ def split(data: Data, plan: Plan) -> Splits:
         fold = _test_table(data, notices)
     else:
         rows = np.flatnonzero(data.labels != UNLABELLED)
-        dealt = _held_out_in_turn(data, plan, rows, notices)
-        fold = np.full((len(dealt), len(data.X)), NEVER_TESTED)
-        fold[:, rows] = dealt
+        partitions = _partitions(data, plan, rows, notices)
+        fold = np.full((len(partitions), len(data.X)), NEVER_TESTED)
+        fold[:, rows] = partitions
     positive = positive_class(data, plan)
-    arrays = {"fold": fold, "positive": np.array([] if positive is None else [positive], dtype=np.intp)}
-    return Splits(arrays if data.groups is None else arrays | {"groups": data.groups}, notices)
+    positives = np.array([] if positive is None else [positive], dtype=np.intp)
+    return Splits.of(data, held_out_in_turn(data, fold), notices, positive=positives)
+
+
+def positive_class(data: Data, plan: Plan) -> int | None:
+    """The chosen class or else the rarer of two, as a disease or a defect usually is."""
+    if plan.positive_class is not None:
+        return list(data.classes).index(plan.positive_class)
+    present, sizes = np.unique(data.labels[data.labels != UNLABELLED], return_counts=True)
+    return int(present[0 if sizes[0] < sizes[1] else 1]) if len(present) == 2 else None
 
 
 def units_by_class(labels: Ints, groups: Ints | None) -> Ints:
@@ -101,7 +108,7 @@ def units_by_class(labels: Ints, groups: Ints | None) -> Ints:
     return np.bincount(labels if groups is None else np.unique(np.c_[labels, groups], axis=0)[:, 0])
 
 
-def deal(labels: Ints, groups: Ints | None, folds: int, repeats: int, seed: int) -> Ints | None:
+def stratified_folds(labels: Ints, groups: Ints | None, folds: int, repeats: int, seed: int) -> Ints | None:
     """Distinct stratified partitions (repeats × rows) whose every fold has every class and only whole groups.
 
     There are fewer folds if that takes it, and ``None`` comes back if two are too many. Without groups, these
@@ -130,18 +137,18 @@ def _partition(labels: Ints, groups: Ints | None, folds: int, random: np.random.
     else:
         _, first_rows, group = np.unique(groups, return_index=True, return_inverse=True)
         if (labels[first_rows][group] == labels).all():
-            # Dealing groups like rows puts each class everywhere.
+            # Splitting groups like rows puts each class everywhere.
             return _partition(labels[first_rows], None, folds, random)[group]
         if len(first_rows) > MANY_GROUPS:
-            return _dealt_in_turn(labels, group, folds, random)
+            return _round_robin(labels, group, folds, random)
         parts = StratifiedGroupKFold(folds, shuffle=True, random_state=random).split(labels, labels, groups)
     for number, (_, test) in enumerate(parts):
         fold[test] = number
     return fold
 
 
-def _dealt_in_turn(labels: Ints, group: Ints, folds: int, random: np.random.RandomState) -> Ints:
-    """Deal the groups round like cards, sorted by the rarest class that each holds."""
+def _round_robin(labels: Ints, group: Ints, folds: int, random: np.random.RandomState) -> Ints:
+    """Give the groups to the folds in turn, sorted by the rarest class that each holds."""
     commonness = np.argsort(np.argsort(np.bincount(labels)))
     rarest = np.full(group.max() + 1, len(commonness))
     np.minimum.at(rarest, group, commonness[labels])
@@ -149,7 +156,7 @@ def _dealt_in_turn(labels: Ints, group: Ints, folds: int, random: np.random.Rand
     return (np.argsort(order) % folds)[group]
 
 
-def _held_out_in_turn(data: Data, plan: Plan, rows: Ints, notices: list[Message]) -> Ints:
+def _partitions(data: Data, plan: Plan, rows: Ints, notices: list[Message]) -> Ints:
     labels, groups = data.labels[rows], None if data.groups is None else data.groups[rows]
     units = units_by_class(labels, groups)
     fewest = int(units[units > 0].min())
@@ -168,18 +175,18 @@ def _held_out_in_turn(data: Data, plan: Plan, rows: Ints, notices: list[Message]
         return fold[None, :]
 
     asked = 2 if plan.protocol == "halves" else plan.folds
-    dealt = deal(labels, groups, asked, plan.repeats, plan.seed)
-    if dealt is None:
-        raise Refusal(CANNOT_DEAL())
-    folds = int(dealt.max()) + 1
+    partitions = stratified_folds(labels, groups, asked, plan.repeats, plan.seed)
+    if partitions is None:
+        raise Refusal(CANNOT_SPLIT())
+    folds = int(partitions.max()) + 1
     if folds < min(asked, fewest):
         notices.append(FEWER_FOLDS_FOR_MIX(asked=asked, folds=folds))
     elif folds < asked:
         lowered = FEWER_FOLDS if groups is None else FEWER_FOLDS_FOR_GROUPS
         notices.append(lowered(name=rarest, count=fewest, folds=folds, asked=asked))
-    if len(dealt) < plan.repeats:
-        notices.append(FEWER_REPEATS(repeats=len(dealt), asked=plan.repeats))
-    return dealt
+    if len(partitions) < plan.repeats:
+        notices.append(FEWER_REPEATS(repeats=len(partitions), asked=plan.repeats))
+    return partitions
 
 
 def _test_table(data: Data, notices: list[Message]) -> Ints:

@@ -1,92 +1,100 @@
-"""Classification as a kind of experiment: split, run each candidate, conclude."""
+"""Classification as a task: what it declares, and the plans that it refuses."""
 
 from collections.abc import Sequence
 
-import numpy as np
+from intan.data import MetaFeatures
+from intan.evaluation.plan import PROTOCOLS, Candidate, Plan
+from intan.evaluation.task import Task
+from intan.messages import N_, Refusal, counted, phrase
+from intan.tasks.classification.measures import MEASURES, OF_ONE_CLASS
 
-from intan.data import Data
-from intan.evaluation.plan import Plan
-from intan.evaluation.results import Conclusion, Result, Splits
-from intan.tasks.classification import comparison, diagnostics
-from intan.tasks.classification.design import Design
-from intan.tasks.classification.findings import Findings, Pairwise, Validation
-from intan.tasks.classification.measure_phrases import signal_measure
-from intan.tasks.classification.outcomes import run
-from intan.tasks.classification.splits import split
-from intan.tasks.classification.verdict import verdict
+LABELLED_ONLY = Candidate("fris_stolp")  # Shows whether a semi-supervised method gained from unlabelled rows.
+MOST_LEFT_OUT = 2000
 
-__all__ = ["conclude", "run", "split"]
+NO_TARGET = phrase(
+    "no_target", "The table has no class column. Mark one as the target, or choose clustering instead."
+)
+ONE_CLASS = phrase(
+    "only_one_class",
+    "The table has only one class, {name:q}, and telling classes apart takes at least two. "
+    "Choose another target, or clustering instead.",
+)
+CLASS_TOO_SMALL = counted(
+    "class_too_small",
+    "Class {names:q} has only one row, so it cannot be both learnt and tested. "
+    "Merge it with another class or drop it.",
+    "Classes {names:q} have only one row each, so they cannot be both learnt and tested. "
+    "Merge them with other classes or drop them.",
+)
+NO_GROUPS = phrase(
+    "protocol_needs_groups",
+    "Leaving one group out needs a group column. Mark one in the table, or choose another way to validate.",
+)
+ONE_GROUP = phrase(
+    "only_one_group",
+    "All rows belong to one group, so none can be held out. Choose another group column, or none.",
+)
+TOO_MANY_FITS = phrase(
+    "too_many_left_out",
+    "Leaving one out would fit each method {fits} times, and the limit is {limit}. Use k-fold validation.",
+)
+MEASURE_NEEDS_CHANCES = phrase(
+    "measure_needs_chances",
+    "{method} gives no probabilities, so {measure} cannot rank it. Remove it or choose another measure.",
+)
+MEASURE_NEEDS_POSITIVE = phrase(
+    "measure_needs_positive", "To rank by {measure} with more than two classes, choose the positive class."
+)
+UNKNOWN_POSITIVE = phrase(
+    "unknown_positive_class", "The table has no class {name:q}. The positive class must be {names:orq}."
+)
 
 
-def conclude(data: Data, plan: Plan, splits: Splits, results: Sequence[Result]) -> Conclusion:
-    """From the finished runs. One whose ranking measure is undefined comes last, outside all tests."""
-    design = Design.of(data, plan, splits)
-    measure, key = design.measure, f"fold_{design.measure.key}"
-    scored = sorted(
-        (result for result in results if key in result.outcome.arrays),
-        key=lambda result: -measure.sign * round(result.outcome.arrays[key].mean(), 12),
+class Classification(Task):
+    name = "classification"
+    title = N_("Classification")
+    description = N_(
+        "Each method learns the classes from some rows and is tested on the others. "
+        "Always answering with the commonest class is included as the score to beat."
     )
-    unscored = [result for result in results if key not in result.outcome.arrays]
-    baseline = next(filter(_is_baseline, scored), None)
-    methods = [result for result in scored if not _is_baseline(result)]
-    pairwise = None if design.pooled or not methods else _pairwise(design, methods, baseline)
-    shown = [result for result in scored + unscored if not _is_baseline(result)][: comparison.MOST_IN_TABLE]
-    findings = Findings(
-        validation=_validation(design),
-        pairwise=pairwise,
-        optimism=comparison.optimism(design, methods),
-        curves=[found for result in shown if (found := diagnostics.curves(design, result))],
-        calibration=[bins for result in shown if (bins := diagnostics.calibration(design, result))],
-        confusion=[diagnostics.confusion(design, result) for result in shown],
-        hard_objects=diagnostics.hard_objects(design, shown),
-        features=[choice for result in shown if (choice := diagnostics.feature_choice(design, result))],
-    )
-    return Conclusion(
-        verdict=verdict(design, methods, baseline, pairwise),
-        measure=measure.key,
-        ranking=[result.run_id for result in scored + unscored],
-        differences={
-            result.run_id: comparison.difference(design, result, scored[0]) for result in scored[1:]
-        },
-        chance=_chance(design),
-        findings={"classification": findings},
-    )
+    measures = MEASURES
+    baseline = Candidate("majority")
+    protocols = tuple(PROTOCOLS)
+    external_columns = ("id", "repeat", "fold", "class")
+
+    def suits(self, meta: MetaFeatures) -> bool:
+        return bool(meta.class_sizes)
+
+    def check_table(self, plan: Plan, meta: MetaFeatures) -> None:
+        sizes = {name: size for name, size in meta.class_sizes.items() if size}
+        if not sizes:
+            raise Refusal(NO_TARGET(), "dataset_ids")
+        if len(sizes) == 1:
+            raise Refusal(ONE_CLASS(name=next(iter(sizes))), "dataset_ids")
+        if plan.protocol != "test_table":
+            if lone := [name for name, size in sizes.items() if size == 1]:
+                raise Refusal(CLASS_TOO_SMALL(names=lone, count=len(lone)), "dataset_ids")
+            if meta.groups == 1:
+                raise Refusal(ONE_GROUP(), "dataset_ids")
+        if plan.protocol == "leave_one_group_out" and meta.groups is None:
+            raise Refusal(NO_GROUPS(), "protocol")
+        fits = meta.groups or sum(sizes.values())
+        if plan.protocol in ("leave_one_out", "leave_one_group_out") and fits > MOST_LEFT_OUT:
+            raise Refusal(TOO_MANY_FITS(fits=fits, limit=MOST_LEFT_OUT), "protocol")
+        if plan.positive_class is not None and plan.positive_class not in sizes:
+            raise Refusal(UNKNOWN_POSITIVE(name=plan.positive_class, names=list(sizes)), "positive_class")
+        if plan.measure in OF_ONE_CLASS and plan.positive_class is None and len(sizes) > 2:
+            raise Refusal(MEASURE_NEEDS_POSITIVE(measure=MEASURES[plan.measure].name), "positive_class")
+
+    def check_candidate(self, plan: Plan, candidate: Candidate) -> None:
+        if plan.measure == "log_loss" and "probabilities" not in candidate.entry.capabilities:
+            refusal = MEASURE_NEEDS_CHANCES(method=candidate.entry.title, measure=MEASURES["log_loss"].name)
+            raise Refusal(refusal, "algorithm")
+
+    def companions(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        methods = [each.entry for each in candidates if not each.entry.is_baseline]
+        semi_supervised = methods and all("unlabelled" in entry.capabilities for entry in methods)
+        return [LABELLED_ONLY] if semi_supervised else []
 
 
-def _is_baseline(result: Result) -> bool:
-    return result.candidate.entry.is_baseline
-
-
-def _pairwise(design: Design, methods: Sequence[Result], baseline: Result | None) -> Pairwise:
-    return Pairwise(
-        pairs=comparison.among(design, methods),
-        against_baseline=comparison.against_baseline(design, methods, baseline) if baseline else [],
-        baseline_measure=signal_measure(design.measure.key),
-    )
-
-
-def _validation(design: Design) -> Validation:
-    return Validation(
-        folds=design.folds,
-        repeats=len(design.fold),
-        tested_rows=len(design.tested),
-        groups=None if design.data.groups is None else int(design.units.max()) + 1,
-        classes=list(design.data.classes),
-        positive=design.positive,
-    )
-
-
-def _chance(design: Design) -> float | None:
-    """What guessing scores, knowing only the sizes of the classes."""
-    truth = design.data.labels[design.tested]
-    shares = np.unique(truth, return_counts=True)[1] / len(truth)
-    by_measure = {
-        "balanced_accuracy": 1 / len(shares),
-        "accuracy": shares.max(),
-        "macro_f1": 1 / len(shares),
-        "mcc": 0,
-        "roc_auc": 0.5,
-        "average_precision": shares.mean() if design.positive is None else np.mean(truth == design.positive),
-        "log_loss": -(shares * np.log(shares)).sum(),
-    }
-    return float(by_measure[design.measure.key]) if design.measure.key in by_measure else None
+CLASSIFICATION = Classification()

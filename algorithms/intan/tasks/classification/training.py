@@ -8,8 +8,7 @@ from sklearn.pipeline import Pipeline
 
 from intan.arrays import Floats, Ints, first_best
 from intan.data import UNLABELLED, Data
-from intan.evaluation import grids
-from intan.evaluation.measures import MEASURES
+from intan.evaluation import sweeps
 from intan.evaluation.pipeline import (
     fit_method,
     fit_pipeline,
@@ -21,10 +20,9 @@ from intan.evaluation.pipeline import (
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Plan
 from intan.messages import Refusal, phrase
 from intan.notices import collected_notices, notify
-from intan.tasks.classification.design import positive_class
-from intan.tasks.classification.measure_phrases import DEFAULT_MEASURE, OF_ONE_CLASS
-from intan.tasks.classification.scoring import FROM_SCORES, Answers
-from intan.tasks.classification.splits import deal
+from intan.tasks.classification.measures import DEFAULT_MEASURE, MEASURES, OF_ONE_CLASS
+from intan.tasks.classification.scoring import FROM_SCORES, Predictions
+from intan.tasks.classification.splits import positive_class, stratified_folds
 
 INNER_FOLDS = 3
 
@@ -49,7 +47,7 @@ def train(candidate: Candidate, data: Data, plan: Plan, rows: Ints, *, expect_ga
     return Trained(pipeline, rows, settings)
 
 
-def answer(pipeline: Pipeline, candidate: Candidate, X: Any, classes: int) -> tuple[Ints, Floats | None]:
+def predict(pipeline: Pipeline, candidate: Candidate, X: Any, classes: int) -> tuple[Ints, Floats | None]:
     """Each row's class and, if the method has any, its scores for all classes: probabilities where it can."""
     X = transformed(pipeline.steps[:-1], X)
     return pipeline[-1].predict(X), _scores(pipeline[-1], candidate, X, classes)
@@ -73,18 +71,18 @@ def _scores(method: Any, candidate: Candidate, X: Any, classes: int) -> Floats |
 
 def _tuned(candidate: Candidate, data: Data, plan: Plan, rows: Ints) -> dict[str, Any]:
     """The first of the settings with the best mean score over inner folds, which keep groups whole."""
-    grid = grids.combinations(candidate, grids.search_space(candidate))
+    grid = sweeps.tuning_grid(candidate)
     known = rows[data.labels[rows] != UNLABELLED]
     groups = None if data.groups is None else data.groups[known]
-    dealt = deal(data.labels[known], groups, INNER_FOLDS, 1, plan.seed)
-    if dealt is None:
+    partitions = stratified_folds(data.labels[known], groups, INNER_FOLDS, 1, plan.seed)
+    if partitions is None:
         notify(NOT_TUNED())
         return {}
     search = _Search(candidate, data, plan, grid, failures={})
     totals = np.zeros(len(grid))
     with collected_notices():  # Those of settings that lose would only mislead.
-        for number in range(dealt.max() + 1):
-            test = known[dealt[0] == number]
+        for number in range(partitions.max() + 1):
+            test = known[partitions[0] == number]
             totals += search.scores(rows[~data.akin_to(test)[rows]], test)
     if len(search.failures) == len(grid):
         raise search.failures[0]
@@ -124,9 +122,11 @@ class _Search:
                     )
                 method = fit_method(variant, data, training, seed, steps, X)
                 scores = _scores(method, variant, held_out, classes) if key in FROM_SCORES else None
-                answers = Answers(data.labels[test], method.predict(held_out), scores, classes, positive)
+                predictions = Predictions(
+                    data.labels[test], method.predict(held_out), scores, classes, positive
+                )
             except ValueError as error:
                 self.failures[position] = error
             else:
-                found[position] = MEASURES[key].sign * np.nan_to_num(answers.measured(key)[0])
+                found[position] = MEASURES[key].sign * np.nan_to_num(predictions.measured(key)[0])
         return found

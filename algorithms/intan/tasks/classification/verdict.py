@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
+from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result, Verdict
 from intan.messages import Message, counted, phrase
 from intan.tasks.classification.comparison import ENOUGH_SPLITS, needs_more_splits
-from intan.tasks.classification.design import Design
 from intan.tasks.classification.findings import Pairwise
 
 NOTHING_FINISHED = phrase("verdict_nothing", "No method has finished, so there is nothing to compare.")
@@ -68,16 +68,16 @@ OTHERS_BEAT_GUESSING = counted(
 
 
 def verdict(
-    design: Design, ranked: Sequence[Result], baseline: Result | None, pairwise: Pairwise | None
+    resampling: Resampling, ranked: Sequence[Result], baseline: Result | None, pairwise: Pairwise | None
 ) -> Verdict:
     """``ranked`` holds the methods, best first, without the baseline."""
     if not ranked:
         return Verdict("descriptive", [NOTHING_FINISHED()])
     leader, titles = ranked[0], {result.run_id: result.candidate.title for result in ranked}
-    score = leader.outcome.summary.scores[design.measure.key]
+    score = leader.outcome.summary.scores[resampling.measure.key]
     facts: dict[str, Any] = {
         "leader": titles[leader.run_id],
-        "measure": design.measure.name,
+        "measure": resampling.measure.name,
         "score": score.mean,
     }
     if pairwise is None:
@@ -87,8 +87,8 @@ def verdict(
         return Verdict("descriptive", [SCORED_HIGHEST(**facts), NO_BASELINE()])
 
     with_signal = [pair.first for pair in pairwise.against_baseline if pair.judgement == "better"]
-    if not with_signal and needs_more_splits(design, ranked, baseline):
-        return Verdict("descriptive", [SCORED_HIGHEST(**facts), _too_few_splits(design)])
+    if not with_signal and needs_more_splits(resampling, ranked, baseline):
+        return Verdict("descriptive", [SCORED_HIGHEST(**facts), _too_few_splits(resampling)])
     if not with_signal:
         return Verdict("no_signal", [NO_SIGNAL(**facts)])
     if leader.run_id not in with_signal:
@@ -100,7 +100,7 @@ def verdict(
     if close := [titles[pair.second] for pair in rivals if pair.judgement == "cannot_tell"]:
         sentences.append(CANNOT_TELL(others=close))
     if equal := [titles[pair.second] for pair in rivals if pair.judgement == "equivalent"]:
-        sentences.append(EQUIVALENT(others=equal, count=len(equal), negligible=design.plan.equivalence))
+        sentences.append(EQUIVALENT(others=equal, count=len(equal), negligible=resampling.plan.equivalence))
     named = [pair.second for pair in rivals if pair.judgement in ("cannot_tell", "equivalent")]
     if unproven := [titles[run] for run in named if run not in with_signal]:
         sentences.append(NOT_BEATING_GUESSING(others=unproven, count=len(unproven)))
@@ -112,7 +112,7 @@ def verdict(
     return Verdict("winner", sentences)
 
 
-def _too_few_splits(design: Design) -> Message:
-    if len(design.fold) < design.plan.repeats:
-        return NO_MORE_SPLITS(splits=design.fits)
-    return TOO_FEW_SPLITS(splits=design.fits, repeats=ceil(ENOUGH_SPLITS / design.folds))
+def _too_few_splits(resampling: Resampling) -> Message:
+    if len(resampling.fold) < resampling.plan.repeats:
+        return NO_MORE_SPLITS(splits=resampling.fits)
+    return TOO_FEW_SPLITS(splits=resampling.fits, repeats=ceil(ENOUGH_SPLITS / resampling.folds))

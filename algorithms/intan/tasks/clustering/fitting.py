@@ -1,19 +1,24 @@
 """A candidate fitted to a whole table, without a look at its classes."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from sklearn.pipeline import Pipeline
 
 from intan.arrays import Floats, Ints
 from intan.data import Data
-from intan.evaluation.pipeline import Steps, fit_method, fit_preparation
+from intan.evaluation.fitted import Decisions, FittedModel
+from intan.evaluation.pipeline import Steps, fit_method, fit_preparation, set_aside
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal, counted, phrase
 from intan.methods.cluster_count.quick import quick_count
+from intan.methods.cluster_count.report import CountReport
+from intan.methods.cluster_count.study import count_groups
 from intan.methods.clustering.base import count_distinct
-from intan.notices import notify
+from intan.notices import Progress, notify
 
 COUNT = "n_clusters"
 
@@ -67,3 +72,37 @@ def prepare(candidate: Candidate, data: Data, seed: int, *, expect_gaps: bool = 
     if count_distinct(X, 2) < 2:
         raise Refusal(ALL_ROWS_EQUAL())
     return Prepared(blind, candidate, seed, steps, X)
+
+
+TAKES_NO_COUNT = phrase(
+    "count_takes_no_count", "{method} cannot be told how many clusters to make. Choose another method."
+)
+
+
+def how_many_groups(
+    data: Data, candidate: Candidate, max_clusters: int | None, seed: int, progress: Progress
+) -> CountReport:
+    """The candidate's own number of clusters is ignored, and so are the table's classes."""
+    if not takes_count(candidate):
+        raise Refusal(TAKES_NO_COUNT(method=candidate.entry.title), "algorithm")
+    prepared = prepare(candidate, data, seed)
+    return count_groups(prepared.X, prepared.labels, max_clusters=max_clusters, seed=seed, progress=progress)
+
+
+def as_clustered(data: Data, candidates: Iterable[Candidate]) -> Data:
+    """Without the categories, if none of the candidates sees them."""
+    if not all(set_aside(data, candidate) for candidate in candidates):
+        return data
+    kept = [at for at in range(data.X.shape[1]) if at not in data.levels]
+    names = [data.feature_names[at] for at in kept]
+    return Data(data.X[:, kept], names, y=data.y, classes=data.classes)
+
+
+class Clusterer(FittedModel):
+    def _decided(self, X: Any) -> tuple[Ints, Floats]:
+        method = self.pipeline[-1]
+        sure = method.confidence(X) if hasattr(method, "confidence") else np.full(len(X), np.nan)
+        return method.predict(X), sure
+
+    def named(self, decisions: Decisions) -> dict[str, NDArray[Any]]:
+        return {"cluster": decisions.labels + 1, "confidence": decisions.reliability}

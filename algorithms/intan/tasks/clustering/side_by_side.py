@@ -7,12 +7,12 @@ import numpy as np
 
 from intan.arrays import NOISE, Ints
 from intan.data import Data
+from intan.evaluation.maps import make_map
 from intan.evaluation.results import Result
 from intan.methods.explanations import Prototypes
 from intan.methods.maps.plane import MOST_POINTS, MapKind, thinned
-from intan.methods.maps.projections import make_map
-from intan.tasks.clustering.categories import as_clustered
 from intan.tasks.clustering.findings import Partition, Partitions
+from intan.tasks.clustering.fitting import as_clustered
 from intan.tasks.clustering.matching import matched_colours
 from intan.tasks.clustering.verdict import classes_known
 

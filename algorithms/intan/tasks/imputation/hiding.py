@@ -9,7 +9,7 @@ import numpy as np
 from intan.arrays import Floats, Ints, Mask
 from intan.data import Data
 from intan.evaluation.plan import Plan
-from intan.evaluation.results import Splits
+from intan.evaluation.splits import Splits
 from intan.messages import Refusal, counted, phrase
 from intan.methods.imputation.base import sampled_rows
 from intan.tasks.imputation.findings import ROUNDS

@@ -9,8 +9,8 @@ from intan.arrays import Mask
 from intan.evaluation.results import Measure, Verdict
 from intan.messages import Message, phrase
 from intan.statistics.corrected import SIGNIFICANT, SURE, holm
-from intan.tasks.imputation import phrases
 from intan.tasks.imputation.scores import Error
+from intan.tasks.imputation.task import ONLY_THE_MEDIAN
 
 NO_SIGNAL = phrase(
     "gaps_no_signal",
@@ -36,7 +36,7 @@ def verdict(
     They must beat ``chance`` and not just the median, which in a skewed column any mean would do.
     """
     if not errors:
-        return Verdict("descriptive", [phrases.ONLY_THE_MEDIAN()])
+        return Verdict("descriptive", [ONLY_THE_MEDIAN()])
     signal = _clearly_above_zero([chance - error for error in errors], len(errors))
     if not signal.any():
         return Verdict("no_signal", [NO_SIGNAL(measure=measure.name, chance=chance.value)])

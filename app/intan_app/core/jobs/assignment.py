@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sqlalchemy.orm import Session
 
-from intan.evaluation.tasks import Progress
+from intan.notices import Progress
 from intan_app.core.jobs import protocol
 from intan_app.core.store.connection import store
 

@@ -8,12 +8,11 @@ from sqlalchemy.orm import Session
 
 from intan import catalogue
 from intan.evaluation.checks import prepared
-from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.plan import Candidate
-from intan.evaluation.tasks import task_named
 from intan.messages import Refusal, phrase
 from intan.plain import plain
 from intan.tables.reader import read_file
+from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Job
@@ -67,7 +66,12 @@ def draft(bundle: Unpacker, manifest: format.Manifest, folder: Path) -> Experime
         test = None if packed.test_table is None else datasets[packed.test_table]
         comparison = Comparison(id=0, experiment=experiment, dataset=datasets[packed.table], dataset_id=0)
         comparison.test_dataset = test
-        prepared(manifest.plan, list(known.values()), [profile_of(comparison.dataset).shape])
+        prepared(
+            TASKS[manifest.plan.task],
+            manifest.plan,
+            list(known.values()),
+            [profile_of(comparison.dataset).shape],
+        )
         alike = _split(comparison) == packed.splits_digest and all(read_alike[at] for at in tables)
         comparison.notices.append(RESULTS_IMPORTED() if alike else RESULTS_RECOMPUTED())
         if left_out:
@@ -124,7 +128,7 @@ def _split(comparison: Comparison) -> str:
     plan = comparison.experiment.plan
     with store().reading() as db:
         data, notices = stored.data_with_notices(db, comparison)
-    splits = task_named(plan.task).split(data, plan)
+    splits = TASKS[plan.task].split(data, plan)
     with store().writing() as db:
         comparison.splits = blobs.put_arrays(db, splits.arrays)
     comparison.notices = [*notices, *splits.notices]
@@ -139,7 +143,7 @@ def _fill(run: Run, bundle: Unpacker, name: str, *, alike: bool) -> None:
     elif alike:
         for key, score in record.summary.scores.items():
             numbers = (each or 0 for each in (score.mean, score.low, score.high))
-            if key not in MEASURES_OF[run.experiment.task] or not all(map(math.isfinite, numbers)):
+            if key not in TASKS[run.experiment.task].measures or not all(map(math.isfinite, numbers)):
                 raise ValueError("A score is unknown, or is no number.")
         arrays = bundle.arrays(name)
         with store().writing() as db:
@@ -153,7 +157,7 @@ def _show(db: Session, comparison: Comparison) -> None:
     plan = comparison.experiment.plan
     if results := [stored.result_of(db, run) for run in comparison.runs if run.status == "done"]:
         data, splits = stored.data_of(db, comparison), stored.splits_of(db, comparison)
-        conclusion = task_named(plan.task).conclude(data, plan, splits, results)
+        conclusion = TASKS[plan.task].conclude(data, plan, splits, results)
         comparison.conclusion, comparison.findings = (
             replace(conclusion, findings={}),
             plain(conclusion.findings),

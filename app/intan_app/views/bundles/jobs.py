@@ -4,7 +4,7 @@ from zipfile import ZipFile
 from sqlalchemy import exc
 from sqlalchemy.orm import Session
 
-from intan.evaluation.essence import essence
+from intan.evaluation.sweeps import canonical
 from intan.messages import Refusal, phrase
 from intan_app.core.blobs import cache
 from intan_app.core.jobs import service as jobs
@@ -68,9 +68,9 @@ def _keep(db: Session, drafted: Experiment, name: str, job: Job) -> Experiment:
     for comparison, source in zip(experiment.comparisons, drafted.comparisons, strict=True):
         assert source.splits is not None
         comparison.splits_id, comparison.notices = source.splits.id, source.notices
-        by_essence = {essence(run.candidate): run for run in source.runs}
+        by_essence = {canonical(run.candidate): run for run in source.runs}
         for run in comparison.runs:
-            if given := by_essence.get(essence(run.candidate)):
+            if given := by_essence.get(canonical(run.candidate)):
                 run.job.status, run.job.error = given.status, given.job.error
                 run.summary, run.explanations, run.provenance = (
                     given.summary,

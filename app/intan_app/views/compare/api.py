@@ -1,7 +1,8 @@
 from fastapi import APIRouter
 
-from intan.evaluation.advice import Advice, advise, proposed_task
 from intan.evaluation.plan import TaskName
+from intan.evaluation.task import Advice
+from intan.tasks import TASKS, proposed_task
 from intan_app.core.web.dependencies import Db
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.views.compare.schemas import AdviceView, AdvisedMethod
@@ -18,9 +19,9 @@ def get_advice(
 ) -> AdviceView:
     """The task proposed for the table, and which methods suit it, and why."""
     shape = profile_of(dataset).shape
-    task = task or proposed_task(shape)
+    task = task or proposed_task(shape).name
     barred = uploads.obstacle(db, user.id)
     own = [Advice(entry, None, barred) for entry in uploads.entries(db, dataset.project_id, task)]
     return AdviceView(
-        task=task, methods=[AdvisedMethod.of(advice) for advice in (*advise(task, shape), *own)]
+        task=task, methods=[AdvisedMethod.of(advice) for advice in (*TASKS[task].advise(shape), *own)]
     )

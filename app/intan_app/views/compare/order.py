@@ -9,11 +9,11 @@ from typing import Any
 from sqlalchemy.orm import Session
 
 from intan.catalogue.entry import Scaling
-from intan.evaluation.advice import default_candidates, proposed_task
 from intan.evaluation.plan import Plan, Step, TaskName
 from intan.i18n import _
 from intan.messages import Refusal, phrase
 from intan.tables.files import readable
+from intan.tasks import TASKS, proposed_task
 from intan_app.core.blobs.models import Blob
 from intan_app.core.blobs.service import store_upload
 from intan_app.core.store.connection import store
@@ -85,13 +85,13 @@ class Order:
     def _compare(self, db: Session, dataset_id: int) -> Experiment:
         dataset = db.get_one(Dataset, dataset_id)
         shape = datasets.profile_of(dataset).shape
-        task = self.task or proposed_task(shape)
+        task = self.task or proposed_task(shape).name
         preparation = {
             "imputer": self.imputer and self.assignments.step(Step(self.imputer), "imputation"),
             "scaling": self.scaling,
             "selector": self.selector and self.assignments.step(self._method(db, self.selector), "selection"),
         }
-        keys = self.algorithms or [candidate.algorithm for candidate in default_candidates(task, shape)]
+        keys = self.algorithms or [candidate.algorithm for candidate in TASKS[task].default_candidates(shape)]
         candidates = [
             self.assignments.candidate(self._method(db, key), task, tune=self.tune, **preparation)
             for key in keys

@@ -1,15 +1,14 @@
 from collections.abc import Sequence
-from typing import Any, get_args
+from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from intan import catalogue
 from intan.catalogue.entry import Role
-from intan.evaluation.measures import MEASURES_OF
-from intan.evaluation.plan import TaskName
-from intan.evaluation.plan_parameters import PLAN_PARAMETERS
+from intan.evaluation.plan import PLAN_PARAMETERS, TaskName
 from intan.messages import Message
+from intan.tasks import TASKS
 from intan_app.core.web.dependencies import Db
 from intan_app.core.web.schemas import Pager
 from intan_app.core.web.templating import render
@@ -75,8 +74,8 @@ def _form(
         profile=profile_of(dataset),
         other_tables=[each for each in siblings if each.status == "done" and each.id != dataset.id],
         advice=advice,
-        tasks=[name for name in get_args(TaskName) if name in MEASURES_OF],
-        measures=MEASURES_OF[advice.task].values(),
+        tasks=TASKS.values(),
+        task=TASKS[advice.task],
         plan_fields=[field_of(parameter) for parameter in PLAN_PARAMETERS],
         newest_uploads=uploads.newest_keys(db, dataset.project_id),
         steps={

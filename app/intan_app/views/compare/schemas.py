@@ -2,8 +2,8 @@ from typing import Self
 
 from pydantic import BaseModel
 
-from intan.evaluation.advice import Advice
 from intan.evaluation.plan import TaskName
+from intan.evaluation.task import Advice
 from intan.i18n import _, say
 from intan_app.work.methods.schemas import MethodView
 

@@ -1,8 +1,8 @@
-from intan.evaluation.advice import default_candidates
 from intan.evaluation.plan import Plan
 from intan.tables.limits import Limits
 from intan.tables.options import ReadingOptions
 from intan.tables.reader import read_file
+from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
@@ -21,7 +21,7 @@ def fill(job: Assignment) -> None:
         db.flush()
         for sample, dataset in zip(SAMPLES, datasets, strict=True):
             if sample.task and dataset.profile:
-                candidates = sample.candidates or default_candidates(sample.task, dataset.profile.shape)
+                candidates = sample.candidates or TASKS[sample.task].default_candidates(dataset.profile.shape)
                 experiments.create(db, None, [dataset], Plan(sample.task), candidates, sample.title)
         service.name_experiments(db, db.get_one(Project, job.claim.project_id))
 

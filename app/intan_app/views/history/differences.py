@@ -5,11 +5,10 @@ from collections.abc import Mapping, Sequence
 from pydantic import BaseModel
 
 from intan.evaluation import titles
-from intan.evaluation.measures import MEASURES
-from intan.evaluation.plan import SCALINGS, Candidate, Step
-from intan.evaluation.plan_parameters import PLAN_PARAMETERS
+from intan.evaluation.plan import PLAN_PARAMETERS, SCALINGS, Candidate, Step
 from intan.evaluation.titles import OFF, ON
 from intan.i18n import _, say
+from intan.tasks import TASKS
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison
 
@@ -40,7 +39,7 @@ def of_comparison(comparison: Comparison) -> Settings:
         value = getattr(plan, parameter.name)
         settings[_(parameter.title)] = value, say(titles.shown(parameter, value))
     measure = conclusion.measure if conclusion else plan.measure
-    settings[_("Measure")] = measure, _(MEASURES[measure].title) if measure else "—"
+    settings[_("Measure")] = measure, _(TASKS[plan.task].measures[measure].title) if measure else "—"
     settings[_("Positive class")] = plan.positive_class, plan.positive_class or "—"
     return settings
 

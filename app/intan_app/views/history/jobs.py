@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from intan.evaluation.tasks import task_named
+from intan.tasks import TASKS
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
 from intan_app.views.history.models import Contrast
@@ -15,6 +15,6 @@ def contrast(job: Assignment) -> None:
         comparison, plan = runs[0].comparison, runs[0].experiment.plan
         data, splits = stored.data_of(db, comparison), stored.splits_of(db, comparison)
         results = [stored.result_of(db, run) for run in runs]
-    conclusion = task_named(plan.task).conclude(data, plan, splits, results)
+    conclusion = TASKS[plan.task].conclude(data, plan, splits, results)
     with job.finishing() as db:
         Contrast.of_job(db, job.job_id).conclusion = replace(conclusion, findings={})

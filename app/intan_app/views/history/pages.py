@@ -4,7 +4,7 @@ from fastapi import APIRouter, Query, Request
 from fastapi.responses import HTMLResponse
 from sqlalchemy.orm import Session
 
-from intan.evaluation.measures import MEASURES
+from intan.tasks import TASKS
 from intan_app.core.web.dependencies import Db
 from intan_app.core.web.schemas import Pager
 from intan_app.core.web.templating import environment, render
@@ -53,7 +53,7 @@ def side_by_side(
         view=view,
         chosen=chosen,
         shown=measures.values(),
-        measures=MEASURES,
+        measures={key: each for task in TASKS.values() for key, each in task.measures.items()},
     )
 
 

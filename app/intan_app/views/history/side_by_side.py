@@ -7,7 +7,7 @@ from typing import Annotated
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from intan.evaluation.essence import essence
+from intan.evaluation.sweeps import canonical
 from intan.message_view import MessageView
 from intan.messages import Refusal, phrase
 from intan_app.core.errors import Forbidden
@@ -89,7 +89,7 @@ def testable(runs: Sequence[Run]) -> list[list[Run]]:
         plan = run.experiment.plan
         if run.status == "done" and plan.task != "clustering":
             key = numbers[run.comparison], replace(plan, measure=_measure(run.comparison))
-            groups.setdefault(key, {}).setdefault(essence(run.candidate), run)
+            groups.setdefault(key, {}).setdefault(canonical(run.candidate), run)
     distinct = [list(group.values()) for group in groups.values()]
     return [group for group in distinct if len({run.comparison for run in group if not run.is_baseline}) > 1]
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from intan.evaluation.measures import MEASURES
 from intan.evaluation.plan import Plan
 from intan.i18n import _, ngettext, say
 from intan.tasks.classification.findings import Validation
 from intan.tasks.imputation.findings import ROUNDS, Hiding
+from intan.tasks.imputation.measures import MEASURES
 from intan_app.work.datasets.service import profile_of
 from intan_app.work.experiments import classification
 from intan_app.work.experiments.context import Context

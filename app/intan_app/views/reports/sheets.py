@@ -8,11 +8,11 @@ from typing import Any, Literal
 import numpy as np
 
 from intan.arrays import Ints
-from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.results import Arrays
 from intan.i18n import say
 from intan.messages import phrase
 from intan.methods.explanations import ChosenFeatures
+from intan.tasks import TASKS
 from intan_app.core.errors import Conflict
 from intan_app.work.clusters.export import memberships
 from intan_app.work.experiments import stored
@@ -43,7 +43,7 @@ def _scores(context: Context) -> Sheet:
     runs = context.experiment.runs
     keys = [
         key
-        for key in MEASURES_OF[context.experiment.task]
+        for key in TASKS[context.experiment.task].measures
         if any(run.summary and key in run.summary.scores for run in runs)
     ]
     header = ["table", "method", "algorithm", "status"]

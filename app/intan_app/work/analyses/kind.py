@@ -9,8 +9,9 @@ from intan.catalogue.parameters import Parameter
 from intan.data import Data
 from intan.discovery import modules_in
 from intan.evaluation.plan import Plan
-from intan.evaluation.results import Result, Splits
-from intan.evaluation.tasks import Progress
+from intan.evaluation.results import Result
+from intan.evaluation.splits import Splits
+from intan.notices import Progress
 from intan.results.panels import Panel
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.experiments.context import Context

@@ -4,14 +4,14 @@ from typing import Any
 
 from intan.evaluation.results import Result
 from intan.tasks.classification import analyses
-from intan.tasks.classification.design import Design
 from intan.tasks.classification.findings import LEARNING_SHARES
+from intan.tasks.classification.task import CLASSIFICATION
 from intan_app.work.analyses.kind import Material
 
 
 def shuffled_scores(material: Material) -> dict[str, Any]:
     given = material.data, material.plan, material.splits
-    measure, methods = Design.of(*given).measure, _methods(material)
+    measure, methods = CLASSIFICATION.resampling(*given).measure, _methods(material)
     means = [
         mean for result in methods if (mean := result.outcome.summary.scores[measure.key].mean) is not None
     ]

@@ -1,10 +1,10 @@
 """The analyses of a clustering experiment."""
 
 from intan.evaluation.plan import Candidate
-from intan.methods.cluster_count.of_table import how_many_groups
 from intan.methods.cluster_count.report import CountReport
 from intan.methods.maps.plane import MapKind
 from intan.tasks.clustering.findings import MOST_SHOWN, Partitions
+from intan.tasks.clustering.fitting import how_many_groups
 from intan.tasks.clustering.side_by_side import side_by_side
 from intan.tasks.clustering.verdict import ranked
 from intan_app.work.analyses.kind import Material

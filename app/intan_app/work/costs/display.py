@@ -4,13 +4,13 @@ from itertools import groupby
 from typing import Any
 
 from intan import catalogue
-from intan.evaluation.measures import MEASURES
 from intan.evaluation.results import Score
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.methods.budget.answer import BudgetAnswer, BudgetStep
 from intan.plain import typed
 from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row, colour
+from intan.tasks.classification.measures import MEASURES
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.experiments import drawing, shown
 from intan_app.work.experiments.context import Context

@@ -1,9 +1,9 @@
 from intan.evaluation.plan import Candidate, Step
 from intan.methods.budget.answer import BudgetAnswer
-from intan.methods.budget.sweep import sweep
 from intan.plain import plain
+from intan.tasks.classification.budgets import sweep
 from intan.tasks.classification.cost_files import read_costs
-from intan.tasks.classification.design import Design
+from intan.tasks.classification.task import CLASSIFICATION
 from intan_app.core.blobs import cache
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.settings import settings
@@ -24,7 +24,7 @@ def read(job: Assignment) -> None:
 def sweep_budgets(material: Material) -> BudgetAnswer:
     params = dict(material.params)
     algorithm, steps, up_to = (params.pop(name) for name in ("algorithm", "steps", "up_to"))
-    design = Design.of(material.data, material.plan, material.splits)
+    resampling = CLASSIFICATION.resampling(material.data, material.plan, material.splits)
     return sweep(
-        design, Candidate(algorithm, selector=Step("budget", params)), steps, up_to, material.progress
+        resampling, Candidate(algorithm, selector=Step("budget", params)), steps, up_to, material.progress
     )

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import numpy as np
 
-from intan.methods.maps.projections import make_map
+from intan.evaluation.maps import make_map
 from intan.tables.reader import read_file
 from intan.tables.table import Table
 from intan_app.core.blobs import cache

@@ -1,9 +1,9 @@
 """What a finished classification found, for its tabs and analyses."""
 
-from intan.evaluation.measures import MEASURES
 from intan.evaluation.results import Measure
 from intan.i18n import _
 from intan.tasks.classification.findings import Findings, Validation
+from intan.tasks.classification.measures import MEASURES
 from intan_app.work.experiments.context import Context
 from intan_app.work.experiments.models import Run
 

@@ -6,12 +6,10 @@ from dataclasses import replace
 from functools import cache
 from importlib.metadata import version
 
-from intan.evaluation.failures import noting_failures
 from intan.evaluation.many_tables import conclude_many
-from intan.evaluation.results import Conclusion, Verdict
-from intan.evaluation.tasks import task_named
+from intan.evaluation.results import Conclusion
 from intan.messages import Refusal, phrase
-from intan.own_algorithms.external import external_outcome
+from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
@@ -37,7 +35,7 @@ def split(job: Assignment) -> None:
         try:
             with store().reading() as db:
                 data, notices = stored.data_with_notices(db, db.get_one(Comparison, comparison.id))
-            splits = task_named(experiment.task).split(data, experiment.plan)
+            splits = TASKS[experiment.task].split(data, experiment.plan)
         except Refusal as refusal:
             raise service.about(comparison.dataset, refusal, len(experiment.comparisons)) from None
         with store().writing() as db:
@@ -63,9 +61,9 @@ def run(job: Assignment) -> None:
         }
         given = given_answers(db, run) if candidate.external else None
     if given is None:
-        outcome = task_named(plan.task).run(data, plan, splits, candidate, job.progress)
+        outcome = TASKS[plan.task].run(data, plan, splits, candidate, job.progress)
     else:
-        outcome = external_outcome(data, plan, splits, candidate, given)
+        outcome = TASKS[plan.task].score_external(data, plan, splits, candidate, given)
     with store().writing() as db:
         arrays = blobs.put_arrays(db, outcome.arrays)
     with job.finishing() as db:
@@ -85,7 +83,11 @@ def sum_up(job: Assignment) -> None:
         )
     conclusions = [_conclude(comparison.id) for comparison in experiment.comparisons]
     chances = [conclusion.chance for conclusion in conclusions]
-    overall = conclude_many(experiment.plan, candidates, summaries, chances) if len(runs) > 1 else None
+    overall = (
+        conclude_many(TASKS[experiment.task], experiment.plan, candidates, summaries, chances)
+        if len(runs) > 1
+        else None
+    )
     with job.finishing() as db:
         experiment = service.of_job(db, job.job_id)
         for comparison, conclusion in zip(experiment.comparisons, conclusions, strict=True):
@@ -115,7 +117,4 @@ def _conclude(comparison_id: int) -> Conclusion:
         unfinished = [run.candidate for run in comparison.runs if run.status != "done"]
         plan = comparison.experiment.plan
         data, splits = stored.data_of(db, comparison), stored.splits_of(db, comparison)
-    if not results:
-        return Conclusion(noting_failures(Verdict("descriptive", []), unfinished), None, [])
-    conclusion = task_named(plan.task).conclude(data, plan, splits, results)
-    return replace(conclusion, verdict=noting_failures(conclusion.verdict, unfinished))
+    return TASKS[plan.task].conclude(data, plan, splits, results, unfinished)

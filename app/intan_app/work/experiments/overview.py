@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.results import Measure
 from intan.i18n import _
 from intan.results.panels import Chart
+from intan.tasks import TASKS
 from intan_app.work.experiments import drawing
 from intan_app.work.experiments.context import Context, run_colour
 from intan_app.work.experiments.schemas import ComparisonView, ResultView
@@ -56,7 +56,7 @@ class Overview:
 def leading_measures(task: str, primary: str | None, results: Sequence[ResultView]) -> list[Measure]:
     """The measure that ranks the results, then the task's first few that any result has."""
     defined = {key for result in results for key, score in result.scores.items() if score.mean is not None}
-    measures = [measure for measure in MEASURES_OF[task].values() if measure.key in defined]
+    measures = [measure for measure in TASKS[task].measures.values() if measure.key in defined]
     return sorted(measures, key=lambda measure: measure.key != primary)[:MOST_MEASURES]
 
 

@@ -6,9 +6,10 @@ from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from intan.evaluation.checks import prepared
-from intan.evaluation.essence import essence
 from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.sweeps import canonical
 from intan.messages import Message, Refusal, phrase
+from intan.tasks import TASKS
 from intan_app.core.jobs import service as jobs
 from intan_app.core.jobs.models import UNFINISHED, Job, Status
 from intan_app.core.settings import settings
@@ -64,9 +65,9 @@ def create(
 def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, user_id: int | None) -> None:
     """Queue the candidate on the stored splits. Nothing else is refitted."""
     datasets = [comparison.dataset for comparison in experiment.comparisons]
-    present = set(map(essence, experiment.candidates))
+    present = set(map(canonical, experiment.candidates))
     asked = described(db, user_id, datasets, [candidate])
-    added = [new for new in _checked(experiment.plan, asked, datasets) if essence(new) not in present]
+    added = [new for new in _checked(experiment.plan, asked, datasets) if canonical(new) not in present]
     if not added:
         raise Refusal(ALREADY_COMPARED(), "candidates.0.algorithm")
     _check_run_count(len(datasets) * (len(present) + len(added)))
@@ -99,13 +100,13 @@ def _default_name(datasets: Sequence[Dataset]) -> str:
 
 def _checked(plan: Plan, candidates: Sequence[Candidate], datasets: Sequence[Dataset]) -> list[Candidate]:
     shapes = [profile_of(dataset).shape for dataset in datasets]
-    _check_run_count(len(prepared(plan, candidates, [])) * len(datasets))
+    _check_run_count(len(prepared(TASKS[plan.task], plan, candidates, [])) * len(datasets))
     for dataset, shape in zip(datasets, shapes, strict=True):
         try:
-            prepared(plan, candidates, [shape])
+            prepared(TASKS[plan.task], plan, candidates, [shape])
         except Refusal as refusal:
             raise about(dataset, refusal, len(datasets)) from None
-    expanded = prepared(plan, candidates, shapes)
+    expanded = prepared(TASKS[plan.task], plan, candidates, shapes)
     _check_run_count(len(expanded) * len(datasets))  # On pixels, more candidates may prove distinct.
     return expanded
 
@@ -118,7 +119,7 @@ def about(dataset: Dataset, refusal: Refusal, tables: int) -> Refusal:
 
 
 def _check_tests(plan: Plan, datasets: Sequence[Dataset], tests: Mapping[int, Dataset]) -> None:
-    if tests and (plan.task, plan.protocol) != ("classification", "test_table"):
+    if tests and not (TASKS[plan.task].supervised and plan.protocol == "test_table"):
         raise Refusal(TEST_TABLE_UNUSED(), "test_dataset_ids")
     for dataset in datasets if plan.protocol == "test_table" else ():
         if dataset.id not in tests:

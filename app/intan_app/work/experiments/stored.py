@@ -3,7 +3,8 @@
 from sqlalchemy.orm import Session
 
 from intan.data import Data
-from intan.evaluation.results import Arrays, Outcome, Result, Splits
+from intan.evaluation.results import Arrays, Outcome, Result
+from intan.evaluation.splits import Splits
 from intan.messages import Message
 from intan.tables import held_out
 from intan.tables.table import Table

@@ -16,9 +16,7 @@ from intan.evaluation.results import Arrays
 from intan.tables.new_rows import NewRows, new_rows_from_records, read_new_rows
 from intan.tables.roles import determines
 from intan.tables.table import Table, group_codes
-from intan.tasks.classification.design import Design
-from intan.tasks.classification.outcomes import out_of_fold
-from intan.tasks.classification.reliability import calibrate, reliability_from
+from intan.tasks import TASKS
 from intan_app.core.blobs import cache
 from intan_app.core.blobs import service as blobs
 from intan_app.core.jobs.assignment import Assignment
@@ -86,19 +84,10 @@ def _build(model_id: int) -> Build:
         run = db.get_one(Model, model_id).run
         plan, result, ran_with = run.experiment.plan, stored.result_of(db, run), run.provenance or {}
         data, splits = stored.data_of(db, run.comparison), stored.splits_of(db, run.comparison)
-    candidate = result.candidate
-    if plan.task == "classification":
-        design = Design.of(data, plan, splits)
-        # The run's predictions show how far to trust the method, unless the method has changed since.
-        if ran_with.get("revision") == candidate.entry.revision:
-            reliability = reliability_from(design, out_of_fold(result.outcome))
-        else:
-            reliability = calibrate(design.data, design.plan, candidate)
-        fitted = FittedModel.classifier(candidate, design, reliability)
-    else:
-        fitted = FittedModel.clusterer(candidate, data, plan.seed)
+    task = TASKS[plan.task]
+    fitted = task.engine.fit_model(task.resampling(data, plan, splits), result, ran_with.get("revision"))
     checked = fitted.rows[:: -(-len(fitted.rows) // CHECKED_ROWS)]
-    labels = fitted.decide(inputs(candidate, data, checked)).labels
+    labels = fitted.decide(inputs(result.candidate, data, checked)).labels
     dumped = skops.io.dumps(fitted)
     with store().writing() as db:
         blob = blobs.put(db, io.BytesIO(dumped))

@@ -6,6 +6,7 @@ from sqlalchemy.orm import Session
 
 from intan.messages import Message, Refusal, phrase
 from intan.own_algorithms.description import NOT_REFITTED
+from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.models import Blob
 from intan_app.core.errors import Conflict
@@ -30,7 +31,7 @@ def objection(run: Run) -> Message | None:
         return RUN_NOT_DONE()
     if run.candidate.external:
         return NOT_REFITTED(method=entry.title)
-    if entry.task != "classification" and "new_objects" not in entry.capabilities:
+    if not TASKS[run.experiment.task].has_model(entry):
         return CANNOT_PREDICT(method=entry.title)
     return None
 

@@ -2,7 +2,7 @@ from intan.data import UNLABELLED
 from intan.evaluation.pipeline import inputs, transformed
 from intan.methods.explanations import can_be_tested
 from intan.methods.selection.randomness import NonRandomness, non_randomness
-from intan.tasks.classification.design import Design
+from intan.tasks.classification.task import CLASSIFICATION
 from intan.tasks.classification.training import train
 from intan_app.work.analyses.kind import Material
 
@@ -10,7 +10,7 @@ from intan_app.work.analyses.kind import Material
 def shuffle_and_search(material: Material) -> NonRandomness:
     """The non-randomness test of the pipeline's first step that searches for features."""
     design, candidate = (
-        Design.of(material.data, material.plan, material.splits),
+        CLASSIFICATION.resampling(material.data, material.plan, material.splits),
         material.results[0].candidate,
     )
     data = design.data

@@ -5,9 +5,9 @@ import pytest
 
 from intan.evaluation.plan import Candidate
 from intan.tasks.classification.analyses import learning_point, shuffled_labels, shuffled_score
-from intan.tasks.classification.reliability import calibrate, leads
-from intan.tasks.classification.task import split
-from intan.tasks.classification.training import answer, train
+from intan.tasks.classification.engine import split
+from intan.tasks.classification.model import calibrate, leads
+from intan.tasks.classification.training import predict, train
 from tests.support.classification import clouds, plan_of, run
 
 CENTROID = Candidate("nearest_centroid")
@@ -65,7 +65,7 @@ def test_stated_reliability_comes_true_on_new_objects(key, classes):
     data, new = (clouds([rows // classes] * classes, features=2, apart=2, seed=rows) for rows in (600, 4000))
     candidate = Candidate(key)
     pipeline = train(candidate, data, plan_of(), np.arange(600)).pipeline
-    predicted, scores = answer(pipeline, candidate, new.X, classes)
+    predicted, scores = predict(pipeline, candidate, new.X, classes)
 
     stated = calibrate(data, plan_of(), candidate).of(predicted, scores)
 

@@ -8,12 +8,13 @@ from numpy.testing import assert_array_equal
 
 from intan import catalogue
 from intan.data import UNLABELLED
-from intan.evaluation import grids
+from intan.evaluation import sweeps
 from intan.evaluation.pipeline import fit_preparation
 from intan.evaluation.plan import Candidate, Step
+from intan.evaluation.splits import Split, Splits
 from intan.tasks.classification import training
 from intan.tasks.classification.cross_validation import cross_validate
-from intan.tasks.classification.design import Design
+from intan.tasks.classification.task import CLASSIFICATION
 from tests.support.classification import clouds, plan_of
 
 FEWER_TREES = {"random_forest": {"n_estimators": 5}}
@@ -25,11 +26,11 @@ PLAIN = [
 
 def briefly_tuned(candidate):
     """The ends of the last parameter of the ready search space take the same path as all of it."""
-    name, values = grids.search_space(replace(candidate, tune=True)).popitem()
+    name, values = sweeps.search_space(replace(candidate, tune=True)).popitem()
     return replace(candidate, tune={name: [values[0], values[-1]]})
 
 
-TUNED = [briefly_tuned(each) for each in PLAIN if grids.search_space(replace(each, tune=True))]
+TUNED = [briefly_tuned(each) for each in PLAIN if sweeps.search_space(replace(each, tune=True))]
 
 
 @pytest.mark.filterwarnings("ignore")
@@ -39,10 +40,13 @@ def test_changing_a_test_folds_labels_changes_none_of_its_predictions(candidate)
     data = replace(data, sequences=[row.reshape(3, 2).copy() for row in data.X])
     data.X[::9, 2] = np.nan
     test = data.groups % 4 == 0
-    fold = np.where(test, 0, -1)[None]
+    splits = Splits.of(data, [Split(0, np.flatnonzero(~test), np.flatnonzero(test))])
     flipped = replace(data, y=np.where(test, 1 - data.y, data.y))
 
-    before, after = (cross_validate(Design(each, plan_of(), fold, 1), candidate) for each in (data, flipped))
+    before, after = (
+        cross_validate(CLASSIFICATION.resampling(each, plan_of(), splits), candidate)
+        for each in (data, flipped)
+    )
 
     assert set(before.predicted[0, test]) <= {0, 1}
     assert_array_equal(before.predicted, after.predicted)

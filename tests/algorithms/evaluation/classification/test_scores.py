@@ -21,9 +21,9 @@ from sklearn.preprocessing import StandardScaler
 from intan.evaluation.pipeline import build_pipeline
 from intan.evaluation.plan import Candidate, Step
 from intan.messages import Refusal
-from intan.tasks.classification.design import Design
-from intan.tasks.classification.scoring import Answers
-from intan.tasks.classification.task import split
+from intan.tasks.classification.engine import split
+from intan.tasks.classification.scoring import Predictions
+from intan.tasks.classification.task import CLASSIFICATION
 from intan.tasks.classification.training import train
 from tests.support.classification import clouds, plan_of, run
 
@@ -51,7 +51,7 @@ def test_fold_scores_equal_scikit_learns(candidate):
     data, plan = clouds(), plan_of()
     data.X[::7, 1] = np.nan
     splits = split(data, plan)
-    folds = [(train, test) for _, train, test in Design.of(data, plan, splits).train_test()]
+    folds = [(each.train, each.test) for each in CLASSIFICATION.resampling(data, plan, splits)]
 
     ours = run(data, plan, candidate, splits).arrays
 
@@ -78,7 +78,7 @@ def test_weighted_measures_agree_with_scikit_learn_on_tied_scores(seed, classes)
         "log_loss": metrics.log_loss(truth, scores, **weighted),
     }
 
-    answers = Answers(truth, said, scores, classes, weights=weights[None])
+    answers = Predictions(truth, said, scores, classes, weights=weights[None])
 
     assert {key: answers.measured(key)[0] for key in expected} == pytest.approx(expected)
 

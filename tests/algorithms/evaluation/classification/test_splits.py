@@ -6,16 +6,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.model_selection import RepeatedStratifiedKFold
 
+from intan.evaluation.splits import Split, Splits
 from intan.messages import Refusal
-from intan.tasks.classification.design import Design
 from intan.tasks.classification.splits import split
+from intan.tasks.classification.task import CLASSIFICATION
 from tests.support.classification import clouds, data_of, plan_of
 
 
 def train_test(data, **settings):
     plan = plan_of(**settings)
     splits = split(data, plan)
-    pairs = [(train, test) for _, train, test in Design.of(data, plan, splits).train_test()]
+    pairs = [(each.train, each.test) for each in CLASSIFICATION.resampling(data, plan, splits)]
     return pairs, " ".join(map(str, splits.notices))
 
 
@@ -119,3 +120,14 @@ def test_tight_little_classes_are_not_taken_for_repeated_measurements():
     data = data_of(random.normal(size=(10, 100))[y] + 0.1 * random.normal(size=(50, 100)), y)
 
     assert train_test(data)[1] == ""
+
+
+def test_splits_that_train_only_on_the_past_are_stored_as_they_are():
+    data, rows = clouds(), np.arange(50)
+    forward = [Split(0, rows[: start - 3], rows[start : start + 10]) for start in (20, 30, 40)]
+
+    stored = Splits(Splits.of(data, forward).arrays)
+
+    np.testing.assert_equal(
+        [vars(stored.split(data, at)) for at in range(len(stored))], list(map(vars, forward))
+    )

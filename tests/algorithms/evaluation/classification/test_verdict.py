@@ -8,8 +8,8 @@ from sklearn.datasets import make_circles
 from sklearn.metrics import confusion_matrix
 
 from intan.evaluation.plan import Candidate, Step
-from intan.tasks.classification import task
 from intan.tasks.classification.findings import Findings
+from intan.tasks.classification.task import CLASSIFICATION
 from tests.support.classification import clouds, compare, data_of, plan_of
 
 
@@ -103,7 +103,7 @@ def test_without_repeated_tests_or_a_baseline_the_verdict_only_describes(close_r
 
     assert (pooled.conclusion.verdict.kind, pooled.findings.pairwise) == ("descriptive", None)
     for results in (found.results[:2], found.results[2:], []):
-        assert task.conclude(data, plan_of(), found.splits, results).verdict.kind == "descriptive"
+        assert CLASSIFICATION.conclude(data, plan_of(), found.splits, results).verdict.kind == "descriptive"
 
 
 def test_the_area_under_each_curve_is_the_score(close_race):

@@ -10,7 +10,7 @@ from intan.data import Data
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.results import Result
 from intan.messages import Refusal
-from intan.tasks.clustering import task
+from intan.tasks.clustering.task import CLUSTERING
 
 PLAN = Plan("clustering")
 KMEANS, TAX, MIXTURE = Candidate("kmeans"), Candidate("fris_tax"), Candidate("gaussian_mixture")
@@ -31,12 +31,12 @@ def blobs(rows=200):
 
 
 def outcome(data, candidate):
-    return task.run(data, PLAN, task.split(data, PLAN), candidate, lambda done, total: None)
+    return CLUSTERING.run(data, PLAN, CLUSTERING.split(data, PLAN), candidate)
 
 
 def conclusion(data, *candidates):
     results = [Result(run, each, outcome(data, each)) for run, each in enumerate(candidates, 1)]
-    return task.conclude(data, PLAN, task.split(data, PLAN), results)
+    return CLUSTERING.conclude(data, PLAN, CLUSTERING.split(data, PLAN), results)
 
 
 def text(messages):
@@ -122,9 +122,9 @@ def test_methods_that_find_the_same_groups_show_them_in_the_same_colours():
 
 def test_a_large_table_is_clustered_whole_and_mapped_in_part_with_its_stolps():
     data = table(*blobs(6000))
-    splits, made = task.split(data, PLAN), outcome(data, TAX)
+    splits, made = CLUSTERING.split(data, PLAN), outcome(data, TAX)
 
-    shown = task.conclude(data, PLAN, splits, [Result(1, TAX, made)]).findings["partitions"].map
+    shown = CLUSTERING.conclude(data, PLAN, splits, [Result(1, TAX, made)]).findings["partitions"].map
 
     assert len(made.arrays["labels"]) == len(made.arrays["confidence"]) == 6000
     assert len(splits.arrays["sample"]) == 2000

@@ -10,8 +10,9 @@ from intan.evaluation.pipeline import fit_pipeline, inputs
 from intan.evaluation.plan import Candidate, Plan, Step
 from intan.evaluation.results import Result
 from intan.messages import Refusal
-from intan.tasks.imputation import hiding, task
+from intan.tasks.imputation import hiding
 from intan.tasks.imputation.findings import Cells
+from intan.tasks.imputation.task import IMPUTATION
 
 PLAN = Plan("imputation")
 
@@ -32,12 +33,12 @@ def related(rows=120, seed=0):
 
 
 def compared(data, *keys):
-    splits = task.split(data, PLAN)
+    splits = IMPUTATION.split(data, PLAN)
     results = [
-        Result(at, each, task.run(data, PLAN, splits, each, lambda *_: None))
+        Result(at, each, IMPUTATION.run(data, PLAN, splits, each))
         for at, each in enumerate(map(Candidate, keys))
     ]
-    return splits, [each.outcome for each in results], task.conclude(data, PLAN, splits, results)
+    return splits, [each.outcome for each in results], IMPUTATION.conclude(data, PLAN, splits, results)
 
 
 def test_every_known_number_is_hidden_once_and_scored_in_standard_deviations():
@@ -125,11 +126,11 @@ def test_a_large_table_is_scored_on_a_sample_and_filled_whole():
 
 def test_a_table_with_nothing_to_hide_is_refused():
     with pytest.raises(Refusal, match="too little to hide"):
-        task.split(data_of(np.ones((20, 2))), PLAN)
+        IMPUTATION.split(data_of(np.ones((20, 2))), PLAN)
 
 
 def test_the_median_joins_every_comparison():
-    assert prepared(PLAN, [Candidate("zet")], []) == [Candidate("zet"), Candidate("median")]
+    assert prepared(IMPUTATION, PLAN, [Candidate("zet")], []) == [Candidate("zet"), Candidate("median")]
 
 
 @pytest.mark.parametrize(
@@ -138,7 +139,7 @@ def test_the_median_joins_every_comparison():
 )
 def test_what_cannot_work_is_refused_before_it_runs(candidate, cause):
     with pytest.raises(Refusal, match=cause):
-        prepared(PLAN, [candidate], [data_of(related()[1]).shape])
+        prepared(IMPUTATION, PLAN, [candidate], [data_of(related()[1]).meta])
 
 
 def test_a_pipeline_fills_an_unseen_object_from_its_other_times_and_a_lone_row_too():

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from intan.evaluation.measures import MEASURES
 from intan.evaluation.results import TablesConclusion
 from intan.i18n import _
 from intan.messages import N_
 from intan.notation import number
 from intan.plain import typed
 from intan.results.panels import Cell, Chart, Grid, Heading, Panel, Row
+from intan.tasks import TASKS
 from intan_app.work.experiments import drawing, shown
 from intan_app.work.experiments.context import Context, Tab
 from intan_app.work.experiments.models import Comparison
@@ -107,7 +107,7 @@ def _duels(context: Context, found: TablesConclusion, run_ids: list[int]) -> Gri
 
 
 def _scores(context: Context, found: TablesConclusion, run_ids: list[int]) -> Grid:
-    measure = MEASURES[found.measure]
+    measure = TASKS[context.experiment.task].measures[found.measure]
     positions = [*found.ranking, *(at for at in range(len(run_ids)) if at not in found.ranking)]
 
     def row(comparison: Comparison) -> Row:

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.results import Measure, Score
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.results.panels import Chart, Grid, Heading, Note, Panel
+from intan.tasks import TASKS
 from intan_app.work.clusters.common import is_clustering, sampling_note
 from intan_app.work.experiments import drawing, shown
 from intan_app.work.experiments.context import Context, Tab
@@ -19,7 +19,9 @@ Sweeps = dict[str, list[Run]]  # By the title that the runs of a sweep share.
 
 def build(context: Context) -> list[Panel]:
     runs = context.finished
-    measures = [measure for measure in MEASURES_OF["clustering"].values() if measure.key in _scores(runs[0])]
+    measures = [
+        measure for measure in TASKS["clustering"].measures.values() if measure.key in _scores(runs[0])
+    ]
     grid = Grid(
         title=_("All measures"),
         caption=_(

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from intan.evaluation.measures import MEASURES
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.results.panels import Cell, Chart, Grid, Heading, Panel
 from intan.tasks.classification.findings import Judgement, Pair
+from intan.tasks.classification.measures import MEASURES
 from intan_app.work.experiments import classification, drawing, shown
 from intan_app.work.experiments.context import Context, Tab
 

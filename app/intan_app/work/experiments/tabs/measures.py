@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 
-from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.results import Score
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.results.panels import Cell, Grid, Heading, Note, Panel, Row
+from intan.tasks import TASKS
 from intan.tasks.classification.findings import Validation
 from intan_app.work.experiments import classification, shown
 from intan_app.work.experiments.context import Context, Tab
@@ -17,7 +17,7 @@ def build(context: Context) -> list[Panel]:
     scores = {run.id: run.summary.scores for run in context.runs if run.summary}
     measures = [
         measure
-        for key, measure in MEASURES_OF["classification"].items()
+        for key, measure in TASKS["classification"].measures.items()
         if any(key in own for own in scores.values())
     ]
     headings = [Heading(text=_(each.title), help=_(each.help), numeric=True, places=3) for each in measures]
@@ -52,7 +52,7 @@ def build(context: Context) -> list[Panel]:
 
 
 def _intervals(scores: Mapping[str, Score]) -> Grid:
-    measures = MEASURES_OF["classification"]
+    measures = TASKS["classification"].measures
     return Grid(
         title=_("With 95% intervals"),
         headings=[

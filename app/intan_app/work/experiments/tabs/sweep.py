@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from intan.evaluation import sweeps, titles
-from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.plan import Candidate
 from intan.evaluation.results import Measure, Score
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.results import panels
 from intan.results.panels import Chart, Note, Panel
+from intan.tasks import TASKS
 from intan_app.work.experiments import drawing
 from intan_app.work.experiments.context import Context, Tab
 from intan_app.work.experiments.models import Run
@@ -24,7 +24,7 @@ def applies(context: Context) -> bool:
 
 
 def build(context: Context) -> list[Panel]:
-    known = MEASURES_OF[context.experiment.task]
+    known = TASKS[context.experiment.task].measures
     scored = {
         key
         for run in context.runs

@@ -1,19 +1,19 @@
 """All of a run's scores, and the settings that made it."""
 
 from intan.evaluation import titles
-from intan.evaluation.measures import MEASURES_OF
 from intan.evaluation.plan import Step
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.notation import number
 from intan.results.panels import Cell, Grid, Heading, Row
+from intan.tasks import TASKS
 from intan_app.work.runs.context import RunContext, RunTab
 
 
 def _scores(context: RunContext) -> Grid:
     scores = context.run.summary.scores if context.run.summary else {}
     rows: list[Row] = []
-    for measure in MEASURES_OF[context.run.experiment.task].values():
+    for measure in TASKS[context.run.experiment.task].measures.values():
         if score := scores.get(measure.key):
             interval = None if score.low is None else f"{number(score.low, 3)} … {number(score.high, 3)}"
             meaning = say(score.undefined) if score.undefined else _(measure.help)

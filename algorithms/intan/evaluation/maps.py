@@ -1,6 +1,7 @@
 """The four ways to put rows on a plane: two features, principal components, MDS and t-SNE."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from sklearn.decomposition import PCA
@@ -12,6 +13,7 @@ from intan.data import Data
 from intan.evaluation.pipeline import fit_preparation
 from intan.evaluation.plan import Candidate
 from intan.messages import VERBATIM, Refusal, phrase
+from intan.methods.explanations import ChosenFeatures, Explanation, Prototypes, selection
 from intan.methods.maps.plane import MOST_POINTS, Axis, Map, MapKind, placed, thinned
 
 FEWEST_TO_EMBED = 5
@@ -100,3 +102,24 @@ def _embedding(X: Floats, kind: MapKind, seed: int) -> Plane:
         tsne = TSNE(perplexity=min(30, (len(X) - 1) / 3), max_iter=500, random_state=seed)
         points, title = tsne.fit_transform(X).astype(np.float64), TSNE_AXIS
     return points.round(5), [Axis(title(number=1)), Axis(title(number=2))]
+
+
+def with_maps(explained: Sequence[Explanation], data: Data, seed: int) -> list[Explanation]:
+    def mapped(prototypes: Prototypes) -> Prototypes:
+        seen = _as_learnt(data, selection(explained))
+        return replace(prototypes, map=make_map(seen, keep=prototypes.rows[:MOST_POINTS], seed=seed))
+
+    return [mapped(each) if isinstance(each, Prototypes) else each for each in explained]
+
+
+def _as_learnt(data: Data, chosen: ChosenFeatures | None) -> Data:
+    """Only the chosen features, and without a test table's rows, which come last."""
+    rows = slice(None if data.test is None else np.count_nonzero(~data.test))
+    if chosen is None:
+        return Data(data.X[rows], data.feature_names, data.levels, data.labels[rows])
+    return Data(
+        data.X[rows, chosen.features],
+        [data.feature_names[feature] for feature in chosen.features],
+        {at: data.levels[each] for at, each in enumerate(chosen.features) if each in data.levels},
+        data.labels[rows],
+    )

@@ -1,12 +1,12 @@
 """The measures of a classifier."""
 
-from intan.evaluation.results import Measure
+from intan.evaluation.results import Measure, by_key
 from intan.messages import N_
 
 DEFAULT_MEASURE = "balanced_accuracy"
 OF_ONE_CLASS = ("sensitivity", "specificity")
 
-MEASURES = (
+MEASURES = by_key(
     Measure(
         key="balanced_accuracy",
         title=N_("Balanced accuracy"),
@@ -21,6 +21,7 @@ MEASURES = (
     ),
     Measure(
         key="macro_f1",
+        against_guessing=DEFAULT_MEASURE,
         title=N_("Macro F1"),
         in_sentence=N_("macro F1"),
         help=N_("Penalises both misses and false alarms in each class, then averages the classes."),
@@ -40,6 +41,7 @@ MEASURES = (
     ),
     Measure(
         key="average_precision",
+        against_guessing="roc_auc",
         title=N_("Average precision"),
         in_sentence=N_("average precision"),
         help=N_(
@@ -56,24 +58,16 @@ MEASURES = (
     ),
     Measure(
         key="sensitivity",
+        against_guessing=DEFAULT_MEASURE,
         title=N_("Sensitivity"),
         in_sentence=N_("sensitivity"),
         help=N_("The share of the positive class that is found."),
     ),
     Measure(
         key="specificity",
+        against_guessing=DEFAULT_MEASURE,
         title=N_("Specificity"),
         in_sentence=N_("specificity"),
         help=N_("The share of the other objects that raise no false alarm."),
     ),
 )
-
-
-def signal_measure(key: str) -> str:
-    """The measure by which methods are compared with the baseline when ``key`` ranks them.
-
-    Tossing a coin beats the majority's answer in some measures, which would then find a signal in noise.
-    """
-    if key == "average_precision":
-        return "roc_auc"
-    return DEFAULT_MEASURE if key in ("macro_f1", *OF_ONE_CLASS) else key

@@ -4,18 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 
-from intan.evaluation.measures import MEASURES
 from intan.evaluation.pipeline import build_pipeline, fit_preparation
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Step
+from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Score
-from intan.evaluation.tasks import Progress
 from intan.messages import Refusal, phrase
 from intan.methods.budget.answer import BudgetAnswer, BudgetStep
 from intan.methods.budget.purchase import Prices
 from intan.methods.budget.selector import NOT_PROVEN, NOT_PROVEN_UNBOUNDED, BudgetSelector
-from intan.notices import collected_notices, notify
-from intan.tasks.classification.cross_validation import cross_validate, with_interval
-from intan.tasks.classification.design import Design
+from intan.notices import Progress, collected_notices, notify
+from intan.tasks.classification.comparison import with_interval
+from intan.tasks.classification.cross_validation import cross_validate
+from intan.tasks.classification.measures import MEASURES
 
 BUDGETS_LEFT_OUT = phrase("budget_left_out", "Some budgets were left out: {budgets}. {cause}")
 
@@ -24,7 +24,7 @@ UNPROVEN = {NOT_PROVEN.code, NOT_PROVEN_UNBOUNDED.code}  # Each step says this f
 
 
 def sweep(
-    design: Design,
+    resampling: Resampling,
     candidate: Candidate,
     count: int = 20,
     up_to: float | None = None,
@@ -34,7 +34,7 @@ def sweep(
 
     One that cannot meet a floor or a ceiling is left out with a notice, unless it is the candidate's own.
     """
-    selector = build_pipeline(candidate, design.data, design.plan.seed)["select"]
+    selector = build_pipeline(candidate, resampling.data, resampling.plan.seed)["select"]
     _, _, prices, kept = selector.offer(len(selector.sources))
     budgets = sorted({*_even_budgets(prices, prices.least(kept), up_to, count), selector.budget} - {None})
     steps: list[BudgetStep] = []
@@ -43,7 +43,7 @@ def sweep(
         for done, budget in enumerate(budgets):
             progress(done, len(budgets) + 1)
             try:
-                steps.append(_no_worse(_step(design, candidate, budget), steps, selector))
+                steps.append(_no_worse(_step(resampling, candidate, budget), steps, selector))
             except Refusal as refusal:
                 if budget == selector.budget:
                     raise
@@ -53,10 +53,10 @@ def sweep(
         if refusals:
             notify(BUDGETS_LEFT_OUT(budgets=list(refusals), cause=refusals[max(refusals)].message))
         # Through the selector all the same, so that gaps are filled just as they are at every step.
-        everything = Step("budget", {"keep": list(design.data.feature_names)})
-        _, with_everything = _scores(design, replace(candidate, selector=everything))
+        everything = Step("budget", {"keep": list(resampling.data.feature_names)})
+        _, with_everything = _scores(resampling, replace(candidate, selector=everything))
     distinct = {notice.code: notice for notice in notices if notice.code not in UNPROVEN}
-    chance = 1 / len(np.unique(design.data.labels[design.tested]))
+    chance = 1 / len(np.unique(resampling.data.labels[resampling.tested]))
     return BudgetAnswer(steps, prices.total, with_everything, chance, list(distinct.values()))
 
 
@@ -71,9 +71,9 @@ def _even_budgets(prices: Prices, least: float, up_to: float | None, count: int)
     return [*ends, *(each for each in rounded if least < each < most)]
 
 
-def _step(design: Design, candidate: Candidate, budget: float) -> BudgetStep:
+def _step(resampling: Resampling, candidate: Candidate, budget: float) -> BudgetStep:
     candidate = candidate.with_values({f"{OF_SELECTOR}budget": budget})
-    fitted, _ = fit_preparation(candidate, design.data, design.final_rows, design.plan.seed)
+    fitted, _ = fit_preparation(candidate, resampling.data, resampling.final_rows, resampling.plan.seed)
     selector = dict(fitted)["select"]
     features = dict.fromkeys(selector.sources[column] for column in selector.explain()[0].features)
     return BudgetStep(
@@ -82,7 +82,7 @@ def _step(design: Design, candidate: Candidate, budget: float) -> BudgetStep:
         selector.cost_,
         selector.objective_,
         selector.proven_,
-        *_scores(design, candidate),
+        *_scores(resampling, candidate),
     )
 
 
@@ -96,7 +96,7 @@ def _no_worse(step: BudgetStep, earlier: list[BudgetStep], selector: BudgetSelec
     return replace(step, features=last.features, cost=last.cost, criterion=last.criterion)
 
 
-def _scores(design: Design, candidate: Candidate) -> tuple[Score, Score]:
-    by_fold = cross_validate(design, candidate).fold_scores(design, "accuracy", "balanced_accuracy")
-    plain, balanced = (with_interval(design, MEASURES[key], scores) for key, scores in by_fold.items())
+def _scores(resampling: Resampling, candidate: Candidate) -> tuple[Score, Score]:
+    by_fold = cross_validate(resampling, candidate).fold_scores(resampling, "accuracy", "balanced_accuracy")
+    plain, balanced = (with_interval(resampling, MEASURES[key], scores) for key, scores in by_fold.items())
     return plain, balanced

@@ -1,9 +1,9 @@
 """The measures of a gap filler."""
 
-from intan.evaluation.results import Measure
+from intan.evaluation.results import Measure, by_key
 from intan.messages import N_
 
-MEASURES = (
+MEASURES = by_key(
     Measure(
         key="rmse",
         title=N_("Error (RMSE)"),

@@ -1,0 +1,100 @@
+"""A table, a plan and its stored splits, read together."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from intan.arrays import Ints
+from intan.data import Data
+from intan.evaluation.plan import Plan
+from intan.evaluation.results import Measure
+from intan.evaluation.splits import NEVER_TESTED, Split, Splits
+
+
+@dataclass(frozen=True)
+class Resampling:
+    """Made by ``Task.resampling``. The groups and the positive class are those that the splits settled on."""
+
+    data: Data
+    plan: Plan
+    splits: Splits
+    measures: Mapping[str, Measure]  # The task's, with its default first.
+
+    @property
+    def measure(self) -> Measure:
+        return self.measures[self.plan.measure or next(iter(self.measures))]
+
+    @property
+    def fold(self) -> Ints:
+        """Repeats × rows: the split that tests each row."""
+        return self.splits.arrays["fold"]
+
+    @property
+    def positive(self) -> int | None:
+        name = self.plan.positive_class
+        return None if name is None else list(self.data.classes).index(name)
+
+    @property
+    def pooled(self) -> bool:
+        """Whether all predictions make one score, to which no test applies."""
+        return self.plan.protocol not in ("kfold", "halves")
+
+    @cached_property
+    def folds(self) -> int:
+        return int(self.fold.max()) + 1
+
+    @property
+    def fits(self) -> int:
+        """The number of splits over all repeats."""
+        return len(self.splits)
+
+    @cached_property
+    def tested(self) -> Ints:
+        """The rows that every repeat tests."""
+        return np.flatnonzero(self.fold[0] != NEVER_TESTED)
+
+    @property
+    def final_rows(self) -> Ints:
+        """The rows of the one model that explains a candidate: all but those of a test table."""
+        return self.data.training_rows(self.tested if self.plan.protocol == "test_table" else self.tested[:0])
+
+    @cached_property
+    def units(self) -> Ints:
+        """For each tested row, the number of its group or its own, from 0."""
+        groups = self.data.groups
+        return (
+            np.arange(len(self.tested))
+            if groups is None
+            else np.unique(groups[self.tested], return_inverse=True)[1]
+        )
+
+    @cached_property
+    def test_sets(self) -> list[tuple[int, Ints]]:
+        """The repeat and the test rows of each split."""
+        return [
+            (repeat, np.flatnonzero(fold == number))
+            for repeat, fold in enumerate(self.fold)
+            for number in range(self.folds)
+        ]
+
+    @property
+    def blocks(self) -> list[tuple[int, Ints]]:
+        """The repeat and the test rows behind each score."""
+        return [(0, self.tested)] if self.pooled else self.test_sets
+
+    @cached_property
+    def grain(self) -> float:
+        """One object's worth of a fold's score. A group is one object for each class that it holds."""
+        objects = np.unique(self.units * (len(self.data.classes) + 1) + self.data.labels[self.tested])
+        return self.folds / len(objects)
+
+    def least_spread(self, measure: Measure) -> float:
+        return 0.0 if measure.high is None else self.grain * (measure.high - measure.low)
+
+    def split(self, number: int) -> Split:
+        return self.splits.split(self.data, number)
+
+    def __iter__(self) -> Iterator[Split]:
+        return map(self.split, range(len(self.splits)))

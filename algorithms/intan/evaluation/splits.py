@@ -1,0 +1,74 @@
+"""Splits: a list of training and test rows, made once for a table and met by every candidate."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from intan.arrays import Ints
+from intan.data import Data
+from intan.evaluation.results import Arrays
+from intan.messages import Message
+
+NEVER_TESTED = -1
+
+
+@dataclass(frozen=True)
+class Split:
+    repeat: int
+    train: Ints  # Some may lack a class.
+    test: Ints
+
+
+@dataclass(frozen=True)
+class Splits:
+    """The list, packed for storing. Every repeat has as many splits, and tests a row at most once.
+
+    ``arrays["fold"]`` (repeats × rows) is the split that tests each row. A split trains on every row that
+    it may, except those set in its row of the bit matrix ``arrays["withheld"]``, such as the future.
+    A task that holds no rows out has one split of them all, and keeps what it samples in other arrays.
+    """
+
+    arrays: Arrays = field(default_factory=dict)
+    notices: Sequence[Message] = ()
+
+    @classmethod
+    def of(cls, data: Data, splits: Iterable[Split], notices: Sequence[Message] = (), **arrays: Any) -> Self:
+        folds: dict[int, Ints] = {}
+        withheld = []
+        for split in splits:
+            fold = folds.setdefault(split.repeat, np.full(len(data.X), NEVER_TESTED))
+            fold[split.test] = fold.max() + 1
+            unused = np.zeros(len(data.X), dtype=bool)
+            unused[data.training_rows(split.test)] = True
+            unused[split.train] = False
+            withheld.append(np.packbits(unused))
+        if np.any(withheld):
+            arrays["withheld"] = np.array(withheld)
+        if data.groups is not None:
+            arrays["groups"] = data.groups
+        return cls({"fold": np.array(list(folds.values())), **arrays}, notices)
+
+    def __len__(self) -> int:
+        fold = self.arrays.get("fold")
+        return 1 if fold is None else len(fold) * (int(fold.max()) + 1)
+
+    def split(self, data: Data, number: int) -> Split:
+        """``data`` has the groups that the splits were made with."""
+        if "fold" not in self.arrays:
+            return Split(0, np.arange(len(data.X)), np.arange(len(data.X)))
+        repeat, fold = divmod(number, len(self) // len(self.arrays["fold"]))
+        test = np.flatnonzero(self.arrays["fold"][repeat] == fold)
+        train = data.training_rows(test)
+        if "withheld" in self.arrays:
+            train = train[np.unpackbits(self.arrays["withheld"][number])[train] == 0]
+        return Split(repeat, train, test)
+
+
+def held_out_in_turn(data: Data, partitions: Ints) -> Iterator[Split]:
+    """Test each part of each partition (repeats × rows), and train on the rest."""
+    for repeat, fold in enumerate(partitions):
+        for number in range(fold.max() + 1):
+            test = np.flatnonzero(fold == number)
+            yield Split(repeat, data.training_rows(test), test)

@@ -1,0 +1,164 @@
+"""What a kind of experiment declares. Each lives in a folder of ``intan.tasks``."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib import import_module
+from typing import TYPE_CHECKING, Protocol, cast
+
+from intan import catalogue
+from intan.arrays import Ints
+from intan.catalogue import Entry
+from intan.data import Data, MetaFeatures
+from intan.evaluation.plan import Candidate, Plan, TaskName
+from intan.evaluation.resampling import Resampling
+from intan.evaluation.results import Conclusion, Measure, Outcome, Result, Verdict, noting_failures
+from intan.evaluation.splits import Splits
+from intan.messages import Message, Phrase, phrase
+from intan.notices import Progress
+
+if TYPE_CHECKING:
+    from intan.evaluation.fitted import FittedModel
+
+NOT_VOUCHED = phrase(
+    "results_not_vouched",
+    "These results were computed elsewhere, so IntAn cannot vouch that the method never saw the answers.",
+)
+
+
+class Engine(Protocol):
+    """The module that does a task's computing."""
+
+    def split(self, data: Data, plan: Plan) -> Splits: ...
+
+    def fit_fold(
+        self, resampling: Resampling, candidate: Candidate, number: int, progress: Progress
+    ) -> Outcome:
+        """Fit the candidate on one split. Nothing else fits one for a score."""
+
+    def aggregate(self, resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome]) -> Outcome:
+        """Combine what ``fit_fold`` gave for every split, in their order, and score it."""
+
+    def conclude(self, resampling: Resampling, results: Sequence[Result]) -> Conclusion: ...
+
+    def score_external(self, resampling: Resampling, candidate: Candidate, given: Ints) -> Outcome:
+        """Score predictions (repeats × rows) made elsewhere. Only for a task with ``external_columns``."""
+
+    def fit_model(self, resampling: Resampling, result: Result, revision: int | None) -> "FittedModel":
+        """Fit on the whole table. ``revision`` is the method's when the run was made. See ``has_model``."""
+
+
+@dataclass(frozen=True)
+class Advice:
+    entry: Entry
+    reason: str | None  # Why it is ticked by default, if it is.
+    objection: Message | None  # Why it cannot handle the table, if it cannot.
+
+
+class Task:
+    """Light enough for the web process: scikit-learn comes only with ``engine``."""
+
+    name: TaskName
+    title: str  # This and the next are marked with N_.
+    description: str
+    measures: Mapping[str, Measure]  # The default first.
+    baseline: Candidate | None = None  # Joins every comparison.
+    # Set where the score to beat is the conclusion's ``chance``, not the baseline's: said when it is alone.
+    only_baseline: Phrase | None = None
+    protocols: Sequence[str] = ()  # The ways to hold rows out. With any, selectors and tuning apply too.
+    prepares: bool = True  # Whether methods come after imputing, encoding and scaling.
+    shared_parameters: Sequence[str] = ()  # Asked for once, for all methods.
+    optional_categories: bool = False  # Whether a candidate chooses to see them.
+    external_columns: Sequence[str] = ()  # Those of a file of results computed elsewhere, if it takes one.
+
+    @property
+    def supervised(self) -> bool:
+        return bool(self.protocols)
+
+    @property
+    def engine(self) -> Engine:
+        return cast(Engine, import_module(f"intan.tasks.{self.name}.engine"))
+
+    def measure(self, key: str | None) -> Measure:
+        return self.measures[key or next(iter(self.measures))]
+
+    def suits(self, meta: MetaFeatures) -> bool:
+        """Whether to propose it for such a table."""
+        return False
+
+    def check_table(self, plan: Plan, meta: MetaFeatures) -> None:
+        """Refuse a table on which the plan cannot work."""
+
+    def check_candidate(self, plan: Plan, candidate: Candidate) -> None:
+        """Refuse a candidate that the plan cannot judge."""
+
+    def companions(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """What to run beside these, apart from the baseline."""
+        return []
+
+    def has_model(self, entry: Entry) -> bool:
+        """Whether the fitted method can answer for new rows."""
+        return self.supervised
+
+    def advise(self, meta: MetaFeatures) -> list[Advice]:
+        """Every method but the baseline, the recommended ones first."""
+        advice = []
+        for entry in catalogue.entries(self.name):
+            if not entry.is_baseline:
+                objection = entry.objection(meta)
+                advice.append(Advice(entry, None if objection else entry.advice(meta), objection))
+        return sorted(advice, key=lambda each: each.reason is None)
+
+    def default_candidates(self, meta: MetaFeatures) -> list[Candidate]:
+        return [Candidate(each.entry.key) for each in self.advise(meta) if each.reason]
+
+    def split(self, data: Data, plan: Plan) -> Splits:
+        return self.engine.split(data, plan)
+
+    def resampling(self, data: Data, plan: Plan, splits: Splits) -> Resampling:
+        if "positive" in splits.arrays:
+            names = (data.classes[at] for at in splits.arrays["positive"])
+            plan = replace(plan, positive_class=next(names, None))
+        data = replace(data, groups=splits.arrays.get("groups", data.groups))
+        return Resampling(data, plan, splits, self.measures)
+
+    def run(
+        self,
+        data: Data,
+        plan: Plan,
+        splits: Splits,
+        candidate: Candidate,
+        progress: Progress = lambda done, total: None,
+    ) -> Outcome:
+        """All of a candidate's folds, one after another."""
+        resampling, count = self.resampling(data, plan, splits), len(splits)
+        folds: list[Outcome] = []
+        for number in range(count):
+            folds.append(
+                self.engine.fit_fold(
+                    resampling,
+                    candidate,
+                    number,
+                    lambda done, total: progress(len(folds) * total + done, count * total),
+                )
+            )
+        return self.engine.aggregate(resampling, candidate, folds)
+
+    def score_external(
+        self, data: Data, plan: Plan, splits: Splits, candidate: Candidate, given: Ints
+    ) -> Outcome:
+        outcome = self.engine.score_external(self.resampling(data, plan, splits), candidate, given)
+        return replace(outcome, summary=replace(outcome.summary, notices=[NOT_VOUCHED()]))
+
+    def conclude(
+        self,
+        data: Data,
+        plan: Plan,
+        splits: Splits,
+        results: Sequence[Result],
+        unfinished: Sequence[Candidate] = (),
+    ) -> Conclusion:
+        if results:
+            conclusion = self.engine.conclude(self.resampling(data, plan, splits), results)
+        else:
+            conclusion = Conclusion(Verdict("descriptive", []), None, [])
+        return replace(conclusion, verdict=noting_failures(conclusion.verdict, unfinished))

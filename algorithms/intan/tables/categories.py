@@ -76,7 +76,7 @@ def as_known(texts: Sequence[str], known: Collection[str]) -> list[str]:
 
 
 def coded(texts: Sequence[str], levels: Sequence[str]) -> tuple[list[float], list[str]]:
-    """Each text's position among ``levels``, or NaN; and the texts that are neither there nor gaps."""
+    """Each text's position among ``levels``, or NaN; and the texts that are neither there nor empty."""
     positions, names = {level: float(code) for code, level in enumerate(levels)}, as_known(texts, levels)
     unseen = [name for name in dict.fromkeys(names) if name and name not in positions]
     return [positions.get(name, float("nan")) for name in names], unseen

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from intan.messages import MOST_ITEMS_LISTED, Message, Phrase, counted, phrase
 from intan.tables.arranging import MOST_NAMES_KEPT
 
-GAP_WORDS = phrase("table_gap_words", "Cells with {words:q} were read as gaps in {names:q}.")
+MISSING_WORDS = phrase("table_gap_words", "Cells with {words:q} were read as gaps in {names:q}.")
 INFINITIES = counted(
     "table_infinities",
     "{count} infinite value in {names:q} became a gap.",
@@ -40,7 +40,7 @@ class CellNotes:
     def __init__(self) -> None:
         self.names: dict[Phrase, list[str]] = defaultdict(list)
         self.counts: dict[Phrase, int] = defaultdict(int)
-        self.gap_words: dict[str, None] = {}
+        self.missing_words: dict[str, None] = {}
         self._examples: dict[Phrase, list[Message | str]] = defaultdict(list)
         self._doubts: dict[str, Message] = {}
 
@@ -60,8 +60,8 @@ class CellNotes:
         yield from self._doubts.values()
 
     def notices(self) -> Iterator[Message]:
-        if names := self._named(GAP_WORDS):
-            yield GAP_WORDS(words=list(self.gap_words), names=names)
+        if names := self._named(MISSING_WORDS):
+            yield MISSING_WORDS(words=list(self.missing_words), names=names)
         if names := self._named(INFINITIES):
             yield INFINITIES(count=self.counts[INFINITIES], names=names)
         if names := self._named(CODES):

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from intan.arrays import Floats, Ints
-from intan.audit.twins import FIRST_ROWS, twins
 from intan.messages import Message, counted, phrase
+from intan.statistics.twins import FIRST_ROWS, twins
 from intan.tables.arranging import MOST_NAMES_KEPT
 from intan.tables.roles import Roles, determines
 from intan.tables.schema import spell_cells
@@ -14,7 +14,7 @@ from intan.tables.summary import level_sizes
 from intan.tables.table import group_codes
 
 RARE_CLASS = 5
-GAP_CODES = (-9999, -999, -99, 999, 9999, 99999)
+MISSING_CODES = (-9999, -999, -99, 999, 9999, 99999)
 ROWS_SCREENED = 200
 
 ID_COLUMN = phrase(
@@ -51,7 +51,7 @@ GIVES_TARGET_AWAY = phrase(
     "Ignore such a column unless it is known before the class is.",
 )
 CONSTANT = phrase("table_constant", "Columns with the same value in every row are left out: {names:q}.")
-GAP_CODE = phrase(
+MISSING_CODE = phrase(
     "table_gap_code",
     "The value {value:d} lies far from the others in {names:q}. If it marks a gap, add it to the gap words.",
 )
@@ -80,7 +80,7 @@ UNLABELLED = counted(
 def check(roles: Roles) -> list[Message]:
     """The columns must have their summaries."""
     warnings = [*_identity(roles), *_dead_columns(roles), *_giveaways(roles)]
-    warnings += [*_repeats(roles), *_classes(roles), *_gap_codes(roles)]
+    warnings += [*_repeats(roles), *_classes(roles), *_missing_codes(roles)]
     return warnings if _features(roles) else [*warnings, NO_FEATURES()]
 
 
@@ -187,12 +187,12 @@ def _classes(roles: Roles) -> Iterator[Message]:
         yield UNLABELLED(name=column.name, count=column.missing)
 
 
-def _gap_codes(roles: Roles) -> Iterator[Message]:
+def _missing_codes(roles: Roles) -> Iterator[Message]:
     features = _features(roles)
-    for code in GAP_CODES:
+    for code in MISSING_CODES:
         extreme = (at for at in features if code in (roles.columns[at].low, roles.columns[at].high))
         if found := [at for at in extreme if _stands_apart(roles.grid.cells[:, at], code)]:
-            yield GAP_CODE(value=code, names=_names(roles, found))
+            yield MISSING_CODE(value=code, names=_names(roles, found))
 
 
 def _stands_apart(cells: Floats, code: int) -> bool:

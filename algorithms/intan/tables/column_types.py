@@ -14,8 +14,8 @@ from intan.tables.cell_notes import (
     CASE_MERGED,
     CODES,
     DAY_COUNTS,
-    GAP_WORDS,
     INFINITIES,
+    MISSING_WORDS,
     MIXED_COLUMNS,
     STRAY_WORDS,
     UNITS,
@@ -24,7 +24,7 @@ from intan.tables.cell_notes import (
 from intan.tables.dates import dates_from_numbers, read_date, spell_date
 from intan.tables.grid import BLANK, Grid, word_positions
 from intan.tables.numbers import (
-    Gaps,
+    MissingMarks,
     is_ambiguous,
     is_code,
     is_number,
@@ -78,7 +78,7 @@ class ColumnTyper:
     def __init__(self, grid: Grid, options: ReadingOptions) -> None:
         self.grid = grid
         self.options = options
-        self.gaps = Gaps.of(options.gap_words)
+        self.marks = MissingMarks.of(options.gap_words)
         self.notes = CellNotes()
 
     def columns(self, types: Mapping[str, ColumnType]) -> list[Column]:
@@ -95,11 +95,11 @@ class ColumnTyper:
         return columns
 
     def _plain_columns(self, types: Mapping[str, ColumnType]) -> Mask:
-        """Those with only numbers and gaps, found many at a time because a table may have 500,000."""
+        """Those with only numbers and missing values, found in blocks because a table may have 500,000."""
         cells, texts = self.grid.cells, self.grid.words.texts
         plain = np.array([types.get(name, "numeric") == "numeric" for name in self.grid.names])
-        plain &= not self.gaps.numbers
-        is_gap = np.array([not text or self.gaps.among_numbers(text) for text in texts])
+        plain &= not self.marks.numbers
+        is_missing = np.array([not text or self.marks.among_numbers(text) for text in texts])
         step = max(BLOCK_CELLS // len(cells), 1)
         for start in range(0, len(plain), step):
             block, part = cells[:, start : start + step], plain[start : start + step]
@@ -107,10 +107,10 @@ class ColumnTyper:
             if number.all():
                 continue
             positions = np.where(number, BLANK, word_positions(block))
-            part &= number.any(axis=0) & is_gap[positions].all(axis=0) & ~np.isinf(block).any(axis=0)
+            part &= number.any(axis=0) & is_missing[positions].all(axis=0) & ~np.isinf(block).any(axis=0)
             worded = np.flatnonzero(part & positions.any(axis=0))
-            self.notes.names[GAP_WORDS] += [self.grid.names[start + at] for at in worded]
-            self.notes.gap_words |= dict.fromkeys(
+            self.notes.names[MISSING_WORDS] += [self.grid.names[start + at] for at in worded]
+            self.notes.missing_words |= dict.fromkeys(
                 texts[at] for at in np.unique(positions[:, worded]) if at != BLANK
             )
         return plain
@@ -127,39 +127,41 @@ class ColumnTyper:
 
     def _column(self, at: int, kind: ColumnType | None) -> Column:
         name, cells = self.grid.names[at], self.grid.cells[:, at]
-        if self.gaps.numbers:
-            cells[np.isin(cells, self.gaps.numbers)] = np.nan
+        if self.marks.numbers:
+            cells[np.isin(cells, self.marks.numbers)] = np.nan
         rows = np.flatnonzero(np.isnan(cells) & (word_positions(cells) != BLANK))
         positions, which, counts = np.unique(
             word_positions(cells[rows]), return_inverse=True, return_counts=True
         )
         words = _Words(rows, which, [self.grid.words.texts[p] for p in positions.tolist()], counts)
-        gap = words.where(self.gaps.among_numbers)
-        if kind in (None, "date") and (dates := self._dates(at, words, gap, kind == "date")) is not None:
+        missing = words.where(self.marks.among_numbers)
+        if kind in (None, "date") and (dates := self._dates(at, words, missing, kind == "date")) is not None:
             cells[~np.isnan(cells)] = np.nan
-            self._fill(at, words, dates, gap)
+            self._fill(at, words, dates, missing)
             return Column(name, "date")
         if kind == "numeric" or (kind is None and not words.surely_text(len(cells))):
-            numbers, unit = self._numbers(words, gap)
-            if kind or (not _are_names(words, numbers, unit) and self._is_numeric(at, words, numbers, gap)):
+            numbers, unit = self._numbers(words, missing)
+            if kind or (
+                not _are_names(words, numbers, unit) and self._is_numeric(at, words, numbers, missing)
+            ):
                 self._note_spelling(at, words, numbers, unit)
-                self._fill(at, words, numbers, gap)
+                self._fill(at, words, numbers, missing)
                 return Column(name, "numeric")
         levels = self._levels(at, words, merge_case=kind != "text")
         return Column(name, kind or _kind_of_words(len(levels), int((~np.isnan(cells)).sum())), levels=levels)
 
-    def _dates(self, at: int, words: _Words, gap: Mask, forced: bool) -> Floats | None:
+    def _dates(self, at: int, words: _Words, missing: Mask, forced: bool) -> Floats | None:
         orders: list[DateOrder] = (
             [self.options.date_order] if self.options.date_order else ["day_first", "month_first"]
         )
-        first = [words.texts[index] for index in np.flatnonzero(~gap)[:5]]
+        first = [words.texts[index] for index in np.flatnonzero(~missing)[:5]]
         if not forced and not any(read_date(text, order) is not None for text in first for order in orders):
             return None
         readings = [
             np.array([read_date(text, order) for text in words.texts], dtype=float) for order in orders
         ]
         read = [words.counts[~np.isnan(reading)].sum() for reading in readings]
-        filled = words.counts[~gap].sum() + np.isfinite(self.grid.cells[:, at]).sum()
+        filled = words.counts[~missing].sum() + np.isfinite(self.grid.cells[:, at]).sum()
         if forced and filled and not max(read):
             raise Refusal(NOT_DATES(name=self.grid.names[at]), "types")
         if not forced and max(read) < 0.7 * filled:
@@ -173,7 +175,7 @@ class ColumnTyper:
             self.grid.guesses.setdefault("date_order", orders[best])
         return readings[best]
 
-    def _numbers(self, words: _Words, gap: Mask) -> tuple[Floats, str]:
+    def _numbers(self, words: _Words, missing: Mask) -> tuple[Floats, str]:
         """Each word as a number or NaN, and the unit that they share."""
         split = [split_unit(text) for text in words.texts]
         units = {unit for _, unit in split if unit}
@@ -182,16 +184,16 @@ class ColumnTyper:
         texts = [text for text, _ in split] if shared else words.texts
         mark = self.options.decimal or shown_mark(texts) or self.grid.guesses.get("decimal") or "."
         numbers = np.array([read_number(text, mark) for text in texts], dtype=np.float64)
-        numbers[gap | np.isin(numbers, self.gaps.numbers)] = np.nan
+        numbers[missing | np.isin(numbers, self.marks.numbers)] = np.nan
         return numbers, units.pop() if shared else ""
 
-    def _is_numeric(self, at: int, words: _Words, numbers: Floats, gap: Mask) -> bool:
+    def _is_numeric(self, at: int, words: _Words, numbers: Floats, missing: Mask) -> bool:
         cells = self.grid.cells[:, at]
         known = ~np.isnan(numbers)
-        stray = ~known & ~gap
+        stray = ~known & ~missing
         count = int((~np.isnan(cells)).sum() + words.counts[known].sum())
         if not count:
-            return not stray.any() and all(map(self.gaps.among_words, words.texts))
+            return not stray.any() and all(map(self.marks.among_words, words.texts))
         if words.where(is_code).any() and (numbers[known] % 1 == 0).all():
             self.notes.names[CODES].append(self.grid.names[at])
             return False
@@ -220,11 +222,11 @@ class ColumnTyper:
             cell, number = self._cell(at, words, index), spell_number(float(numbers[index]))
             self.notes.add_doubt(AMBIGUOUS_NUMBER(cell=cell, number=number))
 
-    def _fill(self, at: int, words: _Words, numbers: Floats, gap: Mask) -> None:
+    def _fill(self, at: int, words: _Words, numbers: Floats, missing: Mask) -> None:
         cells = self.grid.cells[:, at]
         cells[words.rows] = numbers[words.which]
-        self._note_gaps(at, words, gap)
-        stray = np.flatnonzero(np.isnan(numbers) & ~gap)
+        self._note_missing(at, words, missing)
+        stray = np.flatnonzero(np.isnan(numbers) & ~missing)
         self.notes.counts[STRAY_WORDS] += int(words.counts[stray].sum())
         for index in stray[:MOST_ITEMS_LISTED]:
             self.notes.add_example(STRAY_WORDS, self._cell(at, words, index))
@@ -235,15 +237,15 @@ class ColumnTyper:
 
     def _levels(self, at: int, words: _Words, merge_case: bool) -> list[str]:
         cells = self.grid.cells[:, at]
-        gap = words.where(self.gaps.among_words)
-        if self.gaps.chosen is None and any(text.startswith("+") for text in words.texts):
-            gap &= ~words.where(lambda text: text in "--–—")  # A test's result, beside "+".
-        self._note_gaps(at, words, gap)
+        missing = words.where(self.marks.among_words)
+        if self.marks.chosen is None and any(text.startswith("+") for text in words.texts):
+            missing &= ~words.where(lambda text: text in "--–—")  # A test's result, beside "+".
+        self._note_missing(at, words, missing)
         numeric = ~np.isnan(cells)
         numbers, which = np.unique(cells[numeric], return_inverse=True)
-        texts = self._one_case(at, words, gap) if merge_case else words.texts
+        texts = self._one_case(at, words, missing) if merge_case else words.texts
         texts = [*texts, *map(spell_number, numbers.tolist())]
-        kept = np.concatenate([~gap, np.ones(len(numbers), bool)])
+        kept = np.concatenate([~missing, np.ones(len(numbers), bool)])
         levels = natural_order({text for text, keep in zip(texts, kept.tolist(), strict=True) if keep})
         position = {level: code for code, level in enumerate(levels)}
         codes = np.where(kept, [position.get(text, 0) for text in texts], np.nan)
@@ -251,13 +253,13 @@ class ColumnTyper:
         cells[words.rows] = codes[words.which]
         return levels
 
-    def _one_case(self, at: int, words: _Words, gap: Mask) -> list[str]:
+    def _one_case(self, at: int, words: _Words, missing: Mask) -> list[str]:
         """Each word in the spelling that its column uses most."""
         if self.options.keep_case or len(words.texts) > MOST_CATEGORIES:
             return words.texts
         texts = list(words.texts)
         for variants in case_variants(words.texts, words.counts):
-            if gap[variants[0]]:
+            if missing[variants[0]]:
                 continue
             spellings = [words.texts[index] for index in variants]
             merge = self.options.keep_case is False or may_merge(spellings)
@@ -269,10 +271,12 @@ class ColumnTyper:
                 texts[index] = spellings[0] if merge else texts[index]
         return texts
 
-    def _note_gaps(self, at: int, words: _Words, gap: Mask) -> None:
-        if gap.any():
-            self.notes.names[GAP_WORDS].append(self.grid.names[at])
-            self.notes.gap_words.update(dict.fromkeys(words.texts[index] for index in np.flatnonzero(gap)))
+    def _note_missing(self, at: int, words: _Words, missing: Mask) -> None:
+        if missing.any():
+            self.notes.names[MISSING_WORDS].append(self.grid.names[at])
+            self.notes.missing_words.update(
+                dict.fromkeys(words.texts[index] for index in np.flatnonzero(missing))
+            )
 
     def _cell(self, at: int, words: _Words, index: int) -> Message:
         line = self.grid.line_of(words.rows[np.argmax(words.which == index)], at)

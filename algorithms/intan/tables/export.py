@@ -18,7 +18,7 @@ from intan.tables.options import DecimalMark
 from intan.tables.table import Table
 
 ExportFormat = Literal["xlsx", "csv"]
-Rows = Iterable[Iterable[Any]]  # Text, numbers (numpy's too) and datetimes; None or NaN for a gap.
+Rows = Iterable[Iterable[Any]]  # Text, numbers (numpy's too) and datetimes; None or NaN if missing.
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 MOST_EXCEL_CELLS = 5_000_000  # A workbook is written whole before it is sent, which then takes a minute.

@@ -9,7 +9,7 @@ from intan.data import UNLABELLED, Data
 from intan.messages import Message, Refusal, counted, phrase
 from intan.tables import checks
 from intan.tables.categories import as_known, coded, counterparts
-from intan.tables.numbers import Gaps, read_number
+from intan.tables.numbers import MissingMarks, read_number
 from intan.tables.roles import TARGET_GUESSED
 from intan.tables.table import Table
 
@@ -60,7 +60,7 @@ ABOUT_TRAINING = {
 def joined(training: Table, test: Table) -> tuple[Data, list[Message]]:
     data, rows = training.data(), test.profile.rows
     notices: list[Message] = []
-    X = _features(data, test, _gaps(training), notices)
+    X = _features(data, test, _marks(training), notices)
     both = replace(
         data,
         X=np.vstack([data.X, X]),
@@ -82,7 +82,7 @@ def labels_of(training: Table, test: Table) -> Ints:
     if target is None and not test.profile.classes:
         raise Refusal(TEST_LACKS_COLUMNS(names=[training.profile.target], count=1))
     renamed = training.profile.options.rename_classes or {}
-    cells = _cells(test, test.having("target")[0] if target is None else target, _gaps(training))
+    cells = _cells(test, test.having("target")[0] if target is None else target, _marks(training))
     labels, unknown = coded([renamed.get(name, name) for name in cells], classes)
     if unknown:
         raise Refusal(TEST_HAS_OTHER_CLASSES(names=unknown[:MOST_NAMED], count=len(unknown), known=classes))
@@ -91,45 +91,45 @@ def labels_of(training: Table, test: Table) -> Ints:
 
 def warnings_of(training: Table, test: Table) -> list[Message]:
     """The test table's own warnings that still hold once it is read as the training table was."""
-    gap_codes = _gaps(training).numbers
+    missing_codes = _marks(training).numbers
     return [
         warning
         for warning in test.profile.warnings
         if warning.code not in ABOUT_TRAINING
-        and not (warning.code == checks.GAP_CODE.code and warning.params["value"] in gap_codes)
+        and not (warning.code == checks.MISSING_CODE.code and warning.params["value"] in missing_codes)
     ]
 
 
-def _gaps(training: Table) -> Gaps:
-    return Gaps.of(training.profile.gap_words or ())
+def _marks(training: Table) -> MissingMarks:
+    return MissingMarks.of(training.profile.gap_words or ())
 
 
-def _cells(test: Table, at: int, gaps: Gaps) -> list[str]:
-    cells, numbers = test.cells(at), gaps.numbers
-    if not gaps.chosen:
+def _cells(test: Table, at: int, marks: MissingMarks) -> list[str]:
+    cells, numbers = test.cells(at), marks.numbers
+    if not marks.chosen:
         return cells
-    marks = {cell for cell in set(cells) if gaps.among_words(cell) or read_number(cell) in numbers}
-    return ["" if cell in marks else cell for cell in cells]
+    marked = {cell for cell in set(cells) if marks.among_words(cell) or read_number(cell) in numbers}
+    return ["" if cell in marked else cell for cell in cells]
 
 
 def _position(table: Table, name: str | None) -> int | None:
     return counterparts([column.name for column in table.columns], [name]).get(name) if name else None
 
 
-def _features(data: Data, test: Table, gaps: Gaps, notices: list[Message]) -> Floats:
+def _features(data: Data, test: Table, marks: MissingMarks, notices: list[Message]) -> Floats:
     found = counterparts([column.name for column in test.columns], data.feature_names)
     if missing := [name for name in data.feature_names if name not in found]:
         raise Refusal(TEST_LACKS_COLUMNS(names=missing[:MOST_NAMED], count=len(missing)))
     X = np.array(test.values[:, list(found.values())])
-    X[np.isin(X, gaps.numbers)] = np.nan  # Columns that hold positions, not numbers, are rewritten below.
+    X[np.isin(X, marks.numbers)] = np.nan  # Columns that hold positions, not numbers, are rewritten below.
     for feature, (name, at) in enumerate(found.items()):
         if feature in data.levels:
-            X[:, feature], unseen = coded(_cells(test, at, gaps), data.levels[feature])
+            X[:, feature], unseen = coded(_cells(test, at, marks), data.levels[feature])
             if unseen:
                 notices.append(TEST_HAS_OTHER_LEVELS(name=name, values=unseen[:MOST_NAMED]))
         elif test.columns[at].type != "numeric":
             try:  # A few distinct numbers may have been read as categories.
-                X[:, feature] = [float(cell or "nan") for cell in _cells(test, at, gaps)]
+                X[:, feature] = [float(cell or "nan") for cell in _cells(test, at, marks)]
             except ValueError:
                 raise Refusal(TEST_COLUMN_NOT_NUMBERS(name=name)) from None
     return X
@@ -141,7 +141,7 @@ def _groups(training: Table, test: Table) -> Ints | None:
         return None
     at = _position(test, training.profile.group)
     names = training.cells(column[0])
-    tested = [""] * test.profile.rows if at is None else _cells(test, at, _gaps(training))
+    tested = [""] * test.profile.rows if at is None else _cells(test, at, _marks(training))
     names += as_known(tested, dict.fromkeys(names))
     numbers: dict[str | int, int] = {}
     return np.array([numbers.setdefault(name or row, len(numbers)) for row, name in enumerate(names)])

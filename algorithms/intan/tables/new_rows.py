@@ -44,7 +44,7 @@ VALUES_UNSEEN = phrase(
 class NewRows:
     X: Floats  # Laid out and coded as the training table's ``data().X``.
     ids: list[str]
-    classes: list[str] | None  # The target column, if the file has it; "" for a gap.
+    classes: list[str] | None  # The target column, if the file has it; "" if missing.
     notices: list[Message]
     table: Table  # All the file's columns, to export beside the predictions.
 

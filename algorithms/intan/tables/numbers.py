@@ -6,15 +6,15 @@ from dataclasses import dataclass
 
 from intan.tables.options import DecimalMark
 
-_GAP_WORDS = (
+_MISSING_WORDS = (
     "?|-|--|---|–|—|.|…|na|n/a|n.a.|n/d|nan|null|<na>|missing|no data|not available"
     "|н/д|н.д.|н\\д|пропуск|нет данных"
     "|#n/a|#div/0!|#value!|#ref!|#num!|#name?|#null!|#н/д|#дел/0!|#знач!|#ссылка!|#число!|#имя?|#пусто!"
 )
-# Among numbers these can only mean a gap; among words they may be a category.
-_NUMERIC_GAP_WORDS = "none|nil|nd|n.d.|unknown|...|нд|н/о|неизвестно|не определено"
-GAP_WORDS = frozenset(_GAP_WORDS.split("|"))
-NUMERIC_GAP_WORDS = frozenset(_NUMERIC_GAP_WORDS.split("|"))
+# Among numbers these can only mean a missing value; among words they may be a category.
+_NUMERIC_MISSING_WORDS = "none|nil|nd|n.d.|unknown|...|нд|н/о|неизвестно|не определено"
+MISSING_WORDS = frozenset(_MISSING_WORDS.split("|"))
+NUMERIC_MISSING_WORDS = frozenset(_NUMERIC_MISSING_WORDS.split("|"))
 
 _SPACES = " \u00a0\u202f\u2009'’"
 _TIDY = str.maketrans("−–－．，０１２３４５６７８９", "---.,0123456789")
@@ -72,9 +72,9 @@ def is_number(text: str) -> bool:
 
 
 def is_word(text: str) -> bool:
-    """Neither a number nor a gap."""
+    """Neither a number nor a missing value."""
     folded = text.strip().casefold()
-    if not folded or folded in GAP_WORDS or folded in NUMERIC_GAP_WORDS:
+    if not folded or folded in MISSING_WORDS or folded in NUMERIC_MISSING_WORDS:
         return False
     return not is_number(text)
 
@@ -90,13 +90,13 @@ def shown_mark(texts: Iterable[str]) -> DecimalMark | None:
 
 
 @dataclass(frozen=True)
-class Gaps:
+class MissingMarks:
     """Which cells mean "not known": the user's words, or else the usual ones."""
 
     chosen: frozenset[str] | None
 
     @classmethod
-    def of(cls, words: Iterable[str] | None) -> "Gaps":
+    def of(cls, words: Iterable[str] | None) -> "MissingMarks":
         return cls(None if words is None else frozenset(word.strip().casefold() for word in words))
 
     @property
@@ -105,10 +105,10 @@ class Gaps:
         return [number for word in self.chosen or () if (number := read_number(word)) is not None]
 
     def among_words(self, text: str) -> bool:
-        return text.casefold() in (GAP_WORDS if self.chosen is None else self.chosen)
+        return text.casefold() in (MISSING_WORDS if self.chosen is None else self.chosen)
 
     def among_numbers(self, text: str) -> bool:
-        return self.among_words(text) or (self.chosen is None and text.casefold() in NUMERIC_GAP_WORDS)
+        return self.among_words(text) or (self.chosen is None and text.casefold() in NUMERIC_MISSING_WORDS)
 
 
 def spell_number(number: float) -> str:

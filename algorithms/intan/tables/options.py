@@ -17,7 +17,7 @@ ROLE_KEYWORDS = {"id": "id", "time": "time", "ignore": "ignored"}
 
 
 class RowFilter(BaseModel):
-    """Keeps, or drops, the rows in which a column has one of these values. An empty text means a gap."""
+    """Keeps, or drops, the rows in which a column has one of these values. "" is a missing value."""
 
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 

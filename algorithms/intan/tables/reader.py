@@ -16,7 +16,7 @@ from intan.tables.options import ReadingOptions
 from intan.tables.roles import Roles, chosen_roles
 from intan.tables.schema import Column, TableProfile
 from intan.tables.stems import add_group_column
-from intan.tables.summary import level_sizes, preview_of, shape_of, summarise
+from intan.tables.summary import level_sizes, meta_features, preview_of, summarise
 from intan.tables.table import Table
 
 if TYPE_CHECKING:
@@ -106,21 +106,21 @@ def type_columns(grid: Grid, options: ReadingOptions) -> list[Column]:
     columns = typer.columns(grid.types | (options.types or {}))
     grid.notices += typer.notes.notices()
     grid.warnings += typer.notes.warnings()
-    grid.guesses["gap_words"] = list(typer.notes.gap_words)
+    grid.guesses["gap_words"] = list(typer.notes.missing_words)
     return columns
 
 
 def assemble(grid: Grid, columns: list[Column], format_name: str, options: ReadingOptions) -> Table:
-    shape = shape_of(grid, columns)
+    facts = meta_features(grid, columns)
     holders = {column.role: column.name for column in columns}
     profile = TableProfile(
-        rows=shape.rows,
+        rows=facts.rows,
         width=len(columns),
         target=holders.get("target"),
         group=holders.get("group"),
-        classes=dict(shape.class_sizes),
-        file_classes=dict(shape.class_sizes),
-        shape=shape,
+        classes=dict(facts.class_sizes),
+        file_classes=dict(facts.class_sizes),
+        shape=facts,
         notices=grid.notices + grid.warnings,
         warnings=grid.warnings,
         format=format_name,

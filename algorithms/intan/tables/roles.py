@@ -236,7 +236,7 @@ class Roles:
 
 
 def determines(cause: Floats, effect: Floats) -> bool:
-    """Whether rows that agree in ``cause`` always agree in ``effect``, gaps aside."""
+    """Whether rows that agree in ``cause`` always agree in ``effect``, missing values aside."""
     known = ~np.isnan(cause) & ~np.isnan(effect)
     _, first, which = np.unique(cause[known], return_index=True, return_inverse=True)
     return bool((effect[known] == effect[known][first][which]).all())

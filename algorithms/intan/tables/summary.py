@@ -18,22 +18,22 @@ PREVIEW_CELL_LENGTH = 80
 
 
 def summarise(columns: Sequence[Column], cells: Floats) -> None:
-    """Fill in each column's gaps, range and histogram."""
+    """Fill in each column's missing values, range and histogram."""
     step = max(BLOCK_CELLS // len(cells), 1)
     for start in range(0, len(columns), step):
         block, part = cells[:, start : start + step], columns[start : start + step]
-        gaps = np.isnan(block)
-        block[gaps] = np.nan  # Clears what was left of words.
+        empty = np.isnan(block)
+        block[empty] = np.nan  # Clears what was left of words.
         low, high = np.fmin.reduce(block, axis=0), np.fmax.reduce(block, axis=0)
         worded = np.array([column.type in ("categorical", "text") for column in part])
         width = np.where(worded, 1, np.where(high > low, high / BINS - low / BINS, 1))
         with np.errstate(over="ignore", invalid="ignore", divide="ignore"):
             bins = np.fmin((block - low) / width, np.where(worded, BINS, BINS - 1))
-        bins[gaps] = BINS  # One more bin takes the gaps and the later levels, and is not kept.
+        bins[empty] = BINS  # One more bin takes the missing values and the later levels, and is not kept.
         bins = bins.astype(np.intp) + np.arange(len(part)) * (BINS + 1)
         counts = np.bincount(bins.ravel(order="K"), minlength=len(part) * (BINS + 1)).reshape(len(part), -1)
         figures = zip(
-            part, gaps.sum(axis=0).tolist(), low.tolist(), high.tolist(), counts.tolist(), strict=True
+            part, empty.sum(axis=0).tolist(), low.tolist(), high.tolist(), counts.tolist(), strict=True
         )
         for column, missing, least, most, histogram in figures:
             column.missing = missing
@@ -50,7 +50,7 @@ def level_sizes(column: Column, codes: Floats) -> dict[str, int]:
     return dict(zip(column.levels, sizes.tolist(), strict=True))
 
 
-def shape_of(grid: Grid, columns: Sequence[Column]) -> MetaFeatures:
+def meta_features(grid: Grid, columns: Sequence[Column]) -> MetaFeatures:
     features = [column for column in columns if column.role == "feature"]
     class_sizes: dict[str, int] = {}
     unlabelled, groups = 0, None

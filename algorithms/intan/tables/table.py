@@ -4,7 +4,7 @@ Stored format 1:
 
 ``table.json``       ``{"version": 1, "profile": TableProfile}``
 ``columns.jsonl``    one ``Column`` per line
-``values.npy``       float64, rows × columns, column-major. NaN is a gap, a date is seconds since 1970,
+``values.npy``       float64, rows × columns, column-major. NaN is missing, a date is seconds since 1970,
                      and a category or a text is its position in the column's list
 ``texts.json``       those lists for the text columns, by column name
 ``KIND.bin``, ``KIND.ends.npy``   each row's attachment of that kind, end to end, and where each ends
@@ -110,7 +110,7 @@ class Table:
         return [index for index, column in enumerate(self.columns) if column.role == role]
 
     def cells(self, index: int, rows: slice | Ints = slice(None)) -> list[str]:
-        """A column as text, with "" for a gap."""
+        """A column as text, with "" if missing."""
         column = self.columns[index]
         names = self.texts[column.name] if column.type == "text" else column.levels
         return spell_cells(self.values[rows, index], column.type, names)
@@ -176,7 +176,7 @@ def _by_rows(values: Floats, positions: list[int]) -> Floats:
 
 
 def group_codes(cells: Floats) -> Ints:
-    """Groups numbered from 0. A row whose group is a gap stands alone."""
+    """Groups numbered from 0. A row whose group is missing stands alone."""
     return np.unique(cells, return_inverse=True, equal_nan=False)[1]
 
 

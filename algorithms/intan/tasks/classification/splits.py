@@ -6,11 +6,11 @@ import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from intan.arrays import Ints
+from intan.audit.duplicates import groups_of_copies, groups_of_twins
 from intan.data import UNLABELLED, Data
 from intan.evaluation.plan import Plan
 from intan.evaluation.splits import NEVER_TESTED, Splits, held_out_in_turn
 from intan.messages import Message, Refusal, counted, phrase
-from intan.tasks.classification.copies import groups_of_copies, groups_of_twins
 from intan.tasks.classification.task import CLASS_TOO_SMALL, MOST_LEFT_OUT, TOO_MANY_FITS
 
 TRIES = 20

@@ -5,8 +5,8 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from intan.arrays import Floats, Ints
-from intan.audit.twins import FIRST_ROWS, twins
 from intan.data import UNLABELLED, Data
+from intan.statistics.twins import FIRST_ROWS, twins
 
 MOST_ROWS_PAIRED = 20_000  # The work grows with their square.
 MOST_COLUMNS = 100

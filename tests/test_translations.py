@@ -5,11 +5,14 @@ from string import Formatter
 from typing import Annotated, Literal
 
 import pytest
+from babel.messages.extract import extract_from_dir
+from babel.messages.frontend import parse_keywords
 from babel.messages.pofile import read_po
 from pydantic import Field, TypeAdapter, ValidationError
 
 from intan import i18n
-from intan.evaluation.checks import CLASS_TOO_SMALL
+from intan.messages import extracted_phrases
+from intan.tasks.classification.task import CLASS_TOO_SMALL
 from intan_app.core.validation import cause_of
 from tests.support import samples
 from tests.support.site import ok
@@ -47,6 +50,19 @@ def test_every_message_is_translated_and_none_is_left_over(path, marked):
 
     assert marked.keys() - translated == set(), "Run `make messages` and translate these."
     assert translated - marked.keys() == set(), "Run `make messages`."
+
+
+def test_the_list_of_phrases_is_up_to_date():
+    keywords = parse_keywords(["phrase:1c,2", "counted:1c,2,3"])
+
+    declared = {
+        code: forms(text)
+        for root in ("algorithms", "app", "worker")
+        for _, _, text, _, code in extract_from_dir(ROOT / root, keywords=keywords)
+    }
+
+    listed = {code: tuple(filter(None, (it.text, it.plural))) for code, it in extracted_phrases().items()}
+    assert listed == declared, "Run `make messages`."
 
 
 @pytest.mark.parametrize("path", CATALOGUES, ids=lambda path: path.stem)

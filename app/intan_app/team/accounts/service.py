@@ -3,13 +3,12 @@
 import unicodedata
 from collections.abc import Mapping
 from datetime import timedelta
-from functools import cache
 
 from limits import parse
 from limits.storage import MemoryStorage
 from limits.strategies import MovingWindowRateLimiter
 from pwdlib import PasswordHash
-from sqlalchemy import Select, bindparam, delete, select
+from sqlalchemy import delete, select
 from sqlalchemy.orm import Session
 
 from intan.messages import Refusal, phrase
@@ -142,16 +141,10 @@ def issue_credential(db: Session, user: User, kind: CredentialKind, name: str = 
 
 
 def credential_for(db: Session, token: str, kind: CredentialKind) -> Credential | None:
-    credential = db.scalar(_credential_by_hash(), {"hash": hashed(token)})
+    credential = db.scalar(select(Credential).filter_by(token_hash=hashed(token)))
     if credential is None or credential.kind != kind or credential.user.disabled:
         return None
     return credential if credential.expires_at is None or credential.expires_at > now() else None
-
-
-@cache
-def _credential_by_hash() -> Select[Credential]:
-    """Built once, since every request needs it."""
-    return select(Credential).filter_by(token_hash=bindparam("hash"))
 
 
 def tidy(db: Session) -> None:

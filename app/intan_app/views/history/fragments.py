@@ -6,7 +6,7 @@ that needs no extension and that a backup could carry to the other.
 
 from collections.abc import Collection, Sequence
 
-from sqlalchemy import bindparam, delete, insert, select
+from sqlalchemy import delete, insert, select
 from sqlalchemy.orm import Session
 
 from intan_app.views.history.models import Card, Fragment
@@ -14,10 +14,6 @@ from intan_app.views.history.models import Card, Fragment
 LETTERS = 8
 MOST_WHEN_RARE = 500
 LAST_LETTER = "\U0010ffff"
-
-_HOLDERS = select(Fragment.experiment_id).order_by(Fragment.text).limit(MOST_WHEN_RARE + 1)
-_BY_START = _HOLDERS.where(Fragment.text >= bindparam("start"), Fragment.text <= bindparam("end"))
-_BY_METHODS = _HOLDERS.where(Fragment.text.in_(bindparam("methods", expanding=True)))
 
 
 def of_card(words: str, methods: str) -> set[str]:
@@ -34,8 +30,9 @@ def rewrite(db: Session, card: Card) -> None:
 
 def few_holders(db: Session, word: str, methods: Collection[str]) -> Sequence[int] | None:
     """The experiments that may have the word or one of the methods, or ``None`` if there are many."""
-    read, start = db.connection().scalars, word[:LETTERS]
-    ids = list(read(_BY_START, {"start": start, "end": start + LAST_LETTER}).all())
-    if methods and len(ids) <= MOST_WHEN_RARE:
-        ids += read(_BY_METHODS, {"methods": [f" {key}" for key in methods]}).all()
+    start, keys = word[:LETTERS], [f" {key}" for key in methods]
+    holders = select(Fragment.experiment_id).order_by(Fragment.text).limit(MOST_WHEN_RARE + 1)
+    ids = list(db.scalars(holders.where(Fragment.text >= start, Fragment.text <= start + LAST_LETTER)))
+    if keys and len(ids) <= MOST_WHEN_RARE:
+        ids += db.scalars(holders.where(Fragment.text.in_(keys)))
     return ids if len(ids) <= MOST_WHEN_RARE else None

@@ -1,13 +1,12 @@
 """Experiments as the history lists them, and what its filters offer."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
-from typing import Any, Self
+from functools import lru_cache
+from typing import Self
 
-from sqlalchemy import Select, Text, bindparam, exists, func, select, type_coerce
+from sqlalchemy import Text, exists, func, select, type_coerce
 from sqlalchemy.orm import Session
 
 from intan import catalogue
@@ -15,7 +14,6 @@ from intan.evaluation.results import Verdict
 from intan.i18n import reader, say
 from intan.message_view import MessageView
 from intan.plain import typed
-from intan_app.core.store.expressions import among_ids
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.models import Membership, Project
 from intan_app.team.projects.service import project_ids
@@ -25,46 +23,28 @@ from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment
 from intan_app.work.experiments.schemas import VerdictView
 
-Query = Select[*tuple[Any, ...]]
-
 
 def described(db: Session, user_id: int, ids: Sequence[int]) -> list[FoundExperiment]:
     """In the order of ``ids``, which the caller has checked that the user may see."""
-    wanted, read, language = {"ids": ids, "user_id": user_id}, db.connection().execute, reader.get().code
-    experiments, names = _queries()
-    listed: defaultdict[tuple[str, int], list[str]] = defaultdict(list)
-    for field, query in names.items():
-        for id, name in read(query, wanted).all():
-            listed[field, id].append(name)
-    result, found = read(experiments, wanted), {}
-    fields = list(result.keys())
-    for row in result.all():
-        values, id = dict(zip(fields, row, strict=True)), row[0]
-        values["verdict"] = _verdict(values["verdict"], language)
-        values["error"] = MessageView.maybe(values["error"])
-        found[id] = FoundExperiment(**values, tables=listed["tables", id], tags=listed["tags", id])
-    return [found[id] for id in ids if id in found]
-
-
-@cache
-def _queries() -> tuple[Query, dict[str, Query]]:
-    """Of the experiments, and of each list of names. Building them costs more than running them."""
     id = Experiment.id
     experiments = select(
         *(id, Experiment.project_id, Experiment.name, Experiment.task, Experiment.status),
-        Experiment.created_at,
-        Experiment.error,
-        User.name.label("author"),
+        *(Experiment.created_at, Experiment.error, User.name.label("author")),
         type_coerce(Experiment.verdict, Text).label("verdict"),
-        exists().where(Star.experiment_id == id, Star.user_id == bindparam("user_id")).label("starred"),
+        exists().where(Star.experiment_id == id, Star.user_id == user_id).label("starred"),
         select(func.count()).where(Comment.experiment_id == id).label("comments"),
     ).outerjoin(Experiment.author)
-    tables = select(Comparison.experiment_id, Dataset.name).join(Comparison.dataset)
-    tags = select(Tag.experiment_id, Tag.name)
-    return experiments.where(among_ids(id)), {
-        "tables": tables.where(among_ids(Comparison.experiment_id)).order_by(Comparison.id),
-        "tags": tags.where(among_ids(Tag.experiment_id)).order_by(Tag.experiment_id, Tag.key),
-    }
+    found = {}
+    for row in db.execute(experiments.where(id.in_(ids))).mappings():
+        verdict, error = _verdict(row["verdict"], reader.get().code), MessageView.maybe(row["error"])
+        found[row["id"]] = FoundExperiment(**dict(row, verdict=verdict, error=error), tables=[], tags=[])
+    tables = select(Comparison.experiment_id, Dataset.name).join(Comparison.dataset).order_by(Comparison.id)
+    for owner, name in db.execute(tables.where(Comparison.experiment_id.in_(found))):
+        found[owner].tables.append(name)
+    tags = select(Tag.experiment_id, Tag.name).order_by(Tag.key)
+    for owner, name in db.execute(tags.where(Tag.experiment_id.in_(found))):
+        found[owner].tags.append(name)
+    return [found[id] for id in ids if id in found]
 
 
 @lru_cache(maxsize=4096)

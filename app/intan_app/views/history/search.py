@@ -1,15 +1,14 @@
 """Find experiments, and their runs, by their cards."""
 
 from collections.abc import Sequence
-from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, bindparam, or_, select, tuple_, type_coerce
+from sqlalchemy import ColumnElement, Select, Text, or_, select, tuple_, type_coerce
 from sqlalchemy.orm import Session, aliased
 
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Job
-from intan_app.core.store.expressions import among_ids, holds
+from intan_app.core.store.expressions import holds
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.service import project_ids, role_of
 from intan_app.views.history import fragments
@@ -40,9 +39,18 @@ def experiment_ids(db: Session, user: User, search: Search) -> Sequence[int]:
 def run_rows(db: Session, user: User, search: Filters) -> Sequence[Sequence[Any]]:
     """Likewise for runs, those of the newest experiments first. Their JSON is left as text."""
     cards = _matching(db, user, search)
-    runs = _runs_newest_first()
+    runs = (
+        select(
+            *(Run.id, Comparison.experiment_id, Experiment.name, Comparison.dataset_id),
+            *(Job.status, Job.created_at, type_coerce(Run.candidate, Text), type_coerce(Run.summary, Text)),
+        )
+        .join_from(Comparison, Comparison.experiment)
+        .join(Comparison.runs)
+        .join(Run.job)
+        .order_by(Comparison.experiment_id.desc(), Run.id.desc())
+    )
     if search.method:
-        runs = runs.where(holds(runs.selected_columns.candidate, f'"algorithm":"{search.method}"'))
+        runs = runs.where(holds(type_coerce(Run.candidate, Text), f'"algorithm":"{search.method}"'))
     if search.dataset_id:
         runs = runs.where(Comparison.dataset_id.in_(readings_of(search.dataset_id)))
     if search.cursor is not None:
@@ -53,30 +61,7 @@ def run_rows(db: Session, user: User, search: Filters) -> Sequence[Sequence[Any]
         runs = runs.where(tuple_(Comparison.experiment_id, Run.id) < (last or 0, search.cursor))
     # Each experiment found has a run to show, but for the one at the cursor.
     found = db.scalars(cards.order_by(Card.experiment_id.desc()).limit(search.limit + 2)).all()
-    return db.connection().execute(runs, {"ids": found, "most": search.limit + 1}).all()
-
-
-@cache
-def _runs_newest_first() -> Select[*tuple[Any, ...]]:
-    """Built once, since building it costs several times as much as running it."""
-    return (
-        select(
-            Run.id,
-            Comparison.experiment_id,
-            Experiment.name,
-            Comparison.dataset_id,
-            Job.status,
-            Job.created_at,
-            type_coerce(Run.candidate, Text).label("candidate"),
-            type_coerce(Run.summary, Text).label("summary"),
-        )
-        .join_from(Comparison, Comparison.experiment)
-        .join(Comparison.runs)
-        .join(Run.job)
-        .where(among_ids(Comparison.experiment_id))
-        .order_by(Comparison.experiment_id.desc(), Run.id.desc())
-        .limit(bindparam("most"))
-    )
+    return db.execute(runs.where(Comparison.experiment_id.in_(found)).limit(search.limit + 1)).all()
 
 
 def readings_of(dataset_id: int) -> Select[Any]:
@@ -95,7 +80,7 @@ def _matching(db: Session, user: User, search: Filters) -> Select[Any]:
     words = {word: methods_named(word) for word in folded(search.q).split()}
     rare = (fragments.few_holders(db, word, methods) for word, methods in words.items())
     if (few := next((ids for ids in rare if ids is not None), None)) is not None:
-        query = query.where(among_ids(id, few))
+        query = query.where(id.in_(few))
     for word, methods in words.items():
         query = query.where(or_(holds(Card.words, word), *map(_uses, methods)))
     for name in ("project_id", "author_id", "task", "status", "verdict"):

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import open_everything
 from tests.support.furnished import furnish
+from tests.support.own_algorithms import EXAMPLES
 from tests.support.tour import pages
-from tests.support.uploads import EXAMPLES
 
 ENGLISH_PHRASE = re.compile(r"\b[A-Za-z][a-z]+ [a-z]{2,} [a-z]{2,}\b")
 DECIMAL_POINT = re.compile(r"\d\.\d")

@@ -2,8 +2,8 @@ from playwright.sync_api import expect
 
 from tests.support import needs, samples
 from tests.support.browsing import press_compare, result_row
+from tests.support.own_algorithms import allow_code, class_scores
 from tests.support.site import ok
-from tests.support.uploads import allow_code, class_scores
 
 
 def download(page, link, folder):

@@ -4,8 +4,8 @@ import pandas as pd
 import pytest
 from sklearn.datasets import make_classification
 
+from tests.support.own_algorithms import upload_example
 from tests.support.site import ok
-from tests.support.uploads import upload_example
 
 RIVALS = ("nearest_centroid", "knn", "naive_bayes", "logistic", "tree")
 

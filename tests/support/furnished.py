@@ -12,8 +12,8 @@ from fastapi.routing import iter_route_contexts
 from intan_app.site import create_site
 from tests.support import samples
 from tests.support.arabic import font_file
+from tests.support.own_algorithms import EXAMPLES, allow_code
 from tests.support.site import ok
-from tests.support.uploads import EXAMPLES, allow_code
 
 SMALL = {"folds": 3, "repeats": 1}
 

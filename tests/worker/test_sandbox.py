@@ -23,8 +23,8 @@ from intan_worker.sandbox.code import Code
 from intan_worker.sandbox.self_test import find_sandbox
 from intan_worker.sandbox.watch import Limits
 from tests.support import needs
+from tests.support.own_algorithms import EXAMPLES, zipped
 from tests.support.services import eventually
-from tests.support.uploads import EXAMPLES, zipped
 
 HERE, MB = Path(__file__).parent, 2**20
 LIMITS = Limits(seconds=120, memory_bytes=300 * MB, processes=8, disk_bytes=2 * MB, output_bytes=64 * 1024)

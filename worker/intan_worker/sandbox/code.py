@@ -15,7 +15,7 @@ import numpy as np
 from intan.messages import Message, Refusal, phrase
 from intan.own_algorithms.exchange import OUTPUT_FILE, SCORES_FILE, Answer, Question
 from intan_app.core.settings import SandboxKind
-from intan_app.work.own_algorithms import access as phrases
+from intan_app.work.own_algorithms.access import NO_SANDBOX
 from intan_app.work.own_algorithms.archives import unpack
 from intan_app.work.own_algorithms.manifest import Manifest, class_manifest, program_manifest
 from intan_worker.sandbox.box import INSIDE, Box, Unavailable
@@ -139,7 +139,7 @@ class Code:
         try:
             ending = self._box.run(command)
         except Unavailable as error:
-            raise Refusal(phrases.NO_SANDBOX(cause=str(error))) from error
+            raise Refusal(NO_SANDBOX(cause=str(error))) from error
         self.printed = ending.printed
         if ending.breach or ending.status != 0:
             raise Refusal(self._failure(ending))

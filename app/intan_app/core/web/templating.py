@@ -14,6 +14,7 @@ from pydantic_core import to_json
 from intan import i18n
 from intan.notation import ago, duration, number
 from intan.resources import resource
+from intan.tasks import TASKS
 from intan_app.core.feature import installed
 from intan_app.core.web.addresses import API_PREFIX, full_link
 from intan_app.core.web.static import static_url
@@ -42,6 +43,7 @@ def environment() -> Environment:
         "language": lambda: i18n.reader.get().code,
         "decimal_mark": lambda: get_decimal_symbol(i18n.reader.get().code),
         "languages": {code: Locale(code).get_display_name() for code in i18n.LANGUAGES},
+        "TASKS": TASKS,
         "curl": curl,
         "slot": lambda name: sorted(installed.slots[name]),
         "static": static_url,

@@ -89,7 +89,7 @@ def _name(candidate: Candidate) -> str:
 
 
 def _is_in_catalogue(candidate: Candidate) -> bool:
-    """A bundle holds no code, and the id of an upload means nothing outside its project."""
+    """A bundle holds no code, and the id of an own algorithm means nothing outside its project."""
     keys = {entry.key for entry in catalogue.entries()}
     steps = (candidate, candidate.selector, candidate.imputer)
     return not candidate.uploads and all(step.algorithm in keys for step in steps if step)

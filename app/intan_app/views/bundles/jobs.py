@@ -68,9 +68,9 @@ def _keep(db: Session, drafted: Experiment, name: str, job: Job) -> Experiment:
     for comparison, source in zip(experiment.comparisons, drafted.comparisons, strict=True):
         assert source.splits is not None
         comparison.splits_id, comparison.notices = source.splits.id, source.notices
-        by_essence = {canonical(run.candidate): run for run in source.runs}
+        by_candidate = {canonical(run.candidate): run for run in source.runs}
         for run in comparison.runs:
-            if given := by_essence.get(canonical(run.candidate)):
+            if given := by_candidate.get(canonical(run.candidate)):
                 run.job.status, run.job.error = given.status, given.job.error
                 run.summary, run.explanations, run.provenance = (
                     given.summary,

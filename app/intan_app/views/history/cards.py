@@ -40,14 +40,14 @@ def write(db: Session, experiment: Experiment) -> None:
     candidates = experiment.candidates
     steps = [step for each in candidates for step in (each, each.selector, each.imputer) if step]
     keys = sorted({step.algorithm for step in steps})
-    uploads = [step.upload.title for step in steps if step.upload]
+    own = [step.upload.title for step in steps if step.upload]
     texts = [
         experiment.name,
         experiment.note,
         *(comparison.dataset.name for comparison in experiment.comparisons),
         *db.scalars(select(Tag.name).filter_by(experiment_id=experiment.id)),
         *(candidate.label or "" for candidate in candidates),
-        *(i18n.language(code).say(title) for title in uploads for code in i18n.LANGUAGES),
+        *(i18n.language(code).say(title) for title in own for code in i18n.LANGUAGES),
     ]
     card = Card(
         experiment_id=experiment.id,

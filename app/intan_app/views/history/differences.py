@@ -56,7 +56,7 @@ def of_candidate(candidate: Candidate) -> Settings:
         (_("Logarithm"), candidate.log),
         (_("Standardised rows"), candidate.standardise_rows),
         (_("Categories"), candidate.categories)
-        if candidate.entry.task == "clustering"
+        if TASKS[candidate.entry.task].optional_categories
         else (_("Tuning"), candidate.tune),
     ):
         settings[title] = value, say(ON() if value else OFF())

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from intan.evaluation.sweeps import canonical
 from intan.message_view import MessageView
 from intan.messages import Refusal, phrase
+from intan.tasks import TASKS
 from intan_app.core.errors import Forbidden
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Id
@@ -87,7 +88,7 @@ def testable(runs: Sequence[Run]) -> list[list[Run]]:
     groups: dict[Hashable, dict[str, Run]] = {}
     for run in runs:
         plan = run.experiment.plan
-        if run.status == "done" and plan.task != "clustering":
+        if run.status == "done" and TASKS[plan.task].baseline:  # Only such a task tests differences.
             key = numbers[run.comparison], replace(plan, measure=_measure(run.comparison))
             groups.setdefault(key, {}).setdefault(canonical(run.candidate), run)
     distinct = [list(group.values()) for group in groups.values()]

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session, selectinload
 from intan.evaluation.plan import TaskName
 from intan.i18n import _, ngettext
 from intan.results.panels import Cell, Grid, Heading, Note, Panel, Row
+from intan.tasks import TASKS
 from intan_app.views.history.search import readings_of
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment, Run
@@ -76,13 +77,8 @@ def _grid(task: TaskName, runs: list[Run], dataset: Dataset) -> Grid:
         )
     scores = [Heading(text=_(each.title), help=_(each.help), numeric=True, places=3) for each in measures]
     about = [Heading(text=text) for text in (_("Experiment"), _("Author"), _("Date"))]
-    titles = {
-        "classification": _("Classification"),
-        "clustering": _("Clustering"),
-        "imputation": _("Fill gaps"),
-    }
     return Grid(
-        title=titles[task],
+        title=_(TASKS[task].title),
         caption=_(
             "Experiments may differ in splits, rows and classes. To compare fairly, put them side by side."
         ),

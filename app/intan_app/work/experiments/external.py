@@ -10,6 +10,7 @@ from intan.own_algorithms import matching
 from intan.own_algorithms.matching import Columns
 from intan.tables.options import ReadingOptions
 from intan.tables.reader import read_plain
+from intan.tasks import TASKS
 from intan_app.core.blobs import cache
 from intan_app.core.settings import settings
 from intan_app.work.datasets.service import profile_of
@@ -17,8 +18,6 @@ from intan_app.work.experiments import stored
 from intan_app.work.experiments.models import Comparison, Experiment, Run
 from intan_app.work.own_algorithms import access
 from intan_app.work.own_algorithms.models import OwnAlgorithm
-
-NEEDED = {"classification": ["id", "repeat", "fold", "class"], "clustering": ["id", "cluster"]}
 
 COLUMNS_MISSING = phrase(
     "results_columns_missing", "The file needs the columns {needed:q}, but lacks {names:q}."
@@ -38,7 +37,7 @@ def given_answers(db: Session, run: Run) -> Ints:
 def read_columns(db: Session, algorithm: OwnAlgorithm, experiment: Experiment) -> Columns:
     """The needed columns as text. With several tables, "table" holds each row's dataset id."""
     several = len(experiment.comparisons) > 1
-    needed = NEEDED[experiment.task] + ["table"] * several
+    needed = list(TASKS[experiment.task].external_columns) + ["table"] * several
     path, limits = cache.path(db, algorithm.source), settings().limits
     names = [column.name for column in read_plain(path, algorithm.filename, limits).columns]
     places = {name.lower(): place for place, name in enumerate(names)}
@@ -55,7 +54,7 @@ def answers_in(db: Session, columns: Columns, comparison: Comparison) -> Ints:
         rows = [row for row, id in enumerate(columns["table"]) if id == str(comparison.dataset_id)]
         columns = {name: [cells[row] for row in rows] for name, cells in columns.items()}
     table, first = stored.tested_table(db, comparison)
-    if comparison.experiment.task == "clustering":
+    if not TASKS[comparison.experiment.task].supervised:
         return matching.clusters(columns, table.row_ids())
     folds, classes = stored.splits_of(db, comparison).arrays["fold"], profile_of(comparison.dataset).classes
     return matching.predictions(columns, [""] * first + table.row_ids(), folds, list(classes))

@@ -3,6 +3,7 @@ from sqlalchemy.orm import Session
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal, phrase
 from intan.own_algorithms.description import Description
+from intan.plain import typed
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
 from intan_app.work.experiments import external
@@ -27,10 +28,7 @@ def take_results(job: Assignment) -> None:
     with job.finishing() as db:
         algorithm = OwnAlgorithm.of_job(db, job.job_id)
         experiment = _experiment_of(db, algorithm)
-        clustering = experiment.task == "clustering"
-        algorithm.description = Description(
-            **algorithm.identity, task="clustering" if clustering else "classification"
-        )
+        algorithm.description = typed(Description, algorithm.identity | {"task": experiment.task})
         experiments.add_candidate(db, experiment, Candidate(algorithm.key), algorithm.author_id)
 
 

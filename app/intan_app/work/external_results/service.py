@@ -3,6 +3,7 @@ from typing import IO
 from sqlalchemy.orm import Session
 
 from intan.messages import Refusal, phrase
+from intan.tasks import TASKS
 from intan_app.core.errors import Conflict
 from intan_app.core.jobs import service as jobs
 from intan_app.work.experiments.models import Experiment
@@ -28,7 +29,7 @@ def add_results(
     name: str | None,
 ) -> OwnAlgorithm:
     """Queued to be matched to the experiment's splits, and then to join it."""
-    if experiment.task not in ("classification", "clustering"):
+    if not TASKS[experiment.task].external_columns:
         raise Refusal(RESULTS_WRONG_TASK())
     if not all(comparison.splits_id for comparison in experiment.comparisons):
         raise Conflict(RESULTS_TOO_EARLY())

@@ -77,9 +77,8 @@ def newest_keys(db: Session, project_id: int) -> list[str]:
 
 def algorithms(db: Session, project_id: int) -> list[Description]:
     kept = select(OwnAlgorithm.description).filter_by(project_id=project_id, trashed_at=None)
-    return list(
-        filter(None, db.scalars(kept.where(OwnAlgorithm.kind != "results").order_by(OwnAlgorithm.id.desc())))
-    )
+    code = kept.where(OwnAlgorithm.kind != "results").order_by(OwnAlgorithm.id.desc())
+    return list(filter(None, db.scalars(code)))
 
 
 def described(

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 from intan.catalogue.entry import Scaling
 from intan.messages import Message, Refusal, phrase
 from intan.own_algorithms.description import Description, ScoreKind, Setting, SettingKind, UploadTask
+from intan.tasks import TASKS
 from intan_app.core.validation import cause_of
 from intan_app.core.web.dependencies import NO_NUL
 
@@ -61,14 +62,15 @@ class Manifest(_Strict):
         return self
 
     def described(self, identity: dict[str, Any]) -> Description:
+        task = TASKS.get(self.task)  # None for a feature selector.
         return Description(
             **identity,
             task=self.task,
             idea=self.description,
             settings=self._settings(),
             scaling=self.scaling,
-            scores=self.scores if self.task == "classification" else "none",
-            new_objects=self.new_objects and self.task == "clustering",
+            scores=self.scores if task and task.supervised else "none",
+            new_objects=self.new_objects and task is not None and not task.supervised,
         )
 
     def _settings(self) -> tuple[Setting, ...]:

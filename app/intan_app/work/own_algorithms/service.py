@@ -55,9 +55,8 @@ def add_version(
     algorithm.source, algorithm.filename = store_upload(db, file, filename)
     algorithm.name = name or PurePath(algorithm.filename).stem
     jobs.lock_project(db, algorithm.project_id)  # So that two versions cannot take one number.
-    algorithm.version = (
-        db.scalar(versions_of(algorithm).with_only_columns(func.max(OwnAlgorithm.version))) or 0
-    ) + 1
+    latest = db.scalar(versions_of(algorithm).with_only_columns(func.max(OwnAlgorithm.version)))
+    algorithm.version = (latest or 0) + 1
     algorithm.job = jobs.enqueue(db, check, algorithm.project_id, algorithm.author_id)
     db.add(algorithm)
     db.flush()

@@ -42,7 +42,7 @@ def panels(db: Session, stream: Stream, shown: Sequence[int]) -> list[Panel]:
         return []
     moves = service.steps_of(stream).where(Step.kind != "estimate", Step.rows_seen.is_not(None))
     steps = db.scalars(moves.order_by(Step.id.desc()).limit(MOST_BATCHES)).all()[::-1]
-    # A restart deals the centres anew, so a trail ends there.
+    # A restart places the centres anew, so a trail ends there.
     since = max((step.id for step in steps if step.kind == "restart"), default=steps[0].id)
     trail_ids = [step.id for step in steps if step.id >= since][
         -MOST_TRAIL_NUMBERS // np.size(stream.centres) :

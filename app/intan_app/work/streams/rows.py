@@ -28,7 +28,9 @@ WRONG_WIDTH = counted(
 UNKNOWN_COLUMN = phrase(
     "stream_unknown_column", "Row {row} has the column {column:q}, but the stream's columns are {columns:q}."
 )
-GAP = phrase("stream_gap", "Row {row} has no value for {column:q}. Fill the gap or leave the row out.")
+MISSING_VALUE = phrase(
+    "stream_gap", "Row {row} has no value for {column:q}. Fill the gap or leave the row out."
+)
 NOT_A_NUMBER = phrase(
     "stream_not_a_number", "Row {row} has {value:q} for {column:q}. Send a number without quotes."
 )
@@ -86,7 +88,7 @@ def _in_order(row: Any, number: int, columns: list[str]) -> list[Any]:
 
 
 def _objection(value: Any, row: int, column: str) -> Message:
-    if value is None or value != value:  # Python's own JSON writer sends a gap as NaN.
-        return GAP(row=row, column=column)
+    if value is None or value != value:  # Python's own JSON writer sends a missing value as NaN.
+        return MISSING_VALUE(row=row, column=column)
     objection = TOO_LARGE if type(value) in (int, float) else NOT_A_NUMBER
     return objection(row=row, column=column, value=str(value)[:40])

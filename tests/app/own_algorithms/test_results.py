@@ -7,8 +7,8 @@ import pytest
 from intan.messages import Refusal
 from intan.own_algorithms import matching
 from tests.support import samples
+from tests.support.own_algorithms import class_scores
 from tests.support.site import ok
-from tests.support.uploads import class_scores
 
 FOLDS = np.array([[0, 1, 1], [1, 0, 1]])
 RIGHT = ["007,1,1,1", "b,1,2,2", "c,1,2,1", "007,2,2,2", "b,2,1,2", "c,2,2,1"]

@@ -5,8 +5,15 @@ from zipfile import ZipFile
 import pytest
 
 from tests.support import samples
+from tests.support.own_algorithms import (
+    EXAMPLES,
+    allow_code,
+    class_scores,
+    upload_code,
+    upload_example,
+    zipped,
+)
 from tests.support.site import Site, ok
-from tests.support.uploads import EXAMPLES, allow_code, class_scores, upload_code, upload_example, zipped
 
 SMALL = {"folds": 3, "repeats": 1}
 CENTROID = (EXAMPLES / "centroid.py").read_text()

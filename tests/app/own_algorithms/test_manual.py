@@ -10,8 +10,8 @@ import sys
 import pytest
 
 from tests.support import needs, samples
+from tests.support.own_algorithms import EXAMPLES, allow_code, class_scores
 from tests.support.site import environment, run_intan
-from tests.support.uploads import EXAMPLES, allow_code, class_scores
 
 MANUAL = (EXAMPLES.parent / "docs" / "own-algorithms.md").read_text()
 

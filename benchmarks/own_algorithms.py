@@ -37,9 +37,9 @@ CASES = [  # Name, source, the class as a catalogue entry names it, the table's 
 ]
 
 
-def built_in(estimator: str, upload: Description) -> Candidate:
+def built_in(estimator: str, description: Description) -> Candidate:
     entry = catalogue.get("nearest_centroid")
-    entry = replace(entry, estimator=estimator, parameters=(), capabilities=upload.entry.capabilities)
+    entry = replace(entry, estimator=estimator, parameters=(), capabilities=description.entry.capabilities)
     return type("BuiltIn", (Candidate,), {"entry": entry})(entry.key)
 
 
@@ -47,13 +47,15 @@ def run(data: Data, splits: Splits, candidate: Candidate) -> Ints:
     return CLASSIFICATION.run(data, PLAN, splits, candidate).arrays["predicted"]
 
 
-def run_uploaded(kind: str, source: str, data: Data, splits: Splits, upload: Description) -> Ints:
+def run_sandboxed(kind: str, source: str, data: Data, splits: Splits, description: Description) -> Ints:
     """As a job does: the sandbox starts, serves every fold and stops."""
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "mine.py")).write_text(source)
-        with closing(Code(kind, configured_limits(), Path(folder), file, file.name, upload.title)) as code:
+        with closing(
+            Code(kind, configured_limits(), Path(folder), file, file.name, description.title)
+        ) as code:
             RUNNER.set(code.answer)
-            return run(data, splits, Candidate(upload.key, upload=upload))
+            return run(data, splits, Candidate(description.key, upload=description))
 
 
 def per_fold(work: Callable[[], Ints]) -> tuple[Ints, Floats]:
@@ -69,15 +71,15 @@ def main() -> None:
         X, y = make_classification(*shape, random_state=0)
         data = Data(X, [f"x{each}" for each in range(shape[1])], y=y, classes=["a", "b"])
         splits, scores = CLASSIFICATION.split(data, PLAN), "probabilities" if source is LOGISTIC else "none"
-        upload = Description(
+        description = Description(
             id=1, name=name, version=1, sha256="", kind="python", task=PLAN.task, scores=scores
         )
-        peer = partial(run, data, splits, built_in(estimator, upload))
+        peer = partial(run, data, splits, built_in(estimator, description))
         peer()  # A worker has the libraries loaded.
         expected, base = per_fold(peer)
         row = [name, f"{shape[0]:,} × {shape[1]:,}", base[0]]
         for kind in ("bubblewrap", "landlock"):
-            predicted, cost = per_fold(partial(run_uploaded, kind, source, data, splits, upload))
+            predicted, cost = per_fold(partial(run_sandboxed, kind, source, data, splits, description))
             assert np.array_equal(predicted, expected)
             row += (cost - base).tolist()
         rows.append(row)

@@ -2,28 +2,27 @@
 
 from functools import cache
 
+from intan_app.core import downloads
 from intan_app.core.feature import installed
 from intan_app.team import accounts, projects
-from intan_app.views import bundles, compare, demo, history, home, operations, reference, reports, trash
+from intan_app.views import bundles, compare, demo, history, home, operations, reference, trash
 from intan_app.work import (
     analyses,
     arabic,
-    clusters,
     costs,
     datasets,
     experiments,
     external_results,
-    imputation,
     media,
     methods,
     models,
     own_algorithms,
-    partial_labels,
-    runs,
+    results,
     streams,
 )
 
 FEATURES = (
+    downloads.FEATURE,
     accounts.FEATURE,
     projects.FEATURE,
     bundles.FEATURE,
@@ -33,22 +32,18 @@ FEATURES = (
     home.FEATURE,
     operations.FEATURE,
     reference.FEATURE,
-    reports.FEATURE,
     trash.FEATURE,
     analyses.FEATURE,
     arabic.FEATURE,
-    clusters.FEATURE,
     costs.FEATURE,
     datasets.FEATURE,
     experiments.FEATURE,
-    imputation.FEATURE,
     media.FEATURE,
     methods.FEATURE,
     models.FEATURE,
     own_algorithms.FEATURE,
     external_results.FEATURE,
-    partial_labels.FEATURE,
-    runs.FEATURE,
+    results.FEATURE,
     streams.FEATURE,
 )
 

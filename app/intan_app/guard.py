@@ -14,12 +14,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from intan import i18n
 from intan.messages import Language, phrase
+from intan.results.context import API_PREFIX
 from intan_app.core import logs
 from intan_app.core.errors import CROSS_SITE, SIGN_IN_FIRST
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
 from intan_app.core.web import problems
-from intan_app.core.web.addresses import API_PREFIX
 from intan_app.core.web.dependencies import SAFE_METHODS
 from intan_app.core.web.problems import UPLOAD_TOO_LARGE
 from intan_app.team.accounts.identity import identify

@@ -9,9 +9,9 @@ from anyio import to_thread
 from fastapi import FastAPI
 from fastapi.middleware.gzip import GZipMiddleware
 
+from intan.results.context import API_PREFIX
 from intan_app import features
 from intan_app.core.web import problems
-from intan_app.core.web.addresses import API_PREFIX
 from intan_app.core.web.dependencies import THREADS
 from intan_app.core.web.static import mount_static
 from intan_app.guard import Guard

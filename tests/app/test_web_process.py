@@ -8,10 +8,10 @@ from intan_app.core.web.templating import environment
 def test_the_web_process_loads_no_heavy_library():
     script = """
 import sys
-from intan_app.work.analyses.kind import kinds
-from intan_app.work.experiments.context import _all_tabs
+from intan.results.views import views_of
+from intan.tasks import TASKS
 from intan_app import serving
-serving.create_site(), kinds(), _all_tabs()
+serving.create_site(), [views_of(task) for task in TASKS.values()]
 print({"sklearn", "numba", "scipy", "pandas"} & set(sys.modules))
 """
 
@@ -25,7 +25,7 @@ def test_only_the_report_marks_anything_safe():
         name for name in jinja.list_templates() if "|safe" in jinja.loader.get_source(jinja, name)[0]
     ]
 
-    assert unescaped == ["reports/report.html"]
+    assert unescaped == ["results/report.html"]
 
 
 def test_tags_in_a_charts_labels_are_escaped_but_our_own_templates_are_not():

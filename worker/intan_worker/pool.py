@@ -1,4 +1,4 @@
-"""A worker's threads: one per slot, one reserved for quick jobs, the sweeper and the housekeeper."""
+"""A worker's threads: one per slot, one each for quick jobs and downloads, sweeper and housekeeper."""
 
 import logging
 import os
@@ -13,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from intan_app import features, housekeeping
 from intan_app.core import logs
+from intan_app.core.downloads.service import BUILD
 from intan_app.core.jobs import presence, protocol, wakeup
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
@@ -22,6 +23,9 @@ from intan_worker.supervisor import supervise
 
 log = logging.getLogger(__name__)
 
+Lane = tuple[bool, str | None]  # Whether its jobs are quick, and their kind if it takes only one.
+QUICK, LONG, DOWNLOADS = (True, None), (False, None), (False, BUILD.name)
+
 
 class Pool:
     def __init__(self) -> None:
@@ -29,15 +33,16 @@ class Pool:
         self.slots = settings().slots or _cores()
         self.sandbox = find_sandbox()
         self.stopping = threading.Event()
-        self._bells = [threading.Event() for _ in range(self.slots + 1)]
+        self._bells = [threading.Event() for _ in range(self.slots + 2)]
         self._threads: list[threading.Thread] = []
 
     def start(self) -> None:
         features.load()
         self._repeat(self._sweep)
         processes.warm_up()
-        for slot, bell in enumerate(self._bells):
-            lanes = (True,) if slot == self.slots else (True, False)
+        # A download waits behind no run, and keeps no quick job waiting.
+        served = [*[(QUICK, LONG)] * self.slots, (QUICK,), (DOWNLOADS,)]
+        for bell, lanes in zip(self._bells, served, strict=True):
             self._repeat(partial(self._serve, bell, lanes))
         self._repeat(self._tidy)
         log.info("Worker %s is ready. Slots: %d.", self.name, self.slots)
@@ -67,14 +72,14 @@ class Pool:
         self._threads.append(threading.Thread(target=until_stopped, daemon=True))
         self._threads[-1].start()
 
-    def _serve(self, bell: threading.Event, lanes: tuple[bool, ...]) -> None:
+    def _serve(self, bell: threading.Event, lanes: tuple[Lane, ...]) -> None:
         bell.clear()
         if not self._run_next(lanes) and not self.stopping.is_set():
             bell.wait()
 
-    def _run_next(self, lanes: tuple[bool, ...]) -> bool:
+    def _run_next(self, lanes: tuple[Lane, ...]) -> bool:
         with store().writing() as db:
-            claims = (protocol.claim(db, self.name, quick=quick) for quick in lanes)
+            claims = (protocol.claim(db, self.name, quick=quick, kind=kind) for quick, kind in lanes)
             claim = next(filter(None, claims), None)
         if claim:
             supervise(claim, self.stopping)

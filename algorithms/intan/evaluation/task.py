@@ -60,6 +60,7 @@ class Task:
     name: TaskName
     title: str  # This and the next are marked with N_.
     description: str
+    views: str  # "module:name" of its ``intan.results.views.Views``, which say how it is shown.
     measures: Mapping[str, Measure]  # The default first.
     baseline: Candidate | None = None  # Joins every comparison.
     # Set where the score to beat is the conclusion's ``chance``, not the baseline's: said when it is alone.

@@ -12,13 +12,18 @@ from typing import Any, Literal
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.results import Arrays, Conclusion, Summary, Verdict
 from intan.evaluation.splits import Splits
-from intan.messages import Message
+from intan.evaluation.task import Task
+from intan.messages import Message, Refusal
 from intan.methods.explanations import Explanation
 from intan.tables.schema import TableProfile
 from intan.tables.table import Table
 
 Status = Literal["queued", "running", "done", "failed", "cancelled"]
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
+
+
+class NothingToShow(Refusal):
+    """The experiment lacks what was asked for, or has not come to it yet."""
 
 
 @dataclass(kw_only=True, eq=False)
@@ -70,6 +75,10 @@ class Analysis:
     author_name: str | None = None
     created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
+    @cached_property
+    def results(self) -> list[Any]:
+        return self.load_results()
+
 
 @dataclass(kw_only=True, eq=False)
 class Comparison:
@@ -91,6 +100,7 @@ class Comparison:
 @dataclass(kw_only=True, eq=False)
 class Experiment:
     name: str
+    task: Task
     plan: Plan
     comparisons: Sequence[Comparison]
     verdict: Verdict | None = None

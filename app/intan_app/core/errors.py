@@ -1,6 +1,7 @@
 """Refusals that are not about bad input. A plain Refusal is answered with status 422."""
 
 from intan.messages import Refusal, phrase
+from intan.results.snapshot import NothingToShow
 
 NOT_FOUND = phrase("not_found", "There is nothing here, or it belongs to a project that you are not in.")
 CROSS_SITE = phrase("cross_site", "The request did not come from this site's own page. Reload and try again.")
@@ -37,3 +38,9 @@ class Conflict(Denied):
 
 class TooOften(Denied):
     status = 429
+
+
+def status_of(refusal: Refusal) -> int:
+    return (
+        refusal.status if isinstance(refusal, Denied) else 409 if isinstance(refusal, NothingToShow) else 422
+    )

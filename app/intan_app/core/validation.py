@@ -6,7 +6,6 @@ from typing import Any
 
 from intan.messages import VERBATIM, Message, counted, phrase
 
-FIELD_UNKNOWN = phrase("field_unknown", "{field:q} is not a known setting.")
 FIELD_INVALID = phrase("field_invalid", "{field:q} cannot be used: {cause}.")
 
 # By pydantic's name for the fault, or by the first word of that name.

@@ -57,6 +57,7 @@ class Classification(Task):
         "Each method learns the classes from some rows and is tested on the others. "
         "Always answering with the commonest class is included as the score to beat."
     )
+    views = "intan.tasks.classification.views:VIEWS"
     measures = MEASURES
     baseline = Candidate("majority")
     protocols = tuple(PROTOCOLS)

@@ -14,6 +14,7 @@ class Clustering(Task):
         "Each method looks for groups without seeing any classes. "
         "If the table has classes, the groups are scored against them afterwards."
     )
+    views = "intan.tasks.clustering.views:VIEWS"
     measures = MEASURES
     shared_parameters = ("n_clusters",)
     optional_categories = True

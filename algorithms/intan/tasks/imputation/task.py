@@ -21,6 +21,7 @@ class Imputation(Task):
         "Known cells are hidden, and each method is scored on how well it restores them. "
         "The column median is included as the score to beat."
     )
+    views = "intan.tasks.imputation.views:VIEWS"
     measures = MEASURES
     baseline = Candidate("median")
     only_baseline = ONLY_THE_MEDIAN  # In a skewed column any mean beats the median.

@@ -4,7 +4,7 @@ import logging
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy import ColumnElement, func, select, true, update
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.orm import Session, aliased
 
@@ -31,15 +31,16 @@ class Claim:
     project_id: int
 
 
-def claim(db: Session, worker: str, *, quick: bool) -> Claim | None:
+def claim(db: Session, worker: str, *, quick: bool, kind: str | None = None) -> Claim | None:
     """Take the oldest job of the lane from the user who has waited longest for a turn."""
-    waiting = CLAIMABLE & (Job.quick == quick)
+    waiting = CLAIMABLE & (Job.quick == quick) & (Job.kind == kind if kind else true())
     users = db.scalars(select(Job.user_id).where(waiting).distinct()).all()
     for user_id in sorted(users, key=lambda user_id: _last_turn(db, user_id, quick)):
         other = aliased(Job)
         oldest = (
             select(other.id)
             .filter_by(status="queued", held=False, quick=quick, user_id=user_id)
+            .where(other.kind == kind if kind else true())
             .order_by(other.id)
             .limit(1)
             .with_for_update(skip_locked=True)

@@ -1,10 +1,8 @@
-"""Where the API is, and links that work outside the page."""
+"""Links that work outside the page."""
 
 from fastapi import Request
 
 from intan_app.core.settings import settings
-
-API_PREFIX = "/api/v1"
 
 
 def full_link(request: Request, path: str) -> str:

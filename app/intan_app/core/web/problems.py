@@ -15,12 +15,13 @@ from starlette.exceptions import HTTPException
 
 from intan.i18n import say
 from intan.messages import Message, Refusal, phrase
+from intan.results.context import API_PREFIX
+from intan.results.views import FIELD_UNKNOWN
 from intan_app.core import logs
-from intan_app.core.errors import DISK_FULL, NOT_FOUND, Denied
+from intan_app.core.errors import DISK_FULL, NOT_FOUND, status_of
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import is_disk_full
-from intan_app.core.validation import FIELD_INVALID, FIELD_UNKNOWN, cause_of
-from intan_app.core.web.addresses import API_PREFIX
+from intan_app.core.validation import FIELD_INVALID, cause_of
 from intan_app.core.web.templating import render
 
 log = logging.getLogger(__name__)
@@ -97,7 +98,7 @@ def _diagnose(error: Exception) -> tuple[int, Message, str | None]:
     if isinstance(error, RequestValidationError):
         error = refusal_of(error)
     if isinstance(error, Refusal):
-        return error.status if isinstance(error, Denied) else 422, error.message, error.field
+        return status_of(error), error.message, error.field
     if any(is_disk_full(cause) for cause in (error, error.__cause__) if cause):
         return 507, DISK_FULL(), None
     if isinstance(error, HTTPException):

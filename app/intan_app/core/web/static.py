@@ -2,8 +2,6 @@
 
 import hashlib
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
@@ -11,11 +9,7 @@ from fastapi.responses import Response
 from fastapi.staticfiles import StaticFiles
 
 from intan.resources import resource
-
-
-@cache
-def plotly_script() -> Path:
-    return Path(str(distribution("plotly").locate_file("plotly/package_data/plotly.min.js")))
+from intan.results.markup import plotly_script
 
 
 @cache

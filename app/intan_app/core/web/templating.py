@@ -8,15 +8,15 @@ from babel import Locale
 from babel.numbers import get_decimal_symbol
 from fastapi import Request
 from fastapi.responses import HTMLResponse
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment
 from pydantic_core import to_json
 
 from intan import i18n
-from intan.notation import ago, duration, number
-from intan.resources import resource
+from intan.results.context import API_PREFIX
+from intan.results.markup import new_environment
 from intan.tasks import TASKS
 from intan_app.core.feature import installed
-from intan_app.core.web.addresses import API_PREFIX, full_link
+from intan_app.core.web.addresses import full_link
 from intan_app.core.web.static import static_url
 
 
@@ -31,16 +31,8 @@ def curl(request: Request, path: str, body: Any = None) -> str:
 
 @cache
 def environment() -> Environment:
-    loader = FileSystemLoader(resource("templates"))
-    jinja = Environment(
-        loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    jinja.policies["json.dumps_function"] = lambda value, **_: to_json(value, inf_nan_mode="null").decode()
-    jinja.filters |= {"number": number, "duration": duration, "ago": ago, "say": i18n.say}
+    jinja = new_environment()
     jinja.globals |= {
-        "_": i18n._,
-        "ngettext": i18n.ngettext,
-        "language": lambda: i18n.reader.get().code,
         "decimal_mark": lambda: get_decimal_symbol(i18n.reader.get().code),
         "languages": {code: Locale(code).get_display_name() for code in i18n.LANGUAGES},
         "TASKS": TASKS,

@@ -1,23 +1,25 @@
-from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, UploadFile
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel
+from sqlalchemy.orm import Session
 
 from intan.message_view import MessageView
 from intan.messages import phrase
 from intan_app.core.blobs.service import store_upload
+from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.errors import Conflict
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
-from intan_app.core.web.downloads import download
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, member_access
 from intan_app.views.bundles import service
 from intan_app.views.bundles.models import Import
 from intan_app.views.bundles.packing import pack
 from intan_app.work.experiments.api import ViewableExperiment
+from intan_app.work.experiments.models import Experiment
 
 router = APIRouter(tags=["Bundles"])
 
@@ -34,11 +36,15 @@ class ImportView(BaseModel):
 
 
 @router.get("/experiments/{id}/bundle", response_class=FileResponse)
-def export_bundle(experiment: ViewableExperiment, db: Db) -> FileResponse:
+def export_bundle(experiment: ViewableExperiment) -> Response:
     """The experiment with its uploaded files and its results, for another server."""
     if experiment.status != "done":
         raise Conflict(NOT_FINISHED())
-    return download(experiment.name, ".intan.zip", partial(pack, db, experiment))
+    return BuiltFile(experiment, experiment.name, ".intan.zip", write_bundle, experiment.id)
+
+
+def write_bundle(db: Session, path: Path, id: int) -> None:
+    pack(db, db.get_one(Experiment, id), path)
 
 
 @router.post("/projects/{id}/imports", status_code=201)

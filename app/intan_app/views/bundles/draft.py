@@ -11,6 +11,10 @@ from intan.evaluation.checks import prepared
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal, phrase
 from intan.plain import plain
+from intan.results import snapshot
+from intan.results.context import Context
+from intan.results.overview import Overview
+from intan.results.views import run_in_view, run_tabs_of
 from intan.tables.reader import read_file
 from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
@@ -24,12 +28,10 @@ from intan_app.work.datasets.jobs import map_of, store_table
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import profile_of
 from intan_app.work.experiments import stored
-from intan_app.work.experiments.context import Context
 from intan_app.work.experiments.models import Comparison, Experiment, Run
-from intan_app.work.experiments.overview import Overview
 from intan_app.work.experiments.phrases import TOO_MANY_RUNS
 from intan_app.work.experiments.requests import NewCandidate
-from intan_app.work.runs.context import RunContext, tabs_of
+from intan_app.work.experiments.snapshots import comparison_of
 
 RESULTS_IMPORTED = phrase(
     "results_imported",
@@ -162,9 +164,10 @@ def _show(db: Session, comparison: Comparison) -> None:
             replace(conclusion, findings={}),
             plain(conclusion.findings),
         )
-    context = Context(db, comparison, {})
+    tables = [comparison_of(db, comparison)]
+    context = Context.of(snapshot.Experiment(name="", task=TASKS[plan.task], plan=plan, comparisons=tables))
     Overview.of(context)
     for run in comparison.runs:
-        shown = RunContext(context, run)
-        for tab in tabs_of(shown):
+        shown = run_in_view(context, run.id)
+        for tab in run_tabs_of(shown):
             tab.build(shown)

@@ -12,6 +12,11 @@ from intan.catalogue.entry import Scaling
 from intan.evaluation.plan import Plan, Step, TaskName
 from intan.i18n import _
 from intan.messages import Refusal, phrase
+from intan.results.analyses import AnalysisView, offered, on_offer
+from intan.results.context import Context
+from intan.results.overview import Overview
+from intan.results.report import report_html
+from intan.results.schemas import ExperimentView
 from intan.tables.files import readable
 from intan.tasks import TASKS, proposed_task
 from intan_app.core.blobs.models import Blob
@@ -22,7 +27,6 @@ from intan_app.team.projects.models import Project
 from intan_app.views.compare import terminal
 from intan_app.views.compare.assignments import Assignments
 from intan_app.views.compare.local import finished, throwaway_store
-from intan_app.views.reports.document import report_html
 from intan_app.work.analyses import service as analyses
 from intan_app.work.analyses.api import get_analysis
 from intan_app.work.analyses.models import Analysis
@@ -30,10 +34,7 @@ from intan_app.work.datasets import service as datasets
 from intan_app.work.datasets.file_options import TableSource
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments import service as experiments
-from intan_app.work.experiments.context import Context
 from intan_app.work.experiments.models import Experiment
-from intan_app.work.experiments.overview import Overview
-from intan_app.work.experiments.schemas import ExperimentView
 from intan_app.work.own_algorithms import service as uploads
 from intan_app.work.own_algorithms.models import OwnAlgorithm
 
@@ -70,9 +71,13 @@ class Order:
             )
             with store().reading() as db:
                 context = _context(db, experiment_id)
-                _show(context, db.get(Analysis, analysis_id) if analysis_id else None, as_json)
+                _show(
+                    context,
+                    get_analysis(db.get_one(Analysis, analysis_id), db) if analysis_id else None,
+                    as_json,
+                )
                 if report:
-                    report.write_text(report_html(db, context.experiment), "utf-8")
+                    report.write_text(report_html(context.experiment), "utf-8")
 
     def _upload(self, db: Session) -> Dataset:
         file, name = _stored(db, self.source.path)
@@ -109,10 +114,10 @@ class Order:
     def _analyse(self, db: Session, experiment_id: int) -> Analysis:
         """On the whole comparison where the analysis allows that, else on the best run that it applies to."""
         context, key = _context(db, experiment_id), self.analysis or ""
-        run = next((run for run in (None, *context.runs) if key in analyses.on_offer(context, run)), None)
-        params = self.assignments.of(key, analyses.offered(context, run, key).parameters(context))
+        run = next((run for run in (None, *context.runs) if key in on_offer(context, run)), None)
+        params = self.assignments.of(key, offered(context, run, key).parameters(context))
         self.assignments.check_all_used()
-        return analyses.start(context, run, key, params, user_id=None)
+        return analyses.start(db, context, run.id if run else None, key, params, user_id=None)
 
 
 def _upload_code(dataset_id: int, path: Path, db: Session) -> OwnAlgorithm:
@@ -126,12 +131,11 @@ def _stored(db: Session, path: Path) -> tuple[Blob, str]:
 
 
 def _context(db: Session, experiment_id: int) -> Context:
-    return Context.of(db, db.get_one(Experiment, experiment_id), None, {})
+    return analyses.context_of(db, db.get_one(Experiment, experiment_id))
 
 
-def _show(context: Context, analysis: Analysis | None, as_json: bool) -> None:
+def _show(context: Context, further: AnalysisView | None, as_json: bool) -> None:
     experiment, overview = ExperimentView.of(context.experiment), Overview.of(context)
-    further = get_analysis(analysis, context.db) if analysis else None
     if as_json:
         answer = {
             "results": experiment.results,

@@ -8,6 +8,7 @@ from intan import catalogue
 from intan.catalogue.entry import Role
 from intan.evaluation.plan import PLAN_PARAMETERS, TaskName
 from intan.messages import Message
+from intan.results.analyses import field_of
 from intan.tasks import TASKS
 from intan_app.core.web.dependencies import Db
 from intan_app.core.web.schemas import Pager
@@ -20,8 +21,8 @@ from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import profile_of
 from intan_app.work.experiments.api import EditableExperiment
 from intan_app.work.experiments.models import Experiment
-from intan_app.work.experiments.schemas import repeating
-from intan_app.work.methods.schemas import MethodView, field_of
+from intan_app.work.experiments.snapshots import repeating
+from intan_app.work.methods.schemas import MethodView
 from intan_app.work.own_algorithms import access as uploads
 
 router = APIRouter()

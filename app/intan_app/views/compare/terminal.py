@@ -9,10 +9,10 @@ from rich.text import Text
 
 from intan.i18n import _
 from intan.notation import duration, number
+from intan.results.overview import Overview
 from intan.results.panels import Cell, Grid, Note, Panel
+from intan.results.schemas import ScoreView
 from intan_app.core.terminal import printable
-from intan_app.work.experiments.overview import Overview
-from intan_app.work.experiments.schemas import ScoreView
 
 UNWRAPPED = 200
 

@@ -14,6 +14,7 @@ from intan.evaluation.results import Verdict
 from intan.i18n import reader, say
 from intan.message_view import MessageView
 from intan.plain import typed
+from intan.results.schemas import VerdictView
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.models import Membership, Project
 from intan_app.team.projects.service import project_ids
@@ -21,7 +22,6 @@ from intan_app.views.history.models import Card, Comment, Star, Tag
 from intan_app.views.history.schemas import FoundExperiment
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment
-from intan_app.work.experiments.schemas import VerdictView
 
 
 def described(db: Session, user_id: int, ids: Sequence[int]) -> list[FoundExperiment]:

@@ -1,9 +1,10 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 from sqlalchemy.orm import Session
 
+from intan.results.overview import leading_measures
 from intan.tasks import TASKS
 from intan_app.core.web.dependencies import Db
 from intan_app.core.web.schemas import Pager
@@ -14,11 +15,9 @@ from intan_app.views.history import api, listing, remarks_api, service
 from intan_app.views.history.cards import folded
 from intan_app.views.history.schemas import Search
 from intan_app.views.history.side_by_side import Chosen
-from intan_app.views.reports.api import report_response
-from intan_app.views.reports.document import report_html
 from intan_app.work.datasets.api import ViewableDataset
 from intan_app.work.experiments.models import Experiment
-from intan_app.work.experiments.overview import leading_measures
+from intan_app.work.results.exports import get_report
 
 router = APIRouter()
 
@@ -44,7 +43,7 @@ def side_by_side(
         measure.key: measure
         for number, side in enumerate(view.sides)
         for measure in leading_measures(
-            side.experiment.task, side.measure, [run for run in view.runs if run.side == number]
+            TASKS[side.experiment.task], side.measure, [run for run in view.runs if run.side == number]
         )[:2]
     }
     return render(
@@ -63,8 +62,8 @@ def tried(request: Request, dataset: ViewableDataset, db: Db) -> HTMLResponse:
 
 
 @router.get("/shared/{token}")
-def shared_report(token: str, db: Db) -> HTMLResponse:
-    response = report_response(report_html(db, service.shared_experiment(db, token)))
+def shared_report(token: str, db: Db) -> Response:
+    response = get_report(service.shared_experiment(db, token), inline=True)
     response.headers["X-Robots-Tag"] = "noindex"
     return response
 

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request
 from sqlalchemy import select
 
 from intan.messages import phrase
+from intan.results.schemas import ExperimentView
 from intan_app.core.errors import Forbidden
 from intan_app.core.web.addresses import full_link
 from intan_app.core.web.dependencies import Db, Wait
@@ -18,7 +19,6 @@ from intan_app.views.history.models import Comment, Share
 from intan_app.views.history.schemas import CommentView, NewComment, NewTags, ShareView, Tags
 from intan_app.work.experiments import service as experiments
 from intan_app.work.experiments.api import EditableExperiment, ViewableExperiment, get_experiment
-from intan_app.work.experiments.schemas import ExperimentView
 
 router = APIRouter(tags=["History"])
 

@@ -11,11 +11,11 @@ from typing_extensions import TypedDict
 
 from intan.evaluation.plan import Candidate, TaskName
 from intan.i18n import reader, say
+from intan.results.schemas import ExperimentBrief
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import LARGEST_ID, NO_NUL, Id, Prose
 from intan_app.core.web.schemas import Body
 from intan_app.views.history.models import Comment, Share
-from intan_app.work.experiments.schemas import ExperimentBrief
 
 Words = Annotated[str, Field(max_length=200, pattern=NO_NUL)]
 TagName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40, pattern=NO_NUL)]

@@ -10,6 +10,7 @@ from sqlalchemy.orm import Session
 from intan.evaluation.sweeps import canonical
 from intan.message_view import MessageView
 from intan.messages import Refusal, phrase
+from intan.results.schemas import ExperimentBrief, ResultView, ScoreView, VerdictView
 from intan.tasks import TASKS
 from intan_app.core.errors import Forbidden
 from intan_app.core.jobs.models import Status
@@ -21,7 +22,7 @@ from intan_app.views.history import differences, service
 from intan_app.views.history.differences import Setting
 from intan_app.work.datasets.service import table_hash
 from intan_app.work.experiments.models import Comparison, Experiment, Run
-from intan_app.work.experiments.schemas import ExperimentBrief, ResultView, ScoreView, VerdictView
+from intan_app.work.experiments.snapshots import result_view, snapshot_of
 
 MOST_RUNS = 500
 
@@ -100,7 +101,7 @@ def view(db: Session, runs: Sequence[Run]) -> SideBySide:
     plans = [differences.of_comparison(comparison) for comparison in numbers]
     sides = [
         Side(
-            experiment=ExperimentBrief.of(comparison.experiment),
+            experiment=ExperimentBrief.of(snapshot_of(db, comparison.experiment)),
             measure=_measure(comparison),
             splits=numbers[comparison],
             settings=differences.marked(plan, plans),
@@ -115,7 +116,7 @@ def view(db: Session, runs: Sequence[Run]) -> SideBySide:
         settings = [differences.of_candidate(run.candidate) for run in peers]
         for run, own in zip(peers, settings, strict=True):
             side, marked = list(numbers).index(run.comparison), differences.marked(own, settings)
-            beside.append(RunBeside(**dict(ResultView.of(run)), side=side, settings=marked))
+            beside.append(RunBeside(**dict(result_view(run)), side=side, settings=marked))
     tests = [_joint_test(db, group, numbers[group[0].comparison]) for group in testable(runs)]
     return SideBySide(sides=sides, runs=beside, tests=tests)
 
@@ -128,7 +129,7 @@ def _joint_test(db: Session, runs: Sequence[Run], splits: int) -> JointTest:
     if conclusion := contrast.conclusion:
         by_id = {run.id: run for run in runs}
         test.verdict, test.measure = VerdictView.maybe(conclusion.verdict), conclusion.measure
-        test.results = [ResultView.of(by_id[id]) for id in conclusion.ranking]
+        test.results = [result_view(by_id[id]) for id in conclusion.ranking]
         for result in test.results:
             difference = conclusion.differences.get(result.run_id)
             result.difference = ScoreView.of(difference) if difference else None

@@ -8,13 +8,13 @@ from sqlalchemy.orm import Session, selectinload
 
 from intan.evaluation.plan import TaskName
 from intan.i18n import _, ngettext
+from intan.results.overview import leading_measures
 from intan.results.panels import Cell, Grid, Heading, Note, Panel, Row
 from intan.tasks import TASKS
 from intan_app.views.history.search import readings_of
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment, Run
-from intan_app.work.experiments.overview import leading_measures
-from intan_app.work.experiments.schemas import ResultView
+from intan_app.work.experiments.snapshots import result_view
 
 MOST_SHOWN = 1000
 
@@ -61,9 +61,9 @@ def tried_on(db: Session, dataset: Dataset) -> Tried:
 
 
 def _grid(task: TaskName, runs: list[Run], dataset: Dataset) -> Grid:
-    results = [ResultView.of(run) for run in runs]
+    results = [result_view(run) for run in runs]
     conclusion = runs[0].comparison.conclusion
-    measures = leading_measures(task, conclusion.measure if conclusion else None, results)
+    measures = leading_measures(TASKS[task], conclusion.measure if conclusion else None, results)
     rows: list[tuple[float, Row]] = []
     for run, result in zip(runs, results, strict=True):
         means = [score.mean if (score := result.scores.get(measure.key)) else None for measure in measures]

@@ -1,21 +1,16 @@
 from typing import Annotated, Any
 
 from fastapi import APIRouter
-from pydantic import BaseModel
 
-from intan.message_view import MessageView
-from intan.results.panels import Panel
+from intan.results.analyses import AnalysisView
 from intan_app.core.errors import NotFound
-from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Id, Wait, wait_until_ended
 from intan_app.core.web.schemas import Body
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access
 from intan_app.work.analyses import service
-from intan_app.work.analyses.display import outcome_panels
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.experiments.api import EditableExperiment
-from intan_app.work.experiments.context import Context
 
 router = APIRouter(tags=["Analyses"])
 
@@ -27,16 +22,6 @@ class NewAnalysis(Body):
     params: dict[str, Any] = {}
 
 
-class AnalysisView(BaseModel):
-    id: int
-    kind: str
-    params: dict[str, Any]
-    status: Status
-    error: MessageView | None
-    results: list[Any]  # One for each part, once all are done.
-    panels: list[Panel]
-
-
 @router.post("/experiments/{id}/analyses", status_code=201)
 def start_analysis(
     experiment: EditableExperiment, body: NewAnalysis, user: CurrentUser, db: Db, wait: Wait = 0
@@ -44,8 +29,8 @@ def start_analysis(
     run = next((run for run in experiment.runs if run.id == body.run_id), None)
     if body.run_id and run is None:
         raise NotFound
-    context = Context.of(db, experiment, run.comparison.dataset_id if run else body.dataset_id, {})
-    return get_analysis(service.start(context, run, body.kind, body.params, user.id), db, wait)
+    context = service.context_of(db, experiment, run.comparison.dataset_id if run else body.dataset_id)
+    return get_analysis(service.start(db, context, body.run_id, body.kind, body.params, user.id), db, wait)
 
 
 @router.get("/analyses/{id}")
@@ -53,15 +38,8 @@ def get_analysis(
     analysis: Annotated[Analysis, member_access(Analysis, "viewer")], db: Db, wait: Wait = 0
 ) -> AnalysisView:
     wait_until_ended(db, analysis, wait)
-    return AnalysisView(
-        id=analysis.id,
-        kind=analysis.kind,
-        params=analysis.params,
-        status=analysis.status,
-        error=MessageView.maybe(analysis.error),
-        results=[part.result for part in analysis.parts] if analysis.status == "done" else [],
-        panels=outcome_panels(Context(db, analysis.comparison, {}), analysis),
-    )
+    context = service.context_of(db, analysis.comparison.experiment, analysis.comparison.dataset_id)
+    return AnalysisView.of(context, service.shown(db, analysis))
 
 
 @router.post("/analyses/{id}/cancel")

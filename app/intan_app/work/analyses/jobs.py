@@ -1,8 +1,10 @@
 from pkgutil import resolve_name
 
+from intan.results.analyses import kind_named
+from intan.results.views import AnalysisInput
+from intan.tasks import TASKS
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
-from intan_app.work.analyses.kind import Material, kinds
 from intan_app.work.analyses.models import Part
 from intan_app.work.experiments import stored
 from intan_app.work.experiments.models import Run
@@ -12,7 +14,7 @@ def compute(job: Assignment) -> None:
     with store().reading() as db:
         part = Part.of_job(db, job.job_id)
         analysis = part.analysis
-        material = Material(
+        given = AnalysisInput(
             data=stored.data_of(db, analysis.comparison),
             plan=analysis.comparison.experiment.plan,
             splits=stored.splits_of(db, analysis.comparison),
@@ -22,6 +24,6 @@ def compute(job: Assignment) -> None:
             parts=len(analysis.parts),
             progress=job.progress,
         )
-    result = resolve_name(kinds()[analysis.kind].compute)(material)
+    result = resolve_name(kind_named(TASKS[given.plan.task], analysis.kind).compute)(given)
     with job.finishing() as db:
         Part.of_job(db, job.job_id).result = result

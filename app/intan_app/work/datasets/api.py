@@ -1,17 +1,20 @@
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import FileResponse, Response
 from pydantic import ValidationError
+from sqlalchemy.orm import Session
 
+from intan.results.exports import write_sheet
 from intan.results.panels import Chart
 from intan.tables.export import ExportFormat, table_rows
 from intan.tables.options import DecimalMark, ReadingOptions
 from intan.tables.schema import Preview
 from intan_app.core.blobs import cache
 from intan_app.core.blobs.service import store_upload
+from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
-from intan_app.core.web.downloads import send_rows
 from intan_app.core.web.problems import refusal_of
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
@@ -114,11 +117,15 @@ def add_labels(
 
 @router.get("/datasets/{id}/export", response_class=Response)
 def export_dataset(
-    dataset: ViewableDataset, db: Db, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
-) -> FileResponse:
+    dataset: ViewableDataset, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
+) -> Response:
     """The table as it was read. A CSV with decimal commas is separated by semicolons."""
-    table = service.open_table(db, dataset)
-    return send_rows(dataset.stem, *table_rows(table), table.profile.rows, format, decimal)
+    return BuiltFile(dataset, dataset.stem, f".{format}", write_table, dataset.id, format, decimal)
+
+
+def write_table(db: Session, path: Path, id: int, format: ExportFormat, decimal: DecimalMark) -> None:
+    table = service.open_table(db, db.get_one(Dataset, id))
+    write_sheet(path, (*table_rows(table), table.profile.rows), format, decimal)
 
 
 @router.get("/datasets/{id}/original", response_class=Response)

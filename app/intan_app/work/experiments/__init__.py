@@ -6,6 +6,5 @@ FEATURE = Feature(
     __name__,
     tables=["models"],
     api=["api"],
-    pages=["pages"],
     jobs=["service:SPLIT", "service:RUN", "service:SUM_UP"],
 )

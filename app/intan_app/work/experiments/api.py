@@ -1,22 +1,17 @@
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Request
-from pydantic import BaseModel
+from fastapi import APIRouter
 
-from intan.i18n import _
-from intan.results.panels import Panel
-from intan_app.core.errors import NotFound
-from intan_app.core.web.dependencies import Db, Id, Wait, wait_until_ended
-from intan_app.core.web.schemas import Listing
+from intan.results.schemas import ExperimentView
+from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access
 from intan_app.team.projects.service import load
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments import service
-from intan_app.work.experiments.context import Context, tabs_of
 from intan_app.work.experiments.models import Experiment, Run
 from intan_app.work.experiments.requests import ExperimentChange, NewCandidate, NewExperiment
-from intan_app.work.experiments.schemas import ExperimentView
+from intan_app.work.experiments.snapshots import experiment_view
 
 router = APIRouter(tags=["Experiments"])
 
@@ -24,24 +19,6 @@ ViewableExperiment = Annotated[Experiment, member_access(Experiment, "viewer")]
 EditableExperiment = Annotated[Experiment, member_access(Experiment, "editor")]
 ViewableRun = Annotated[Run, member_access(Run, "viewer")]
 EditableRun = Annotated[Run, member_access(Run, "editor")]
-
-
-def _context(
-    experiment: ViewableExperiment, request: Request, db: Db, dataset_id: Id | None = None
-) -> Context:
-    return Context.of(db, experiment, dataset_id, request.query_params)
-
-
-InView = Annotated[Context, Depends(_context)]
-
-
-class TabBrief(BaseModel):
-    key: str
-    title: str
-
-
-class TabView(TabBrief):
-    panels: list[Panel]
 
 
 @router.post("/experiments", status_code=201)
@@ -56,7 +33,7 @@ def create_experiment(body: NewExperiment, user: CurrentUser, db: Db, wait: Wait
 @router.get("/experiments/{id}")
 def get_experiment(experiment: ViewableExperiment, db: Db, wait: Wait = 0) -> ExperimentView:
     wait_until_ended(db, experiment, wait)
-    return ExperimentView.of(experiment)
+    return experiment_view(db, experiment)
 
 
 @router.patch("/experiments/{id}")
@@ -78,17 +55,3 @@ def add_candidate(
 def cancel_experiment(experiment: EditableExperiment, db: Db) -> ExperimentView:
     service.cancel(db, experiment)
     return get_experiment(experiment, db)
-
-
-@router.get("/experiments/{id}/tabs")
-def list_tabs(context: InView) -> Listing[TabBrief]:
-    return Listing(items=[TabBrief(key=tab.key, title=_(tab.title)) for tab in tabs_of(context)])
-
-
-@router.get("/experiments/{id}/tabs/{key}")
-def get_tab(context: InView, key: str) -> TabView:
-    """A tab's charts and tables. The name of each of its `choice` panels is a further query parameter."""
-    for tab in tabs_of(context):
-        if tab.key == key:
-            return TabView(key=key, title=_(tab.title), panels=list(tab.build(context)))
-    raise NotFound

@@ -3,25 +3,9 @@ from typing import Any, Self
 from pydantic import BaseModel
 
 from intan.catalogue.entry import Entry, Origin, Role, Scaling
-from intan.catalogue.parameters import Choice, Number, Parameter
 from intan.i18n import _, say
+from intan.results.analyses import field_of
 from intan.results.panels import Field
-
-
-def field_of(parameter: Parameter) -> Field:
-    field = Field(
-        name=parameter.name,
-        kind=parameter.kind,
-        title=_(parameter.title),
-        help=_(parameter.help),
-        default=parameter.default,
-        optional=parameter.optional,
-    )
-    if isinstance(parameter, Number):
-        field.low, field.high = parameter.low, parameter.high
-    if isinstance(parameter, Choice):
-        field.choices = {value: _(title) for value, title in parameter.choices.items()}
-    return field
 
 
 class MethodView(BaseModel):

@@ -1,20 +1,23 @@
 import io
 import json
+from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query, UploadFile
 from fastapi.responses import FileResponse, Response
 from sqlalchemy import select
+from sqlalchemy.orm import Session
 
 from intan.messages import phrase
+from intan.results.exports import write_sheet
 from intan.tables.export import ExportFormat
 from intan.tables.options import DecimalMark
 from intan_app.core.blobs import cache
 from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.service import store_upload
+from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.errors import Conflict
 from intan_app.core.web.dependencies import LARGEST_ID, Db, Wait, wait_until_ended
-from intan_app.core.web.downloads import send_rows
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access
@@ -101,7 +104,12 @@ def get_prediction(
 
 @router.get("/predictions/{id}/export", response_class=Response)
 def export_prediction(
-    prediction: ViewablePrediction, db: Db, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
-) -> FileResponse:
-    count, header, rows = service.answers(db, prediction)
-    return send_rows(f"predictions {prediction.id}", header, rows, count, format, decimal)
+    prediction: ViewablePrediction, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
+) -> Response:
+    name = f"predictions {prediction.id}"
+    return BuiltFile(prediction, name, f".{format}", write_prediction, prediction.id, format, decimal)
+
+
+def write_prediction(db: Session, path: Path, id: int, format: ExportFormat, decimal: DecimalMark) -> None:
+    count, header, rows = service.answers(db, db.get_one(Prediction, id))
+    write_sheet(path, (header, rows, count), format, decimal)

@@ -7,9 +7,9 @@ import numpy as np
 from sqlalchemy.orm import Session, undefer
 
 from intan.i18n import _
+from intan.results import drawing
 from intan.results.panels import NEUTRAL, Cell, Chart, Choice, Grid, Heading, Option, Panel, colour, marker
-from intan_app.work.clusters.common import cluster_name
-from intan_app.work.experiments import drawing
+from intan.tasks.clustering.views.common import cluster_name
 from intan_app.work.streams import service
 from intan_app.work.streams.models import Step, Stream
 from intan_app.work.streams.rows import unpacked

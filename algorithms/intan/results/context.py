@@ -1,0 +1,111 @@
+"""What a tab is given to build its panels from."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self, TypeVar
+
+import numpy as np
+
+from intan.evaluation.results import Measure
+from intan.evaluation.task import Task
+from intan.i18n import say
+from intan.plain import typed
+from intan.results import panels
+from intan.results.panels import Cell
+from intan.results.snapshot import Comparison, Dataset, Experiment, Run
+from intan.tables.schema import TableProfile
+from intan.tables.table import Table
+
+API_PREFIX = "/api/v1"  # Of the links in panels, which only a server answers.
+
+Finding = TypeVar("Finding")
+
+
+@dataclass
+class Context:
+    """An experiment, with one of its tables in view."""
+
+    experiment: Experiment
+    comparison: Comparison
+    query: Mapping[str, str] = field(default_factory=dict)  # Set with Choice panels. Never trust it.
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> Self:
+        return cls(experiment, experiment.comparisons[0])
+
+    @property
+    def task(self) -> Task:
+        return self.experiment.task
+
+    @property
+    def table(self) -> Table:
+        return self.comparison.dataset.table
+
+    @property
+    def profile(self) -> TableProfile:
+        return self.comparison.dataset.profile
+
+    @property
+    def tested(self) -> tuple[Dataset, int]:
+        """The table whose rows are tested, and its first row's number: a test table's follow the others."""
+        test = self.comparison.test_dataset
+        return (test, self.profile.rows) if test else (self.comparison.dataset, 0)
+
+    @property
+    def measure(self) -> Measure:
+        """What the runs are ranked by."""
+        conclusion = self.comparison.conclusion
+        assert conclusion is not None
+        assert conclusion.measure is not None
+        return self.task.measures[conclusion.measure]
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        """All runs on the table, best first once they are ranked."""
+        conclusion = self.comparison.conclusion
+        places = {run_id: place for place, run_id in enumerate(conclusion.ranking if conclusion else ())}
+        return sorted(self.comparison.runs, key=lambda run: places.get(run.id, len(places)))
+
+    @property
+    def finished(self) -> list[Run]:
+        return [run for run in self.runs if run.status == "done"]
+
+    def run(self, run_id: int) -> Run:
+        return next(run for run in self.comparison.runs if run.id == run_id)
+
+    def label(self, run_id: int) -> str:
+        return say(self.run(run_id).candidate.title)
+
+    def colour(self, run_id: int) -> str:
+        return run_colour(self.run(run_id))
+
+    def finding(self, name: str, kind: type[Finding]) -> Finding | None:
+        """One of the conclusion's findings, as the dataclass that it was."""
+        value = self.comparison.load_findings().get(name)
+        return None if value is None else typed(kind, value)
+
+    def choose(self, name: str, title: str, options: Mapping[str, str]) -> panels.Choice:
+        """A menu of ``options``, value to text. Its ``value`` is the reader's choice, else the first."""
+        value = self.query[name] if self.query.get(name) in options else next(iter(options))
+        listed = [panels.Option(value=key, text=text) for key, text in options.items()]
+        return panels.Choice(name=name, title=title, value=value, options=listed)
+
+    def object_cells(self, rows: Sequence[int], *, tested: bool = False) -> list[Cell]:
+        """Each object's name, with its picture or a player for its recording."""
+        dataset, first = self.tested if tested else (self.comparison.dataset, 0)
+        path, source = f"{API_PREFIX}/datasets/{dataset.id}/rows", dataset.profile.shape.source
+        own = np.asarray(rows, dtype=np.intp) - first
+        return [
+            Cell(
+                value=name,
+                audio=f"{path}/{row + 1}/recording" if source == "recordings" else None,
+                image=f"{path}/{row + 1}/picture" if source == "pictures" else None,
+            )
+            for row, name in zip(own.tolist(), dataset.table.row_ids(own), strict=True)
+        ]
+
+
+def run_colour(run: Run) -> str:
+    """A method keeps this colour in every chart of its experiment."""
+    return panels.colour(-1 if run.is_baseline else run.position)

@@ -1,0 +1,96 @@
+"""The parts from which charts and grids of results are made."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from intan.evaluation.results import Score
+from intan.i18n import _
+from intan.notation import number
+from intan.results.context import Context
+from intan.results.panels import Cell, Choice, Note
+from intan.results.schemas import ScoreView
+
+GUIDE = {"color": "var(--muted)", "dash": "dot", "width": 1.5}
+MOST_LINES = 8
+
+
+def only_the_best(lines: int) -> list[Note]:
+    return [Note(text=_("Only the leading methods are drawn."))] if lines > MOST_LINES else []
+
+
+def axis(title: str, **settings: Any) -> dict[str, Any]:
+    return {"title": {"text": title}, **settings}
+
+
+def named_rows(names: Sequence[str]) -> dict[str, Any]:
+    """A y axis on which row 0, 1, … from the top is labelled by these names."""
+    labels = list(map(shortened, names))
+    ticks = {"tickvals": list(range(len(names))), "ticktext": labels, "ticklabelstandoff": 6}
+    return ticks | {"range": [len(names) - 0.4, -0.6]}
+
+
+def shortened(label: str, length: int = 72) -> str:
+    """Cut in the middle, since candidates of one method differ at the end."""
+    return label if len(label) <= length else f"{label[: length // 2]}…{label[-length // 2 + 1 :]}"
+
+
+def error_bars(scores: Sequence[Score | ScoreView], colour: str) -> dict[str, Any]:
+    def reach(end: float | None, mean: float | None) -> float:
+        return 0 if end is None or mean is None else abs(end - mean)
+
+    return {
+        "array": [reach(score.high, score.mean) for score in scores],
+        "arrayminus": [reach(score.low, score.mean) for score in scores],
+        "color": colour,
+        "thickness": 1.5,
+        "width": 0,
+    }
+
+
+def dot_with_interval(row: int, score: Score | ScoreView, label: str, colour: str) -> dict[str, Any]:
+    return {
+        "x": [score.mean],
+        "y": [row],
+        "mode": "markers",
+        "marker": {"color": colour, "size": 10},
+        "error_x": error_bars([score], colour) | {"thickness": 2},
+        "text": [label],
+        "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
+    }
+
+
+def upright_guide(x: float) -> dict[str, Any]:
+    return {"type": "line", "line": GUIDE, "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+
+
+def chance_line(context: Context) -> dict[str, Any]:
+    """Layout that draws the score of guessing across a chart whose y is the ranking measure."""
+    chance = context.comparison.conclusion and context.comparison.conclusion.chance
+    if chance is None:
+        return {}
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance}
+    place = {"xref": "paper", "x": 1, "xanchor": "right", "y": chance, "yanchor": "bottom"}
+    return {
+        "shapes": [{"type": "line", "line": GUIDE, **across}],
+        "annotations": [{"text": _("chance"), "showarrow": False, **place}],
+    }
+
+
+def choose_run(context: Context, run_ids: Sequence[int]) -> Choice:
+    return context.choose("run", _("Method"), {str(run_id): context.label(run_id) for run_id in run_ids})
+
+
+def method_cell(context: Context, run_id: int) -> Cell:
+    return Cell(value=context.label(run_id), colour=context.colour(run_id))
+
+
+def score_cell(score: Score | None, *, interval: bool = True) -> Cell:
+    if score is None or score.mean is None:
+        return Cell(value=_("undefined"), tone="muted")
+    if not interval or score.low is None or score.high is None:
+        return Cell(value=score.mean)
+    return Cell(value=score.mean, note=f"{number(score.low, 3)} … {number(score.high, 3)}")
+
+
+def p_cell(p: float | None) -> Cell:
+    return Cell(value=_("< {limit}", limit=0.001) if p is not None and p < 0.001 else p)

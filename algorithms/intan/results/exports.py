@@ -1,0 +1,107 @@
+"""An experiment's numbers as files. Sheets are headed by the API's names, for scripts to rely on."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal
+from urllib.parse import urlencode
+
+from babel.numbers import get_decimal_symbol
+from pydantic_core import to_json
+
+from intan.i18n import _, reader, say
+from intan.messages import phrase
+from intan.methods.explanations import ChosenFeatures
+from intan.plain import plain
+from intan.results.context import API_PREFIX, Context
+from intan.results.panels import Link
+from intan.results.snapshot import NothingToShow, Run
+from intan.results.views import Sheet, views_of
+from intan.tables.export import ExportFormat, write_rows
+from intan.tables.options import DecimalMark
+
+SheetName = Literal["scores", "splits", "predictions", "features"]
+SCORE_PARTS = ("mean", "low", "high")
+
+NOTHING_TO_EXPORT = phrase("nothing_to_export", "This experiment has no such data to export.")
+
+
+def sheet(name: str, context: Context) -> Sheet:
+    """Refuses a sheet that the task lacks, or that the experiment has not come to yet."""
+    return {"scores": _scores, "features": feature_sheet, **views_of(context.task).sheets}.get(name, _absent)(
+        context
+    )
+
+
+def _absent(context: Context) -> Sheet:
+    raise NothingToShow(NOTHING_TO_EXPORT())
+
+
+def _scores(context: Context) -> Sheet:
+    """Of every table of the experiment. An undefined score is an empty cell."""
+    runs = [(each.dataset.name, run) for each in context.experiment.comparisons for run in each.runs]
+    keys = [
+        key
+        for key in context.task.measures
+        if any(run.summary and key in run.summary.scores for _table, run in runs)
+    ]
+    header = ["table", "method", "algorithm", "status"]
+    header += [key if part == "mean" else f"{key}_{part}" for key in keys for part in SCORE_PARTS]
+
+    def rows() -> Iterator[Sequence[Any]]:
+        for table, run in runs:
+            scores = run.summary.scores if run.summary else {}
+            values = [getattr(scores.get(key), part, None) for key in keys for part in SCORE_PARTS]
+            yield [table, say(run.candidate.title), run.candidate.algorithm, run.status, *values]
+
+    return header, rows(), len(runs)
+
+
+def feature_sheet(context: Context) -> Sheet:
+    """Those that each method chose or leant on when fitted on all rows, the most important first."""
+    names, rows = [context.table.columns[at].name for at in context.table.having("feature")], []
+    for run in context.finished:
+        arrays, label = run.load_arrays(), say(run.candidate.title)
+        folds = Counter(arrays["chosen"].tolist()) if "chosen" in arrays else None
+        for found in (each for each in run.load_explanations() if isinstance(each, ChosenFeatures)):
+            for place, feature in enumerate(found.features):
+                share = None if folds is None else folds[feature] / len(arrays["chosen_counts"])
+                rows.append([label, names[feature], found.weights[place] if found.weights else None, share])
+    return ["method", "feature", "weight", "share_of_folds"], iter(rows), len(rows)
+
+
+def write_sheet(
+    path: Path, sheet: Sheet, kind: ExportFormat | Literal["json"], decimal: DecimalMark = "."
+) -> None:
+    header, rows, count = sheet
+    with path.open("wb") as file:
+        if kind != "json":
+            write_rows(file, header, rows, count, kind, decimal)
+            return
+        file.write(b"[")
+        for number, row in enumerate(rows):
+            record = to_json(dict(zip(header, plain(row), strict=True)), inf_nan_mode="null")
+            file.write((b",\n" if number else b"\n") + record)
+        file.write(b"\n]\n")
+
+
+def download_links(context: Context, route: str, what: str, *, excel: bool, **query: object) -> list[Link]:
+    """To the experiment's ``route``. The CSV has the decimal mark of the reader's language."""
+
+    def path(**own: str) -> str:
+        asked = urlencode({**own, **query, "dataset_id": context.comparison.dataset.id})
+        return f"{API_PREFIX}/experiments/{context.experiment.id}/{route}?{asked}"
+
+    decimal = get_decimal_symbol(reader.get().code)
+    workbook = Link(text=_("{contents}, Excel", contents=what), path=path(format="xlsx"))
+    text = Link(text=_("{contents}, CSV", contents=what), path=path(format="csv", decimal=decimal))
+    return [workbook, text] if excel else [text]
+
+
+def distinct_labels(context: Context, runs: Sequence[Run]) -> list[str]:
+    """The runs' names, with the run's number where two are alike, so that they can head columns."""
+    labels = [context.label(run.id) for run in runs]
+    return [
+        f"{label} #{run.id}" if labels.count(label) > 1 else label
+        for run, label in zip(runs, labels, strict=True)
+    ]

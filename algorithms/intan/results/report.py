@@ -1,0 +1,134 @@
+"""The report: one HTML file that holds its own styles, scripts and data."""
+
+import base64
+import hashlib
+import html
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from intan.i18n import _, ngettext, say
+from intan.messages import phrase
+from intan.resources import resource
+from intan.results.context import Context
+from intan.results.markup import new_environment, plotly_script
+from intan.results.overview import Overview
+from intan.results.panels import Cell, Chart, Choice, Grid, Note, Panel
+from intan.results.schemas import ExperimentView
+from intan.results.snapshot import Experiment, NothingToShow
+from intan.results.views import tabs_of, views_of
+
+STYLES = ("base", "components", "report")
+
+NOT_SUMMED_UP = phrase("not_summed_up", "The experiment has no verdict yet, so there is nothing to report.")
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    panels: list[Panel]
+
+
+def report_html(experiment: Experiment) -> str:
+    if experiment.verdict is None:
+        raise NothingToShow(NOT_SUMMED_UP())
+    contexts = [Context(experiment, comparison) for comparison in experiment.comparisons]
+    # With several tables, the details of each would bury the comparison across them.
+    tabs = [tab for tab in tabs_of(contexts[0]) if tab.across_tables or len(contexts) == 1]
+    sections = [Section(_(tab.title), _printable(tab.build(contexts[0]))) for tab in tabs]
+    return (
+        new_environment()
+        .get_template("results/report.html")
+        .render(
+            experiment=ExperimentView.of(experiment),
+            task=experiment.task,
+            overviews=[Overview.of(context) for context in contexts],
+            sections=[section for section in sections if section.panels],
+            paragraph=methods_paragraph(contexts),
+            policy=content_policy(),
+            styles=[(resource("static") / "css" / f"{name}.css").read_text("utf-8") for name in STYLES],
+            scripts=_scripts(),
+        )
+    )
+
+
+def notebook_html(experiment: Experiment) -> str:
+    """The report in a frame, which keeps its styles and the notebook's apart. It needs no network."""
+    look = 'title="IntAn" width="100%" height="760" style="border: 0" sandbox="allow-scripts allow-downloads"'
+    return f'<iframe {look} srcdoc="{html.escape(report_html(experiment))}"></iframe>'
+
+
+@cache
+def content_policy() -> str:
+    """Lets the report run its own two scripts and load nothing, wherever it is opened."""
+    hashes = (base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in _scripts())
+    scripts = " ".join(f"'sha256-{digest}'" for digest in hashes)
+    return f"default-src 'none'; script-src {scripts}; style-src 'unsafe-inline'; img-src data: blob:"
+
+
+@cache
+def _scripts() -> tuple[str, str]:
+    return plotly_script().read_text("utf-8"), (resource("static") / "js" / "charts.js").read_text("utf-8")
+
+
+def _printable(panels: Sequence[Panel]) -> list[Panel]:
+    """Without what needs the server. A tab that is left with no chart or table is dropped."""
+    kept: list[Panel] = []
+    for panel in panels:
+        if isinstance(panel, Choice):
+            chosen = next(option.text for option in panel.options if option.value == panel.value)
+            kept.append(Note(text=_("{name}: {value}", name=panel.title, value=chosen)))
+        elif isinstance(panel, Chart | Grid | Note):
+            kept.append(panel)
+        for row in panel.rows if isinstance(panel, Grid) else ():
+            for cell in row:
+                if isinstance(cell, Cell):
+                    cell.link = cell.image = cell.audio = None
+    return kept if any(isinstance(panel, Chart | Grid) for panel in kept) else []
+
+
+def methods_paragraph(contexts: list[Context]) -> str:
+    """It states how the rows were really split, which may be more modest than the plan."""
+    first = contexts[0]
+    runs = [run for run in first.comparison.runs if not run.is_baseline]
+    cited = [f"{say(run.candidate.title)} [{run.candidate.entry.citation}]" for run in runs]
+    sentences = [_("These methods were compared: {methods}.", methods="; ".join(cited))]
+    sentences += dict.fromkeys(" ".join(_data(context)) for context in contexts)
+    sentences += views_of(first.task).paragraph([context for context in contexts if context.finished])
+    versions = next(
+        found["versions"]
+        for each in contexts
+        for run in each.comparison.runs
+        if (found := run.load_provenance())
+    )
+    software = [f"{name} {version}" for name, version in versions.items()]
+    sentences.append(
+        _(
+            "The computation used {software}, with seed {seed:d}.",
+            software=software,
+            seed=first.experiment.plan.seed,
+        )
+    )
+    return " ".join(sentences)
+
+
+def _data(context: Context) -> Iterator[str]:
+    dataset = context.comparison.dataset
+    shape = dataset.profile.shape
+    size = {"name": dataset.name, "rows": shape.rows, "features": shape.features}
+    if shape.class_sizes:
+        classes = [f"{name} ({count})" for name, count in shape.class_sizes.items()]
+        yield _(
+            "The table {name:q} (objects: {rows}, features: {features}) has the classes {classes}.",
+            classes=classes,
+            **size,
+        )
+    else:
+        yield _("The table {name:q} (objects: {rows}, features: {features}) has no known classes.", **size)
+    if shape.groups:
+        yield ngettext(
+            "Its rows belong to {count} group, by the column {name:q}.",
+            "Its rows belong to {count} groups, by the column {name:q}.",
+            shape.groups,
+            name=dataset.profile.group,
+        )

@@ -1,0 +1,98 @@
+"""What a tab of the Run page is given to build its panels from."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from intan.arrays import Floats, Ints
+from intan.data import UNLABELLED
+from intan.evaluation.results import Arrays
+from intan.i18n import _
+from intan.messages import N_
+from intan.methods.maps.plane import Map
+from intan.methods.preparation import terms
+from intan.results.context import Context
+from intan.results.panels import Cell, colour
+from intan.results.snapshot import Run
+from intan.tables.table import Table
+
+Kind = TypeVar("Kind")
+
+
+@dataclass
+class RunContext:
+    """A finished run. A *label* is a class, unless the task's subclass gives it another meaning."""
+
+    comparison: Context
+    run: Run
+    label_heading = N_("Class")
+
+    @property
+    def table(self) -> Table:
+        return self.comparison.table
+
+    def explained(self, kind: type[Kind]) -> list[Kind]:
+        return [each for each in self.run.load_explanations() if isinstance(each, kind)]
+
+    @cached_property
+    def arrays(self) -> Arrays:
+        return self.run.load_arrays()
+
+    @cached_property
+    def labels(self) -> Ints:
+        classes = self.table.values[:, self.table.having("target")[0]]
+        return np.nan_to_num(classes, nan=UNLABELLED).astype(np.intp)
+
+    def label_name(self, label: int) -> str:
+        return _("No class") if label < 0 else list(self.table.profile.classes)[label]
+
+    @property
+    def palette(self) -> dict[int, int]:
+        """The labels whose place in the palette is not their own number."""
+        return {}
+
+    @property
+    def map(self) -> Map | None:
+        """The experiment's own map of the rows, if it has one."""
+        return None
+
+    def label_colour(self, label: int) -> str:
+        return colour(self.palette.get(label, label))
+
+    def label_cell(self, label: int) -> Cell:
+        return Cell(value=self.label_name(label), colour=self.label_colour(label))
+
+    def ids(self, rows: Sequence[int] | Ints) -> list[str]:
+        return self.table.row_ids(np.asarray(rows, dtype=np.intp))
+
+    @cached_property
+    def term_names(self) -> list[str]:
+        """The features, then the indicators of their levels."""
+        return terms.term_names([self.table.columns[at].name for at in self._columns], self._levels)
+
+    def is_indicator(self, term: int) -> bool:
+        return term >= len(self._columns)
+
+    def term_values(self, term: int, rows: Ints) -> Floats:
+        """Only the one column is read, since the table may be very wide."""
+        if not self.is_indicator(term):
+            return self.table.values[rows, self._columns[term]]
+        feature, level = self._indicators[term - len(self._columns)]
+        codes = self.term_values(feature, rows)
+        return np.where(np.isnan(codes), np.nan, codes == level)
+
+    @cached_property
+    def _columns(self) -> list[int]:
+        return self.table.having("feature")
+
+    @cached_property
+    def _levels(self) -> terms.Levels:
+        columns = (self.table.columns[at] for at in self._columns)
+        return {feature: each.levels for feature, each in enumerate(columns) if each.type == "categorical"}
+
+    @cached_property
+    def _indicators(self) -> list[tuple[int, int]]:
+        return terms.indicators(self._levels)

@@ -1,0 +1,99 @@
+"""The features that a method chose or leant on, and how steadily it chose them."""
+
+import numpy as np
+
+from intan.arrays import Floats
+from intan.i18n import _
+from intan.methods.explanations import ChosenFeatures, selection
+from intan.results import drawing
+from intan.results.analyses import analysis_panels
+from intan.results.context import run_colour
+from intan.results.panels import Cell, Chart, Grid, Heading, Panel, Row
+from intan.results.run_context import RunContext
+
+MOST_LISTED = 200
+MOST_BARS = 30
+MOST_PASSED_OVER = 15
+
+
+def build(context: RunContext) -> list[Panel]:
+    explained = context.explained(ChosenFeatures)
+    panels: list[Panel] = []
+    if chosen := selection(explained):
+        panels += _choice(context, chosen)
+    for weighed in explained:
+        if weighed.weighed_only and weighed.weights:
+            caption = _(
+                "How much the method leans on each. Features that repeat one another share the credit."
+            )
+            title, axis = _("The weightiest features"), _("Weight")
+            panels.append(
+                _bars(context, weighed.features, weighed.weights, title, caption, drawing.axis(axis))
+            )
+    return [*panels, *analysis_panels(context.comparison, "non_randomness", context.run)]
+
+
+def _choice(context: RunContext, chosen: ChosenFeatures) -> list[Panel]:
+    if "chosen" not in context.arrays:
+        return [_grid(context, chosen, None, [])]
+    counts = np.bincount(context.arrays["chosen"], minlength=len(context.term_names))
+    shares = counts / len(context.arrays["chosen_counts"])
+    by_share = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
+    passed_over = by_share[~np.isin(by_share, chosen.features)][:MOST_PASSED_OVER].tolist()
+    chart = _bars(
+        context,
+        by_share.tolist(),
+        shares[by_share].tolist(),
+        _("How often each was chosen"),
+        _("The choice is made anew in every training fold. A feature that is seldom chosen may be luck."),
+        drawing.axis(_("Share of folds"), range=[0, 1], tickformat=".0%"),
+    )
+    grid = _grid(context, chosen, shares, passed_over)
+    grid.half = chart.half = True
+    return [grid, chart]
+
+
+def _grid(context: RunContext, chosen: ChosenFeatures, shares: Floats | None, passed_over: list[int]) -> Grid:
+    listed = chosen.features[:MOST_LISTED]
+    headings = [Heading(text=_("Feature"))]
+    rows: list[Row] = [[context.term_names[feature]] for feature in listed]
+    rows += [
+        [Cell(value=context.term_names[each], tone="muted", note=_("only in folds"))] for each in passed_over
+    ]
+    if chosen.weights:
+        headings.append(
+            Heading(text=_("Score"), help=_("The method's own score for it."), numeric=True, places=3)
+        )
+        for row, weight in zip(
+            rows, [*chosen.weights[:MOST_LISTED], *[None] * len(passed_over)], strict=True
+        ):
+            row.append(weight)
+    if shares is not None:
+        help = _("The share of training folds in which it was chosen too.")
+        headings.append(Heading(text=_("Share of folds"), help=help, numeric=True, places=2))
+        for row, share in zip(rows, shares[listed + passed_over].tolist(), strict=True):
+            row.append(share)
+    caption = _("Chosen on all rows: {count}. The most important come first.", count=len(chosen.features))
+    return Grid(title=_("Chosen features"), caption=caption, headings=headings, rows=rows)
+
+
+def _bars(
+    context: RunContext,
+    features: list[int],
+    values: list[float],
+    title: str,
+    caption: str,
+    axis: dict[str, object],
+) -> Chart:
+    names = [context.term_names[feature] for feature in features[:MOST_BARS]]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values[:MOST_BARS],
+        "y": list(range(len(names))),
+        "hovertext": names,
+        "hovertemplate": "%{hovertext}: %{x:.3f}<extra></extra>",
+        "marker": {"color": run_colour(context.run)},
+    }
+    layout = {"xaxis": axis, "yaxis": drawing.named_rows(names) | {"showgrid": False}}
+    return Chart(title=title, caption=caption, data=[bars], layout=layout, height=90 + 22 * len(names))

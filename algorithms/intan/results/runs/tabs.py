@@ -1,0 +1,131 @@
+"""The tabs that any task's runs may have: one for each shape of explanation, and the run's record."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from intan.evaluation import titles
+from intan.evaluation.plan import Step
+from intan.i18n import _, say
+from intan.messages import N_
+from intan.methods.explanations import ChosenFeatures, Curve, LinearRule, ObjectValues, Prototypes, Tree
+from intan.notation import number
+from intan.results import drawing
+from intan.results.context import run_colour
+from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row
+from intan.results.run_context import RunContext
+from intan.results.runs import features, prototypes, rule, tree
+from intan.results.views import Tab
+
+MOST_MARKED = 60
+MOST_LISTED = 200
+
+
+def _curve(context: RunContext, curve: Curve) -> Chart:
+    mode = "lines+markers" if len(curve.x) <= MOST_MARKED else "lines"
+    line = {"x": curve.x, "y": curve.y, "mode": mode, "line": {"color": run_colour(context.run)}}
+    traces: list[dict[str, Any]] = [
+        line | {"hovertemplate": "%{x}: %{y:.4g}<extra></extra>", "showlegend": False}
+    ]
+    if curve.chosen in curve.x:
+        ring = {"symbol": "circle-open", "size": 16, "color": "var(--text)", "line": {"width": 2}}
+        place = {"x": [curve.chosen], "y": [curve.y[curve.x.index(curve.chosen)]]}
+        traces.append(place | {"mode": "markers", "marker": ring, "name": _("Chosen"), "hoverinfo": "skip"})
+    layout = {
+        "showlegend": True,
+        "xaxis": drawing.axis(say(curve.x_title)),
+        "yaxis": drawing.axis(say(curve.y_title)),
+    }
+    return Chart(title=say(curve.title), data=traces, layout=layout)
+
+
+def _suspects(context: RunContext, found: ObjectValues) -> Panel:
+    if not found.flagged:
+        return Note(text=_("The method doubts no object's label."))
+    rows = found.flagged[:MOST_LISTED]
+    return Grid(
+        title=_("Suspected wrong labels"),
+        caption=_(
+            "These objects look more like another class than their own: check them against your records. "
+            "Listed: {shown} of {total}, the most doubtful first.",
+            shown=len(rows),
+            total=len(found.flagged),
+        ),
+        headings=[
+            Heading(text=_("Object")),
+            Heading(text=_(context.label_heading)),
+            Heading(text=say(found.title), numeric=True, places=3),
+        ],
+        rows=[
+            [cell, context.label_cell(int(context.labels[row])), found.values[row]]
+            for cell, row in zip(context.comparison.object_cells(rows), rows, strict=True)
+        ],
+    )
+
+
+def _scores(context: RunContext) -> Grid:
+    scores = context.run.summary.scores if context.run.summary else {}
+    rows: list[Row] = []
+    for measure in context.comparison.task.measures.values():
+        if score := scores.get(measure.key):
+            interval = None if score.low is None else f"{number(score.low, 3)} … {number(score.high, 3)}"
+            meaning = say(score.undefined) if score.undefined else _(measure.help)
+            rows.append([_(measure.title), score.mean, interval, Cell(value="", note=meaning)])
+    headings = [
+        Heading(text=_("Measure")),
+        Heading(text=_("Score"), numeric=True, places=3),
+        Heading(text=_("95% interval"), numeric=True),
+        Heading(text=_("Meaning")),
+    ]
+    return Grid(title=_("All scores"), headings=headings, rows=rows)
+
+
+def _settings(context: RunContext) -> Grid:
+    candidate = context.run.candidate
+    rows: list[Row] = []
+    method = Step(candidate.algorithm, candidate.params, candidate.upload)
+    for step in filter(None, (candidate.imputer, candidate.selector, method)):
+        values = titles.unset(step.entry) | step.params
+        rows += [
+            [say(step.entry.title), _(each.title), say(titles.shown(each, values[each.name]))]
+            for each in step.entry.parameters
+        ]
+    provenance = context.run.load_provenance() or {}
+    versions = ", ".join(f"{name} {version}" for name, version in provenance.get("versions", {}).items())
+    caption = _(
+        "Seed: {seed:d}. Computed with {versions}.",
+        seed=context.comparison.experiment.plan.seed,
+        versions=versions,
+    )
+    return Grid(
+        title=_("Settings"),
+        caption=caption if versions else "",
+        headings=[Heading(text=_("Step")), Heading(text=_("Parameter")), Heading(text=_("Value"))],
+        rows=rows or [[say(candidate.entry.title), None, None]],
+    )
+
+
+def _has(kind: type) -> Callable[[RunContext], object]:
+    return lambda context: context.explained(kind)
+
+
+def _each(kind: type, show: Callable[[RunContext, Any], Panel]) -> Callable[[RunContext], list[Panel]]:
+    return lambda context: list(map(partial(show, context), context.explained(kind)))
+
+
+EXPLANATIONS: tuple[Tab[RunContext], ...] = (
+    Tab("rule", N_("Rule"), rule.build, _has(LinearRule)),
+    Tab("tree", N_("Tree"), tree.build, _has(Tree)),
+    Tab("stolps", N_("Stolps"), prototypes.build, _has(Prototypes)),
+    Tab(
+        "features",
+        N_("Features"),
+        features.build,
+        lambda context: any(each.features for each in context.explained(ChosenFeatures)),
+    ),
+    Tab("curves", N_("Curves"), _each(Curve, _curve), _has(Curve)),
+    Tab("suspects", N_("Suspects"), _each(ObjectValues, _suspects), _has(ObjectValues)),
+)
+RECORD = Tab[RunContext](
+    "record", N_("Scores and settings"), lambda context: [_scores(context), _settings(context)]
+)

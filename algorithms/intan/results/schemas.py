@@ -1,0 +1,145 @@
+"""An experiment as the API returns it and its page shows it."""
+
+from datetime import datetime
+from typing import Literal, Self
+
+from pydantic import BaseModel
+
+from intan.evaluation.plan import Plan, TaskName
+from intan.evaluation.results import Conclusion, Score, Summary, Verdict
+from intan.i18n import say
+from intan.message_view import MessageView
+from intan.results.snapshot import Comparison, Experiment, Run, Status
+
+
+class ScoreView(BaseModel):
+    mean: float | None
+    low: float | None
+    high: float | None
+    undefined: str | None
+
+    @classmethod
+    def of(cls, score: Score) -> Self:
+        undefined = say(score.undefined) if score.undefined else None
+        return cls(mean=score.mean, low=score.low, high=score.high, undefined=undefined)
+
+
+class VerdictView(BaseModel):
+    kind: Literal["winner", "tie", "no_signal", "descriptive"]
+    text: str
+
+    @classmethod
+    def maybe(cls, verdict: Verdict | None) -> Self | None:
+        return None if verdict is None else cls(kind=verdict.kind, text=" ".join(map(say, verdict.sentences)))
+
+
+class ResultView(BaseModel):
+    run_id: int
+    label: str
+    algorithm: str
+    dataset_id: int
+    status: Status
+    scores: dict[str, ScoreView]
+    difference: ScoreView | None  # From the leader.
+    features_used: float | None
+    model_size: float | None
+    fit_seconds: float | None
+    notices: list[MessageView]
+    error: MessageView | None
+    steps_done: int
+    steps: int
+
+    @classmethod
+    def of(cls, run: Run, dataset_id: int, conclusion: Conclusion | None) -> Self:
+        summary = run.summary or Summary({})
+        difference = conclusion.differences.get(run.id) if conclusion else None
+        return cls(
+            run_id=run.id,
+            label=say(run.candidate.title),
+            algorithm=run.candidate.algorithm,
+            dataset_id=dataset_id,
+            status=run.status,
+            scores={key: ScoreView.of(score) for key, score in summary.scores.items()},
+            difference=ScoreView.of(difference) if difference else None,
+            features_used=summary.features_used,
+            model_size=summary.model_size,
+            fit_seconds=summary.fit_seconds,
+            notices=MessageView.each(summary.notices),
+            error=MessageView.maybe(run.error),
+            steps_done=run.steps_done,
+            steps=run.steps,
+        )
+
+
+class ComparisonView(BaseModel):
+    dataset_id: int
+    test_dataset_id: int | None
+    name: str
+    measure: str | None
+    chance: float | None
+    verdict: VerdictView | None
+    notices: list[MessageView]
+
+    @classmethod
+    def of(cls, comparison: Comparison, plan: Plan) -> Self:
+        conclusion = comparison.conclusion
+        return cls(
+            dataset_id=comparison.dataset.id,
+            test_dataset_id=comparison.test_dataset.id if comparison.test_dataset else None,
+            name=comparison.dataset.name,
+            measure=conclusion.measure if conclusion else plan.measure,
+            chance=conclusion.chance if conclusion else None,
+            verdict=VerdictView.maybe(conclusion.verdict if conclusion else None),
+            notices=MessageView.each([*comparison.dataset.profile.warnings, *comparison.notices]),
+        )
+
+
+class ExperimentBrief(BaseModel):
+    id: int
+    project_id: int
+    name: str
+    task: TaskName
+    status: Status
+    author: str | None
+    created_at: datetime
+    verdict: VerdictView | None
+    error: MessageView | None
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> Self:
+        return cls(
+            id=experiment.id,
+            project_id=experiment.project_id,
+            name=experiment.name,
+            task=experiment.plan.task,
+            status=experiment.status,
+            author=experiment.author_name,
+            created_at=experiment.created_at,
+            verdict=VerdictView.maybe(experiment.verdict),
+            error=MessageView.maybe(experiment.error),
+        )
+
+
+class ExperimentView(ExperimentBrief):
+    note: str
+    plan: Plan
+    tables: list[ComparisonView]
+    results: list[ResultView]  # In the order in which they were asked for.
+    share_done: float
+    seconds_left: float | None
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> Self:
+        return cls(
+            **dict(ExperimentBrief.of(experiment)),
+            note=experiment.note,
+            plan=experiment.plan,
+            tables=[ComparisonView.of(comparison, experiment.plan) for comparison in experiment.comparisons],
+            results=[
+                ResultView.of(run, each.dataset.id, each.conclusion)
+                for each in experiment.comparisons
+                for run in each.runs
+            ],
+            share_done=experiment.share_done,
+            seconds_left=experiment.seconds_left,
+        )

@@ -1,0 +1,141 @@
+"""Which differences between classifiers are real."""
+
+from collections.abc import Sequence
+
+from intan.i18n import _, say
+from intan.messages import N_
+from intan.results import drawing
+from intan.results.context import Context
+from intan.results.panels import Cell, Chart, Grid, Heading, Panel
+from intan.tasks.classification.findings import Judgement, Pair
+from intan.tasks.classification.measures import MEASURES
+from intan.tasks.classification.views import common
+
+JUDGEMENTS: dict[Judgement, str] = {
+    "better": N_("Better"),
+    "worse": N_("Worse"),
+    "equivalent": N_("Equivalent"),
+    "cannot_tell": N_("Cannot tell"),
+}
+
+
+def build(context: Context) -> list[Panel]:
+    pairwise = common.findings_of(context).pairwise
+    assert pairwise is not None
+    panels: list[Panel] = []
+    if firsts := list(dict.fromkeys(run for pair in pairwise.pairs for run in (pair.first, pair.second))):
+        choice = drawing.choose_run(context, firsts)
+        pairs = _seen_from(int(choice.value), pairwise.pairs)
+        panels += [choice, _plot(context, pairs), _pairs(context, pairs)]
+    if pairwise.against_baseline:
+        panels.append(_against_baseline(context, pairwise.against_baseline, pairwise.baseline_measure))
+    return panels
+
+
+def _seen_from(run_id: int, pairs: Sequence[Pair]) -> list[Pair]:
+    return [
+        pair if pair.first == run_id else pair.reversed()
+        for pair in pairs
+        if run_id in (pair.first, pair.second)
+    ]
+
+
+def _plot(context: Context, pairs: Sequence[Pair]) -> Chart:
+    negligible = context.experiment.plan.equivalence
+    traces = [
+        drawing.dot_with_interval(
+            row, pair.difference, context.label(pair.second), context.colour(pair.second)
+        )
+        for row, pair in enumerate(pairs)
+    ]
+    upright = {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
+    band = {
+        "type": "rect",
+        "x0": -negligible,
+        "x1": negligible,
+        "fillcolor": "var(--line)",
+        "line": {"width": 0},
+    }
+    return Chart(
+        title=_(
+            "The lead of {method} in {measure}",
+            method=context.label(pairs[0].first),
+            measure=say(context.measure.name),
+        ),
+        caption=_(
+            "Right of the dotted line it is ahead. Each line is a 95% interval for one pair; "
+            "the grey band holds differences too small to matter."
+        ),
+        data=traces,
+        layout={
+            "showlegend": False,
+            "xaxis": drawing.axis(_("Lead")),
+            "yaxis": drawing.named_rows([context.label(pair.second) for pair in pairs]),
+            "shapes": [band | upright, drawing.upright_guide(0) | {"layer": "below"}],
+        },
+        height=90 + 30 * len(pairs),
+    )
+
+
+def _test_headings() -> list[Heading]:
+    p_help = _("How often luck alone gives such a difference, adjusted for the number of comparisons (Holm).")
+    return [
+        Heading(
+            text=_("Lead"), help=_("The mean difference, with its 95% interval."), numeric=True, places=3
+        ),
+        Heading(text=_("Adjusted p"), help=p_help, numeric=True, places=3),
+        Heading(text=_("Finding")),
+    ]
+
+
+def _test_cells(pair: Pair) -> list[Cell]:
+    finding = Cell(value=_(JUDGEMENTS[pair.judgement]))
+    if pair.judgement != "equivalent":
+        finding.tone = (
+            "good" if pair.judgement == "better" else "bad" if pair.judgement == "worse" else "muted"
+        )
+    return [drawing.score_cell(pair.difference), drawing.p_cell(pair.p), finding]
+
+
+def _pairs(context: Context, pairs: Sequence[Pair]) -> Grid:
+    negligible = context.experiment.plan.equivalence
+    chances = (
+        (_("P(better)"), _("The probability that it truly leads by more than {margin}.", margin=negligible)),
+        (
+            _("P(equivalent)"),
+            _("The probability that the true difference is under {margin}.", margin=negligible),
+        ),
+        (_("P(worse)"), _("The probability that it truly trails by more than {margin}.", margin=negligible)),
+    )
+    return Grid(
+        title=_("Pair by pair"),
+        caption=_(
+            "The tests allow for folds that share their training rows and for the many pairs compared, "
+            "so an interval may miss zero while the finding is still “Cannot tell”."
+        ),
+        headings=[
+            Heading(text=_("Compared with")),
+            *_test_headings(),
+            *(Heading(text=text, help=help, numeric=True, places=2) for text, help in chances),
+        ],
+        rows=[
+            [
+                drawing.method_cell(context, pair.second),
+                *_test_cells(pair),
+                *(pair.chance_better, pair.chance_equivalent, pair.chance_worse),
+            ]
+            for pair in pairs
+        ],
+    )
+
+
+def _against_baseline(context: Context, pairs: Sequence[Pair], key: str) -> Grid:
+    return Grid(
+        title=_("Better than guessing?"),
+        caption=_(
+            "Each method against always answering with the commonest class, by {measure}.",
+            measure=say(MEASURES[key].name),
+        ),
+        headings=[Heading(text=_("Method")), *_test_headings()],
+        rows=[[drawing.method_cell(context, pair.first), *_test_cells(pair)] for pair in pairs],
+    )

@@ -1,0 +1,23 @@
+"""What every view of a clustering shares."""
+
+from intan.arrays import NOISE
+from intan.i18n import _
+from intan.results.context import Context
+from intan.results.panels import Note
+from intan.tasks.clustering.findings import SAMPLE_SIZE
+
+
+def cluster_name(label: int) -> str:
+    return _("Noise") if label == NOISE else _("Cluster {number:d}", number=label + 1)
+
+
+def sampling_note(context: Context) -> list[Note]:
+    if (rows := context.profile.rows) <= SAMPLE_SIZE:
+        return []
+    text = _(
+        "Every row is clustered. Stability, agreement and internal indices are measured on a random sample: "
+        "{sample} of {rows} rows.",
+        sample=SAMPLE_SIZE,
+        rows=rows,
+    )
+    return [Note(text=text)]

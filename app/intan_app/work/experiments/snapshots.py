@@ -1,0 +1,101 @@
+"""Stored rows as the plain data that the library shows."""
+
+from dataclasses import replace
+from functools import partial
+
+from sqlalchemy.orm import Session
+
+from intan.evaluation.sweeps import folded
+from intan.plain import plain
+from intan.results import snapshot
+from intan.results.schemas import ExperimentView, ResultView
+from intan.tasks import TASKS
+from intan_app.core.jobs.models import UNFINISHED
+from intan_app.core.store.base import now
+from intan_app.work.datasets.models import Dataset
+from intan_app.work.datasets.service import open_table, profile_of
+from intan_app.work.experiments import stored
+from intan_app.work.experiments.models import Comparison, Experiment, Run
+from intan_app.work.experiments.requests import NewCandidate, NewExperiment
+
+
+def experiment_view(db: Session, experiment: Experiment) -> ExperimentView:
+    return ExperimentView.of(snapshot_of(db, experiment))
+
+
+def result_view(run: Run) -> ResultView:
+    return ResultView.of(_run(run), run.comparison.dataset_id, run.comparison.conclusion)
+
+
+def snapshot_of(db: Session, experiment: Experiment) -> snapshot.Experiment:
+    return snapshot.Experiment(
+        id=experiment.id,
+        project_id=experiment.project_id,
+        name=experiment.name,
+        note=experiment.note,
+        author_name=experiment.author_name,
+        created_at=experiment.created_at,
+        task=TASKS[experiment.task],
+        plan=experiment.plan,
+        comparisons=[comparison_of(db, comparison) for comparison in experiment.comparisons],
+        status=experiment.status,
+        error=experiment.error,
+        verdict=experiment.verdict,
+        share_done=sum(run.job.share_done for run in experiment.runs) / len(experiment.runs),
+        seconds_left=_seconds_left(experiment),
+        load_findings=lambda: experiment.findings or {},
+    )
+
+
+def comparison_of(db: Session, comparison: Comparison) -> snapshot.Comparison:
+    return snapshot.Comparison(
+        dataset=_dataset(db, comparison.dataset),
+        test_dataset=_dataset(db, comparison.test_dataset) if comparison.test_dataset else None,
+        runs=[replace(_run(run), load_arrays=partial(stored.arrays_of, db, run)) for run in comparison.runs],
+        conclusion=comparison.conclusion,
+        notices=comparison.notices,
+        load_splits=lambda: stored.splits_of(db, comparison) if comparison.splits else None,
+        load_findings=lambda: comparison.findings or {},
+    )
+
+
+def _dataset(db: Session, dataset: Dataset) -> snapshot.Dataset:
+    load = partial(open_table, db, dataset)
+    return snapshot.Dataset(id=dataset.id, name=dataset.name, profile=profile_of(dataset), load_table=load)
+
+
+def _run(run: Run) -> snapshot.Run:
+    return snapshot.Run(
+        id=run.id,
+        position=run.position,
+        candidate=run.candidate,
+        status=run.status,
+        summary=run.summary,
+        error=run.job.error,
+        steps_done=run.job.steps_done,
+        steps=run.job.steps,
+        load_explanations=lambda: run.explanations or (),
+        load_provenance=lambda: run.provenance,
+    )
+
+
+def repeating(experiment: Experiment) -> NewExperiment:
+    """The request that would make this experiment again."""
+    return NewExperiment(
+        dataset_ids=[comparison.dataset_id for comparison in experiment.comparisons],
+        candidates=[NewCandidate.repeating(candidate) for candidate in folded(experiment.candidates)],
+        test_dataset_ids=[each.test_dataset_id for each in experiment.comparisons if each.test_dataset_id],
+        **plain(experiment.plan),
+    )
+
+
+def _seconds_left(experiment: Experiment) -> float | None:
+    """At the pace kept since the oldest unfinished run was queued."""
+    unfinished = [run for run in experiment.runs if run.status in UNFINISHED]
+    if not unfinished:
+        return None
+    since = min(run.job.created_at for run in unfinished).timestamp()
+    batch = [run for run in experiment.runs if run.job.ended is None or run.job.ended > since]
+    starts = [run.job.started for run in batch if run.job.started]
+    share = sum(run.job.share_done for run in batch) / len(batch)
+    return max(now().timestamp() - min(starts), 0) * (1 - share) / share if starts and share > 0.05 else None

@@ -1,7 +1,7 @@
 import httpx2
 import pytest
 
-from intan_app.views.history.fragments import MOST_WHEN_RARE
+from intan_app.views.history.cards import MOST_WHEN_RARE
 from tests.support import samples
 from tests.support.site import ok
 from tests.support.site_fixtures import EITHER_SITE

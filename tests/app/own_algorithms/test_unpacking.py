@@ -4,8 +4,7 @@ import pytest
 
 from intan.messages import Refusal
 from intan.tables.files import UNUSUAL_ZIP
-from intan_app.work.own_algorithms.archives import BAD_ZIP, unpack
-from intan_app.work.own_algorithms.manifest import MANIFEST
+from intan_app.work.own_algorithms.manifest import BAD_ZIP, MANIFEST, unpack
 
 
 @pytest.mark.parametrize(

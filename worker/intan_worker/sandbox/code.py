@@ -16,8 +16,7 @@ from intan.messages import Message, Refusal, phrase
 from intan.own_algorithms.exchange import OUTPUT_FILE, SCORES_FILE, Answer, Question
 from intan_app.core.settings import SandboxKind
 from intan_app.work.own_algorithms.access import NO_SANDBOX
-from intan_app.work.own_algorithms.archives import unpack
-from intan_app.work.own_algorithms.manifest import Manifest, class_manifest, program_manifest
+from intan_app.work.own_algorithms.manifest import Manifest, class_manifest, program_manifest, unpack
 from intan_worker.sandbox.box import INSIDE, Box, Unavailable
 from intan_worker.sandbox.watch import Ending, Limits
 

@@ -1,7 +1,7 @@
 """View models that every feature uses."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any, Generic, Self, TypeVar
 
 from fastapi import Depends, Query
 from pydantic import BaseModel, ConfigDict
@@ -18,6 +18,16 @@ class Body(BaseModel):
     """A request's body. A misspelt field is refused, never ignored."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+class RowView(BaseModel):
+    @classmethod
+    def of(cls, row: Any, /, **given: Any) -> Self:
+        """Required fields that are not given are the row's attributes; an author is shown by name."""
+        if "author" in cls.model_fields:
+            given["author"] = row.author and row.author.name
+        needed = (name for name, field in cls.model_fields.items() if field.is_required())
+        return cls(**given, **{name: getattr(row, name) for name in needed if name not in given})
 
 
 class Listing(BaseModel, Generic[Item]):

@@ -62,7 +62,8 @@ def list_tokens(user: CurrentUser, paging: Paging, db: Db) -> Listing[TokenView]
 
 @router.post("/tokens", status_code=201)
 def create_token(body: NewToken, user: CurrentUser, db: Db) -> TokenView:
-    return TokenView.of(*service.issue_credential(db, user, "api", body.name))
+    credential, token = service.issue_credential(db, user, "api", body.name)
+    return TokenView.of(credential, token=token)
 
 
 @router.delete("/tokens/{id}", status_code=204)

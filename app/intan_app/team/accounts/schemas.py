@@ -1,11 +1,10 @@
 from datetime import datetime
-from typing import Annotated, Self
+from typing import Annotated
 
 from pydantic import BaseModel, StringConstraints
 
 from intan_app.core.web.dependencies import Name
-from intan_app.core.web.schemas import Body
-from intan_app.team.accounts.models import Credential, User
+from intan_app.core.web.schemas import Body, RowView
 
 Secret = Annotated[str, StringConstraints(max_length=1000)]
 
@@ -40,24 +39,16 @@ class LinkView(BaseModel):
     link: str
 
 
-class UserView(BaseModel):
+class UserView(RowView):
     id: int
     name: str
     is_admin: bool
     disabled: bool
     may_upload_code: bool
 
-    @classmethod
-    def of(cls, user: User) -> Self:
-        return cls.model_validate(user, from_attributes=True)
 
-
-class TokenView(BaseModel):
+class TokenView(RowView):
     id: int
     name: str
     created_at: datetime
     token: str | None = None  # Only in the reply that creates it.
-
-    @classmethod
-    def of(cls, credential: Credential, token: str | None = None) -> Self:
-        return cls(id=credential.id, name=credential.name, created_at=credential.created_at, token=token)

@@ -5,7 +5,7 @@ from intan_app.core.feature import Feature
 FEATURE = Feature(
     __name__,
     tables=["models"],
-    api=["api", "members_api"],
+    api=["api"],
     pages=["pages"],
     tidy=["service:tidy"],
     on_new_user=["service:create_personal"],

@@ -1,15 +1,38 @@
-from fastapi import APIRouter
+from fastapi import APIRouter, Request, Response
 from sqlalchemy import select
 
-from intan_app.core.web.dependencies import Db
+from intan.messages import Refusal, phrase
+from intan_app.core.errors import Forbidden, NotFound
+from intan_app.core.jobs.service import lock_project
+from intan_app.core.store.base import now
+from intan_app.core.web.addresses import full_link
+from intan_app.core.web.dependencies import Db, PathId
 from intan_app.core.web.schemas import Listing, Paging
-from intan_app.team.accounts.identity import CurrentUser
+from intan_app.team.accounts import service as accounts
+from intan_app.team.accounts.identity import Admin, CurrentUser, start_session
+from intan_app.team.accounts.schemas import UserView
 from intan_app.team.projects import service
 from intan_app.team.projects.access import OwnedProject, ViewableProject
-from intan_app.team.projects.models import Project
-from intan_app.team.projects.schemas import NewProject, ProjectView
+from intan_app.team.projects.models import Invitation, Project
+from intan_app.team.projects.schemas import (
+    Acceptance,
+    GivenRole,
+    InvitationView,
+    MemberView,
+    NewMember,
+    NewProject,
+    ProjectView,
+    SignUp,
+    invitation_view,
+)
 
 router = APIRouter(tags=["Projects"])
+
+NOT_A_USER = phrase("not_a_user", "There is no user named {name:q}. An administrator can invite them.")
+FOR_USERS_ONLY = phrase(
+    "invitation_for_users_only",
+    "This invitation is for someone with an account. Ask an administrator for one.",
+)
 
 
 @router.get("/projects")
@@ -25,16 +48,101 @@ def create_project(body: NewProject, user: CurrentUser, db: Db) -> ProjectView:
 
 @router.get("/projects/{id}")
 def get_project(project: ViewableProject, user: CurrentUser, db: Db) -> ProjectView:
-    return ProjectView.of(project, service.role_of(db, user, project.id))
+    return ProjectView.of(project, role=service.role_of(db, user, project.id))
 
 
 @router.patch("/projects/{id}")
 def rename_project(project: OwnedProject, body: NewProject) -> ProjectView:
     project.name = body.name
-    return ProjectView.of(project, "owner")
+    return ProjectView.of(project, role="owner")
 
 
 @router.delete("/projects/{id}", status_code=204)
 def delete_project(project: OwnedProject, db: Db) -> None:
     """Only an empty one, so that nothing is lost without passing through the trash."""
     service.remove(db, project)
+
+
+@router.get("/projects/{id}/members")
+def list_members(project: ViewableProject, db: Db) -> Listing[MemberView]:
+    return Listing(items=[MemberView.of(each) for each in service.members_of(db, project)])
+
+
+@router.post("/projects/{id}/members", status_code=201)
+def add_member(project: OwnedProject, body: NewMember, db: Db) -> MemberView:
+    user = accounts.user_named(db, body.name)
+    if user is None:
+        raise Refusal(NOT_A_USER(name=body.name), "name")
+    return MemberView.of(service.admit(db, project, user, body.role))
+
+
+@router.patch("/projects/{id}/members/{user_id}")
+def change_role(project: OwnedProject, user_id: PathId, body: GivenRole, db: Db) -> MemberView:
+    return MemberView.of(service.change_role(db, project, user_id, body.role))
+
+
+@router.delete("/projects/{id}/members/{user_id}", status_code=204)
+def remove_member(project: OwnedProject, user_id: PathId, db: Db) -> None:
+    service.change_role(db, project, user_id, None)
+
+
+@router.post("/projects/{id}/leave", status_code=204)
+def leave_project(project: ViewableProject, user: CurrentUser, db: Db) -> None:
+    lock_project(db, project.id)
+    service.change_role(db, project, user.id, None)
+
+
+@router.get("/projects/{id}/invitations")
+def list_invitations(project: OwnedProject, paging: Paging, db: Db) -> Listing[InvitationView]:
+    current = select(Invitation).where(Invitation.project_id == project.id, Invitation.expires_at > now())
+    return paging.list(db, current, invitation_view)
+
+
+@router.post("/projects/{id}/invitations", status_code=201)
+def invite_to_project(
+    project: OwnedProject, body: GivenRole, user: CurrentUser, request: Request, db: Db
+) -> InvitationView:
+    """A single-use link into the project. An administrator's also lets a newcomer make an account."""
+    invitation, path = service.invite(db, user, project, body.role)
+    return invitation_view(invitation, full_link(request, path))
+
+
+@router.get("/invitations")
+def list_server_invitations(_admin: Admin, paging: Paging, db: Db) -> Listing[InvitationView]:
+    current = select(Invitation).where(Invitation.project_id.is_(None), Invitation.expires_at > now())
+    return paging.list(db, current, invitation_view)
+
+
+@router.post("/invitations", status_code=201)
+def invite_to_server(admin: Admin, request: Request, db: Db) -> InvitationView:
+    """A single-use link at which a newcomer makes an account."""
+    invitation, path = service.invite(db, admin, None)
+    return invitation_view(invitation, full_link(request, path))
+
+
+@router.delete("/invitations/{id}", status_code=204)
+def revoke_invitation(id: PathId, user: CurrentUser, db: Db) -> None:
+    invitation = db.get(Invitation, id)
+    if invitation is None or not (invitation.project_id or user.is_admin):
+        raise NotFound
+    if invitation.project_id:
+        service.load(db, user, Project, invitation.project_id, "owner")
+    db.delete(invitation)
+
+
+@router.post("/join", status_code=204)
+def accept_invitation(body: Acceptance, user: CurrentUser, db: Db) -> None:
+    service.accept(db, service.open_invitation(db, body.token), user)
+
+
+@router.post("/sign-up", status_code=201)
+def sign_up(body: SignUp, request: Request, response: Response, db: Db) -> UserView:
+    """Make an account with the token of an administrator's invitation, and sign in."""
+    invitation = service.open_invitation(db, body.token)
+    if not invitation.author.is_admin:
+        raise Forbidden(FOR_USERS_ONLY())
+    user = accounts.add_user(db, body.name)
+    accounts.set_password(db, user, body.password)
+    service.accept(db, invitation, user)
+    start_session(request, response, db, user)
+    return UserView.of(user)

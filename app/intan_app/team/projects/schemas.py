@@ -4,9 +4,9 @@ from typing import Self
 from pydantic import BaseModel
 
 from intan_app.core.web.dependencies import Name
-from intan_app.core.web.schemas import Body
+from intan_app.core.web.schemas import Body, RowView
 from intan_app.team.accounts.schemas import Secret
-from intan_app.team.projects.models import Invitation, Membership, Project, Role
+from intan_app.team.projects.models import Invitation, Membership, Role
 
 
 class NewProject(Body):
@@ -40,38 +40,21 @@ class MemberView(BaseModel):
         return cls(user_id=membership.user_id, name=membership.user.name, role=membership.role)
 
 
-class InvitationView(BaseModel):
+class InvitationView(RowView):
     id: int
     author: str
     role: Role | None
     expires_at: datetime
     link: str | None  # Only in the reply that creates it.
 
-    @classmethod
-    def of(cls, invitation: Invitation, link: str | None = None) -> Self:
-        role = invitation.role if invitation.project_id else None
-        return cls(
-            id=invitation.id,
-            author=invitation.author.name,
-            role=role,
-            expires_at=invitation.expires_at,
-            link=link,
-        )
 
-
-class ProjectView(BaseModel):
+class ProjectView(RowView):
     id: int
     name: str
     role: Role | None
     is_demo: bool
     created_at: datetime
 
-    @classmethod
-    def of(cls, project: Project, role: Role | None) -> Self:
-        return cls(
-            id=project.id,
-            name=project.name,
-            role=role,
-            is_demo=project.is_demo,
-            created_at=project.created_at,
-        )
+
+def invitation_view(invitation: Invitation, link: str | None = None) -> InvitationView:
+    return InvitationView.of(invitation, role=invitation.role if invitation.project_id else None, link=link)

@@ -1,3 +1,6 @@
+"""Projects, who is in them, and the links that let others in."""
+
+from collections.abc import Sequence
 from typing import Any, TypeVar
 
 from sqlalchemy import Select, delete, select
@@ -9,6 +12,8 @@ from intan_app.core.feature import installed
 from intan_app.core.jobs.models import Job
 from intan_app.core.store.base import Record, now
 from intan_app.team.accounts.models import User
+from intan_app.team.accounts.service import LINK_LIFE, LINK_SPENT
+from intan_app.team.accounts.tokens import hashed, new_token
 from intan_app.team.projects.models import ROLES, InProject, Invitation, Membership, Project, Role
 
 Loaded = TypeVar("Loaded", bound=Record)
@@ -19,6 +24,8 @@ PROJECT_NOT_EMPTY = phrase(
     "project_not_empty",
     "Only an empty project can be deleted. Delete what it holds and empty its trash first.",
 )
+
+LAST_OWNER = phrase("last_owner", "A project needs an owner. Make another member its owner first.")
 
 
 def create(db: Session, name: str, owner: User) -> Project:
@@ -74,3 +81,63 @@ def remove(db: Session, project: Project) -> None:
 
 def tidy(db: Session) -> None:
     db.execute(delete(Invitation).where(Invitation.expires_at < now()))
+
+
+def members_of(db: Session, project: Project) -> Sequence[Membership]:
+    members = select(Membership).join(Membership.user).where(Membership.project_id == project.id)
+    return db.scalars(members.order_by(User.name_key)).all()
+
+
+def admit(db: Session, project: Project, user: User, role: Role) -> Membership:
+    """Let the user in. One who is in already keeps the higher of the two roles."""
+    membership = db.get(Membership, (user.id, project.id))
+    if membership is None:
+        membership = Membership(user=user, project=project, role=role)
+        db.add(membership)
+    membership.role = max(membership.role, role, key=ROLES.index)
+    db.flush()
+    return membership
+
+
+def change_role(db: Session, project: Project, user_id: int, role: Role | None) -> Membership:
+    """Give a member another role, or with ``None`` remove them."""
+    members = members_of(db, project)
+    membership = next((each for each in members if each.user_id == user_id), None)
+    if membership is None:
+        raise NotFound
+    if role != "owner":
+        if not any(each.role == "owner" and each is not membership for each in members):
+            raise Conflict(LAST_OWNER())
+        # Else they could let themselves back in.
+        db.execute(delete(Invitation).filter_by(project_id=project.id, author_id=user_id))
+    if role is None:
+        db.delete(membership)
+    else:
+        membership.role = role
+    return membership
+
+
+def invite(
+    db: Session, author: User, project: Project | None, role: Role = "viewer"
+) -> tuple[Invitation, str]:
+    token = new_token()
+    invitation = Invitation(
+        token_hash=hashed(token), author=author, project=project, role=role, expires_at=now() + LINK_LIFE
+    )
+    db.add(invitation)
+    db.flush()
+    return invitation, f"/join/{token}"
+
+
+def open_invitation(db: Session, token: str) -> Invitation:
+    current = select(Invitation).where(Invitation.token_hash == hashed(token), Invitation.expires_at > now())
+    invitation = db.scalar(current.with_for_update())
+    if invitation is None or invitation.author.disabled:
+        raise Forbidden(LINK_SPENT())
+    return invitation
+
+
+def accept(db: Session, invitation: Invitation, user: User) -> None:
+    if invitation.project:
+        admit(db, invitation.project, user, invitation.role)
+    db.delete(invitation)

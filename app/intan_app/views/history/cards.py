@@ -1,20 +1,29 @@
-"""Keeps each experiment's card true, in the very transaction that changes the experiment."""
+"""Keeps each experiment's card true, in the very transaction that changes the experiment.
+
+Fragments index the parts of a card's words, so that a rare word is found without reading every card. They
+only narrow a search. Neither database has a substring index that needs no extension and that a backup could
+carry to the other.
+"""
 
 import unicodedata
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
-from sqlalchemy import event, inspect, select
+from sqlalchemy import delete, event, insert, inspect, select
 from sqlalchemy.orm import Session
 
 from intan import catalogue, i18n
-from intan_app.views.history import fragments
-from intan_app.views.history.models import Card, Tag
+from intan_app.views.history.models import Card, Fragment, Tag
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment, Run
 
 SORTED_LETTERS = 100
 STALE = "stale_cards"
+
+LETTERS = 8
+MOST_WHEN_RARE = 500
+LAST_LETTER = "\U0010ffff"
 
 
 def folded(text: str) -> str:
@@ -65,7 +74,7 @@ def write(db: Session, experiment: Experiment) -> None:
     reworded = earlier is None or (earlier.words, earlier.methods) != (card.words, card.methods)
     db.merge(card)
     if reworded:
-        fragments.rewrite(db, card)
+        _rewrite_fragments(db, card)
 
 
 @event.listens_for(Session, "after_flush")
@@ -88,3 +97,25 @@ def _rewrite_stale(db: Session) -> None:
     for experiment_id in sorted(db.info.pop(STALE, ())):
         if experiment := db.get(Experiment, experiment_id):
             write(db, experiment)
+
+
+def fragments_of(words: str, methods: str) -> set[str]:
+    """What follows each letter of each word, and each method's key after a space, which no word has."""
+    tails = {word[start : start + LETTERS] for word in words.split() for start in range(len(word))}
+    return tails | {f" {key}" for key in methods.split()}
+
+
+def _rewrite_fragments(db: Session, card: Card) -> None:
+    db.execute(delete(Fragment).filter_by(experiment_id=card.experiment_id))
+    texts = fragments_of(card.words, card.methods)
+    db.execute(insert(Fragment), [{"text": text, "experiment_id": card.experiment_id} for text in texts])
+
+
+def few_holders(db: Session, word: str, methods: Collection[str]) -> Sequence[int] | None:
+    """The experiments that may have the word or one of the methods, or ``None`` if there are many."""
+    start, keys = word[:LETTERS], [f" {key}" for key in methods]
+    holders = select(Fragment.experiment_id).order_by(Fragment.text).limit(MOST_WHEN_RARE + 1)
+    ids = list(db.scalars(holders.where(Fragment.text >= start, Fragment.text <= start + LAST_LETTER)))
+    if keys and len(ids) <= MOST_WHEN_RARE:
+        ids += db.scalars(holders.where(Fragment.text.in_(keys)))
+    return ids if len(ids) <= MOST_WHEN_RARE else None

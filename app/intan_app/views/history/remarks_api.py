@@ -91,7 +91,7 @@ def list_shares(experiment: ViewableExperiment, paging: Paging, db: Db) -> Listi
 def share_report(experiment: EditableExperiment, user: CurrentUser, request: Request, db: Db) -> ShareView:
     """A link at which anyone may read the experiment's report, until it is revoked."""
     share, path = service.share(db, experiment, user)
-    return ShareView.of(share, full_link(request, path))
+    return ShareView.of(share, link=full_link(request, path))
 
 
 @router.delete("/shares/{id}", status_code=204)

@@ -14,8 +14,7 @@ from intan.i18n import reader, say
 from intan.results.schemas import ExperimentBrief
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import LARGEST_ID, NO_NUL, Id, Prose
-from intan_app.core.web.schemas import Body
-from intan_app.views.history.models import Comment, Share
+from intan_app.core.web.schemas import Body, RowView
 
 Words = Annotated[str, Field(max_length=200, pattern=NO_NUL)]
 TagName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40, pattern=NO_NUL)]
@@ -111,7 +110,7 @@ class NewComment(Body):
     text: Annotated[Prose, StringConstraints(min_length=1)]
 
 
-class RemarkView(BaseModel):
+class RemarkView(RowView):
     id: int
     author_id: int
     author: str
@@ -121,19 +120,6 @@ class RemarkView(BaseModel):
 class CommentView(RemarkView):
     text: str
 
-    @classmethod
-    def of(cls, comment: Comment) -> Self:
-        return cls(**_signed(comment), text=comment.text)
-
 
 class ShareView(RemarkView):
-    link: str | None  # Only in the reply that creates it.
-
-    @classmethod
-    def of(cls, share: Share, link: str | None = None) -> Self:
-        return cls(**_signed(share), link=link)
-
-
-def _signed(remark: Comment | Share) -> dict[str, Any]:
-    signature = {"author_id": remark.author_id, "author": remark.author.name}
-    return {"id": remark.id, "created_at": remark.created_at, **signature}
+    link: str | None = None  # Only in the reply that creates it.

@@ -11,8 +11,7 @@ from intan_app.core.jobs.models import Job
 from intan_app.core.store.expressions import holds
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.service import project_ids, role_of
-from intan_app.views.history import fragments
-from intan_app.views.history.cards import folded, methods_named
+from intan_app.views.history.cards import few_holders, folded, methods_named
 from intan_app.views.history.models import Card, Star, Tag
 from intan_app.views.history.schemas import Filters, Search
 from intan_app.work.datasets.models import Dataset
@@ -78,7 +77,7 @@ def readings_of(dataset_id: int) -> Select[Any]:
 def _matching(db: Session, user: User, search: Filters) -> Select[Any]:
     query = select(id := Card.experiment_id)
     words = {word: methods_named(word) for word in folded(search.q).split()}
-    rare = (fragments.few_holders(db, word, methods) for word, methods in words.items())
+    rare = (few_holders(db, word, methods) for word, methods in words.items())
     if (few := next((ids for ids in rare if ids is not None), None)) is not None:
         query = query.where(id.in_(few))
     for word, methods in words.items():

@@ -6,7 +6,7 @@ from prometheus_client import CollectorRegistry, Histogram, Metric, ProcessColle
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from intan_app.views.operations.status import ServerStatus
+from intan_app.views.operations.api import ServerStatus
 
 _process = CollectorRegistry()
 ProcessCollector(registry=_process)

@@ -14,9 +14,9 @@ from intan_app.core.web.schemas import Pager
 from intan_app.core.web.templating import environment, render
 from intan_app.team.accounts.admin_api import list_users
 from intan_app.team.accounts.identity import Admin
-from intan_app.team.projects.members_api import list_server_invitations
+from intan_app.team.projects.api import list_server_invitations
 from intan_app.views.operations import metrics
-from intan_app.views.operations.status import server_status
+from intan_app.views.operations.api import server_status
 
 router = APIRouter()
 environment().globals["any_worker_alive"] = presence.anyone_alive

@@ -1,5 +1,5 @@
 from datetime import datetime
-from typing import Annotated, Any, Self
+from typing import Annotated
 
 from fastapi import UploadFile
 from pydantic import BaseModel, Field, StringConstraints
@@ -8,7 +8,7 @@ from intan.message_view import MessageView
 from intan.methods.arabic.results import Line, Reader, character_error
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import NO_NUL, Name, Prose
-from intan_app.core.web.schemas import Body
+from intan_app.core.web.schemas import Body, RowView
 from intan_app.work.arabic.models import ArabicReading, PageFacts
 
 SAMPLE_TEXT = """في صباح يوم بارد فتحت المعلمة باب المكتبة الصغيرة.
@@ -39,7 +39,7 @@ class ReadingChanges(Body):
     true_text: Prose | None = None
 
 
-class ReadingBrief(BaseModel):
+class ReadingBrief(RowView):
     id: int
     project_id: int
     name: str
@@ -47,19 +47,6 @@ class ReadingBrief(BaseModel):
     created_at: datetime
     status: Status
     font: str
-
-    @classmethod
-    def of(cls, reading: ArabicReading, **more: Any) -> Self:
-        return cls(
-            id=reading.id,
-            project_id=reading.project_id,
-            name=reading.name,
-            author=reading.author_name,
-            created_at=reading.created_at,
-            status=reading.status,
-            font=reading.font,
-            **more,
-        )
 
 
 class TranscriptView(BaseModel):
@@ -95,7 +82,5 @@ def reading_view(reading: ArabicReading) -> ReadingView:
         progress=reading.job.share_done,
         notices=MessageView.each(reading.notices),
         text=transcripts[0].text if transcripts else None,
-        true_text=reading.true_text,
-        page=reading.page,
         transcripts=transcripts,
     )

@@ -13,7 +13,7 @@ from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
 from intan_app.team.projects.service import visible
-from intan_app.work.own_algorithms import archives, service
+from intan_app.work.own_algorithms import manifest, service
 from intan_app.work.own_algorithms.models import OwnAlgorithm
 from intan_app.work.own_algorithms.schemas import OwnAlgorithmView
 
@@ -64,4 +64,4 @@ def download_example(name: Example, user: CurrentUser) -> FileResponse:
     file = PurePath(name)
     if file.suffix == ".py":
         return FileResponse(resource("examples") / name, filename=name, media_type="text/plain")
-    return download(file.stem, file.suffix, partial(archives.pack, resource("examples") / file.stem))
+    return download(file.stem, file.suffix, partial(manifest.pack, resource("examples") / file.stem))

@@ -1,15 +1,18 @@
-"""What an author says of an algorithm: in a program's manifest, or through a class's signature."""
+"""What an author says of an algorithm: in a zipped program's manifest, or through a class's signature."""
 
 import tomllib
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Annotated, Any, Self
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, ValidationError, model_validator
 
 from intan.catalogue.entry import Scaling
 from intan.messages import Message, Refusal, phrase
 from intan.own_algorithms.description import Description, ScoreKind, Setting, SettingKind, UploadTask
+from intan.tables.files import ZIP_ERRORS, unpacked_size
 from intan.tasks import TASKS
+from intan_app.core.store.connection import is_disk_full
 from intan_app.core.validation import cause_of
 from intan_app.core.web.dependencies import NO_NUL
 
@@ -22,6 +25,16 @@ ParameterName = Annotated[str, StringConstraints(max_length=50, pattern=r"^\w+$"
 BAD_MANIFEST = phrase("upload_bad_manifest", "{file} cannot be used: {cause}")
 AT_KEY = phrase("upload_at_key", "{key}: {cause}")
 BAD_CLASS = phrase("upload_bad_class", "The class cannot be turned into a form: {cause}")
+
+MOST_FILES = 2000
+
+BAD_ZIP = phrase("upload_bad_zip", "The file cannot be unpacked as a zip: {cause}")
+ZIP_TOO_LARGE = phrase(
+    "upload_zip_too_large", "A program may hold at most {files} files and {limit} MB when unpacked."
+)
+NO_MANIFEST = phrase(
+    "upload_no_manifest", "The zip has no {file} at its top. Start from one of the examples."
+)
 
 
 class _Strict(BaseModel):
@@ -102,3 +115,32 @@ def _cause(error: ValueError) -> Message | str:
     if not first["loc"]:
         return cause_of(first)
     return AT_KEY(key=".".join(map(str, first["loc"]))[:200], cause=cause_of(first))
+
+
+def unpack(source: Path, folder: Path, most_bytes: int) -> None:
+    """Unpack what lies beside the topmost manifest, since people often zip the folder, not its files."""
+    try:
+        with ZipFile(source) as archive:
+            members = archive.infolist()
+            if len(members) > MOST_FILES or unpacked_size(members) > most_bytes:
+                raise Refusal(ZIP_TOO_LARGE(files=MOST_FILES, limit=most_bytes / 2**20))
+            paths = [PurePosixPath(member.filename.replace("\\", "/")) for member in members]
+            manifests = [path for path in paths if path.name == MANIFEST]
+            if not manifests:
+                raise Refusal(NO_MANIFEST(file=MANIFEST))
+            top = min(manifests, key=lambda path: len(path.parts)).parent
+            for member, path in zip(members, paths, strict=True):
+                if path.is_relative_to(top) and not member.filename.endswith(("/", "\\")):
+                    member.filename = str(path.relative_to(top))
+                    Path(archive.extract(member, folder)).chmod(0o755)  # Not every zip keeps modes.
+    except ZIP_ERRORS as error:
+        if isinstance(error, Refusal) or is_disk_full(error):
+            raise
+        raise Refusal(BAD_ZIP(cause=getattr(error, "strerror", None) or str(error)[:200])) from error
+
+
+def pack(folder: Path, target: Path) -> None:
+    with ZipFile(target, "w", ZIP_DEFLATED) as archive:
+        for path in sorted(folder.iterdir()):
+            if path.is_file():
+                archive.write(path, path.name)

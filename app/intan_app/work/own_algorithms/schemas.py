@@ -1,17 +1,18 @@
 from datetime import datetime
 from typing import Self
 
-from pydantic import BaseModel, Field
+from pydantic import Field
 
 from intan.i18n import say
 from intan.message_view import MessageView
 from intan.own_algorithms.description import UploadKind
 from intan_app.core.jobs.models import Status
+from intan_app.core.web.schemas import RowView
 from intan_app.work.methods.schemas import MethodView
 from intan_app.work.own_algorithms.models import OwnAlgorithm
 
 
-class OwnAlgorithmView(BaseModel):
+class OwnAlgorithmView(RowView):
     id: int
     project_id: int
     key: str = Field(description="What to give as a candidate's `algorithm` or `selector`.")
@@ -30,22 +31,11 @@ class OwnAlgorithmView(BaseModel):
     method: MethodView | None
 
     @classmethod
-    def of(cls, algorithm: OwnAlgorithm) -> Self:
-        return cls(
-            id=algorithm.id,
-            project_id=algorithm.project_id,
-            key=algorithm.key,
-            name=algorithm.name,
-            version=algorithm.version,
+    def of(cls, algorithm: OwnAlgorithm, /, **_more: object) -> Self:
+        return super().of(
+            algorithm,
             label=say(algorithm.title),
-            kind=algorithm.kind,
-            filename=algorithm.filename,
             sha256=algorithm.source.sha256,
-            author=algorithm.author_name,
-            created_at=algorithm.created_at,
-            experiment_id=algorithm.experiment_id,
-            status=algorithm.status,
             error=MessageView.maybe(algorithm.job.error),
-            printed=algorithm.printed,
             method=MethodView.of(algorithm.description.entry) if algorithm.description else None,
         )

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from intan.message_view import MessageView
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Name
-from intan_app.core.web.schemas import Body
+from intan_app.core.web.schemas import Body, RowView
 from intan_app.work.streams import service
 from intan_app.work.streams.models import Step, StepKind, Stream
 
@@ -45,7 +45,7 @@ class NewRestart(Body):
     n_clusters: ClusterCount
 
 
-class StreamBrief(BaseModel):
+class StreamBrief(RowView):
     id: int
     project_id: int
     name: str
@@ -53,18 +53,6 @@ class StreamBrief(BaseModel):
     created_at: datetime
     n_clusters: int
     rows_seen: int
-
-    @classmethod
-    def of(cls, stream: Stream) -> Self:
-        return cls(
-            id=stream.id,
-            project_id=stream.project_id,
-            name=stream.name,
-            author=stream.author_name,
-            created_at=stream.created_at,
-            n_clusters=stream.n_clusters,
-            rows_seen=stream.rows_seen,
-        )
 
 
 class ClusterView(BaseModel):
@@ -83,21 +71,12 @@ class StreamView(StreamBrief):
 
 
 def stream_view(db: Session, stream: Stream) -> StreamView:
-    return StreamView(
-        **dict(StreamBrief.of(stream)),
-        columns=stream.columns,
-        standardise=stream.standardise,
-        memory=stream.memory,
-        warming_up=stream.warming_up,
-        waiting=len(service.waiting(db, stream)),
-        clusters=[
-            ClusterView(cluster=number, centre=centre, share=share)
-            for number, (centre, share) in enumerate(zip(stream.centres, stream.shares, strict=True), 1)
-        ],
-    )
+    pairs = enumerate(zip(stream.centres, stream.shares, strict=True), 1)
+    clusters = [ClusterView(cluster=number, centre=centre, share=share) for number, (centre, share) in pairs]
+    return StreamView.of(stream, waiting=len(service.waiting(db, stream)), clusters=clusters)
 
 
-class StepBrief(BaseModel):
+class StepBrief(RowView):
     id: int
     stream_id: int
     kind: StepKind
@@ -113,21 +92,8 @@ class StepBrief(BaseModel):
     )
 
     @classmethod
-    def of(cls, step: Step, **more: Any) -> Self:
-        return cls(
-            id=step.id,
-            stream_id=step.stream_id,
-            kind=step.kind,
-            created_at=step.created_at,
-            status=step.status,
-            error=MessageView.maybe(step.job.error),
-            key=step.key,
-            rows=step.size,
-            rows_seen=step.rows_seen,
-            loss=step.loss,
-            n_clusters=step.n_clusters,
-            **more,
-        )
+    def of(cls, step: Step, /, **more: Any) -> Self:
+        return super().of(step, error=MessageView.maybe(step.job.error), rows=step.size, **more)
 
 
 class StepView(StepBrief):

@@ -165,6 +165,7 @@ def _show(db: Session, comparison: Comparison) -> None:
             plain(conclusion.findings),
         )
     tables = [comparison_of(db, comparison)]
+    tables[0].dataset.id = comparison.dataset_id  # A draft's table has no id of its own yet.
     context = Context.of(snapshot.Experiment(name="", task=TASKS[plan.task], plan=plan, comparisons=tables))
     Overview.of(context)
     for run in comparison.runs:

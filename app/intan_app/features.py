@@ -2,49 +2,125 @@
 
 from functools import cache
 
-from intan_app.core import downloads
-from intan_app.core.feature import installed
-from intan_app.team import accounts, projects
-from intan_app.views import bundles, compare, demo, history, home, operations, reference, trash
-from intan_app.work import (
-    analyses,
-    arabic,
-    costs,
-    datasets,
-    experiments,
-    external_results,
-    media,
-    methods,
-    models,
-    own_algorithms,
-    results,
-    streams,
-)
+from intan_app.core.feature import Feature, installed
 
 FEATURES = (
-    downloads.FEATURE,
-    accounts.FEATURE,
-    projects.FEATURE,
-    bundles.FEATURE,
-    compare.FEATURE,
-    demo.FEATURE,
-    history.FEATURE,
-    home.FEATURE,
-    operations.FEATURE,
-    reference.FEATURE,
-    trash.FEATURE,
-    analyses.FEATURE,
-    arabic.FEATURE,
-    costs.FEATURE,
-    datasets.FEATURE,
-    experiments.FEATURE,
-    media.FEATURE,
-    methods.FEATURE,
-    models.FEATURE,
-    own_algorithms.FEATURE,
-    external_results.FEATURE,
-    results.FEATURE,
-    streams.FEATURE,
+    Feature("core.downloads", tables=["service"], jobs=["service:BUILD"], tidy=["service:tidy"]),
+    Feature(
+        "team.accounts", tables=["models"], api=["admin_api", "api"], pages=["pages"], tidy=["service:tidy"]
+    ),
+    Feature(
+        "team.projects",
+        tables=["models"],
+        api=["api"],
+        pages=["pages"],
+        tidy=["service:tidy"],
+        on_new_user=["service:create_personal"],
+    ),
+    Feature(
+        "views.bundles",
+        tables=["models"],
+        api=["api"],
+        pages=["pages"],
+        jobs=["service:IMPORT"],
+        slots=["exports", "project_more"],
+        drop_leftovers=["service:drop_leftovers"],
+    ),
+    Feature(
+        "views.compare", api=["api"], pages=["pages"], commands=["commands"], slots=["experiment_actions"]
+    ),
+    Feature("views.demo", jobs=["service:FILL"], on_new_user=["service:hand_over"]),
+    Feature(
+        "views.history",
+        tables=["models"],
+        api=["api", "remarks_api"],
+        pages=["pages"],
+        jobs=["service:CONTRAST"],
+        slots=[
+            "dataset_actions",
+            "experiment_actions",
+            "experiment_more",
+            "experiment_sections",
+            "experiment_state",
+            "nav",
+        ],
+        tidy=["service:tidy"],
+    ),
+    Feature("views.home", pages=["pages"]),
+    Feature("views.operations", api=["api"], pages=["pages"], slots=["experiment_state", "nav"]),
+    Feature("views.reference", pages=["pages"], slots=["nav"]),
+    Feature(
+        "views.trash",
+        api=["api"],
+        pages=["pages"],
+        slots=["dataset_actions", "experiment_removal", "project_more"],
+    ),
+    Feature("work.analyses", tables=["models"], api=["api"], jobs=["service:PART"]),
+    Feature(
+        "work.arabic",
+        tables=["models"],
+        api=["api"],
+        pages=["pages"],
+        jobs=["service:READ"],
+        slots=["project_tools"],
+    ),
+    Feature(
+        "work.costs",
+        tables=["models"],
+        api=["api"],
+        jobs=["service:READ"],
+        slots=["compare_head", "experiment_sections"],
+        drop_leftovers=["service:drop_leftovers"],
+    ),
+    Feature(
+        "work.datasets",
+        tables=["models"],
+        api=["api"],
+        pages=["pages"],
+        commands=["commands"],
+        jobs=["service:READ"],
+        drop_leftovers=["service:drop_leftovers"],
+    ),
+    Feature(
+        "work.experiments",
+        tables=["models"],
+        api=["api"],
+        jobs=["service:SPLIT", "service:RUN", "service:SUM_UP"],
+    ),
+    Feature("work.media", api=["api"]),
+    Feature("work.methods", api=["api"], pages=["pages"], slots=["nav"]),
+    Feature(
+        "work.models",
+        tables=["models"],
+        api=["api"],
+        pages=["pages"],
+        jobs=["service:FIT", "service:PREDICT"],
+        slots=["run_actions"],
+    ),
+    Feature(
+        "work.own_algorithms",
+        tables=["models"],
+        api=["api"],
+        pages=["pages"],
+        jobs=["service:CHECK"],
+        slots=["project_actions", "run_actions"],
+    ),
+    Feature(
+        "work.external_results",
+        api=["api"],
+        pages=["pages"],
+        jobs=["service:TAKE_RESULTS"],
+        slots=["experiment_more"],
+    ),
+    Feature("work.results", api=["api", "exports"], pages=["pages"], slots=["experiment_actions"]),
+    Feature(
+        "work.streams",
+        tables=["models"],
+        api=["api"],
+        pages=["pages"],
+        jobs=["service:STEP"],
+        slots=["project_tools"],
+    ),
 )
 
 

@@ -16,15 +16,15 @@ SERVER = Path(intan_app.__file__).parent
 def test_every_router_table_and_command_is_declared():
     written = {
         ".".join(path.relative_to(SERVER.parent).with_suffix("").parts)
-        for path in SERVER.glob("[tvw]*/*/*.py")
+        for path in SERVER.glob("*/*/*.py")
         if re.search(r'^router = |^commands = |^    __tablename__ = "', path.read_text("utf-8"), re.MULTILINE)
+        and path.parent.name not in ("jobs", "blobs")  # The core imports these itself.
     }
 
     declared = {
-        f"{feature.package}.{module}"
+        f"intan_app.{feature.folder}.{module}"
         for feature in features.FEATURES
         for module in (*feature.api, *feature.pages, *feature.commands, *feature.tables)
-        if not feature.package.startswith("intan_app.core")
     }
 
     assert written == declared

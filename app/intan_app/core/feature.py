@@ -9,13 +9,13 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Feature:
-    """Declared in a folder's ``__init__.py``, and named in ``intan_app.features``.
+    """What one folder adds to the server. All are listed in ``intan_app.features``.
 
     Parts are given as "module" or "module:name" within the folder, so that each process imports only those
     that it needs: `intan --help` no database, and the web process no scikit-learn.
     """
 
-    package: str
+    folder: str  # Such as "work.datasets".
     tables: Sequence[str] = ()  # Modules of SQLAlchemy models.
     api: Sequence[str] = ()  # Modules whose `router` goes under /api/v1.
     pages: Sequence[str] = ()  # Modules whose `router` answers with HTML.
@@ -27,7 +27,7 @@ class Feature:
     on_new_user: Sequence[str] = ()  # f(db, user), in the transaction that adds the user.
 
     def load(self, parts: Sequence[str]) -> list[Any]:
-        return [resolve_name(f"{self.package}.{part}") for part in parts]
+        return [resolve_name(f"intan_app.{self.folder}.{part}") for part in parts]
 
 
 @dataclass
@@ -44,7 +44,7 @@ class Installed:
         feature.load(feature.tables)
         self.job_kinds |= {kind.name: kind for kind in feature.load(feature.jobs)}
         for slot in feature.slots:
-            self.slots[slot].append(f"{feature.package.rpartition('.')[2]}/slots/{slot}.html")
+            self.slots[slot].append(f"{feature.folder.rpartition('.')[2]}/slots/{slot}.html")
         self.tidy += feature.load(feature.tidy)
         self.drop_leftovers += feature.load(feature.drop_leftovers)
         self.on_new_user += feature.load(feature.on_new_user)

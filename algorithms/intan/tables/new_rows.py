@@ -16,11 +16,12 @@ from intan.tables.categories import coded, counterparts
 from intan.tables.filling import fill_grid, typed_text
 from intan.tables.grid import Grid
 from intan.tables.limits import Limits
-from intan.tables.media.new_files import open_new_files
+from intan.tables.media.grids import NO_SPEAKERS, TWO_LEVELS, grid_of_one
+from intan.tables.media.medium import MEDIA
 from intan.tables.opening import Source, named_source, open_grid
 from intan.tables.options import ColumnType, ReadingOptions
 from intan.tables.reader import assemble, type_columns
-from intan.tables.schema import Column
+from intan.tables.schema import Column, TableProfile
 from intan.tables.summary import summarise
 from intan.tables.table import Table
 
@@ -65,7 +66,7 @@ def read_new_rows(
     elif training.profile.shape.source == "table":
         grid, format_name = open_grid(source, filename, options, limits)
     else:
-        grid, format_name = open_new_files(source, filename, training.profile, limits)
+        grid, format_name = _open_media(source, filename, training.profile, limits)
     transposed = options.transposed
     if transposed is None and len(grid.cells):
         wanted = {column.name for column in training.columns if column.role == "feature"}
@@ -138,3 +139,20 @@ def _recoded(grid: Grid, at: int, column: Column, feature: Column) -> Floats:
     if unseen:
         grid.notices.append(VALUES_UNSEEN(name=feature.name, values=unseen[:MOST_NAMES_KEPT]))
     return np.array([*codes, np.nan])[np.nan_to_num(grid.cells[:, at], nan=-1).astype(np.intp)]
+
+
+ZIP_OR_TABLE = (".zip", ".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".gz")
+
+
+def _open_media(path: Path, filename: str, training: TableProfile, limits: Limits) -> tuple[Grid, str]:
+    """The grid, with the training table's kind of features, and the name of its format."""
+    (medium,) = (each for each in MEDIA if each.source == training.shape.source)
+    options = ReadingOptions(picture_features=training.options.picture_features)
+    if not filename.lower().endswith(ZIP_OR_TABLE):
+        return grid_of_one(path, filename, medium, options), "archive"
+    grid, format_name = open_grid(path, filename, options, limits)
+    if grid.source not in ("table", medium.source):
+        raise Refusal(medium.wanted(), "file")
+    about_training = (NO_SPEAKERS.code, TWO_LEVELS.code)
+    grid.warnings = [warning for warning in grid.warnings if warning.code not in about_training]
+    return grid, format_name

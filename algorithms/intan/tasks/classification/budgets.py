@@ -9,10 +9,10 @@ from intan.evaluation.plan import OF_SELECTOR, Candidate, Step
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Score
 from intan.messages import Refusal, phrase
-from intan.methods.budget.answer import BudgetAnswer, BudgetStep
 from intan.methods.budget.purchase import Prices
 from intan.methods.budget.selector import NOT_PROVEN, NOT_PROVEN_UNBOUNDED, BudgetSelector
 from intan.notices import Progress, collected_notices, notify
+from intan.tasks.classification.budget_answer import BudgetAnswer, BudgetStep
 from intan.tasks.classification.comparison import with_interval
 from intan.tasks.classification.cross_validation import cross_validate
 from intan.tasks.classification.measures import MEASURES

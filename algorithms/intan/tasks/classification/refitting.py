@@ -6,11 +6,11 @@ from intan.data import UNLABELLED
 from intan.evaluation.pipeline import inputs, transformed
 from intan.evaluation.plan import Candidate, Step
 from intan.evaluation.results import Result
-from intan.methods.budget.answer import BudgetAnswer
 from intan.methods.explanations import can_be_tested
 from intan.methods.selection.randomness import NonRandomness, non_randomness
 from intan.results.views import AnalysisInput
 from intan.tasks.classification import analyses
+from intan.tasks.classification.budget_answer import BudgetAnswer
 from intan.tasks.classification.budgets import sweep
 from intan.tasks.classification.findings import LEARNING_SHARES
 from intan.tasks.classification.task import CLASSIFICATION

@@ -10,13 +10,13 @@ from intan.catalogue.parameters import Choice, Integer, Number, Parameter
 from intan.evaluation.results import Score
 from intan.i18n import _, say
 from intan.messages import N_
-from intan.methods.budget.answer import BudgetAnswer, BudgetStep
 from intan.plain import typed
 from intan.results import drawing
 from intan.results.context import Context
 from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row, colour
 from intan.results.snapshot import Analysis
 from intan.results.views import AnalysisKind
+from intan.tasks.classification.budget_answer import BudgetAnswer, BudgetStep
 from intan.tasks.classification.measures import MEASURES
 
 MOST_NAMED = 40

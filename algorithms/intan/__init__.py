@@ -1,15 +1,25 @@
-"""Pattern-recognition methods and their honest comparison: arrays in, arrays and frozen dataclasses out.
+"""Which pattern-recognition method works on a table, and whether to believe that.
 
+``intan.compare(path_or_frame)`` gives the verdict, and ``intan.read_table`` shows how a file is read.
 Every estimator of the catalogue imports by its class name, as in ``from intan import FRiSStolp``.
 Packages here keep their ``__init__`` light, so that the web process never loads scikit-learn or numba.
 """
 
 from pkgutil import resolve_name
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from intan import catalogue
+from intan.messages import Refusal
+
+if TYPE_CHECKING:
+    from intan.comparison.request import compare
+    from intan.tables.reader import read_table
+
+__all__ = ["Refusal", "catalogue", "compare", "read_table"]
 
 FUNCTIONS = {
+    "compare": "intan.comparison.request",
+    "read_table": "intan.tables.reader",
     "cepstra": "intan.methods.speech.cepstra",
     "standard_sound": "intan.methods.speech.cepstra",
     "count_groups": "intan.methods.cluster_count.study",

@@ -27,3 +27,7 @@ def collected_notices() -> Iterator[list[Message]]:
     for warning in caught:
         if isinstance(warning.message, Notice) and warning.message.args[0] not in notices:
             notices.append(warning.message.args[0])
+
+
+def unwatched(done: int, total: int) -> None:
+    """The ``Progress`` of work that nobody watches."""

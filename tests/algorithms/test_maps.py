@@ -11,7 +11,7 @@ from sklearn.metrics import silhouette_score
 from intan.data import Data
 from intan.evaluation.maps import make_map
 from intan.messages import Refusal
-from intan.methods.maps.plane import thinned
+from intan.methods.maps import thinned
 
 
 def table(X, **rest):

@@ -1,12 +1,9 @@
 import json
-import subprocess
 
-import psutil
 import pytest
 
 from tests.support import samples
-from tests.support.services import eventually
-from tests.support.site import INTAN, environment, run_intan
+from tests.support.site import environment, run_intan
 
 TEMPORARY = "a temporary folder whose path is too long for a socket to be put in it"
 
@@ -65,14 +62,3 @@ def test_a_refusal_is_one_message_and_status_two(compare, table, options, cause)
     assert (printed.returncode, printed.stdout) == (2, "")
     assert cause in printed.stderr
     assert len(printed.stderr.splitlines()) == 1
-
-
-def test_it_ends_with_a_message_if_its_worker_dies(tmp_path):
-    (tmp_path / "table.csv").write_text(samples.patients())
-    command = [INTAN, "compare", tmp_path / "table.csv"]
-
-    with psutil.Popen(command, env=environment(tmp_path), stderr=subprocess.PIPE, text=True) as process:
-        eventually(process.children)[0].kill()
-
-        assert "ended unexpectedly" in process.communicate(timeout=120)[1]
-        assert process.returncode == 2

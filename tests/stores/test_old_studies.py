@@ -90,7 +90,6 @@ def test_an_experiment_keeps_its_results_and_takes_a_new_method_on_its_splits(ol
     assert_takes_a_method(old, recorded["id"], recorded)
 
 
-@pytest.mark.xfail(reason="Old models are not rebuilt yet.")
 def test_a_saved_model_downloads_as_a_file_that_loads_today(old):
     model = FACTS["models"][1]
 
@@ -100,7 +99,6 @@ def test_a_saved_model_downloads_as_a_file_that_loads_today(old):
     assert list(fitted.predict(pd.DataFrame(model["rows"]))) == [row["class"] for row in model["predictions"]]
 
 
-@pytest.mark.xfail(reason="Old models are not rebuilt yet.")
 @pytest.mark.parametrize("model", FACTS["models"], ids=lambda model: f"{model['experiment']}-{model['id']}")
 def test_a_saved_model_predicts_as_before(old, model):
     if model["experiment"] == "own_algorithm":

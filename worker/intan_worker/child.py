@@ -13,7 +13,8 @@ from pkgutil import resolve_name
 
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from intan.messages import Message, Refusal, phrase
+from intan.evaluation.results import failure_of
+from intan.messages import Message, Refusal
 from intan_app import features
 from intan_app.core import logs
 from intan_app.core.errors import DISK_FULL
@@ -27,8 +28,6 @@ log = logging.getLogger(__name__)
 
 LONG_JOB_NICENESS = 15  # Pages and quick jobs go first.
 STORE_AWAY = 75  # The exit status that leaves the job to its lease, and so to another attempt.
-
-RAISED = phrase("job_raised", "It failed with an error: {cause}")
 
 
 def perform(claim: protocol.Claim, progress: MutableSequence[int], folder: Path) -> None:
@@ -72,7 +71,7 @@ def _attempt(assignment: Assignment) -> Message | None:
         ):
             raise
         log.exception("The job failed.")
-        return RAISED(cause=(str(error).partition("\n")[0] or type(error).__name__)[:500])
+        return failure_of(error)
     return None
 
 

@@ -11,11 +11,11 @@ import numba
 from sklearn.utils import check_array
 
 from intan import catalogue
+from intan.evaluation.results import library_versions
 from intan.tasks import TASKS
 from intan_app import features
 from intan_app.core.feature import installed
 from intan_app.core.store.base import warm_up_models
-from intan_app.work.experiments.jobs import library_versions
 
 import_module("intan_worker.child")
 import_module("intan.own_algorithms.estimators")

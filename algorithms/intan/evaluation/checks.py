@@ -13,7 +13,8 @@ from intan.evaluation import sweeps
 from intan.evaluation.plan import PLAN_PARAMETERS, Candidate, Plan, Step
 from intan.evaluation.sweeps import TOO_MANY_COMBINATIONS, canonical
 from intan.evaluation.task import Task
-from intan.messages import Refusal, phrase
+from intan.messages import Message, Refusal, phrase
+from intan.tables.held_out import IN_TABLE
 
 MOST_CANDIDATES = 5000
 
@@ -43,6 +44,50 @@ NO_PREPARATION = phrase(
     "Gap fillers scale the columns themselves and answer in the table's own units, so they take no "
     "preparation. Remove {name:q}.",
 )
+
+
+TEST_TABLE_UNUSED = phrase(
+    "test_table_unused",
+    "A test table goes only with classification and with no other way of validating. Remove it.",
+)
+ONE_TEST_TABLE_EACH = phrase("one_test_table_each", "Choose one test table for each table to train on.")
+EVERY_RUN_FAILED = phrase("every_run_failed", "No method could be run. {method}: {cause}")
+
+
+@contextmanager
+def about_table(name: str, tables: int) -> Iterator[None]:
+    """A refusal in the block names its table, if there are several."""
+    try:
+        yield
+    except Refusal as refusal:
+        if tables == 1:
+            raise
+        raise Refusal(IN_TABLE(name=name, cause=refusal.message), refusal.field) from None
+
+
+def check_some_finished(runs: Sequence[tuple[Candidate, Message | None, bool]]) -> None:
+    """Given each run's candidate, its error and whether it is done. A baseline alone is no comparison."""
+    failed = [(candidate, error) for candidate, error, _done in runs if error]
+    if failed and all(candidate.entry.is_baseline for candidate, _error, done in runs if done):
+        raise Refusal(EVERY_RUN_FAILED(method=failed[0][0].title, cause=failed[0][1]))
+
+
+def prepared_for(
+    task: Task,
+    plan: Plan,
+    candidates: Sequence[Candidate],
+    tables: Sequence[tuple[str, MetaFeatures]],
+    tests: int,
+) -> list[Candidate]:
+    """``prepared`` for named tables, which have so many test tables."""
+    if tests and not (task.supervised and plan.protocol == "test_table"):
+        raise Refusal(TEST_TABLE_UNUSED(), "test_dataset_ids")
+    if plan.protocol == "test_table" and tests != len(tables):
+        raise Refusal(ONE_TEST_TABLE_EACH(), "test_dataset_ids")
+    for name, meta in tables:
+        with about_table(name, len(tables)):
+            prepared(task, plan, candidates, [meta])
+    return prepared(task, plan, candidates, [meta for _name, meta in tables])
 
 
 def prepared(

@@ -14,6 +14,10 @@ from intan.arrays import Floats, Ints
 from intan.data import Data
 from intan.evaluation.pipeline import transformed
 from intan.evaluation.plan import Candidate
+from intan.evaluation.results import Arrays
+from intan.tables.new_rows import NewRows
+from intan.tables.roles import determines
+from intan.tables.table import Table, group_codes
 
 
 @dataclass(frozen=True)
@@ -77,3 +81,27 @@ class FittedModel(ABC):
         texts = column.map(lambda value: f"{value:.15g}" if isinstance(value, float) else str(value).strip())
         codes = {level: code for code, level in enumerate(self.levels[name])}
         return texts.map(codes).to_numpy(dtype=np.float64, na_value=np.nan)
+
+
+def prediction_columns(fitted: FittedModel, new: NewRows, training: Table) -> Arrays:
+    """A prediction's columns, under their public names."""
+    recordings = new.table.sequences() if "sequences" in fitted.candidate.entry.capabilities else None
+    decisions = fitted.decide(recordings or new.X)
+    columns = {"id": np.array(new.ids), **fitted.named(decisions)}
+    if decisions.stolps is not None:
+        columns["own_stolp"], columns["rival_stolp"] = (
+            np.array(training.row_ids(rows)) for rows in decisions.stolps.T
+        )
+    for at in new.table.having("group"):
+        columns["group"] = np.array(new.table.cells(at))
+        if fitted.classes and _one_class_to_a_group(training):
+            voted, agreement = by_group(decisions, group_codes(new.table.values[:, at]))
+            columns |= {"group_class": np.array(fitted.classes)[voted], "group_agreement": agreement}
+    if new.classes is not None:
+        columns["given_class"] = np.array(new.classes)
+    return columns
+
+
+def _one_class_to_a_group(table: Table) -> bool:
+    """As a patient has one diagnosis, but a speaker says many words."""
+    return determines(table.values[:, table.having("group")[0]], table.values[:, table.having("target")[0]])

@@ -14,7 +14,7 @@ from intan.evaluation.pipeline import fit_preparation
 from intan.evaluation.plan import Candidate
 from intan.messages import VERBATIM, Refusal, phrase
 from intan.methods.explanations import ChosenFeatures, Explanation, Prototypes, selection
-from intan.methods.maps.plane import MOST_POINTS, Axis, Map, MapKind, placed, thinned
+from intan.methods.maps import MOST_POINTS, Axis, Map, MapKind, placed, thinned
 
 FEWEST_TO_EMBED = 5
 Plane = tuple[Floats, list[Axis]]  # Points, with a column for each axis.

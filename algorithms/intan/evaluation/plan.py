@@ -1,6 +1,6 @@
 """What the user asks for: how to compare, and what."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -39,6 +39,12 @@ class Plan:
     measure: str | None = None  # What ranks the candidates. ``None`` means the task's default.
     positive_class: str | None = None  # ``None`` means the rarer of two classes, or a mean over more.
     equivalence: float = 0.01  # A difference smaller than this does not matter in practice.
+
+    def tested_on(self, test_tables: Sized) -> Self:
+        """To give test tables is to ask for their protocol."""
+        return (
+            replace(self, protocol="test_table") if test_tables and self.protocol == Plan.protocol else self
+        )
 
 
 @dataclass(frozen=True)
@@ -103,7 +109,7 @@ class Candidate:
         return self.upload is not None and self.upload.kind == "results"
 
     @property
-    def uploads(self) -> list[Description]:
+    def own_algorithms(self) -> list[Description]:
         return [step.upload for step in (self, self.selector, self.imputer) if step and step.upload]
 
     @property

@@ -1,16 +1,27 @@
 """What an evaluation gives back. Everything but the arrays is plain enough to store as JSON."""
 
+import platform
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cache
+from importlib.metadata import version
 from typing import Any, Literal
 
 from numpy.typing import NDArray
 
 from intan.evaluation.plan import Candidate
-from intan.messages import Message, counted, phrase
+from intan.messages import Message, Refusal, counted, phrase
 from intan.methods.explanations import Explanation
 
 Arrays = Mapping[str, NDArray[Any]]
+LIBRARIES = ("intan", "numpy", "scipy", "scikit-learn", "numba")
+
+RAISED = phrase("job_raised", "It failed with an error: {cause}")
+LEFT_OUT = counted(
+    "verdict_left_out",
+    "{methods} did not finish and is not part of this comparison.",
+    "{methods} did not finish and are not part of this comparison.",
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -129,15 +140,19 @@ class TablesConclusion:
     cliques: Sequence[tuple[int, int]] | None = None
 
 
-LEFT_OUT = counted(
-    "verdict_left_out",
-    "{methods} did not finish and is not part of this comparison.",
-    "{methods} did not finish and are not part of this comparison.",
-)
-
-
 def noting_failures(verdict: Verdict, failed: Sequence[Candidate]) -> Verdict:
     if not failed:
         return verdict
     note = LEFT_OUT(methods=[candidate.title for candidate in failed], count=len(failed))
     return replace(verdict, sentences=[*verdict.sentences, note])
+
+
+def failure_of(error: Exception) -> Message:
+    if isinstance(error, Refusal):
+        return error.message
+    return RAISED(cause=(str(error).partition("\n")[0] or type(error).__name__)[:500])
+
+
+@cache
+def library_versions() -> dict[str, str]:
+    return {"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}}

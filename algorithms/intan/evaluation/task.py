@@ -14,11 +14,13 @@ from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Measure, Outcome, Result, Verdict, noting_failures
 from intan.evaluation.splits import Splits
 from intan.messages import Message, Phrase, phrase
-from intan.notices import Progress
+from intan.notices import Progress, unwatched
+from intan.own_algorithms.description import NOT_REFITTED
 
 if TYPE_CHECKING:
     from intan.evaluation.fitted import FittedModel
 
+CANNOT_PREDICT = phrase("cannot_predict", "{method} cannot answer for new objects, so it has no model.")
 NOT_VOUCHED = phrase(
     "results_not_vouched",
     "These results were computed elsewhere, so IntAn cannot vouch that the method never saw the answers.",
@@ -31,7 +33,7 @@ class Engine(Protocol):
     def split(self, data: Data, plan: Plan) -> Splits: ...
 
     def fit_fold(
-        self, resampling: Resampling, candidate: Candidate, number: int, progress: Progress
+        self, resampling: Resampling, candidate: Candidate, number: int, progress: Progress = ...
     ) -> Outcome:
         """Fit the candidate on one split. Nothing else fits one for a score."""
 
@@ -62,6 +64,7 @@ class Task:
     description: str
     views: str  # "module:name" of its ``intan.results.views.Views``, which say how it is shown.
     measures: Mapping[str, Measure]  # The default first.
+    estimator_type: str | None = None  # Of its methods, in scikit-learn's tags.
     baseline: Candidate | None = None  # Joins every comparison.
     # Set where the score to beat is the conclusion's ``chance``, not the baseline's: said when it is alone.
     only_baseline: Phrase | None = None
@@ -100,6 +103,12 @@ class Task:
         """Whether the fitted method can answer for new rows."""
         return self.supervised
 
+    def no_model(self, candidate: Candidate) -> Message | None:
+        """Why a finished run of it cannot become a model, if it cannot."""
+        if candidate.external:
+            return NOT_REFITTED(method=candidate.entry.title)
+        return None if self.has_model(candidate.entry) else CANNOT_PREDICT(method=candidate.entry.title)
+
     def advise(self, meta: MetaFeatures) -> list[Advice]:
         """Every method but the baseline, the recommended ones first."""
         advice = []
@@ -128,7 +137,7 @@ class Task:
         plan: Plan,
         splits: Splits,
         candidate: Candidate,
-        progress: Progress = lambda done, total: None,
+        progress: Progress = unwatched,
     ) -> Outcome:
         """All of a candidate's folds, one after another."""
         resampling, count = self.resampling(data, plan, splits), len(splits)

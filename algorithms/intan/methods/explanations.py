@@ -12,7 +12,7 @@ import numpy as np
 
 from intan.arrays import Floats
 from intan.messages import Message
-from intan.methods.maps.plane import Map
+from intan.methods.maps import Map
 
 MOST_FEATURES = 30
 

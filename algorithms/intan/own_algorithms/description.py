@@ -10,11 +10,12 @@ from intan.messages import N_, Message, Refusal, phrase
 
 KEY_PREFIX = "upload:"
 
-UploadKind = Literal["python", "program", "results"]
-UploadTask = Literal["classification", "clustering", "selection"]
+SourceKind = Literal["python", "program", "results"]
+OwnRole = Literal["classification", "clustering", "selection"]
 ScoreKind = Literal["none", "probabilities", "decisions"]
 SettingKind = Literal["number", "integer", "switch", "choice"]
 
+KINDS: dict[str, SourceKind] = {".py": "python", ".zip": "program"}
 ESTIMATORS = {"classification": "Classifier", "clustering": "Clusterer", "selection": "Selector"}
 
 VERSIONED = phrase("upload_versioned", "{name} v{version:d}")
@@ -31,7 +32,7 @@ IDEAS = {
 }
 
 
-def title_of(kind: UploadKind, name: str, version: int) -> Message:
+def title_of(kind: SourceKind, name: str, version: int) -> Message:
     return (EXTERNAL if kind == "results" else VERSIONED)(name=name, version=version)
 
 
@@ -68,8 +69,8 @@ class Description:
     name: str
     version: int
     sha256: str
-    kind: UploadKind
-    task: UploadTask
+    kind: SourceKind
+    task: OwnRole
     idea: str = ""
     settings: tuple[Setting, ...] = ()
     scaling: Scaling = "standard"
@@ -86,11 +87,11 @@ class Description:
 
     @property
     def entry(self) -> Entry:
-        return _UploadEntry(
+        return _OwnEntry(
             key=self.key,
             task=self.task,
             name=self.name,
-            estimator=f"intan.own_algorithms.estimators:Uploaded{ESTIMATORS[self.task]}",
+            estimator=f"intan.own_algorithms.estimators:Sandboxed{ESTIMATORS[self.task]}",
             idea=self.idea or IDEAS[self.kind],
             wins="",
             loses="",
@@ -118,7 +119,7 @@ class Description:
 
 
 @dataclass(frozen=True, kw_only=True)
-class _UploadEntry(Entry):
+class _OwnEntry(Entry):
     description: Description
 
     def __post_init__(self) -> None:

@@ -25,7 +25,7 @@ KEEP_OR_DROP = phrase("upload_keep_or_drop", "1 to keep the feature or 0 to drop
 NOTHING_KEPT = phrase("upload_nothing_kept", "{method} kept no feature. Expected at least one.")
 
 
-class _Uploaded(BaseEstimator):
+class _Sandboxed(BaseEstimator):
     def __init__(self, upload: Description, params: dict[str, Any], random_state: int) -> None:
         self.upload = upload
         self.params = params
@@ -37,7 +37,7 @@ class _Uploaded(BaseEstimator):
         return answer
 
 
-class UploadedClassifier(ClassifierMixin, _Uploaded):
+class SandboxedClassifier(ClassifierMixin, _Sandboxed):
     def fit(self, X: Floats, y: Ints) -> Self:
         self.X_, self.y_, self.classes_ = X, y, np.unique(y)
         self._latest: tuple[Floats, Ints, Floats] | None = None
@@ -69,7 +69,7 @@ class UploadedClassifier(ClassifierMixin, _Uploaded):
         return self._latest[1:]
 
 
-class UploadedClusterer(ClusterMixin, _Uploaded):
+class SandboxedClusterer(ClusterMixin, _Sandboxed):
     def fit(self, X: Floats, y: None = None) -> Self:
         self.X_ = X
         self.labels_ = self._clusters(None)
@@ -93,7 +93,7 @@ class UploadedClusterer(ClusterMixin, _Uploaded):
         return np.where(labels == NOISE, NOISE, np.searchsorted(found, labels))
 
 
-class UploadedSelector(SelectorMixin, _Uploaded):
+class SandboxedSelector(SelectorMixin, _Sandboxed):
     def fit(self, X: Floats, y: Ints) -> Self:
         answer, self.n_features_in_ = self._ask(X, y), X.shape[1]
         values = answer.values(X.shape[1], N_("one value for each feature"))

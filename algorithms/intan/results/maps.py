@@ -7,7 +7,7 @@ import numpy as np
 
 from intan.arrays import Floats, Ints, Mask
 from intan.i18n import _, say
-from intan.methods.maps.plane import Axis, Map
+from intan.methods.maps import Axis, Map
 from intan.results.panels import NEUTRAL, Chart, marker
 
 MOST_IN_LEGEND = 12

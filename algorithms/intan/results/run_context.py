@@ -12,7 +12,7 @@ from intan.data import UNLABELLED
 from intan.evaluation.results import Arrays
 from intan.i18n import _
 from intan.messages import N_
-from intan.methods.maps.plane import Map
+from intan.methods.maps import Map
 from intan.methods.preparation import terms
 from intan.results.context import Context
 from intan.results.panels import Cell, colour

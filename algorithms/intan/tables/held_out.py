@@ -57,6 +57,20 @@ ABOUT_TRAINING = {
 }
 
 
+IN_TABLE = phrase("in_table", "Table {name:q}: {cause}")
+
+
+def data_with_notices(table: Table, test: Table | None, test_name: str) -> tuple[Data, list[Message]]:
+    """The table's rows, followed by those of its test table if it has one."""
+    if test is None:
+        return table.data(), []
+    data, notices = joined(table, test)
+    return data, [
+        *(IN_TABLE(name=test_name, cause=warning) for warning in warnings_of(table, test)),
+        *notices,
+    ]
+
+
 def joined(training: Table, test: Table) -> tuple[Data, list[Message]]:
     data, rows = training.data(), test.profile.rows
     notices: list[Message] = []

@@ -1,15 +1,20 @@
 """The one way by which a job reaches an own algorithm's code, and the job that checks a new one."""
 
-from collections.abc import Iterator
+import hashlib
+import signal
+import tempfile
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from intan.evaluation.plan import Step
 from intan.messages import Refusal
-from intan.own_algorithms.description import Description
+from intan.own_algorithms.description import KINDS, Description, title_of
 from intan.own_algorithms.exchange import RUNNER, Answer, Question
+from intan.tables.files import readable
 from intan_app.core.blobs import cache
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.jobs.models import Job, Worker
@@ -18,6 +23,7 @@ from intan_app.work.own_algorithms import access
 from intan_app.work.own_algorithms.models import OwnAlgorithm
 from intan_worker.sandbox.box import configured_limits
 from intan_worker.sandbox.code import Code
+from intan_worker.sandbox.self_test import find_sandbox
 from intan_worker.sandbox.watch import Limits
 
 LONGEST_SECONDS = 60  # It runs in the lane where people wait.
@@ -76,6 +82,30 @@ def check(job: Assignment) -> None:
     with job.finishing() as db:
         algorithm = OwnAlgorithm.of_job(db, job.job_id)
         algorithm.description, algorithm.printed = description, code.printed
+
+
+@contextmanager
+def own_files(paths: Sequence[str]) -> Iterator[dict[str, Step]]:
+    """For `intan compare`: each file checked and confined as on a server, with nothing stored."""
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # So that no copy of the table is left behind.
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="intan-")))
+        sandbox, opened, steps = find_sandbox(folder), list[Code](), dict[str, Step]()
+        if sandbox.kind is None:
+            raise Refusal(access.NO_SANDBOX(cause=sandbox.fault))
+        RUNNER.set(lambda question: opened[question.upload.id - 1].answer(question))
+        for id, given in enumerate(paths, 1):
+            path = readable(Path(given).expanduser())
+            version = 1 + sum(Path(earlier).stem == path.stem for earlier in steps)
+            kind, digest = KINDS[path.suffix.lower()], hashlib.sha256(path.read_bytes()).hexdigest()
+            title = title_of(kind, path.stem, version)
+            opened.append(Code(sandbox.kind, configured_limits(), folder / str(id), path, path.name, title))
+            stack.callback(opened[-1].close)
+            identity = {"id": id, "name": path.stem, "version": version, "kind": kind, "sha256": digest}
+            description = opened[-1].manifest().described(identity)
+            try_out(description)
+            steps[given] = Step(description.key, upload=description)
+        yield steps
 
 
 def try_out(description: Description) -> None:

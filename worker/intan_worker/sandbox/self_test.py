@@ -24,7 +24,7 @@ SELF_TEST_FAILED = phrase(
 )
 
 
-def find_sandbox() -> Sandbox:
+def find_sandbox(scratch: Path | None = None) -> Sandbox:
     wanted = settings().sandbox
     if wanted == "off":
         return Sandbox(None, SWITCHED_OFF())
@@ -33,7 +33,7 @@ def find_sandbox() -> Sandbox:
     faults = []
     for kind in PREFERRED if wanted == "auto" else (wanted,):
         try:
-            _try(kind)
+            _try(kind, scratch or settings().folder("scratch"))
         except Exception as error:  # Whatever is missing, the worker must start without it.
             faults.append(f"{kind}: {error}")
         else:
@@ -43,8 +43,8 @@ def find_sandbox() -> Sandbox:
     return Sandbox(None, SELF_TEST_FAILED(faults="; ".join(faults)))
 
 
-def _try(kind: SandboxKind) -> None:
-    with tempfile.TemporaryDirectory(dir=settings().folder("scratch")) as folder:
+def _try(kind: SandboxKind, scratch: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=scratch) as folder:
         outside = Path(folder, "outside.txt")
         outside.write_text("No fold may read this.")
         box = Box(kind, Path(folder), replace(configured_limits(), seconds=PATIENCE_SECONDS))

@@ -11,7 +11,7 @@ from intan.methods.arabic.morphology import MorphologicalReader
 from intan.methods.arabic.results import Found, Letter, Line, Transcript, Word, around
 from intan.methods.arabic.strips import Strip, strips
 from intan.methods.arabic.typeface import Typeface
-from intan.notices import Progress
+from intan.notices import Progress, unwatched
 
 POOR_FIT = 0.15
 
@@ -30,7 +30,7 @@ class PageReading:
 
 
 def read_page(
-    grey: Floats, face: Typeface, despeckle: bool | None = None, progress: Progress = lambda done, steps: None
+    grey: Floats, face: Typeface, despeckle: bool | None = None, progress: Progress = unwatched
 ) -> PageReading:
     """``grey`` runs from 0 for black to 1 for white. The print may be dark or light."""
     page = layout.cleaned(grey, despeckle)

@@ -14,7 +14,7 @@ from intan.methods.cluster_count.search import ROWS_PER_CLUSTER, SEARCHES, Clust
 from intan.methods.cluster_count.structure import Gaps, caveats_on_no_groups, find_gaps, null_evidence
 from intan.methods.clustering.base import count_distinct
 from intan.methods.sampling import sample_rows
-from intan.notices import Progress, collected_notices
+from intan.notices import Progress, collected_notices, unwatched
 
 FEWEST_ROWS = 10
 RESAMPLING_ROWS = 400  # Or twenty for each cluster, if that is more.
@@ -36,7 +36,7 @@ def count_groups(
     *,
     max_clusters: int | None = None,
     seed: int = 0,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = unwatched,
 ) -> CountReport:
     """Every index's vote on scaled rows ``X``, clustered by k-means or ``clusterer``, and a recommendation.
 

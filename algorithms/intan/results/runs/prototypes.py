@@ -7,7 +7,7 @@ import numpy as np
 from intan.arrays import Ints
 from intan.i18n import _
 from intan.methods.explanations import Prototypes
-from intan.methods.maps.plane import Map
+from intan.methods.maps import Map
 from intan.results.maps import map_chart, thinning
 from intan.results.panels import Cell, Chart, Grid, Heading, Panel
 from intan.results.run_context import RunContext

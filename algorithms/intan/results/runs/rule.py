@@ -8,7 +8,7 @@ from intan.arrays import Floats, Ints
 from intan.i18n import _, say
 from intan.messages import VERBATIM
 from intan.methods.explanations import LinearRule, Measured
-from intan.methods.maps.plane import Axis, Map, thinned
+from intan.methods.maps import Axis, Map, thinned
 from intan.notation import precise
 from intan.results import drawing
 from intan.results.maps import map_chart

@@ -11,10 +11,10 @@ from intan.evaluation.results import Score
 from intan.messages import Refusal, phrase
 from intan.methods.budget.purchase import Prices
 from intan.methods.budget.selector import NOT_PROVEN, NOT_PROVEN_UNBOUNDED, BudgetSelector
-from intan.notices import Progress, collected_notices, notify
-from intan.tasks.classification.budget_answer import BudgetAnswer, BudgetStep
+from intan.notices import Progress, collected_notices, notify, unwatched
 from intan.tasks.classification.comparison import with_interval
 from intan.tasks.classification.cross_validation import cross_validate
+from intan.tasks.classification.findings import BudgetAnswer, BudgetStep
 from intan.tasks.classification.measures import MEASURES
 
 BUDGETS_LEFT_OUT = phrase("budget_left_out", "Some budgets were left out: {budgets}. {cause}")
@@ -28,7 +28,7 @@ def sweep(
     candidate: Candidate,
     count: int = 20,
     up_to: float | None = None,
-    progress: Progress = lambda done, total: None,
+    progress: Progress = unwatched,
 ) -> BudgetAnswer:
     """Try ``count`` even budgets on a candidate that has the budget selector, and its own budget too.
 

@@ -17,7 +17,7 @@ from intan.evaluation.results import Outcome, Summary
 from intan.evaluation.splits import NEVER_TESTED
 from intan.messages import Refusal, phrase
 from intan.methods.explanations import ChosenFeatures, Prototypes, selection
-from intan.notices import Progress, collected_notices, notify
+from intan.notices import Progress, collected_notices, notify, unwatched
 from intan.tasks.classification.scoring import Predictions
 from intan.tasks.classification.training import predict, train
 
@@ -55,7 +55,7 @@ class OutOfFold:
 
 
 def fit_fold(
-    resampling: Resampling, candidate: Candidate, number: int, progress: Progress = lambda done, total: None
+    resampling: Resampling, candidate: Candidate, number: int, progress: Progress = unwatched
 ) -> Outcome:
     """The arrays are ``predicted`` and ``scores`` of the test rows, and what is worth keeping of the fit."""
     data, split = resampling.data, resampling.split(number)

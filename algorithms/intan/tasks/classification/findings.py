@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from intan.evaluation.results import Score
+from intan.messages import Message
 
 Judgement = Literal["better", "worse", "equivalent", "cannot_tell"]
 OPPOSITE: dict[Judgement, Judgement] = {"better": "worse", "worse": "better"}
@@ -131,3 +132,25 @@ class Findings:
 class LearningPoint:
     rows: float  # The mean number trained on.
     score: Score
+
+
+@dataclass(frozen=True)
+class BudgetStep:
+    """What one budget buys on the whole table, and how well buying anew in every training fold does."""
+
+    budget: float
+    features: list[str]
+    cost: float
+    criterion: float
+    proven: bool
+    accuracy: Score
+    balanced_accuracy: Score
+
+
+@dataclass(frozen=True)
+class BudgetAnswer:
+    steps: list[BudgetStep]
+    total_cost: float
+    with_everything: Score  # The balanced accuracy with all features.
+    chance: float
+    notices: list[Message]

@@ -10,9 +10,8 @@ from intan.methods.explanations import can_be_tested
 from intan.methods.selection.randomness import NonRandomness, non_randomness
 from intan.results.views import AnalysisInput
 from intan.tasks.classification import analyses
-from intan.tasks.classification.budget_answer import BudgetAnswer
 from intan.tasks.classification.budgets import sweep
-from intan.tasks.classification.findings import LEARNING_SHARES
+from intan.tasks.classification.findings import LEARNING_SHARES, BudgetAnswer
 from intan.tasks.classification.task import CLASSIFICATION
 from intan.tasks.classification.training import train
 

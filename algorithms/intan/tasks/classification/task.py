@@ -59,6 +59,7 @@ class Classification(Task):
     )
     views = "intan.tasks.classification.views:VIEWS"
     measures = MEASURES
+    estimator_type = "classifier"
     baseline = Candidate("majority")
     protocols = tuple(PROTOCOLS)
     external_columns = ("id", "repeat", "fold", "class")

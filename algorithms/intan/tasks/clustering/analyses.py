@@ -2,7 +2,7 @@
 
 from intan.evaluation.plan import Candidate
 from intan.methods.cluster_count.report import CountReport
-from intan.methods.maps.plane import MapKind
+from intan.methods.maps import MapKind
 from intan.results.views import AnalysisInput
 from intan.tasks.clustering.findings import MOST_SHOWN, Partitions
 from intan.tasks.clustering.fitting import how_many_groups

@@ -6,7 +6,7 @@ import numpy as np
 from sklearn.metrics import pairwise_distances_chunked
 
 from intan.arrays import NOISE, Floats, Ints
-from intan.methods.maps.plane import thinned
+from intan.methods.maps import thinned
 from intan.methods.similarity import rival_similarity
 from intan.statistics.agreement import cluster_count
 

@@ -23,7 +23,7 @@ from intan.evaluation.splits import Splits
 from intan.messages import Message, Refusal, phrase
 from intan.methods.cluster_count.structure import caveats_on_no_groups, find_gaps
 from intan.methods.explanations import selection
-from intan.notices import Progress, collected_notices
+from intan.notices import Progress, collected_notices, unwatched
 from intan.own_algorithms.description import NOT_REFITTED
 from intan.statistics.agreement import cluster_count, draw_subsamples, pairwise_agreements
 from intan.tasks.clustering import verdict
@@ -57,7 +57,9 @@ def split(data: Data, plan: Plan) -> Splits:
     return Splits({"sample": sample, "subsamples": draw_subsamples(sample, SUBSAMPLES, random)})
 
 
-def fit_fold(resampling: Resampling, candidate: Candidate, number: int, progress: Progress) -> Outcome:
+def fit_fold(
+    resampling: Resampling, candidate: Candidate, number: int, progress: Progress = unwatched
+) -> Outcome:
     data, plan, splits = resampling.data, resampling.plan, resampling.splits
     started = time.process_time()
     with collected_notices() as notices:

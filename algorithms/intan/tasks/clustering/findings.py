@@ -5,7 +5,7 @@ A cluster is known by the label that its method gave it; people see that label p
 
 from dataclasses import dataclass
 
-from intan.methods.maps.plane import Map
+from intan.methods.maps import Map
 
 SAMPLE_SIZE = 2000  # Rows on which stability, agreement and internal indices are measured.
 MOST_SHOWN = 24  # Runs in the tabs; a long sweep's others stay in the results table and the export.

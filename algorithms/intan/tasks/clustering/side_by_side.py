@@ -10,7 +10,7 @@ from intan.data import Data
 from intan.evaluation.maps import make_map
 from intan.evaluation.results import Result
 from intan.methods.explanations import Prototypes
-from intan.methods.maps.plane import MOST_POINTS, MapKind, thinned
+from intan.methods.maps import MOST_POINTS, MapKind, thinned
 from intan.tasks.clustering.findings import Partition, Partitions
 from intan.tasks.clustering.fitting import as_clustered
 from intan.tasks.clustering.matching import matched_colours

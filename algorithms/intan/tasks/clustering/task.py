@@ -16,6 +16,7 @@ class Clustering(Task):
     )
     views = "intan.tasks.clustering.views:VIEWS"
     measures = MEASURES
+    estimator_type = "clusterer"
     shared_parameters = ("n_clusters",)
     optional_categories = True
     external_columns = ("id", "cluster")

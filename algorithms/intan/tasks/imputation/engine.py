@@ -15,7 +15,7 @@ from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Outcome, Result, Summary
 from intan.messages import phrase
 from intan.methods.imputation.base import Guesses, Imputer
-from intan.notices import Progress, collected_notices
+from intan.notices import Progress, collected_notices, unwatched
 from intan.tasks.imputation import cells, scores
 from intan.tasks.imputation.findings import ROUNDS, Hiding
 from intan.tasks.imputation.hiding import Hidden, split
@@ -31,7 +31,9 @@ IF_AT_RANDOM = phrase(
 NO_GAPS = phrase("gaps_none", "The table's features have no gaps to fill.")
 
 
-def fit_fold(resampling: Resampling, candidate: Candidate, number: int, progress: Progress) -> Outcome:
+def fit_fold(
+    resampling: Resampling, candidate: Candidate, number: int, progress: Progress = unwatched
+) -> Outcome:
     data, plan, splits = resampling.data, resampling.plan, resampling.splits
     hidden = Hidden.of(data, splits)
     restored, started = Guesses.none(len(hidden.rows)), time.process_time()

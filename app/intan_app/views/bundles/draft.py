@@ -29,8 +29,8 @@ from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import profile_of
 from intan_app.work.experiments import stored
 from intan_app.work.experiments.models import Comparison, Experiment, Run
-from intan_app.work.experiments.phrases import TOO_MANY_RUNS
 from intan_app.work.experiments.requests import NewCandidate
+from intan_app.work.experiments.service import TOO_MANY_RUNS
 from intan_app.work.experiments.snapshots import comparison_of
 
 RESULTS_IMPORTED = phrase(
@@ -94,7 +94,7 @@ def _is_in_catalogue(candidate: Candidate) -> bool:
     """A bundle holds no code, and the id of an own algorithm means nothing outside its project."""
     keys = {entry.key for entry in catalogue.entries()}
     steps = (candidate, candidate.selector, candidate.imputer)
-    return not candidate.uploads and all(step.algorithm in keys for step in steps if step)
+    return not candidate.own_algorithms and all(step.algorithm in keys for step in steps if step)
 
 
 def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: Path) -> Dataset:

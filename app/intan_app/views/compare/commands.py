@@ -1,16 +1,24 @@
+import os
+from collections.abc import Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
-from typing import Annotated
+from pkgutil import resolve_name
+from typing import Annotated, Any
 
 import typer
 
 from intan.catalogue.entry import Scaling
-from intan.evaluation.plan import Plan, TaskName, Validation
+from intan.evaluation.plan import Plan, Step, TaskName, Validation
+from intan.messages import Refusal, phrase
+from intan.own_algorithms.description import KINDS
 from intan_app.work.datasets.file_options import TableSource, takes_a_table
 
 commands = typer.Typer()
 
 METHODS = "Methods"
 VALIDATION = "Validation"
+
+CANNOT_WRITE = phrase("cannot_write", "Cannot write {path:q}: its folder does not exist or is read-only.")
 
 
 def _option(help: str, panel: str | None = None, *names: str) -> object:
@@ -21,7 +29,7 @@ def _option(help: str, panel: str | None = None, *names: str) -> object:
 @takes_a_table
 def compare(
     source: TableSource,
-    task: Annotated[TaskName | None, _option("By default, classification if the table has classes.")] = None,
+    task: Annotated[TaskName | None, _option("By default, what suits the table and the methods.")] = None,
     algorithms: Annotated[
         str,
         _option(
@@ -57,26 +65,45 @@ def compare(
     ] = None,
 ) -> None:
     """Compare methods on the table in FILE and print the verdict. Needs no server and stores nothing."""
+    from intan.comparison.request import compare, task_for
+    from intan.results.context import Context
+    from intan_app.views.compare import terminal
     from intan_app.views.compare.assignments import Assignments
-    from intan_app.views.compare.order import Order
 
-    order = Order(
-        source=source,
-        task=task or ("clustering" if clusters is not None else None),
-        plan={
-            "protocol": protocol,
-            "folds": folds,
-            "repeats": repeats,
-            "seed": seed,
-            "measure": measure,
-            "positive_class": positive_class,
-        },
-        algorithms=[key.strip() for key in algorithms.split(",") if key.strip()],
-        assignments=Assignments([*([] if clusters is None else [f"n_clusters={clusters}"]), *(param or ())]),
-        imputer=imputer,
-        scaling=scaling,
-        selector=selector,
-        tune=tune,
-        analysis=analysis,
-    )
-    order.carry_out(as_json=as_json, report=report)
+    if report and not os.access(report if report.exists() else report.parent, os.W_OK):
+        raise Refusal(CANNOT_WRITE(path=str(report)))
+    values = Assignments([*([] if clusters is None else [f"n_clusters={clusters}"]), *(param or ())])
+    keys, table = [key.strip() for key in algorithms.split(",") if key.strip()], source.read()
+    chosen = task_for(task, table.profile.shape, keys, [] if clusters is None else ["n_clusters"])
+    with _methods([*keys, *filter(None, [selector])]) as methods:
+        candidates = [
+            values.candidate(
+                methods.get(key, Step(key)),
+                chosen.name,
+                tune=tune,
+                imputer=imputer and values.step(Step(imputer), "imputation"),
+                scaling=scaling,
+                selector=selector and values.step(methods.get(selector, Step(selector)), "selection"),
+            )
+            for key in keys or [each.algorithm for each in chosen.default_candidates(table.profile.shape)]
+        ]
+        if not analysis:
+            values.check_all_used()
+        plan: dict[str, Any] = {"protocol": protocol, "folds": folds, "repeats": repeats, "seed": seed}
+        result = compare(
+            table, candidates, task=chosen.name, measure=measure, positive_class=positive_class, **plan
+        )
+        context, further = Context.of(result.experiment), None
+        if analysis:
+            params = values.of(analysis, result.analysis_kind(analysis)[0].parameters(context))
+            values.check_all_used()
+            further = result.analyse(analysis, **params)
+    terminal.print_comparison(context, further, as_json=as_json)
+    if report:
+        result.report(report)
+
+
+def _methods(keys: Sequence[str]) -> AbstractContextManager[Mapping[str, Step]]:
+    """Those of the keys that name a file of code, ready to run in the worker's sandbox."""
+    files = [key for key in dict.fromkeys(keys) if Path(key).suffix.lower() in KINDS]
+    return resolve_name("intan_worker.sandbox.runner:own_files")(files) if files else nullcontext({})

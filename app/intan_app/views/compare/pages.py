@@ -41,7 +41,7 @@ def repeat_with_changes(
 ) -> HTMLResponse:
     start = repeating(experiment).model_dump(exclude_defaults=True) | {"name": experiment.name}
     dataset, task = experiment.comparisons[0].dataset, experiment.task
-    used = {each.key: each.title for candidate in experiment.candidates for each in candidate.uploads}
+    used = {each.key: each.title for candidate in experiment.candidates for each in candidate.own_algorithms}
     offered = {each.key for each in uploads.algorithms(db, dataset.project_id)}
     left_out = [title for key, title in used.items() if key not in offered]
     return _form(request, db, user, dataset, task, start=start, left_out=left_out)

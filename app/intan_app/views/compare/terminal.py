@@ -9,12 +9,30 @@ from rich.text import Text
 
 from intan.i18n import _
 from intan.notation import duration, number
+from intan.results.analyses import AnalysisView
+from intan.results.context import Context
 from intan.results.overview import Overview
 from intan.results.panels import Cell, Grid, Note, Panel
-from intan.results.schemas import ScoreView
-from intan_app.core.terminal import printable
+from intan.results.schemas import ExperimentView, ScoreView
+from intan_app.core.terminal import print_json, printable
 
 UNWRAPPED = 200
+
+
+def print_comparison(context: Context, analysis: AnalysisView | None, *, as_json: bool) -> None:
+    experiment, overview = ExperimentView.of(context.experiment), Overview.of(context)
+    if as_json:
+        answer = {
+            "results": experiment.results,
+            "verdict": experiment.verdict,
+            "notices": overview.table.notices,
+        }
+        print_json(answer | ({"analysis": analysis} if analysis else {}), indent=2)
+        return
+    if experiment.verdict:
+        print_text(experiment.verdict.text, "bold")
+    print_overview(overview)
+    print_panels(analysis.panels if analysis else ())
 
 
 def print_overview(overview: Overview) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from intan.arrays import Ints
 from intan.i18n import _
-from intan.methods.maps.plane import Map
+from intan.methods.maps import Map
 from intan.results.maps import map_chart, thinning
 from intan.results.panels import Chart
 from intan.tables.schema import TableProfile

@@ -1,14 +1,10 @@
 """The three jobs of an experiment."""
 
-import platform
-from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
-from importlib.metadata import version
 
+from intan.evaluation.checks import about_table, check_some_finished
 from intan.evaluation.many_tables import conclude_many
-from intan.evaluation.results import Conclusion
-from intan.messages import Refusal, phrase
+from intan.evaluation.results import Conclusion, library_versions
 from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
 from intan_app.core.jobs.assignment import Assignment
@@ -18,26 +14,15 @@ from intan_app.work.experiments import service, stored
 from intan_app.work.experiments.external import given_answers
 from intan_app.work.experiments.models import Comparison, Experiment, Run
 
-LIBRARIES = ("intan", "numpy", "scipy", "scikit-learn", "numba")
-
-EVERY_RUN_FAILED = phrase("every_run_failed", "No method could be run. {method}: {cause}")
-
-
-@cache
-def library_versions() -> dict[str, str]:
-    return {"python": platform.python_version(), **{name: version(name) for name in LIBRARIES}}
-
 
 def split(job: Assignment) -> None:
     experiment = _experiment(job)
     made = []
     for comparison in experiment.comparisons:
-        try:
+        with about_table(comparison.dataset.name, len(experiment.comparisons)):
             with store().reading() as db:
                 data, notices = stored.data_with_notices(db, db.get_one(Comparison, comparison.id))
             splits = TASKS[experiment.task].split(data, experiment.plan)
-        except Refusal as refusal:
-            raise service.about(comparison.dataset, refusal, len(experiment.comparisons)) from None
         with store().writing() as db:
             made.append((blobs.put_arrays(db, splits.arrays).id, [*notices, *splits.notices]))
     with job.finishing() as db:
@@ -76,7 +61,9 @@ def sum_up(job: Assignment) -> None:
     experiment = _experiment(job)
     with store().reading() as db:
         runs = [comparison.runs for comparison in service.of_job(db, job.job_id).comparisons]
-        _check_some_finished([run for row in runs for run in row])
+        check_some_finished(
+            [(run.candidate, run.job.error, run.status == "done") for row in runs for run in row]
+        )
         candidates, summaries = (
             [run.candidate for run in runs[0]],
             [[run.summary for run in row] for row in runs],
@@ -102,12 +89,6 @@ def _experiment(job: Assignment) -> Experiment:
         experiment = service.of_job(db, job.job_id)
         db.refresh(experiment, ["comparisons"])
         return experiment
-
-
-def _check_some_finished(runs: Sequence[Run]) -> None:
-    failed = [run for run in runs if run.job.error]
-    if failed and all(run.is_baseline for run in runs if run.status == "done"):
-        raise Refusal(EVERY_RUN_FAILED(method=failed[0].candidate.title, cause=failed[0].job.error))
 
 
 def _conclude(comparison_id: int) -> Conclusion:

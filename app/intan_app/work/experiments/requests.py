@@ -1,18 +1,18 @@
 """What a client sends to start or change an experiment."""
 
-from dataclasses import fields, replace
+from dataclasses import fields
 from typing import Annotated, Any, Self
 
 from pydantic import Field
 
 from intan.catalogue.entry import Scaling
+from intan.evaluation.checks import ONE_TEST_TABLE_EACH
 from intan.evaluation.plan import Candidate, Plan, Step, TaskName, Validation, Values
 from intan.evaluation.sweeps import as_sweep
 from intan.messages import Refusal
 from intan.plain import plain
 from intan_app.core.web.dependencies import Id, Name, Prose
 from intan_app.core.web.schemas import Body
-from intan_app.work.experiments import phrases
 
 
 class NewStep(Body):
@@ -63,13 +63,12 @@ class NewExperiment(Body):
 
     def plan(self) -> Plan:
         plan = Plan(**{field.name: getattr(self, field.name) for field in fields(Plan)})
-        implied = self.test_dataset_ids and self.protocol == Plan.protocol
-        return replace(plan, protocol="test_table") if implied else plan
+        return plan.tested_on(self.test_dataset_ids)
 
     def test_ids(self) -> dict[int, int]:
         """The id of each table's test table."""
         if len(self.test_dataset_ids) not in (0, len(self.dataset_ids)):
-            raise Refusal(phrases.ONE_TEST_TABLE_EACH(), "test_dataset_ids")
+            raise Refusal(ONE_TEST_TABLE_EACH(), "test_dataset_ids")
         return dict(zip(self.dataset_ids, self.test_dataset_ids, strict=False))
 
 

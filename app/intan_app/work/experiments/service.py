@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
-from intan.evaluation.checks import prepared
+from intan.evaluation.checks import prepared, prepared_for
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.sweeps import canonical
 from intan.messages import Message, Refusal, phrase
@@ -15,18 +15,16 @@ from intan_app.core.jobs.models import UNFINISHED, Job, Status
 from intan_app.core.settings import settings
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import profile_of
-from intan_app.work.experiments import phrases
 from intan_app.work.experiments.models import Comparison, Experiment, Run
 from intan_app.work.own_algorithms.access import described
 
 MOST_TABLES_NAMED = 3
 
+TOO_MANY_RUNS = phrase(
+    "too_many_runs", "That would make {runs} runs; an experiment may have {limit} (INTAN_MAX_RUNS)."
+)
 SEVERAL_PROJECTS = phrase("several_projects", "All the tables of an experiment must be in one project.")
 ALREADY_COMPARED = phrase("already_compared", "The experiment already has this method with these settings.")
-TEST_TABLE_UNUSED = phrase(
-    "test_table_unused",
-    "A test table goes only with classification and with no other way of validating. Remove it.",
-)
 TESTED_ON_ITSELF = phrase(
     "tested_on_itself", "A table cannot be its own test table. Choose another, or use k-fold validation."
 )
@@ -45,8 +43,11 @@ def create(
     tests = tests or {}
     if len({dataset.project_id for dataset in (*datasets, *tests.values())}) > 1:
         raise Refusal(SEVERAL_PROJECTS(), "dataset_ids")
-    _check_tests(plan, datasets, tests)
-    candidates = _checked(plan, described(db, author_id, datasets, candidates), datasets)
+    for id, test in tests.items():
+        if test.id == id:
+            raise Refusal(TESTED_ON_ITSELF(), "test_dataset_ids")
+        profile_of(test)
+    candidates = _checked(plan, described(db, author_id, datasets, candidates), datasets, len(tests))
     project_id = datasets[0].project_id
     experiment = Experiment(
         project_id=project_id,
@@ -66,8 +67,11 @@ def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, use
     """Queue the candidate on the stored splits. Nothing else is refitted."""
     datasets = [comparison.dataset for comparison in experiment.comparisons]
     present = set(map(canonical, experiment.candidates))
+    tests = sum(comparison.test_dataset is not None for comparison in experiment.comparisons)
     asked = described(db, user_id, datasets, [candidate])
-    added = [new for new in _checked(experiment.plan, asked, datasets) if canonical(new) not in present]
+    added = [
+        new for new in _checked(experiment.plan, asked, datasets, tests) if canonical(new) not in present
+    ]
     if not added:
         raise Refusal(ALREADY_COMPARED(), "candidates.0.algorithm")
     _check_run_count(len(datasets) * (len(present) + len(added)))
@@ -98,40 +102,19 @@ def _default_name(datasets: Sequence[Dataset]) -> str:
     return f"{datasets[0].name[:190]} + {len(datasets) - 1}"
 
 
-def _checked(plan: Plan, candidates: Sequence[Candidate], datasets: Sequence[Dataset]) -> list[Candidate]:
-    shapes = [profile_of(dataset).shape for dataset in datasets]
-    _check_run_count(len(prepared(TASKS[plan.task], plan, candidates, [])) * len(datasets))
-    for dataset, shape in zip(datasets, shapes, strict=True):
-        try:
-            prepared(TASKS[plan.task], plan, candidates, [shape])
-        except Refusal as refusal:
-            raise about(dataset, refusal, len(datasets)) from None
-    expanded = prepared(TASKS[plan.task], plan, candidates, shapes)
+def _checked(
+    plan: Plan, candidates: Sequence[Candidate], datasets: Sequence[Dataset], tests: int
+) -> list[Candidate]:
+    task, tables = TASKS[plan.task], [(dataset.name, profile_of(dataset).shape) for dataset in datasets]
+    _check_run_count(len(prepared(task, plan, candidates, [])) * len(datasets))
+    expanded = prepared_for(task, plan, candidates, tables, tests)
     _check_run_count(len(expanded) * len(datasets))  # On pixels, more candidates may prove distinct.
     return expanded
 
 
-def about(dataset: Dataset, refusal: Refusal, tables: int) -> Refusal:
-    """The refusal, naming its table if there are several."""
-    if tables == 1:
-        return refusal
-    return Refusal(phrases.IN_TABLE(name=dataset.name, cause=refusal.message), refusal.field)
-
-
-def _check_tests(plan: Plan, datasets: Sequence[Dataset], tests: Mapping[int, Dataset]) -> None:
-    if tests and not (TASKS[plan.task].supervised and plan.protocol == "test_table"):
-        raise Refusal(TEST_TABLE_UNUSED(), "test_dataset_ids")
-    for dataset in datasets if plan.protocol == "test_table" else ():
-        if dataset.id not in tests:
-            raise Refusal(phrases.ONE_TEST_TABLE_EACH(), "test_dataset_ids")
-        if tests[dataset.id] is dataset:
-            raise Refusal(TESTED_ON_ITSELF(), "test_dataset_ids")
-        profile_of(tests[dataset.id])
-
-
 def _check_run_count(runs: int) -> None:
     if runs > settings().max_runs:
-        raise Refusal(phrases.TOO_MANY_RUNS(runs=runs, limit=settings().max_runs), "candidates")
+        raise Refusal(TOO_MANY_RUNS(runs=runs, limit=settings().max_runs), "candidates")
 
 
 def _is_split(experiment: Experiment) -> bool:

@@ -10,7 +10,6 @@ from intan.tables import held_out
 from intan.tables.table import Table
 from intan_app.core.blobs import service as blobs
 from intan_app.work.datasets.service import open_table, profile_of
-from intan_app.work.experiments import phrases
 from intan_app.work.experiments.models import Comparison, Run
 
 
@@ -20,13 +19,10 @@ def data_of(db: Session, comparison: Comparison) -> Data:
 
 
 def data_with_notices(db: Session, comparison: Comparison) -> tuple[Data, list[Message]]:
-    table = open_table(db, comparison.dataset)
-    if comparison.test_dataset is None:
-        return table.data(), []
-    test, name = open_table(db, comparison.test_dataset), comparison.test_dataset.name
-    data, notices = held_out.joined(table, test)
-    warnings = [phrases.IN_TABLE(name=name, cause=warning) for warning in held_out.warnings_of(table, test)]
-    return data, [*warnings, *notices]
+    table, test = open_table(db, comparison.dataset), comparison.test_dataset
+    return held_out.data_with_notices(
+        table, open_table(db, test) if test else None, test.name if test else ""
+    )
 
 
 def tested_table(db: Session, comparison: Comparison) -> tuple[Table, int]:

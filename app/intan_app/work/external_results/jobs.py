@@ -1,5 +1,6 @@
 from sqlalchemy.orm import Session
 
+from intan.evaluation.checks import about_table
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal, phrase
 from intan.own_algorithms.description import Description
@@ -21,10 +22,8 @@ def take_results(job: Assignment) -> None:
         experiment = _experiment_of(db, algorithm)
         columns = external.read_columns(db, algorithm, experiment)
         for comparison in experiment.comparisons:
-            try:
+            with about_table(comparison.dataset.name, len(experiment.comparisons)):
                 external.answers_in(db, columns, comparison)
-            except Refusal as refusal:
-                raise experiments.about(comparison.dataset, refusal, len(experiment.comparisons)) from None
     with job.finishing() as db:
         algorithm = OwnAlgorithm.of_job(db, job.job_id)
         experiment = _experiment_of(db, algorithm)

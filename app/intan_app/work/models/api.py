@@ -1,10 +1,11 @@
 import io
 import json
+import shutil
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query, UploadFile
-from fastapi.responses import FileResponse, Response
+from fastapi.responses import Response
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -12,7 +13,6 @@ from intan.messages import phrase
 from intan.results.exports import write_sheet
 from intan.tables.export import ExportFormat
 from intan.tables.options import DecimalMark
-from intan_app.core.blobs import cache
 from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.service import store_upload
 from intan_app.core.downloads.service import BuiltFile
@@ -61,12 +61,18 @@ def get_model(model: ViewableModel, db: Db, wait: Wait = 0) -> ModelView:
 
 
 @router.get("/models/{id}/file", response_class=Response)
-def download_model(model: ViewableModel, db: Db) -> FileResponse:
+def download_model(model: ViewableModel) -> Response:
     """The fitted model in skops format."""
-    if model.run.candidate.uploads:
+    if model.run.candidate.own_algorithms:
         raise Conflict(NOT_DOWNLOADABLE())
-    path = cache.path(db, service.require_ready(model))
-    return FileResponse(path, filename="model.skops", media_type="application/octet-stream")
+    service.require_ready(model)
+    return BuiltFile(model, "model", ".skops", write_model, model.id)
+
+
+def write_model(db: Session, path: Path, id: int) -> None:
+    from intan_app.work.models.jobs import current_file  # It loads scikit-learn, which only a job may.
+
+    shutil.copyfile(current_file(db, db.get_one(Model, id)), path)
 
 
 @router.post("/models/{id}/predictions", status_code=201)

@@ -4,29 +4,29 @@ import hashlib
 import io
 import json
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
-import numpy as np
 import skops.io
 from sqlalchemy.orm import Session
 
-from intan.evaluation.fitted import FittedModel, by_group
+from intan.evaluation.fitted import FittedModel, prediction_columns
 from intan.evaluation.pipeline import inputs
-from intan.evaluation.results import Arrays
+from intan.evaluation.results import library_versions
 from intan.tables.new_rows import NewRows, new_rows_from_records, read_new_rows
-from intan.tables.roles import determines
-from intan.tables.table import Table, group_codes
+from intan.tables.table import Table
 from intan.tasks import TASKS
 from intan_app.core.blobs import cache
 from intan_app.core.blobs import service as blobs
+from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
 from intan_app.work.datasets.service import open_table
 from intan_app.work.experiments import stored
-from intan_app.work.experiments.jobs import library_versions
-from intan_app.work.models import phrases, service
+from intan_app.work.models import service
 from intan_app.work.models.models import Model, Prediction
+from intan_app.work.models.service import MODEL_CHANGED
 
 CHECKED_ROWS = 2000
 
@@ -63,7 +63,9 @@ def predict(job: Assignment) -> None:
     build = _build(model.id) if stale else None
     fitted = build.fitted if build else skops.io.load(cached, trusted=model.types)
     with store().reading() as db:
-        columns = _answers(fitted, new, open_table(db, db.get_one(Model, model.id).run.comparison.dataset))
+        columns = prediction_columns(
+            fitted, new, open_table(db, db.get_one(Model, model.id).run.comparison.dataset)
+        )
     with store().writing() as db:
         answers = blobs.put_arrays(db, columns)
     with job.finishing() as db:
@@ -71,8 +73,19 @@ def predict(job: Assignment) -> None:
         if build:
             build.record(prediction.model)
         version = prediction.model_version = prediction.model.version
-        changed = [phrases.MODEL_CHANGED(version=version)] if version != model.version else []
+        changed = [MODEL_CHANGED(version=version)] if version != model.version else []
         prediction.answers_id, prediction.notices = answers.id, [*changed, *new.notices]
+
+
+def current_file(db: Session, model: Model) -> Path:
+    """The fitted model as today's software can load it."""
+    if model.built_with == _software(model):
+        return cache.path(db, service.require_ready(model))
+    build = _build(model.id)
+    with store().writing() as writer:
+        build.record(writer.get_one(Model, model.id))
+    with store().reading() as reader:
+        return cache.path(reader, reader.get_one(Blob, build.blob_id))
 
 
 def _software(model: Model) -> dict[str, Any]:
@@ -100,27 +113,3 @@ def _new_rows(db: Session, prediction: Prediction, training: Table) -> NewRows:
     if prediction.filename is None:
         return new_rows_from_records(json.loads(source.read_bytes()), training, settings().limits)
     return read_new_rows(source, prediction.filename, training, settings().limits)
-
-
-def _answers(fitted: FittedModel, new: NewRows, training: Table) -> Arrays:
-    """The reply's columns, under their public names."""
-    recordings = new.table.sequences() if "sequences" in fitted.candidate.entry.capabilities else None
-    decisions = fitted.decide(recordings or new.X)
-    columns = {"id": np.array(new.ids), **fitted.named(decisions)}
-    if decisions.stolps is not None:
-        columns["own_stolp"], columns["rival_stolp"] = (
-            np.array(training.row_ids(rows)) for rows in decisions.stolps.T
-        )
-    for at in new.table.having("group"):
-        columns["group"] = np.array(new.table.cells(at))
-        if fitted.classes and _one_class_to_a_group(training):
-            voted, agreement = by_group(decisions, group_codes(new.table.values[:, at]))
-            columns |= {"group_class": np.array(fitted.classes)[voted], "group_agreement": agreement}
-    if new.classes is not None:
-        columns["given_class"] = np.array(new.classes)
-    return columns
-
-
-def _one_class_to_a_group(table: Table) -> bool:
-    """As a patient has one diagnosis, but a speaker says many words."""
-    return determines(table.values[:, table.having("group")[0]], table.values[:, table.having("target")[0]])

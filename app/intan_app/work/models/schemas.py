@@ -4,12 +4,13 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
+from intan.evaluation.results import library_versions
 from intan.i18n import say
 from intan.message_view import MessageView
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.schemas import Body
 from intan_app.work.datasets.service import profile_of
-from intan_app.work.models import phrases, service
+from intan_app.work.models import service
 from intan_app.work.models.models import Model, Prediction
 
 LOADING = """import pandas as pd
@@ -37,8 +38,11 @@ class ModelView(BaseModel):
 
     @classmethod
     def of(cls, model: Model) -> Self:
-        downloadable = model.fitted_id and not model.run.candidate.uploads
+        downloadable = model.fitted_id and not model.run.candidate.own_algorithms
         gaps = profile_of(model.run.comparison.dataset).options.gap_words
+        # After an upgrade the file is built anew when downloaded, so its types are not known yet.
+        known = (model.built_with or {}).get("intan") == library_versions()["intan"]
+        types = model.types if known else 'skops.io.get_untrusted_types(file="model.skops")'
         return cls(
             id=model.id,
             run_id=model.run_id,
@@ -47,10 +51,10 @@ class ModelView(BaseModel):
             error=MessageView.maybe(model.job.error),
             version=model.version,
             notices=MessageView.each(
-                [phrases.MODEL_CHANGED(version=model.version)] if model.version > 1 else []
+                [service.MODEL_CHANGED(version=model.version)] if model.version > 1 else []
             ),
             built_with=model.built_with,
-            python=LOADING.format(types=model.types, gaps=gaps) if downloadable else None,
+            python=LOADING.format(types=types, gaps=gaps) if downloadable else None,
         )
 
 

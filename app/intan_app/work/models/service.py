@@ -5,7 +5,6 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from intan.messages import Message, Refusal, phrase
-from intan.own_algorithms.description import NOT_REFITTED
 from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.models import Blob
@@ -19,21 +18,18 @@ FIT = jobs.JobKind("model.fit", "intan_app.work.models.jobs:fit")
 PREDICT = jobs.JobKind("model.predict", "intan_app.work.models.jobs:predict", quick=True)
 
 RUN_NOT_DONE = phrase("run_not_done", "Only a run that has finished can be used as a model.")
-CANNOT_PREDICT = phrase("cannot_predict", "{method} cannot answer for new objects, so it has no model.")
+MODEL_CHANGED = phrase(
+    "model_changed",
+    "After a software upgrade this model was rebuilt, and it now answers differently for some of its own "
+    "training rows. It is therefore version {version}.",
+)
 MODEL_NOT_READY = phrase("model_not_ready", "The model is still being fitted. Try again when it is done.")
 PREDICTION_NOT_READY = phrase("prediction_not_ready", "The prediction has no result to download.")
 
 
 def objection(run: Run) -> Message | None:
     """Why the run cannot become a model, if it cannot."""
-    entry = run.candidate.entry
-    if run.status != "done":
-        return RUN_NOT_DONE()
-    if run.candidate.external:
-        return NOT_REFITTED(method=entry.title)
-    if not TASKS[run.experiment.task].has_model(entry):
-        return CANNOT_PREDICT(method=entry.title)
-    return None
+    return TASKS[run.experiment.task].no_model(run.candidate) if run.status == "done" else RUN_NOT_DONE()
 
 
 def model_of(db: Session, run: Run, user_id: int) -> Model:

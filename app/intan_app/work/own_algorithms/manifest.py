@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints, Validation
 
 from intan.catalogue.entry import Scaling
 from intan.messages import Message, Refusal, phrase
-from intan.own_algorithms.description import Description, ScoreKind, Setting, SettingKind, UploadTask
+from intan.own_algorithms.description import Description, OwnRole, ScoreKind, Setting, SettingKind
 from intan.tables.files import ZIP_ERRORS, unpacked_size
 from intan.tasks import TASKS
 from intan_app.core.store.connection import is_disk_full
@@ -59,7 +59,7 @@ class DeclaredParameter(_Strict):
 
 
 class Manifest(_Strict):
-    task: UploadTask
+    task: OwnRole
     command: Annotated[list[Text], Field(max_length=30)] = []
     description: Text = ""
     parameters: Annotated[dict[ParameterName, DeclaredParameter], Field(max_length=40)] = {}

@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKey, Text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from intan.messages import Message
-from intan.own_algorithms.description import KEY_PREFIX, Description, UploadKind, title_of
+from intan.own_algorithms.description import KEY_PREFIX, Description, SourceKind, title_of
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Worked
 from intan_app.core.store.base import Json
@@ -20,7 +20,7 @@ class OwnAlgorithm(Worked, InProject):
     __tablename__ = "uploads"
 
     version: Mapped[int]
-    kind: Mapped[UploadKind] = mapped_column(Text)
+    kind: Mapped[SourceKind] = mapped_column(Text)
     filename: Mapped[str]
     source_id: Mapped[int] = mapped_column(ForeignKey("blobs.id"), index=True)
     description: Mapped[Description | None] = mapped_column(Json(Description))  # Once it has passed.

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from intan.i18n import say
 from intan.message_view import MessageView
-from intan.own_algorithms.description import UploadKind
+from intan.own_algorithms.description import SourceKind
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.schemas import RowView
 from intan_app.work.methods.schemas import MethodView
@@ -19,7 +19,7 @@ class OwnAlgorithmView(RowView):
     name: str
     version: int
     label: str
-    kind: UploadKind
+    kind: SourceKind
     filename: str
     sha256: str | None
     author: str | None

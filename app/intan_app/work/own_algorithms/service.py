@@ -5,7 +5,7 @@ from sqlalchemy import Select, func, select
 from sqlalchemy.orm import Session
 
 from intan.messages import Refusal, phrase
-from intan.own_algorithms.description import UploadKind
+from intan.own_algorithms.description import KINDS
 from intan_app.core.blobs.service import store_upload
 from intan_app.core.jobs import service as jobs
 from intan_app.work.own_algorithms import access
@@ -13,7 +13,6 @@ from intan_app.work.own_algorithms.models import OwnAlgorithm
 
 CHECK = jobs.JobKind("upload.check", None, quick=True)
 
-KINDS: dict[str, UploadKind] = {".py": "python", ".zip": "program"}
 MOST_BYTES = {"python": 2**20, "program": 100 * 2**20}
 
 WRONG_FILE = phrase(

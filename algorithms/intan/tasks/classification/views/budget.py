@@ -16,7 +16,7 @@ from intan.results.context import Context
 from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row, colour
 from intan.results.snapshot import Analysis
 from intan.results.views import AnalysisKind
-from intan.tasks.classification.budget_answer import BudgetAnswer, BudgetStep
+from intan.tasks.classification.findings import BudgetAnswer, BudgetStep
 from intan.tasks.classification.measures import MEASURES
 
 MOST_NAMED = 40

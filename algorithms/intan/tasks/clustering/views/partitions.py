@@ -8,7 +8,7 @@ from intan.arrays import NOISE
 from intan.data import UNLABELLED
 from intan.i18n import _, ngettext
 from intan.messages import N_, VERBATIM
-from intan.methods.maps.plane import Axis, placed
+from intan.methods.maps import Axis, placed
 from intan.plain import typed
 from intan.results.analyses import analysis_panels, outcome_panels
 from intan.results.context import Context

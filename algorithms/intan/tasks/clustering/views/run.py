@@ -7,7 +7,7 @@ import numpy as np
 from intan.arrays import Ints
 from intan.i18n import _
 from intan.messages import N_
-from intan.methods.maps.plane import Map
+from intan.methods.maps import Map
 from intan.results.panels import Grid, Heading, Panel, colour
 from intan.results.run_context import RunContext
 from intan.results.runs.objects import histogram, page_of

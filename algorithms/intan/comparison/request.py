@@ -1,0 +1,133 @@
+"""From what a caller asks for to a checked plan and candidates."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import fields, replace
+from os import PathLike
+from typing import Any, TypeAlias
+
+import pandas as pd
+
+from intan import catalogue
+from intan.comparison.local_estimators import LocalCandidate, estimator_type
+from intan.comparison.parallel import Cores
+from intan.comparison.result import ComparisonResult
+from intan.data import MetaFeatures
+from intan.evaluation.checks import prepared_for
+from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.task import Task
+from intan.messages import Refusal, phrase
+from intan.plain import typed
+from intan.tables.reader import read_table
+from intan.tables.table import Table
+from intan.tasks import TASKS, proposed_task
+
+Source: TypeAlias = Table | pd.DataFrame | str | PathLike[str]
+
+UNKNOWN_TASK = phrase("unknown_task", "There is no task {name:q}. Choose {names:orq}.")
+
+
+def compare(
+    table: Source | Sequence[Source],
+    methods: Any = None,
+    *,
+    task: str | None = None,
+    test: Source | Sequence[Source] | None = None,
+    n_jobs: int = -1,
+    progress: bool = True,
+    **options: Any,
+) -> ComparisonResult:
+    """Compare methods on the same splits of a table, and say whether to believe the difference.
+
+    Parameters
+    ----------
+    table : path, DataFrame or Table, or a list of them
+    methods : list, or dict from label to method, optional
+        A method is a catalogue key, a scikit-learn estimator, or a candidate as the REST API takes it, such
+        as ``{"algorithm": "knn", "tune": True}``. By default, those that suit the table.
+    task : str, optional
+        By default, the one that suits the table and the methods.
+    test : path, DataFrame or Table, or one for each table, optional
+        Rows to test on, in place of cross-validation.
+    n_jobs : int, default=-1
+        How many cores to use. The results do not depend on it.
+    progress : bool, default=True
+        Whether to show it in a terminal or a notebook.
+    **options
+        The fields of the plan (``folds``, ``repeats``, ``seed``, ``protocol``, ``measure`` and so on),
+        ``n_clusters``, and the keywords of ``read_table``, such as ``target``.
+
+    Examples
+    --------
+    >>> from sklearn.datasets import load_iris
+    >>> result = compare(load_iris(as_frame=True).frame, ["logistic"], target="target", repeats=1)
+    >>> result.verdict.kind, list(result.scores.algorithm)
+    ('winner', ['logistic', 'majority'])
+    """
+    settings = {each.name: options.pop(each.name) for each in fields(Plan) if each.name in options}
+    names = {name for each in TASKS.values() for name in each.shared_parameters}
+    shared = {name: options.pop(name) for name in names & options.keys()}
+    tables, tests = ([_read(each, options) for each in _listed(given)] for given in (table, test))
+    labelled = (
+        methods.items() if isinstance(methods, Mapping) else [(None, each) for each in _listed(methods)]
+    )
+    meta = tables[0].profile.shape
+    chosen = task_for(task, meta, [method for _label, method in labelled], shared)
+    candidates = [_candidate(chosen, method, label) for label, method in labelled]
+    candidates = [
+        each.with_values({name: shared[name] for name in shared.keys() & each.entry.defaults} | each.params)
+        for each in (chosen.default_candidates(meta) if methods is None else candidates)
+    ]
+    plan = typed(Plan, {"task": chosen.name, **settings}).tested_on(tests)
+    metas = [(each.name, each.profile.shape) for each in tables]
+    candidates = prepared_for(chosen, plan, candidates, metas, len(tests))
+    cores = Cores(n_jobs, max(each.values.size for each in tables))
+    return ComparisonResult(chosen, plan, tables, tests, candidates, cores, progress=progress)
+
+
+def task_for(
+    name: str | None, meta: MetaFeatures, methods: Sequence[Any], parameters: Collection[str]
+) -> Task:
+    """The task named, else the one proposed for the table, unless the methods are all of another."""
+    if name is not None and name not in TASKS:
+        raise Refusal(UNKNOWN_TASK(name=name, names=list(TASKS)), "task")
+    proposed = TASKS[name] if name else proposed_task(meta, parameters)
+
+    def takes(task: Task, method: Any) -> bool:
+        if isinstance(method, str):
+            return method in {entry.key for entry in catalogue.entries(task.name)}
+        return estimator_type(method) == task.estimator_type
+
+    fitting = (task for task in (proposed, *TASKS.values()) if all(takes(task, each) for each in methods))
+    return proposed if name else next(fitting, proposed)
+
+
+def _listed(given: Any) -> list[Any]:
+    return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
+
+
+def _read(source: Source, options: Mapping[str, Any]) -> Table:
+    if not isinstance(source, Table):
+        return read_table(source, **options)
+    if options:
+        raise TypeError(f"The table is read already. Give {', '.join(options)} to read_table instead.")
+    return source
+
+
+def _candidate(task: Task, method: Any, label: str | None) -> Candidate:
+    if isinstance(method, str):
+        return Candidate(method, label=label)
+    if isinstance(method, Mapping):
+        steps = {
+            key: {"algorithm": method[key]}
+            for key in ("imputer", "selector")
+            if isinstance(method.get(key), str)
+        }
+        if unknown := method.keys() - {each.name for each in fields(Candidate)}:
+            raise TypeError(f"A candidate has no {', '.join(sorted(unknown))}.")
+        method = typed(Candidate, {**method, **steps})
+    if isinstance(method, Candidate):
+        return replace(method, label=label or method.label)
+    estimator = method() if isinstance(method, type) else method
+    if not hasattr(estimator, "fit") or estimator_type(estimator) not in (None, task.estimator_type):
+        raise TypeError(f"{estimator!r} is neither a catalogue key nor an estimator for {task.name}.")
+    return LocalCandidate.of(estimator, task.name, label)

@@ -1,1 +1,0 @@
-"""A table's rows as points on a plane."""

@@ -1,13 +1,15 @@
 """The reader's language, and the functions that speak it."""
 
 import io
+from collections.abc import Iterable
 from contextvars import ContextVar
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po
 from babel.support import Translations
+from pydantic import BaseModel
 
 from intan.messages import ENGLISH, Language, Message
 from intan.resources import resource
@@ -43,3 +45,20 @@ def ngettext(singular: str, plural: str, count: int, /, **params: Any) -> str:
 
 def _filled(text: str, params: dict[str, Any]) -> str:
     return reader.get().vformat(text, (), params) if params else text
+
+
+class MessageView(BaseModel):
+    code: str
+    text: str
+
+    @classmethod
+    def of(cls, message: Message) -> Self:
+        return cls(code=message.code, text=say(message))
+
+    @classmethod
+    def maybe(cls, message: Message | None) -> Self | None:
+        return None if message is None else cls.of(message)
+
+    @classmethod
+    def each(cls, messages: Iterable[Message]) -> list[Self]:
+        return [cls.of(message) for message in messages]

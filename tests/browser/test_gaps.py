@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 from sklearn.datasets import load_iris, load_wine
 
-from intan_app.views.demo import samples
+from intan_app.views.demo import jobs as demo
 from tests.support.browsing import compare_with_defaults, result_row
 
 
@@ -15,7 +15,7 @@ def downloaded(page):
 
 
 def test_gaps_are_filled_and_a_slipped_decimal_point_is_found(page, api, tmp_path):
-    samples.iris_with_missing_values(path := tmp_path / "iris.csv")
+    demo.iris_with_missing_values(path := tmp_path / "iris.csv")
     given, truth, tab = pd.read_csv(path), load_iris(as_frame=True).data, page.locator("#tab")
 
     page.goto(f"/datasets/{api.upload(path)['id']}")
@@ -24,7 +24,7 @@ def test_gaps_are_filled_and_a_slipped_decimal_point_is_found(page, api, tmp_pat
     expect(tab.locator(".scatterlayer .point")).to_have_count(5 * 4)
 
     tab.get_by_role("link", name="Suspect cells", exact=True).click()
-    expect(tab.locator("tbody tr").first).to_contain_text(str(samples.SLIPPED_ROW + 1))
+    expect(tab.locator("tbody tr").first).to_contain_text(str(demo.SLIPPED_ROW + 1))
 
     tab.get_by_role("link", name="Filled cells").click()
     expect(tab.locator("tbody tr")).to_have_count(int(given.isna().sum().sum()))
@@ -37,7 +37,7 @@ def test_gaps_are_filled_and_a_slipped_decimal_point_is_found(page, api, tmp_pat
 
 
 def test_rows_without_a_class_get_one_beside_a_labelled_only_baseline(page, api, tmp_path):
-    samples.wine_with_few_labels(path := tmp_path / "wine.csv")
+    demo.wine_with_few_labels(path := tmp_path / "wine.csv")
     wine, unlabelled, tab = load_wine(), pd.read_csv(path)["class"].isna(), page.locator("#tab")
     experiment = api.compare(api.upload(path), "fris_tdr", "label_spreading", repeats=2)
 

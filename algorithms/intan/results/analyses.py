@@ -10,8 +10,7 @@ from intan.catalogue.parameters import Choice as ChoiceParameter
 from intan.catalogue.parameters import Number, Parameter
 from intan.evaluation import titles
 from intan.evaluation.task import Task
-from intan.i18n import _, say
-from intan.message_view import MessageView
+from intan.i18n import MessageView, _, say
 from intan.messages import Refusal, phrase
 from intan.results.context import API_PREFIX, Context
 from intan.results.panels import Field, Note, Offer, Panel, Pending

@@ -7,8 +7,7 @@ from pydantic import BaseModel
 
 from intan.evaluation.plan import Plan, TaskName
 from intan.evaluation.results import Conclusion, Score, Summary, Verdict
-from intan.i18n import say
-from intan.message_view import MessageView
+from intan.i18n import MessageView, say
 from intan.results.snapshot import Comparison, Experiment, Run, Status
 
 

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 
 from intan.arrays import Floats
 from intan.catalogue import MetaFeatures
-from intan.message_view import MessageView
+from intan.i18n import MessageView
 from intan.messages import Message
 from intan.tables.dates import spell_date
 from intan.tables.numbers import spell_number

@@ -4,7 +4,7 @@ import pytest
 from intan import AnovaSelector, FRiSCommittee, FRiSStolp
 from intan.messages import Refusal
 from intan.methods.selection.randomness import non_randomness
-from intan.statistics.permutation import shuffled_classes
+from intan.statistics.resampled import shuffled_classes
 
 
 def test_a_real_signal_beats_every_shuffle():

@@ -8,8 +8,7 @@ from statsmodels.stats.inter_rater import fleiss_kappa
 from statsmodels.stats.multitest import multipletests
 
 from intan.statistics.corrected import estimate, holm
-from intan.statistics.optimism import scores_of_choosing
-from intan.statistics.stability import selection_stability
+from intan.statistics.resampled import scores_of_choosing, selection_stability
 
 seeds = st.integers(0, 10**6)
 

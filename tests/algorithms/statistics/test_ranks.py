@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from intan.statistics.permutation import permutation_p
 from intan.statistics.ranks import cliques, friedman_p, ranks_within_tables, tables_needed, wilcoxon
+from intan.statistics.resampled import permutation_p
 
 
 @pytest.mark.parametrize("seed", range(5))

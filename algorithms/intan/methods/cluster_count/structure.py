@@ -11,7 +11,7 @@ from intan.methods.cluster_count.quick import cut_silhouettes
 from intan.methods.cluster_count.report import NullEvidence
 from intan.methods.taxonomy.fris_tax import FRiSTax
 from intan.notices import collected_notices
-from intan.statistics.permutation import permutation_p
+from intan.statistics.resampled import permutation_p
 
 FEW_ROWS = 200  # Below this, the gap test misses even two clean rings.
 NULL_TABLES = 19  # The fewest with which p can reach 0.05.

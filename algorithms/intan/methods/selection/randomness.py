@@ -8,7 +8,7 @@ import numpy as np
 from intan.arrays import Floats, Ints
 from intan.messages import Refusal, phrase
 from intan.methods.explanations import can_be_tested
-from intan.statistics.permutation import permutation_p, shuffled_classes
+from intan.statistics.resampled import permutation_p, shuffled_classes
 
 NO_SEARCH_TO_TEST = phrase(
     "no_search_to_test", "This method does not choose one set of features, so there is no choice to test."

@@ -2,22 +2,29 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from intan.arrays import Ints
 from intan.data import UNLABELLED, Data
-from intan.evaluation.plan import Candidate, Plan
-from intan.evaluation.results import Score
+from intan.evaluation.pipeline import inputs, transformed
+from intan.evaluation.plan import Candidate, Plan, Step
+from intan.evaluation.results import Result, Score
 from intan.evaluation.splits import Splits
 from intan.messages import Refusal
+from intan.methods.explanations import can_be_tested
+from intan.methods.selection.randomness import NonRandomness, non_randomness
 from intan.notices import collected_notices
-from intan.statistics.permutation import shuffled_classes
+from intan.results.views import AnalysisInput
+from intan.statistics.resampled import shuffled_classes
+from intan.tasks.classification.budgets import sweep
 from intan.tasks.classification.comparison import with_interval
 from intan.tasks.classification.cross_validation import cross_validate
-from intan.tasks.classification.findings import LearningPoint
+from intan.tasks.classification.findings import LEARNING_SHARES, BudgetAnswer, LearningPoint
 from intan.tasks.classification.splits import split
 from intan.tasks.classification.task import CLASSIFICATION
+from intan.tasks.classification.training import train
 
 FEWEST_PER_CLASS = 2
 
@@ -79,3 +86,62 @@ def _part(data: Data, rows: Ints, share: float, seed: Sequence[int]) -> Ints:
         turns = np.unique(turn[labels == label])
         kept.append(turns[: max(FEWEST_PER_CLASS, round(share * len(turns)))])
     return rows[np.isin(turn, np.concatenate(kept)) | (labels == UNLABELLED)]
+
+
+def shuffled_scores(given: AnalysisInput) -> dict[str, Any]:
+    experiment = given.data, given.plan, given.splits
+    measure, methods = CLASSIFICATION.resampling(*experiment).measure, _methods(given)
+    means = [
+        mean for result in methods if (mean := result.outcome.summary.scores[measure.key].mean) is not None
+    ]
+    numbers = range(given.part, given.params["shuffles"], given.parts)
+    shuffled = []
+    for number in numbers:
+        shuffled.append(shuffled_score(*experiment, [result.candidate for result in methods], number))
+        given.progress(len(shuffled), len(numbers))
+    return {"observed": max(means, key=lambda mean: measure.sign * mean), "shuffled": shuffled}
+
+
+def learning_step(given: AnalysisInput) -> dict[str, Any]:
+    place, step = divmod(given.part, len(LEARNING_SHARES))
+    result = _methods(given)[place]
+    point = learning_point(given.data, given.plan, given.splits, result.candidate, LEARNING_SHARES[step])
+    return {"run_id": result.run_id, "point": point}
+
+
+def _methods(given: AnalysisInput) -> list[Result]:
+    """Best first."""
+    return [
+        result
+        for result in given.results
+        if not result.candidate.entry.is_baseline and not result.candidate.external
+    ]
+
+
+def shuffle_and_search(given: AnalysisInput) -> NonRandomness:
+    """The non-randomness test of the pipeline's first step that searches for features."""
+    design, candidate = (
+        CLASSIFICATION.resampling(given.data, given.plan, given.splits),
+        given.results[0].candidate,
+    )
+    data = design.data
+    whole = train(candidate, data, design.plan, design.final_rows)
+    steps, rows = whole.pipeline.steps, whole.rows[data.labels[whole.rows] != UNLABELLED]
+    position = next(position for position, (_, step) in enumerate(steps) if can_be_tested(step))
+    return non_randomness(
+        steps[position][1],
+        transformed(steps[:position], inputs(candidate, data, rows)),
+        data.labels[rows],
+        groups=None if data.groups is None else data.groups[rows],
+        shuffles=given.params["shuffles"],
+        seed=design.plan.seed,
+    )
+
+
+def sweep_budgets(given: AnalysisInput) -> BudgetAnswer:
+    params = dict(given.params)
+    algorithm, steps, up_to = (params.pop(name) for name in ("algorithm", "steps", "up_to"))
+    resampling = CLASSIFICATION.resampling(given.data, given.plan, given.splits)
+    return sweep(
+        resampling, Candidate(algorithm, selector=Step("budget", params)), steps, up_to, given.progress
+    )

@@ -15,7 +15,7 @@ from intan.notices import Progress, collected_notices, notify, unwatched
 from intan.tasks.classification.comparison import with_interval
 from intan.tasks.classification.cross_validation import cross_validate
 from intan.tasks.classification.findings import BudgetAnswer, BudgetStep
-from intan.tasks.classification.measures import MEASURES
+from intan.tasks.classification.task import MEASURES
 
 BUDGETS_LEFT_OUT = phrase("budget_left_out", "Some budgets were left out: {budgets}. {cause}")
 

@@ -8,11 +8,11 @@ from intan.arrays import Floats
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Measure, Result, Score
 from intan.statistics.corrected import SIGNIFICANT, SURE, Estimate, estimate, holm
-from intan.statistics.optimism import scores_of_choosing
+from intan.statistics.resampled import scores_of_choosing
 from intan.tasks.classification.cross_validation import out_of_fold
 from intan.tasks.classification.findings import Judgement, Optimism, Pair
-from intan.tasks.classification.measures import MEASURES
 from intan.tasks.classification.scoring import FROM_SCORES
+from intan.tasks.classification.task import MEASURES
 
 ENOUGH_SPLITS = 25  # The default plan's. More add little power.
 MOST_IN_TABLE = 20

@@ -7,7 +7,7 @@ import numpy as np
 from intan.arrays import Floats
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result
-from intan.statistics.stability import selection_stability
+from intan.statistics.resampled import selection_stability
 from intan.tasks.classification.cross_validation import out_of_fold
 from intan.tasks.classification.findings import (
     Calibration,

@@ -29,9 +29,9 @@ from intan.methods.explanations import Explanation
 from intan.notices import collected_notices
 from intan.tasks.classification.comparison import with_interval
 from intan.tasks.classification.cross_validation import OutOfFold
-from intan.tasks.classification.measures import MEASURES, OF_ONE_CLASS
 from intan.tasks.classification.model import reliability_from
 from intan.tasks.classification.scoring import FROM_SCORES
+from intan.tasks.classification.task import MEASURES, OF_ONE_CLASS
 from intan.tasks.classification.training import train
 
 SAME_ON_ANY_TABLE = ("balanced_accuracy", "mcc", "roc_auc")  # For one answer to all, so there is no doubt.

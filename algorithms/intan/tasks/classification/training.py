@@ -20,9 +20,9 @@ from intan.evaluation.pipeline import (
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Plan
 from intan.messages import Refusal, phrase
 from intan.notices import collected_notices, notify
-from intan.tasks.classification.measures import DEFAULT_MEASURE, MEASURES, OF_ONE_CLASS
 from intan.tasks.classification.scoring import FROM_SCORES, Predictions
 from intan.tasks.classification.splits import positive_class, stratified_folds
+from intan.tasks.classification.task import DEFAULT_MEASURE, MEASURES, OF_ONE_CLASS
 
 INNER_FOLDS = 3
 

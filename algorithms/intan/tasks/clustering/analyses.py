@@ -6,7 +6,7 @@ from intan.methods.maps import MapKind
 from intan.results.views import AnalysisInput
 from intan.tasks.clustering.findings import MOST_SHOWN, Partitions
 from intan.tasks.clustering.fitting import how_many_groups
-from intan.tasks.clustering.side_by_side import side_by_side
+from intan.tasks.clustering.matching import side_by_side
 from intan.tasks.clustering.verdict import ranked
 
 

@@ -27,14 +27,17 @@ from intan.notices import Progress, collected_notices, unwatched
 from intan.own_algorithms.description import NOT_REFITTED
 from intan.statistics.agreement import cluster_count, draw_subsamples, pairwise_agreements
 from intan.tasks.clustering import verdict
-from intan.tasks.clustering.confidence import confidence
 from intan.tasks.clustering.findings import MOST_SHOWN, SAMPLE_SIZE, Profiles
 from intan.tasks.clustering.fitting import COUNT, Clusterer, Prepared, as_clustered, prepare
-from intan.tasks.clustering.matching import agreement_between
+from intan.tasks.clustering.matching import agreement_between, labels_of, side_by_side
 from intan.tasks.clustering.profiles import profile
-from intan.tasks.clustering.scores import NEEDS_TWO_CLUSTERS, external_scores, internal_scores
-from intan.tasks.clustering.side_by_side import labels_of, side_by_side
-from intan.tasks.clustering.stability import stability_scores
+from intan.tasks.clustering.scores import (
+    NEEDS_TWO_CLUSTERS,
+    confidence,
+    external_scores,
+    internal_scores,
+    stability_scores,
+)
 
 SUBSAMPLES = 5  # Ten pairs.
 

@@ -12,7 +12,7 @@ from intan.evaluation.plan import Plan
 from intan.evaluation.splits import Splits
 from intan.messages import Refusal, counted, phrase
 from intan.methods.imputation.base import sampled_rows
-from intan.tasks.imputation.findings import ROUNDS
+from intan.tasks.imputation.task import ROUNDS
 
 FEWEST_KNOWN = 5
 MOST_ROWS, MOST_COLUMNS, MOST_CELLS = 3000, 200, 30_000

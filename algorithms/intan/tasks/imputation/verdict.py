@@ -1,17 +1,20 @@
-"""The answer in a few sentences."""
+"""How far the restored cells are from the truth, and what follows from that."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import compress
+from typing import Self
 
 import numpy as np
 
-from intan.arrays import Mask
-from intan.evaluation.results import Measure, Verdict
+from intan.arrays import Floats, Mask
+from intan.evaluation.results import Measure, Score, Verdict
 from intan.messages import Message, phrase
-from intan.statistics.corrected import SIGNIFICANT, SURE, holm
-from intan.tasks.imputation.scores import Error
+from intan.statistics.corrected import NO_SPREAD, SIGNIFICANT, SURE, Estimate, holm
+from intan.tasks.imputation.hiding import Hidden
 from intan.tasks.imputation.task import ONLY_THE_MEDIAN
 
+POWERS = {"rmse": 2, "mae": 1}
 NO_SIGNAL = phrase(
     "gaps_no_signal",
     "No method restores hidden cells clearly better than one typical value for each column, whose {measure} "
@@ -26,6 +29,44 @@ LEADER_UNSURE = phrase("gaps_leader_unsure", "That gain may be luck, while the g
 CANNOT_TELL = phrase("gaps_cannot_tell", "These data cannot tell it apart from {others:or}.")
 EQUIVALENT = phrase("gaps_equivalent", "It differs from {others} by less than {negligible}.")
 BEATS_ALL = phrase("gaps_beats_all", "It is clearly better than every other method.")
+
+
+@dataclass(frozen=True)
+class Error:
+    """A score, and how far each row pulls it, which gives its variance by the delta method."""
+
+    value: float
+    pulls: Floats
+
+    @classmethod
+    def of(cls, hidden: Hidden, restored: Floats, measure: str) -> Self:
+        power = POWERS[measure]
+        losses = hidden.misses(restored) ** power
+        mean, rows = losses.mean(), np.unique(hidden.rows, return_inverse=True)[1]
+        slope = max(mean, NO_SPREAD) ** (1 / power - 1) / power
+        return cls(float(mean ** (1 / power)), slope * np.bincount(rows, losses - mean) / len(losses))
+
+    def __sub__(self, other: Self) -> Self:
+        return type(self)(self.value - other.value, self.pulls - other.pulls)
+
+    @property
+    def estimate(self) -> Estimate:
+        count = len(self.pulls)
+        error = max(np.sqrt((self.pulls**2).sum() * count / (count - 1)), NO_SPREAD)
+        return Estimate(np.array(self.value), np.array(error), count - 1)
+
+    def score(self, least: float = -np.inf) -> Score:
+        margin = float(self.estimate.margin)
+        return Score(self.value, max(self.value - margin, least), self.value + margin)
+
+
+def of_typical_values(hidden: Hidden, measure: str) -> Error:
+    """What can be had without looking at the row: the column's mean for squared misses, else its median."""
+    typical, restored = np.nanmean if POWERS[measure] == 2 else np.nanmedian, np.empty(len(hidden.rows))
+    for cells, table in hidden.rounds():
+        columns, at = np.unique(hidden.features[cells], return_inverse=True)
+        restored[cells] = typical(table[:, columns], axis=0)[at]
+    return Error.of(hidden, restored, measure)
 
 
 def verdict(

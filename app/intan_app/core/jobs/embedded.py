@@ -24,10 +24,6 @@ class EmbeddedWorker:
         self._start()
         threading.Thread(target=self._keep_alive, name="embedded-worker", daemon=True).start()
 
-    @property
-    def exit_status(self) -> int | None:
-        return self._process.returncode
-
     def wake(self) -> None:
         with suppress(OSError):  # It is restarting or has plenty to read; either way it will look.
             os.write(self._pipe, b".")

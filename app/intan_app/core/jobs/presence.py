@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from intan_app.core.jobs.models import Sandbox, Worker
 from intan_app.core.settings import settings
-from intan_app.core.store.expressions import database_clock
+from intan_app.core.store.base import database_clock
 
 FORGET_AFTER_SECONDS = 24 * 3600
 

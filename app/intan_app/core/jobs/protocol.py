@@ -13,7 +13,7 @@ from intan_app.core.feature import installed
 from intan_app.core.jobs.models import Job
 from intan_app.core.jobs.service import lock_project
 from intan_app.core.settings import settings
-from intan_app.core.store.expressions import database_clock
+from intan_app.core.store.base import database_clock
 
 log = logging.getLogger(__name__)
 

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session
 
 from intan_app.core.jobs import wakeup
 from intan_app.core.jobs.models import UNFINISHED, Job
-from intan_app.core.store.expressions import database_clock
+from intan_app.core.store.base import database_clock
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The declarative base and the column types that both databases share."""
 
+import glob
 import json
 from datetime import UTC, datetime
 from typing import Annotated, Any
@@ -10,15 +11,20 @@ from sqlalchemy import (
     Dialect,
     Double,
     MetaData,
+    SQLColumnExpression,
     Text,
     TypeDecorator,
     and_,
     exists,
+    func,
     select,
 )
+from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.sql.functions import FunctionElement
 
 from intan.plain import adapter, plain, typed
+from intan_app.core.store.connection import store
 
 
 def now() -> datetime:
@@ -98,3 +104,27 @@ class Record(Base):
             key.parent for key in keys if key.column.table is cls.__table__ and key.ondelete != "CASCADE"
         )
         return and_(*(~exists().where(column == cls.id) for column in needing))
+
+
+def holds(column: SQLColumnExpression[str], text: str) -> ColumnElement[bool]:
+    """Whether the text occurs in the column, by each database's quickest test."""
+    if store().is_sqlite:
+        return column.bool_op("GLOB")(f"*{glob.escape(text)}*")
+    return func.strpos(column, text) > 0
+
+
+class database_clock(FunctionElement[float]):
+    """Seconds since 1970 by the database, the one clock that all workers share."""
+
+    type = Double()
+    inherit_cache = True
+
+
+@compiles(database_clock, "sqlite")
+def _sqlite_clock(*_args: Any, **_options: Any) -> str:
+    return "((julianday('now') - 2440587.5) * 86400.0)"
+
+
+@compiles(database_clock, "postgresql")
+def _postgres_clock(*_args: Any, **_options: Any) -> str:
+    return "CAST(extract(epoch FROM clock_timestamp()) AS double precision)"

@@ -6,7 +6,7 @@ from fastapi.responses import FileResponse, Response
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
-from intan.message_view import MessageView
+from intan.i18n import MessageView
 from intan.messages import phrase
 from intan_app.core.blobs.service import store_upload
 from intan_app.core.downloads.service import BuiltFile

@@ -1,16 +1,41 @@
+from typing import Self
+
 from fastapi import APIRouter
+from pydantic import BaseModel
 
 from intan.evaluation.plan import TaskName
 from intan.evaluation.task import Advice
+from intan.i18n import _, say
 from intan.tasks import TASKS, proposed_task
 from intan_app.core.web.dependencies import Db
 from intan_app.team.accounts.identity import CurrentUser
-from intan_app.views.compare.schemas import AdviceView, AdvisedMethod
 from intan_app.work.datasets.api import ViewableDataset
 from intan_app.work.datasets.service import profile_of
-from intan_app.work.own_algorithms import access as uploads
+from intan_app.work.methods.schemas import MethodView
+from intan_app.work.own_algorithms import access as own_algorithms
 
 router = APIRouter(tags=["Experiments"])
+
+
+class AdvisedMethod(BaseModel):
+    method: MethodView
+    recommended: bool
+    reason: str | None
+    objection: str | None
+
+    @classmethod
+    def of(cls, advice: Advice) -> Self:
+        return cls(
+            method=MethodView.of(advice.entry),
+            recommended=advice.reason is not None,
+            reason=_(advice.reason) if advice.reason else None,
+            objection=say(advice.objection) if advice.objection else None,
+        )
+
+
+class AdviceView(BaseModel):
+    task: TaskName
+    methods: list[AdvisedMethod]
 
 
 @router.get("/datasets/{id}/advice")
@@ -20,8 +45,8 @@ def get_advice(
     """The task proposed for the table, and which methods suit it, and why."""
     shape = profile_of(dataset).shape
     task = task or proposed_task(shape).name
-    barred = uploads.obstacle(db, user.id)
-    own = [Advice(entry, None, barred) for entry in uploads.entries(db, dataset.project_id, task)]
+    barred = own_algorithms.obstacle(db, user.id)
+    own = [Advice(entry, None, barred) for entry in own_algorithms.entries(db, dataset.project_id, task)]
     return AdviceView(
         task=task, methods=[AdvisedMethod.of(advice) for advice in (*TASKS[task].advise(shape), *own)]
     )

@@ -23,7 +23,7 @@ from intan_app.work.experiments.api import EditableExperiment
 from intan_app.work.experiments.models import Experiment
 from intan_app.work.experiments.snapshots import repeating
 from intan_app.work.methods.schemas import MethodView
-from intan_app.work.own_algorithms import access as uploads
+from intan_app.work.own_algorithms import access as own_algorithms
 
 router = APIRouter()
 
@@ -42,7 +42,7 @@ def repeat_with_changes(
     start = repeating(experiment).model_dump(exclude_defaults=True) | {"name": experiment.name}
     dataset, task = experiment.comparisons[0].dataset, experiment.task
     used = {each.key: each.title for candidate in experiment.candidates for each in candidate.own_algorithms}
-    offered = {each.key for each in uploads.algorithms(db, dataset.project_id)}
+    offered = {each.key for each in own_algorithms.algorithms(db, dataset.project_id)}
     left_out = [title for key, title in used.items() if key not in offered]
     return _form(request, db, user, dataset, task, start=start, left_out=left_out)
 
@@ -78,7 +78,7 @@ def _form(
         tasks=TASKS.values(),
         task=TASKS[advice.task],
         plan_fields=[field_of(parameter) for parameter in PLAN_PARAMETERS],
-        newest_uploads=uploads.newest_keys(db, dataset.project_id),
+        newest_uploads=own_algorithms.newest_keys(db, dataset.project_id),
         steps={
             "imputer": _methods(db, dataset, "imputation"),
             "selector": _methods(db, dataset, "selection"),
@@ -87,5 +87,5 @@ def _form(
 
 
 def _methods(db: Db, dataset: Dataset, role: Role) -> Sequence[MethodView]:
-    own = uploads.entries(db, dataset.project_id, role)
+    own = own_algorithms.entries(db, dataset.project_id, role)
     return [MethodView.of(entry) for entry in (*catalogue.entries(role), *own)]

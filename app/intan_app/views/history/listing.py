@@ -11,8 +11,7 @@ from sqlalchemy.orm import Session
 
 from intan import catalogue
 from intan.evaluation.results import Verdict
-from intan.i18n import reader, say
-from intan.message_view import MessageView
+from intan.i18n import MessageView, reader, say
 from intan.plain import typed
 from intan.results.schemas import VerdictView
 from intan_app.team.accounts.models import User

@@ -8,7 +8,7 @@ from sqlalchemy.orm import Session, aliased
 
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Job
-from intan_app.core.store.expressions import holds
+from intan_app.core.store.base import holds
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.service import project_ids, role_of
 from intan_app.views.history.cards import few_holders, folded, methods_named

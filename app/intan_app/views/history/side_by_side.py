@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from intan.evaluation.sweeps import canonical
-from intan.message_view import MessageView
+from intan.i18n import MessageView
 from intan.messages import Refusal, phrase
 from intan.results.schemas import ExperimentBrief, ResultView, ScoreView, VerdictView
 from intan.tasks import TASKS

@@ -6,9 +6,8 @@ from sqlalchemy.orm import Session
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs import presence
 from intan_app.core.jobs.models import UNFINISHED, Job, Worker
-from intan_app.core.store.base import now
+from intan_app.core.store.base import database_clock, now
 from intan_app.core.store.connection import store
-from intan_app.core.store.expressions import database_clock
 from intan_app.core.web.dependencies import Db
 from intan_app.team.accounts.identity import Admin, CurrentUser
 from intan_app.team.accounts.models import User

@@ -1,7 +1,7 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from intan.message_view import MessageView
+from intan.i18n import MessageView
 from intan.methods.arabic.results import NO_SHAPING, Reader
 from intan_app.core.web.dependencies import Db
 from intan_app.core.web.schemas import Paging

@@ -4,7 +4,7 @@ from typing import Annotated
 from fastapi import UploadFile
 from pydantic import BaseModel, Field, StringConstraints
 
-from intan.message_view import MessageView
+from intan.i18n import MessageView
 from intan.methods.arabic.results import Line, Reader, character_error
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import NO_NUL, Name, Prose

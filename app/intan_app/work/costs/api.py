@@ -3,7 +3,7 @@ from typing import Annotated
 from fastapi import APIRouter, UploadFile
 from pydantic import BaseModel
 
-from intan.message_view import MessageView
+from intan.i18n import MessageView
 from intan_app.core.blobs.service import store_upload
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended

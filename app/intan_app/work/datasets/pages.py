@@ -3,7 +3,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from intan.message_view import MessageView
+from intan.i18n import MessageView
 from intan.results.panels import colour
 from intan.tables.export import fits_excel
 from intan_app.core.web.dependencies import Db

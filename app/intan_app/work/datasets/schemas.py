@@ -4,7 +4,7 @@ from typing import Self
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
-from intan.message_view import MessageView
+from intan.i18n import MessageView
 from intan.tables.schema import TableView, describe
 from intan.tables.table import stored_columns
 from intan_app.core.jobs.models import Status

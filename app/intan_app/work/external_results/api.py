@@ -4,8 +4,7 @@ from intan_app.core.web.dependencies import Db, Wait
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.work.experiments.api import EditableExperiment
 from intan_app.work.external_results import service
-from intan_app.work.own_algorithms.api import GivenName, get_algorithm
-from intan_app.work.own_algorithms.schemas import OwnAlgorithmView
+from intan_app.work.own_algorithms.api import GivenName, OwnAlgorithmView, get_algorithm
 
 router = APIRouter(tags=["Own algorithms"])
 

@@ -5,8 +5,7 @@ from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
 from intan.evaluation.results import library_versions
-from intan.i18n import say
-from intan.message_view import MessageView
+from intan.i18n import MessageView, say
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.schemas import Body
 from intan_app.work.datasets.service import profile_of

@@ -1,21 +1,26 @@
+from datetime import datetime
 from functools import partial
 from pathlib import PurePath
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from fastapi import APIRouter, Form, UploadFile
 from fastapi.responses import FileResponse, Response
+from pydantic import Field
 
+from intan.i18n import MessageView, say
+from intan.own_algorithms.description import SourceKind
 from intan.resources import resource
 from intan_app.core.blobs import cache
+from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Name, Wait, wait_until_ended
 from intan_app.core.web.downloads import download
-from intan_app.core.web.schemas import Listing, Paging
+from intan_app.core.web.schemas import Listing, Paging, RowView
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
 from intan_app.team.projects.service import visible
+from intan_app.work.methods.schemas import MethodView
 from intan_app.work.own_algorithms import manifest, service
 from intan_app.work.own_algorithms.models import OwnAlgorithm
-from intan_app.work.own_algorithms.schemas import OwnAlgorithmView
 
 router = APIRouter(tags=["Own algorithms"])
 
@@ -24,6 +29,35 @@ GivenName = Annotated[
     Name | None, Form(description="By default, the file's. A known name makes a new version.")
 ]
 Example = Literal["centroid.py", "clusterer.py", "selector.py", "centroid-python.zip", "centroid-perl.zip"]
+
+
+class OwnAlgorithmView(RowView):
+    id: int
+    project_id: int
+    key: str = Field(description="What to give as a candidate's `algorithm` or `selector`.")
+    name: str
+    version: int
+    label: str
+    kind: SourceKind
+    filename: str
+    sha256: str | None
+    author: str | None
+    created_at: datetime
+    experiment_id: int | None = Field(description="For results, the experiment that they were uploaded to.")
+    status: Status = Field(description="Of its check.")
+    error: MessageView | None
+    printed: str = Field(description="The end of what it printed during the check, with any traceback.")
+    method: MethodView | None
+
+    @classmethod
+    def of(cls, algorithm: OwnAlgorithm, /, **_more: object) -> Self:
+        return super().of(
+            algorithm,
+            label=say(algorithm.title),
+            sha256=algorithm.source.sha256,
+            error=MessageView.maybe(algorithm.job.error),
+            method=MethodView.of(algorithm.description.entry) if algorithm.description else None,
+        )
 
 
 @router.post("/projects/{id}/uploads", status_code=201)

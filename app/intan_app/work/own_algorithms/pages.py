@@ -10,7 +10,7 @@ from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import ViewableProject
 from intan_app.work.datasets.api import list_datasets
 from intan_app.work.own_algorithms import access, api, service
-from intan_app.work.own_algorithms.schemas import OwnAlgorithmView
+from intan_app.work.own_algorithms.api import OwnAlgorithmView
 
 router = APIRouter()
 

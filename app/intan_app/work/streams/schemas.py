@@ -4,7 +4,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
-from intan.message_view import MessageView
+from intan.i18n import MessageView
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Name
 from intan_app.core.web.schemas import Body, RowView

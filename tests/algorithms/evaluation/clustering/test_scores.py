@@ -4,10 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from intan.data import Data
-from intan.tasks.clustering.confidence import neighbour_confidence
 from intan.tasks.clustering.matching import agreement_between, matched_colours
 from intan.tasks.clustering.profiles import profile
-from intan.tasks.clustering.scores import external_scores, internal_scores
+from intan.tasks.clustering.scores import external_scores, internal_scores, neighbour_confidence
 
 CLASSES = np.repeat([0, 1, 2], [10, 8, 6])
 CLUSTERS = np.repeat([2, -1, 0, 1, -1, 1], [9, 1, 6, 1, 1, 6])

@@ -11,8 +11,7 @@ from intan.evaluation.plan import Candidate, Plan, Step
 from intan.evaluation.results import Result
 from intan.messages import Refusal
 from intan.tasks.imputation import hiding
-from intan.tasks.imputation.findings import Cells
-from intan.tasks.imputation.task import IMPUTATION
+from intan.tasks.imputation.task import IMPUTATION, Cells
 
 PLAN = Plan("imputation")
 

@@ -17,7 +17,7 @@ from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row, c
 from intan.results.snapshot import Analysis
 from intan.results.views import AnalysisKind
 from intan.tasks.classification.findings import BudgetAnswer, BudgetStep
-from intan.tasks.classification.measures import MEASURES
+from intan.tasks.classification.task import MEASURES
 
 MOST_NAMED = 40
 SECONDS_PER_SOLVE = 1.0  # The analysis solves some five hundred problems.
@@ -226,7 +226,7 @@ KIND = AnalysisKind(
         "Give what each measurement costs, and see what every budget buys and how well it classifies."
     ),
     button=N_("Find what to buy"),
-    compute="intan.tasks.classification.refitting:sweep_budgets",
+    compute="intan.tasks.classification.analyses:sweep_budgets",
     show=budget_panels,
     parameters=_parameters,
     shown=3,

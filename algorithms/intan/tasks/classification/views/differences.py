@@ -8,7 +8,7 @@ from intan.results import drawing
 from intan.results.context import Context
 from intan.results.panels import Cell, Chart, Grid, Heading, Panel
 from intan.tasks.classification.findings import Judgement, Pair
-from intan.tasks.classification.measures import MEASURES
+from intan.tasks.classification.task import MEASURES
 from intan.tasks.classification.views import common
 
 JUDGEMENTS: dict[Judgement, str] = {

@@ -1,11 +1,11 @@
-"""How much of a score is luck: the leader's optimism, and tests on shuffled classes."""
+"""The tabs that ask how much is luck, and whether more rows would help."""
 
 from collections.abc import Mapping
 from math import ceil
 from typing import Any
 
 from intan.catalogue.parameters import Integer
-from intan.i18n import _
+from intan.i18n import _, say
 from intan.messages import N_
 from intan.methods.explanations import ChosenFeatures
 from intan.methods.selection.randomness import NonRandomness
@@ -13,10 +13,11 @@ from intan.plain import typed
 from intan.results import drawing
 from intan.results.analyses import analysis_panels
 from intan.results.context import Context
-from intan.results.panels import NEUTRAL, Chart, Grid, Heading, Note, Panel
+from intan.results.panels import MARKERS, NEUTRAL, Chart, Grid, Heading, Note, Panel
 from intan.results.snapshot import Analysis, Run
 from intan.results.views import AnalysisKind
-from intan.statistics.permutation import permutation_p
+from intan.statistics.resampled import permutation_p
+from intan.tasks.classification.findings import LEARNING_SHARES, LearningPoint
 from intan.tasks.classification.views import common
 
 
@@ -113,7 +114,7 @@ PERMUTATION = AnalysisKind(
     ),
     button=N_("Shuffle the classes"),
     applies=common.can_refit,
-    compute="intan.tasks.classification.refitting:shuffled_scores",
+    compute="intan.tasks.classification.analyses:shuffled_scores",
     show=_show_permutation,
     parameters=lambda context: (SHUFFLES,),
     parts=_parts,
@@ -186,7 +187,75 @@ NON_RANDOMNESS = AnalysisKind(
     ),
     button=N_("Test against chance"),
     applies=_has_search,
-    compute="intan.tasks.classification.refitting:shuffle_and_search",
+    compute="intan.tasks.classification.analyses:shuffle_and_search",
     show=_show_search,
     parameters=lambda context: (SEARCHES,),
+)
+
+
+def parameters(context: Context) -> list[Integer]:
+    methods = min(len(common.refittable(context)), drawing.MOST_LINES)
+    leaders = Integer(
+        name="methods",
+        title=N_("Methods"),
+        help=N_("How many of the leading methods to draw."),
+        default=min(methods, 3),
+        low=1,
+        high=methods,
+    )
+    return [leaders]
+
+
+def show(context: Context, analysis: Analysis) -> list[Panel]:
+    curves: dict[int, list[LearningPoint]] = {}
+    for part in analysis.results:
+        curves.setdefault(part["run_id"], []).append(typed(LearningPoint, part["point"]))
+    traces = [
+        {
+            "x": [round(point.rows) for point in points],
+            "y": [point.score.mean for point in points],
+            "error_y": drawing.error_bars([point.score for point in points], context.colour(run_id)),
+            "name": drawing.shortened(context.label(run_id)),
+            "mode": "lines+markers",
+            "line": {"color": context.colour(run_id), "width": 2},
+            "marker": {"size": 8, "symbol": MARKERS[place]},
+            "hovertemplate": "%{x}: %{y:.3f}<extra>%{fullData.name}</extra>",
+        }
+        for place, (run_id, points) in enumerate(curves.items())
+    ]
+    chart = Chart(
+        title=_("Learning curve"),
+        caption=_("A curve that still rises at its right end promises a better score from more objects."),
+        data=traces,
+        layout={
+            "xaxis": drawing.axis(_("Training rows"), rangemode="tozero"),
+            "yaxis": drawing.axis(_(context.measure.title)),
+            "showlegend": True,
+            **drawing.chance_line(context),
+        },
+        height=400,
+    )
+    undefined = {
+        run_id: _(
+            "{method} has no score on few rows. {cause}", method=context.label(run_id), cause=say(cause)
+        )
+        for run_id, points in curves.items()
+        for point in points
+        if (cause := point.score.undefined)
+    }
+    return [chart, *(Note(text=text) for text in undefined.values())]
+
+
+KIND = AnalysisKind(
+    key="learning_curve",
+    title=N_("Would more objects help?"),
+    description=N_(
+        "Trains the leading methods on parts of each training fold, and tests them on the same rows."
+    ),
+    button=N_("Draw the learning curve"),
+    applies=common.can_refit,
+    compute="intan.tasks.classification.analyses:learning_step",
+    show=show,
+    parameters=parameters,
+    parts=lambda context, params: params["methods"] * len(LEARNING_SHARES),
 )

@@ -10,7 +10,7 @@ from intan.results import drawing
 from intan.results.context import Context
 from intan.results.panels import HATCHED, PALETTE, Chart, Grid, Heading, Note, Panel, colour
 from intan.results.run_context import RunContext
-from intan.results.runs.objects import Series, histogram, page_of
+from intan.results.runs.prototypes import Series, histogram, page_of
 from intan.tables import held_out
 from intan.tasks.classification.findings import Confusion
 from intan.tasks.classification.views import common

@@ -4,7 +4,7 @@ from intan.i18n import _, ngettext
 from intan.results.exports import download_links
 from intan.results.panels import Cell, Grid, Heading, Note, Panel
 from intan.tables.export import fits_excel
-from intan.tasks.imputation.findings import SUSPECT_FROM
+from intan.tasks.imputation.task import SUSPECT_FROM
 from intan.tasks.imputation.views.exports import filled_width, suspect_headings
 from intan.tasks.imputation.views.filling import Filling, Guess
 

@@ -11,7 +11,7 @@ from intan.results.snapshot import Run
 from intan.results.views import Export, Sheet
 from intan.tables.export import Marked, table_rows
 from intan.tables.schema import Column
-from intan.tasks.imputation.findings import ROUNDS, Hiding
+from intan.tasks.imputation.task import ROUNDS, Hiding
 from intan.tasks.imputation.views.filling import Filling
 
 NOTHING_FILLED = phrase(

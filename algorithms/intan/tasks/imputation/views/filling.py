@@ -10,7 +10,7 @@ from intan.evaluation.results import Arrays
 from intan.results.context import Context
 from intan.results.snapshot import Run
 from intan.tables.schema import Column
-from intan.tasks.imputation.findings import Cells
+from intan.tasks.imputation.task import Cells
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ from intan.tables.table import Table
 if TYPE_CHECKING:
     from pandas import DataFrame
 
+ZIP_OR_TABLE = (".zip", ".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".gz")
+
 NO_FEATURE_MATCHES = phrase(
     "table_no_feature_matches",
     "The new rows have none of the model's columns, which are {names:q}. Columns are matched by name.",
@@ -139,9 +141,6 @@ def _recoded(grid: Grid, at: int, column: Column, feature: Column) -> Floats:
     if unseen:
         grid.notices.append(VALUES_UNSEEN(name=feature.name, values=unseen[:MOST_NAMES_KEPT]))
     return np.array([*codes, np.nan])[np.nan_to_num(grid.cells[:, at], nan=-1).astype(np.intp)]
-
-
-ZIP_OR_TABLE = (".zip", ".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".gz")
 
 
 def _open_media(path: Path, filename: str, training: TableProfile, limits: Limits) -> tuple[Grid, str]:

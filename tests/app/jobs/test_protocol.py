@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from sqlalchemy import select, update
 
+from intan_app.core.feature import installed
 from intan_app.core.jobs import presence, protocol
 from intan_app.core.jobs import service as jobs
 from intan_app.core.jobs.assignment import Assignment, Superseded
@@ -16,6 +17,11 @@ SLOW = jobs.JobKind("test.slow", "")
 QUICK = jobs.JobKind("test.quick", "", quick=True)
 FAULTY = jobs.JobKind("test.faulty", "", ended=lambda db, job: 1 / 0)
 ANN, BOB, PROJECT = 1, 2, 1
+
+
+@pytest.fixture(autouse=True)
+def faulty_kind(monkeypatch):
+    monkeypatch.setitem(installed.job_kinds, FAULTY.name, FAULTY)
 
 
 class Queue:

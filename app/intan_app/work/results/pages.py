@@ -49,5 +49,6 @@ def run(request: Request, stored: ViewableRun, context: api.RunInView, db: Db, t
         colour=run_colour(context.run),
         measures=leading_measures(task, table.measure, [view]),
         facts=facts_of(task, [view]),
+        no_model=task.no_model(stored.candidate),
         tab=api.get_run_tab(context, tab if tab in keys else keys[0]) if keys else None,
     )

@@ -15,10 +15,12 @@ from intan.evaluation.results import library_versions
 from intan.tasks import TASKS
 from intan_app import features
 from intan_app.core.feature import installed
+from intan_app.core.settings import settings
 from intan_app.core.store.base import warm_up_models
 
 import_module("intan_worker.child")
 import_module("intan.own_algorithms.estimators")
+settings()
 features.load()
 warm_up_models()
 for kind in installed.job_kinds.values():

@@ -39,14 +39,11 @@ for code, names in json.load(sys.stdin).items():
 """
 
 
-@pytest.fixture(
-    scope="module",
-    params=[
-        "store",
-        pytest.param("backup in sqlite", marks=pytest.mark.slow),
-        pytest.param("backup in postgresql", marks=pytest.mark.slow),
-    ],
-)
+def slow(*values):
+    return [pytest.param(value, marks=pytest.mark.slow) for value in values]
+
+
+@pytest.fixture(scope="module", params=slow("store", "backup in sqlite", "backup in postgresql"))
 def old(request, tmp_path_factory):
     """The author's client, on a server that has taken over the old data."""
     database = request.getfixturevalue("postgres").new_database() if "postgresql" in request.param else None
@@ -95,8 +92,20 @@ def test_a_saved_model_downloads_as_a_file_that_loads_today(old):
 
     file = old.get(f"/models/{model['id']}/file").content
 
-    fitted = skops.io.loads(file, trusted=skops.io.get_untrusted_types(data=file))
-    assert list(fitted.predict(pd.DataFrame(model["rows"]))) == [row["class"] for row in model["predictions"]]
+    fitted = skops.io.loads(file, trusted=(types := skops.io.get_untrusted_types(data=file)))
+    assert str(types) in ok(old.get(f"/models/{model['id']}"))["python"]
+    predicted = fitted.predict(pd.DataFrame(model["rows"]))
+    assert list(predicted["class"]) == [row["class"] for row in model["predictions"]]
+
+
+def test_a_saved_models_page_comes_to_show_the_lines_that_load_it_today(old):
+    path = f"/models/{FACTS['models'][2]['id']}"
+
+    page = old.get(f"{old.site_url}/runs/{ok(old.get(path))['run_id']}/model")
+
+    assert page.status_code == 200
+    assert "'algorithms." not in page.text.replace("&#39;", "'")
+    assert "'intan." in ok(old.get(f"{path}?wait=300"))["python"]
 
 
 @pytest.mark.parametrize("model", FACTS["models"], ids=lambda model: f"{model['experiment']}-{model['id']}")
@@ -122,7 +131,6 @@ def test_a_stream_goes_on_from_where_it_was(old):
         assert step[name] == pytest.approx(stream["step"][name])
 
 
-@pytest.mark.slow
 def test_every_page_tab_export_and_report_still_opens(old):
     paths = [path for each in (FACTS, *EXPERIMENTS.values()) for path in each["pages"] + each["downloads"]]
 
@@ -131,7 +139,6 @@ def test_every_page_tab_export_and_report_still_opens(old):
     assert {path: status for path, status in statuses.items() if status != 200} == {}
 
 
-@pytest.mark.slow
 def test_splits_are_exported_to_the_byte(old):
     recorded = {each["id"]: each["splits_sha256"] for each in EXPERIMENTS.values() if "splits_sha256" in each}
 
@@ -148,7 +155,7 @@ def imported(api, name):
 
 
 @pytest.mark.parametrize(
-    "name", ["groups", "test_table", "leave_one_out", "many_tables", "clustering", "imputation"]
+    "name", ["groups", "test_table", *slow("leave_one_out", "many_tables", "clustering", "imputation")]
 )
 def test_a_bundle_opens_with_its_own_results_and_takes_a_new_method(either_api, name):
     api, recorded = either_api, EXPERIMENTS[name]

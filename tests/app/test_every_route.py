@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 import httpx2
+import pytest
 
 from tests.support.furnished import filled, furnish, kind_of, routes
 from tests.support.site import ok
@@ -84,6 +85,7 @@ def expected(route, who, owners_status):
     return owners_status if method == "GET" else None
 
 
+@pytest.mark.slow
 def test_every_route_lets_each_visitor_do_their_part_and_no_more(site, api):
     ids = furnish(site, api, lambda text: f"{SECRET} {text}")
     ids["copies"] = ok(api.get(f"/imports/{ids['imports']}"))["experiment_id"]

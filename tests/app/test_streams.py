@@ -197,6 +197,7 @@ def test_a_server_killed_with_batches_waiting_loses_none(tmp_path):
         assert_allclose(centres_of(api, stream), centres_after(batches), atol=1e-9)
 
 
+@pytest.mark.slow
 def test_a_failed_batch_blocks_nothing_and_a_backlog_is_bounded(tmp_path, postgres, broker):
     with Site(tmp_path, database_url=postgres.new_database(), broker_url=broker.url) as site:
         api = site.serve().new_user()  # With no worker, the test takes the jobs itself.

@@ -13,6 +13,8 @@ from tests.support.furnished import furnish
 from tests.support.site import ok
 from tests.support.tour import pages
 
+pytestmark = pytest.mark.slow
+
 # A spreadsheet's formula, HTML that Plotly would obey too, and the syntax of three kinds of template.
 MARKUP = "=1+1\"'><b id=zq>{{7*7}}%{x}$a$"
 # Where a tag was obeyed, it is missing from the text; where a template was, its value stands there.
@@ -33,7 +35,6 @@ def look(page, path):
     return text
 
 
-@pytest.mark.slow
 def test_markup_is_shown_as_typed_on_every_page(marked, open_page):
     api, ids = marked
     page, paths = open_page(api), [*pages(api, ids), "/history?" + urlencode({"q": MARKUP})]

@@ -15,6 +15,7 @@ def table(seed):
     return pd.DataFrame(X.round(3), columns=list("abcde")).assign(**{"class": y}).to_csv(index=False)
 
 
+@pytest.mark.slow
 def test_an_own_algorithm_takes_its_place_in_a_critical_difference_diagram(site, api):
     ok(site.new_user(admin=True).patch(f"/users/{api.user_id}", json={"may_upload_code": True}))
     mine = upload_example(api, "centroid.py")

@@ -14,8 +14,13 @@ from intan_app.core.settings import settings
 from intan_worker.sandbox.self_test import find_sandbox
 
 NEEDS = "Needs "
-# Programs whose Debian package has another name.
-PACKAGES = {"bwrap": "bubblewrap", "docker": "docker-cli", "pg_ctl": "postgresql", "unshare": "util-linux"}
+# Debian's packages, where the name is not the program's. Most tests that need PostgreSQL go on to need Redis.
+PACKAGES = {
+    "bwrap": "bubblewrap",
+    "docker": "docker-cli",
+    "pg_ctl": "postgresql redis-server",
+    "unshare": "util-linux",
+}
 
 
 def missing(what, remedy):

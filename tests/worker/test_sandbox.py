@@ -119,6 +119,7 @@ def test_excess_is_stopped_and_the_limit_named(unruly, trick, limit):
     assert limit in refusal(unruly, trick=trick)
 
 
+@pytest.mark.slow
 def test_a_loop_is_stopped(kind):
     with opened(kind, HERE / "unruly.py", replace(LIMITS, seconds=3)) as code:
         assert "time limit of 3 s" in refusal(code, trick="loop")
@@ -137,6 +138,7 @@ def test_no_process_outlives_its_fold(unruly):
     assert set(psutil.Process().children(recursive=True)) <= before
 
 
+@pytest.mark.slow
 def test_a_fold_dies_with_its_job(kind, tmp_path):
     script = f"""
 from tests.worker.test_sandbox import *

@@ -24,6 +24,7 @@ def choices(report):
     return {vote.key: vote.choice for vote in report.votes}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("shape", "has_groups"),
     [

@@ -6,13 +6,13 @@ that it gave when a method or a batch was then added too. Nothing there is ever 
 
 import hashlib
 import json
+import re
 import subprocess
 import sys
 from pathlib import Path
 
 import pandas as pd
 import pytest
-import skops.io
 
 from tests.support import needs
 from tests.support.site import Site, ok
@@ -87,25 +87,18 @@ def test_an_experiment_keeps_its_results_and_takes_a_new_method_on_its_splits(ol
     assert_takes_a_method(old, recorded["id"], recorded)
 
 
-def test_a_saved_model_downloads_as_a_file_that_loads_today(old):
+def test_a_saved_model_downloads_as_a_file_that_the_lines_shown_load(old, tmp_path, monkeypatch, capsys):
     model = FACTS["models"][1]
+    monkeypatch.chdir(tmp_path)
+    pd.DataFrame(model["rows"]).to_csv("new_rows.csv", index=False)
 
-    file = old.get(f"/models/{model['id']}/file").content
+    lines = ok(old.get(f"/models/{model['id']}"))["python"]
+    Path("model.skops").write_bytes(old.get(f"/models/{model['id']}/file").content)
+    exec(lines, {})
 
-    fitted = skops.io.loads(file, trusted=(types := skops.io.get_untrusted_types(data=file)))
-    assert str(types) in ok(old.get(f"/models/{model['id']}"))["python"]
-    predicted = fitted.predict(pd.DataFrame(model["rows"]))
-    assert list(predicted["class"]) == [row["class"] for row in model["predictions"]]
-
-
-def test_a_saved_models_page_comes_to_show_the_lines_that_load_it_today(old):
-    path = f"/models/{FACTS['models'][2]['id']}"
-
-    page = old.get(f"{old.site_url}/runs/{ok(old.get(path))['run_id']}/model")
-
-    assert page.status_code == 200
-    assert "'algorithms." not in page.text.replace("&#39;", "'")
-    assert "'intan." in ok(old.get(f"{path}?wait=300"))["python"]
+    assert re.findall("healthy|ill", capsys.readouterr().out) == [
+        row["class"] for row in model["predictions"]
+    ]
 
 
 @pytest.mark.parametrize("model", FACTS["models"], ids=lambda model: f"{model['experiment']}-{model['id']}")

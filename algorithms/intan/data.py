@@ -42,6 +42,10 @@ class Data:
     times: Floats | None = None  # With ``groups`` as the objects, this makes a long table a cube.
     sequences: Sequence[Floats] | None = None  # Each row's recording as frames × coefficients.
     test: Mask | None = None  # The rows of a separate test table, on which nothing is ever fitted.
+    sites: Ints | None = None  # Each row's site, batch or plate: a position in ``site_names``, or -1.
+    site_names: Sequence[str] = ()
+    order: Floats | None = None  # Each row's rank in time, where the splits must heed it.
+    excluded: Mask | None = None  # Made-up rows, which are neither trained on nor tested.
 
     @property
     def labels(self) -> Ints:
@@ -56,7 +60,9 @@ class Data:
     def training_rows(self, test: Ints) -> Ints:
         """All that may train a method tested on these rows: none of their groups, none of a test table."""
         barred = self.akin_to(test)
-        return np.flatnonzero(~barred if self.test is None else ~barred & ~self.test)
+        for never in (self.test, self.excluded):
+            barred = barred if never is None else barred | never
+        return np.flatnonzero(~barred)
 
     @property
     def meta(self) -> MetaFeatures:

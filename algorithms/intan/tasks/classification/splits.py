@@ -3,18 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
-from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from intan.arrays import Ints
 from intan.audit.duplicates import groups_of_copies, groups_of_twins
 from intan.data import UNLABELLED, Data
+from intan.evaluation.partitions import stratified_folds, units_by_class
 from intan.evaluation.plan import Plan
 from intan.evaluation.splits import NEVER_TESTED, Splits, held_out_in_turn
 from intan.messages import Message, Refusal, counted, phrase
 from intan.tasks.classification.task import CLASS_TOO_SMALL, MOST_LEFT_OUT, TOO_MANY_FITS
-
-TRIES = 20
-MANY_GROUPS = 300  # Past this, scikit-learn's careful balancing takes seconds and gains nothing.
 
 FEWER_FOLDS = counted(
     "fewer_folds",
@@ -101,59 +98,6 @@ def positive_class(data: Data, plan: Plan) -> int | None:
         return list(data.classes).index(plan.positive_class)
     present, sizes = np.unique(data.labels[data.labels != UNLABELLED], return_counts=True)
     return int(present[0 if sizes[0] < sizes[1] else 1]) if len(present) == 2 else None
-
-
-def units_by_class(labels: Ints, groups: Ints | None) -> Ints:
-    """In how many groups, or rows, each class occurs."""
-    return np.bincount(labels if groups is None else np.unique(np.c_[labels, groups], axis=0)[:, 0])
-
-
-def stratified_folds(labels: Ints, groups: Ints | None, folds: int, repeats: int, seed: int) -> Ints | None:
-    """Distinct stratified partitions (repeats × rows) whose every fold has every class and only whole groups.
-
-    There are fewer folds if that takes it, and ``None`` comes back if two are too many. Without groups, these
-    are the splits of scikit-learn's ``RepeatedStratifiedKFold`` with the same seed.
-    """
-    _, labels = np.unique(labels, return_inverse=True)
-    for count in range(min(folds, units_by_class(labels, groups).min()), 1, -1):
-        random = np.random.RandomState(seed)
-        distinct: dict[bytes, Ints] = {}
-        for _ in range(repeats + TRIES):
-            fold = _partition(labels, groups, count, random)
-            if len(np.unique(labels * count + fold)) == (labels.max() + 1) * count:
-                first_rows = np.unique(fold, return_index=True)[1]
-                distinct.setdefault(first_rows[fold].tobytes(), fold)
-            if len(distinct) == repeats:
-                break
-        if distinct:
-            return np.array(list(distinct.values()))
-    return None
-
-
-def _partition(labels: Ints, groups: Ints | None, folds: int, random: np.random.RandomState) -> Ints:
-    fold = np.empty(len(labels), dtype=np.intp)
-    if groups is None:
-        parts = StratifiedKFold(folds, shuffle=True, random_state=random).split(labels, labels)
-    else:
-        _, first_rows, group = np.unique(groups, return_index=True, return_inverse=True)
-        if (labels[first_rows][group] == labels).all():
-            # Splitting groups like rows puts each class everywhere.
-            return _partition(labels[first_rows], None, folds, random)[group]
-        if len(first_rows) > MANY_GROUPS:
-            return _round_robin(labels, group, folds, random)
-        parts = StratifiedGroupKFold(folds, shuffle=True, random_state=random).split(labels, labels, groups)
-    for number, (_, test) in enumerate(parts):
-        fold[test] = number
-    return fold
-
-
-def _round_robin(labels: Ints, group: Ints, folds: int, random: np.random.RandomState) -> Ints:
-    """Give the groups to the folds in turn, sorted by the rarest class that each holds."""
-    commonness = np.argsort(np.argsort(np.bincount(labels)))
-    rarest = np.full(group.max() + 1, len(commonness))
-    np.minimum.at(rarest, group, commonness[labels])
-    order = np.lexsort((random.random_sample(len(rarest)), rarest))
-    return (np.argsort(order) % folds)[group]
 
 
 def _partitions(data: Data, plan: Plan, rows: Ints, notices: list[Message]) -> Ints:

@@ -7,8 +7,9 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 
 from intan.arrays import Floats, Ints, first_best
-from intan.data import UNLABELLED, Data
+from intan.data import Data
 from intan.evaluation import sweeps
+from intan.evaluation.partitions import inner_splits
 from intan.evaluation.pipeline import (
     fit_method,
     fit_pipeline,
@@ -21,7 +22,7 @@ from intan.evaluation.plan import OF_SELECTOR, Candidate, Plan
 from intan.messages import Refusal, phrase
 from intan.notices import collected_notices, notify
 from intan.tasks.classification.scoring import FROM_SCORES, Predictions
-from intan.tasks.classification.splits import positive_class, stratified_folds
+from intan.tasks.classification.splits import positive_class
 from intan.tasks.classification.task import DEFAULT_MEASURE, MEASURES, OF_ONE_CLASS
 
 INNER_FOLDS = 3
@@ -70,20 +71,16 @@ def _scores(method: Any, candidate: Candidate, X: Any, classes: int) -> Floats |
 
 
 def _tuned(candidate: Candidate, data: Data, plan: Plan, rows: Ints) -> dict[str, Any]:
-    """The first of the settings with the best mean score over inner folds, which keep groups whole."""
+    """The first of the settings with the best mean score over inner folds, which heed groups and order."""
     grid = sweeps.tuning_grid(candidate)
-    known = rows[data.labels[rows] != UNLABELLED]
-    groups = None if data.groups is None else data.groups[known]
-    partitions = stratified_folds(data.labels[known], groups, INNER_FOLDS, 1, plan.seed)
-    if partitions is None:
+    if not (splits := inner_splits(data, rows, INNER_FOLDS, plan.seed)):
         notify(NOT_TUNED())
         return {}
     search = _Search(candidate, data, plan, grid, failures={})
     totals = np.zeros(len(grid))
     with collected_notices():  # Those of settings that lose would only mislead.
-        for number in range(partitions.max() + 1):
-            test = known[partitions[0] == number]
-            totals += search.scores(rows[~data.akin_to(test)[rows]], test)
+        for training, test in splits:
+            totals += search.scores(training, test)
     if len(search.failures) == len(grid):
         raise search.failures[0]
     if search.failures:

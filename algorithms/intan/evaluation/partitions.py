@@ -1,0 +1,148 @@
+"""Deal rows into folds: at random, in stretches of their order, or past against future.
+
+``strata`` are the classes, or one value throughout for a numeric target. Groups always stay whole.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from intan.arrays import Floats, Ints
+from intan.data import UNLABELLED, Data
+from intan.evaluation.splits import Split
+
+TRIES = 20
+MANY_GROUPS = 300  # Past this, scikit-learn's careful balancing takes seconds and gains nothing.
+GAP = 1 / 50  # The share of the rows, on each side of a tested stretch, that is kept out of training.
+
+
+def inner_splits(data: Data, rows: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """Training and test rows among ``rows``, for tuning, calibrating or blending inside a fold.
+
+    Groups and order hold as in the outer splits. There are none if a class is too small to split again.
+    """
+    known = rows[data.labels[rows] != UNLABELLED]
+    strata, groups = data.labels[known], None if data.groups is None else data.groups[known]
+    if data.order is None:
+        partitions = stratified_folds(strata, groups, folds, 1, seed)
+    else:
+        partitions = block_folds(strata, groups, data.order[known], folds, 1)
+    tests = [] if partitions is None else [known[partitions[0] == at] for at in range(partitions.max() + 1)]
+    return [(away_from(data, rows[~data.akin_to(test)[rows]], test), test) for test in tests]
+
+
+def units_by_class(labels: Ints, groups: Ints | None) -> Ints:
+    """In how many groups, or rows, each class occurs."""
+    return np.bincount(labels if groups is None else np.unique(np.c_[labels, groups], axis=0)[:, 0])
+
+
+def stratified_folds(labels: Ints, groups: Ints | None, folds: int, repeats: int, seed: int) -> Ints | None:
+    """Distinct stratified partitions (repeats × rows) whose every fold has every class and only whole groups.
+
+    There are fewer folds if that takes it, and ``None`` comes back if two are too many. Without groups, these
+    are the splits of scikit-learn's ``RepeatedStratifiedKFold`` with the same seed.
+    """
+    _, labels = np.unique(labels, return_inverse=True)
+    for count in range(min(folds, units_by_class(labels, groups).min()), 1, -1):
+        random = np.random.RandomState(seed)
+        distinct: dict[bytes, Ints] = {}
+        for _ in range(repeats + TRIES):
+            fold = _partition(labels, groups, count, random)
+            distinct |= _if_new_and_complete(fold, labels, count, distinct)
+            if len(distinct) == repeats:
+                break
+        if distinct:
+            return np.array(list(distinct.values()))
+    return None
+
+
+def _partition(labels: Ints, groups: Ints | None, folds: int, random: np.random.RandomState) -> Ints:
+    fold = np.empty(len(labels), dtype=np.intp)
+    if groups is None:
+        parts = StratifiedKFold(folds, shuffle=True, random_state=random).split(labels, labels)
+    else:
+        _, first_rows, group = np.unique(groups, return_index=True, return_inverse=True)
+        if (labels[first_rows][group] == labels).all():
+            # Splitting groups like rows puts each class everywhere.
+            return _partition(labels[first_rows], None, folds, random)[group]
+        if len(first_rows) > MANY_GROUPS:
+            return _round_robin(labels, group, folds, random)
+        parts = StratifiedGroupKFold(folds, shuffle=True, random_state=random).split(labels, labels, groups)
+    for number, (_, test) in enumerate(parts):
+        fold[test] = number
+    return fold
+
+
+def _if_new_and_complete(fold: Ints, labels: Ints, count: int, known: dict[bytes, Ints]) -> dict[bytes, Ints]:
+    if len(np.unique(labels * count + fold)) < (labels.max() + 1) * count:
+        return {}
+    key = np.unique(fold, return_index=True)[1][fold].tobytes()
+    return {} if key in known else {key: fold}
+
+
+def _round_robin(labels: Ints, group: Ints, folds: int, random: np.random.RandomState) -> Ints:
+    """Give the groups to the folds in turn, sorted by the rarest class that each holds."""
+    rarest = _rarest_class(labels, group)
+    order = np.lexsort((random.random_sample(len(rarest)), rarest))
+    return (np.argsort(order) % folds)[group]
+
+
+def _rarest_class(labels: Ints, group: Ints) -> Ints:
+    commonness = np.argsort(np.argsort(np.bincount(labels)))
+    rarest = np.full(group.max() + 1, len(commonness))
+    np.minimum.at(rarest, group, commonness[labels])
+    return rarest
+
+
+def block_folds(labels: Ints, groups: Ints | None, order: Floats, folds: int, repeats: int) -> Ints | None:
+    """As ``stratified_folds``, but a fold is one stretch of each class, and each repeat moves the cuts on."""
+    _, labels = np.unique(labels, return_inverse=True)
+    unit = np.arange(len(labels)) if groups is None else np.unique(groups, return_inverse=True)[1]
+    strata, moments = _rarest_class(labels, unit), np.bincount(unit, order) / np.bincount(unit)
+    sizes = np.bincount(strata)
+    rank = np.argsort(np.lexsort((moments, strata))) - (np.cumsum(sizes) - sizes)[strata]
+    for count in range(min(folds, units_by_class(labels, groups).min()), 1, -1):
+        distinct: dict[bytes, Ints] = {}
+        for repeat in range(repeats):
+            moved = (rank + sizes[strata] * repeat // (count * repeats)) % sizes[strata]
+            distinct |= _if_new_and_complete((moved * count // sizes[strata])[unit], labels, count, distinct)
+        if distinct:
+            return np.array(list(distinct.values()))
+    return None
+
+
+def away_from(data: Data, train: Ints, test: Ints) -> Ints:
+    """The training rows that are not next to a test row in ``data.order``.
+
+    The gap narrows until every class keeps a third of its rows.
+    """
+    if data.order is None:
+        return train
+    tested, moments = np.r_[-np.inf, np.sort(data.order[test]), np.inf], data.order[train]
+    after = np.searchsorted(tested, moments)
+    distance = np.minimum(tested[after] - moments, moments - tested[after - 1])
+    labels = np.unique(data.labels[train], return_inverse=True)[1]
+    gap = GAP * len(data.order)
+    while gap >= 0.5:
+        if (np.bincount(labels, distance > gap) >= np.bincount(labels) / 3).all():
+            return train[distance > gap]
+        gap /= 2
+    return train
+
+
+def past_and_future(data: Data, rows: Ints, folds: int) -> Iterator[Split]:
+    """Test the stretches of ``rows`` in turn, each after training on what came before it.
+
+    Testing begins once the past holds every class twice, and a moment is never divided.
+    """
+    assert data.order is not None
+    rows = rows[np.argsort(data.order[rows], kind="stable")]
+    moments, labels = data.order[rows], data.labels[rows]
+    seen = max(np.flatnonzero(labels == label)[:2][-1] for label in np.unique(labels))
+    start = np.searchsorted(moments, moments[max(seen, len(rows) // (folds + 1) - 1)], side="right")
+    starts = np.linspace(start, len(rows), folds, endpoint=False).astype(np.intp)
+    cuts = np.unique(np.searchsorted(moments, moments[starts[starts < len(rows)]]))
+    for test in map(np.sort, np.split(rows, cuts)[1:]):
+        train = data.training_rows(test)
+        yield Split(0, away_from(data, train[data.order[train] < data.order[test].min()], test), test)

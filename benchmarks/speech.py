@@ -3,7 +3,13 @@
 The zip is read as an upload is, and each method runs in its default pipeline.
 """
 
+import io
+import tempfile
+import zipfile
+from pathlib import Path
+
 import numpy as np
+import soundfile
 
 from benchmarks.measure import print_table, public_data
 from intan.arrays import Mask
@@ -30,8 +36,26 @@ def accuracy(candidate: Candidate, data: Data, tested: Mask, seed: int) -> float
     return 100 * np.mean(answers == data.y[test])
 
 
+def with_noise(source: Path, target: Path) -> Path:
+    """Half a second of margin on each side, and white noise 20 dB below the word throughout."""
+    random = np.random.default_rng(0)
+    with zipfile.ZipFile(source) as clean, zipfile.ZipFile(target, "w") as noisy:
+        for name in (name for name in clean.namelist() if name.endswith(".wav")):
+            word, rate = soundfile.read(io.BytesIO(clean.read(name)))
+            sound, file = np.pad(word, rate // 2), io.BytesIO()
+            soundfile.write(file, sound + random.normal(0, word.std() / 10, len(sound)), rate, format="WAV")
+            noisy.writestr(name, file.getvalue())
+    return target
+
+
 def main() -> None:
     path = public_data() / "speech" / "digits.zip"
+    measure("Spoken digits", path)
+    with tempfile.TemporaryDirectory() as folder:
+        measure("The same with margins and noise", with_noise(path, Path(folder, path.name)))
+
+
+def measure(title: str, path: Path) -> None:
     table = read_file(path, path.name, ReadingOptions(), Limits())
     data = table.data()
     first_takes = np.array([name.endswith(TESTED_TAKES) for name in table.row_ids()])
@@ -43,9 +67,7 @@ def main() -> None:
             np.mean([accuracy(candidate, data, tested, seed) for seed in seeds]) for tested in splits
         )
         rows.append([name, f"{np.mean(new):.1f}", ", ".join(f"{each:.0f}" for each in new), f"{known:.1f}"])
-    print_table(
-        "Spoken digits, per cent right", ["Method", "New speaker", "Each speaker", "Known speaker"], rows
-    )
+    print_table(f"{title}, per cent right", ["Method", "New speaker", "Each speaker", "Known speaker"], rows)
 
 
 if __name__ == "__main__":

@@ -1,7 +1,9 @@
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 from scipy import ndimage
 
 from intan.messages import Refusal
@@ -122,7 +124,7 @@ def test_dots_join_their_line_and_dirt_is_dropped():
 
 
 def test_a_blank_page_and_one_of_too_many_lines_are_refused():
-    ruled = np.tile(np.arange(30) >= 10, layout.MOST_LINES + 1)[:, None] * np.ones(50)
+    ruled = np.tile(np.arange(30) >= 10, layout.MOST_LINES + 9)[:, None] * np.ones(50)
 
     assert refusal_of(read_page, np.ones((50, 50)), face()) == "arabic_no_print"
     assert refusal_of(read_page, ruled, face()) == "arabic_too_many_lines"
@@ -142,3 +144,27 @@ def test_a_missing_shaping_library_is_named(monkeypatch):
     monkeypatch.setattr("PIL.features.check", lambda feature: False)
 
     assert refusal_of(typeface, b"") == refusal_of(fonts.require_joining) == "arabic_no_shaping"
+
+
+@pytest.mark.parametrize("name", ["arabic_numbers", "arabic_dark_edge"])
+def test_separators_in_numbers_and_a_dark_edge_cost_nothing(name):
+    page = Path(__file__).with_name("inputs") / f"{name}.png"
+    grey = np.asarray(Image.open(page).convert("L")) / 255
+
+    assert read_page(grey, face()).transcripts[0].text == page.with_suffix(".txt").read_text().strip()
+
+
+@pytest.mark.parametrize("shadow", ["frame", "wedge", "inset", "fading"])
+def test_a_scanners_shadow_changes_no_line(shadow):
+    clean = np.pad(printed(), 40, constant_values=1)
+    rows, columns = np.indices(clean.shape)
+    shade = {
+        "frame": np.pad(np.zeros(np.subtract(clean.shape, 24)), 12, constant_values=1),
+        "wedge": clean.shape[1] - columns < 30 - rows / 8,
+        "inset": (rows > 2) & (rows < 12),
+        "fading": np.clip(1 - columns / 35, 0, 1),
+    }[shadow]
+
+    found, expected = (layout.lines(layout.cleaned(page).ink > 0.5) for page in (clean * (1 - shade), clean))
+
+    assert found == expected

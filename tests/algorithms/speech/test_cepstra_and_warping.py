@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy.fft import idct
+from scipy.signal import lfilter
 from scipy.spatial.distance import cdist
 from sklearn.base import clone
 
@@ -69,3 +70,15 @@ def test_words_are_told_by_their_order_of_sounds_at_any_speed():
     assert model.predict([spoken(word, [12, 3, 4]) for word in words]).tolist() == words
     with pytest.raises(Refusal, match="not features"):
         model.predict(np.ones((2, 208)))
+
+
+@pytest.mark.parametrize("colour", [0, 0.95], ids=["hiss", "rumble"])
+def test_steady_noise_around_a_word_is_trimmed_and_so_is_a_far_click(colour):
+    word = np.r_[tone(400, 0.2), np.zeros(800), tone(1500, 0.2)]
+    sound = np.pad(word, 6000)
+    sound[300:320] = 1
+    noise = lfilter([1], [1, -colour], np.random.default_rng(0).normal(size=len(sound)))
+
+    frames = cepstra.cepstra(sound + noise / noise.std() * word.std() / 10)
+
+    assert len(frames) == pytest.approx(len(word) / cepstra.STEP, abs=5)

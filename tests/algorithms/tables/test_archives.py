@@ -11,6 +11,7 @@ from scipy.signal import resample_poly
 
 from intan.evaluation.checks import prepared
 from intan.evaluation.plan import Candidate, Plan
+from intan.messages import Refusal
 from intan.tables.limits import Limits
 from intan.tables.media.layout import layout_of
 from intan.tables.options import RowFilter
@@ -248,3 +249,16 @@ def test_pixels_are_left_unscaled_unless_the_user_asks(features, scalings):
     assert [
         each.scaling for each in prepared(TASKS["classification"], Plan("classification"), asked, [shape])
     ] == scalings
+
+
+@pytest.mark.parametrize(("suffix", "remedy"), [("m4a", "WAV or FLAC"), ("HEIC", "PNG or JPEG")])
+def test_a_format_that_cannot_be_read_is_named_with_what_to_convert_it_to(suffix, remedy):
+    with pytest.raises(Refusal, match=f"{suffix.upper()} files cannot be read. Convert them to {remedy}"):
+        read_zip({f"{word}/anna_1.{suffix}": b"\0\0\0 ftyp" for word in ("yes", "no")})
+
+
+def test_typical_pictures_are_offered_for_a_small_set():
+    meta = read_zip(drawings()).profile.shape
+
+    assert meta.wide
+    assert Candidate("fris_stolp") in TASKS["classification"].default_candidates(meta)

@@ -70,7 +70,11 @@ ENTRIES = (
         citation=FRIS_PAPER,
         parameters=(THRESHOLD, *DISTANCE, STOLP_ROWS),
         search_space={"threshold": (0.0, 0.1, 0.2, 0.3)},
-        advice=lambda meta: None if meta.wide else N_("Explains each class by a few of your own objects."),
+        advice=lambda meta: (
+            N_("Explains each class by a few of your own objects.")
+            if meta.source == "pictures" or not meta.wide
+            else None
+        ),
     ),
     Entry(
         key="fris_censor",

@@ -14,6 +14,7 @@ SPECKLED = 2e-4  # Lone dark pixels, as a share of the page.
 SLOPES = np.tan(np.radians(np.linspace(-5, 5, 201)))
 LEAST_GAIN = 1.03  # In the sharpness of the rows, for which a page is turned.
 LEAST_HEIGHT = 8
+EDGE_BAND = 0.02  # Of the page: how near its side a scanner's shadow lies.
 MOST_LINES = 100
 
 Span = tuple[int, int]  # The first index, and one past the last.
@@ -35,7 +36,8 @@ class Page:
 def cleaned(grey: Floats, despeckle: bool | None = None) -> Page:
     """By default only a speckled page gets the median filter, which harms thin print."""
     paper = float(np.median(grey))
-    ink = _ink(paper - grey if grey.mean() <= paper else grey - paper)
+    marks = np.where(_scanner_edges(np.abs(grey - paper)), 0, grey - paper)
+    ink = _ink(-marks if marks.mean() <= 0 else marks)
     if despeckle is None:
         despeckle = _is_speckled(ink > 0.5)
     if despeckle:
@@ -70,6 +72,24 @@ def lines(inked: Mask) -> list[Span]:
 def runs(flags: Mask) -> list[Span]:
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     return list(zip(edges[::2], edges[1::2], strict=True))
+
+
+def _scanner_edges(contrast: Floats) -> Mask:
+    """Whatever runs along a side of the page for far longer than a letter is high."""
+    blots, count = ndimage.label(contrast > GRAIN * contrast.max(), np.ones((3, 3)))
+    if count < 2:
+        return np.zeros(contrast.shape, dtype=bool)
+    heights = np.array([rows.stop - rows.start for rows, _ in ndimage.find_objects(blots)])
+    solid = np.bincount(blots.ravel())[1:] >= LEAST_HEIGHT  # Specks are no measure of a letter.
+    letter = np.percentile(heights[solid], 75) if solid.any() else 0
+    edges = np.zeros(count + 1, dtype=bool)
+    for turn in range(4):
+        page = np.rot90(blots, turn)
+        band = page[:, : max(round(EDGE_BAND * page.shape[1]), 1)]
+        rows_met = np.unique(band * len(band) + np.arange(len(band))[:, None]) // len(band)
+        edges |= np.bincount(rows_met, minlength=count + 1) > max(len(band) / 4, 4 * letter)
+    edges[0] = False
+    return ndimage.binary_dilation(edges[blots], iterations=2)
 
 
 def _ink(darkness: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Read a page with both readers."""
 
+import re
 from dataclasses import dataclass
-from itertools import groupby
 
 from intan.arrays import Floats
 from intan.messages import Message, phrase
@@ -14,6 +14,9 @@ from intan.methods.arabic.typeface import Typeface
 from intan.notices import Progress, unwatched
 
 POOR_FIT = 0.15
+NUMBER = re.compile(
+    r"\d+([.:،]\d+)*"
+)  # A lone separator between digits belongs to them, as in Unicode's bidi.
 
 FITS_POORLY = phrase(
     "arabic_poor_fit",
@@ -60,7 +63,7 @@ def _line(found: list[Found], strip: Strip) -> Line:
 
 def _word(from_the_right: list[Letter]) -> Word:
     """Numbers run from the left, even in Arabic."""
-    letters: list[Letter] = []
-    for is_number, run in groupby(from_the_right, lambda letter: letter.text.isdigit()):
-        letters += list(run)[:: -1 if is_number else 1]
+    letters = list(from_the_right)
+    for number in NUMBER.finditer("".join(letter.text[0] for letter in letters)):
+        letters[number.start() : number.end()] = letters[number.start() : number.end()][::-1]
     return Word("".join(letter.text for letter in letters), around(each.box for each in letters), letters)

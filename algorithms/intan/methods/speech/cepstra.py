@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from scipy.fft import dct
+from scipy.ndimage import label, maximum_filter1d, uniform_filter1d
 from scipy.signal import resample_poly
 
-from intan.arrays import Floats
+from intan.arrays import Floats, Mask
 from intan.messages import Refusal, phrase
 
 RATE = 8000
@@ -17,6 +18,10 @@ FIXED_FRAMES = 16
 PRE_EMPHASIS = 0.97
 SILENCE = 10 ** (-70 / 20)  # Of full scale; a few steps of 16-bit rounding noise stay below it.
 WORD_RANGE = 10 ** (-30 / 10)  # Of the loudest frame's energy.
+NOISE_FRAMES = 20  # So long a quiet stretch shows the noise.
+STEADY = 0.5  # Its level wavers less, in natural logarithms, or else it is speech.
+NOISE_MARGIN = 2.0  # Times its energy, which noise itself seldom reaches.
+LONGEST_PAUSE = 25  # Frames within one word.
 
 SILENT = phrase("speech_silent", "The recording is silent.")
 TOO_SHORT = phrase("speech_too_short", "The recording is too short to hold a word.")
@@ -39,10 +44,31 @@ def cepstra(sound: Floats) -> Floats:
     frames = sliding_window_view(emphasised, FRAME)[::STEP] * np.hamming(FRAME)
     energies = np.abs(np.fft.rfft(frames, SPECTRUM)) ** 2 @ _MEL_FILTERS.T
     loudness = energies.sum(axis=1)
-    loud = np.flatnonzero(loudness >= WORD_RANGE * loudness.max())
-    found = dct(np.log(energies[loud[0] : loud[-1] + 1] + 1e-10), norm="ortho")[:, :COEFFICIENTS]
+    word = _above_noise(_span(energies, loudness >= WORD_RANGE * loudness.max()))
+    found = dct(np.log(word + 1e-10), norm="ortho")[:, :COEFFICIENTS]
     found[:, 0] -= found[:, 0].max()
     return found
+
+
+def _above_noise(energies: Floats) -> Floats:
+    """Without the margins of steady noise, if the clip has any. Each band has a floor of its own."""
+    if len(energies) < 2 * NOISE_FRAMES:
+        return energies
+    stretches = sliding_window_view(energies, NOISE_FRAMES, axis=0)
+    quietest = stretches[np.log(stretches.mean(axis=2) + 1e-10).sum(axis=1).argmin()]
+    levels = uniform_filter1d((energies / (quietest.mean(axis=1) + 1e-10)).mean(axis=1), 3)
+    is_noise = levels < NOISE_MARGIN
+    spoken = levels > 2 * NOISE_MARGIN
+    if np.log(quietest + 1e-10).mean(axis=0).std() > STEADY or not spoken.any():
+        return energies
+    # A word takes in its faint ends and its inner pauses, but not a click far from it.
+    parts, _ = label(maximum_filter1d(~is_noise, LONGEST_PAUSE))
+    return _span(energies, ~is_noise & (parts == np.bincount(parts, spoken * np.log(levels + 1)).argmax()))
+
+
+def _span(energies: Floats, wanted: Mask) -> Floats:
+    first, last = np.flatnonzero(wanted)[[0, -1]]
+    return energies[first : last + 1]
 
 
 def fixed_length(frames: Floats) -> Floats:

@@ -47,7 +47,7 @@ def grid_of_files(files: Sequence[File], options: ReadingOptions, limits: Limits
         try:
             if not medium.claims(file.name):
                 raise Refusal(medium.foreign())
-            item = _decoded(file, decoder)
+            item = _decoded(file, medium, decoder)
         except Refusal as refusal:
             unusable.setdefault(refusal.message.code, (refusal.message, []))[1].append(file.name)
             continue
@@ -69,13 +69,14 @@ def grid_of_files(files: Sequence[File], options: ReadingOptions, limits: Limits
 def grid_of_one(path: Path, filename: str, medium: Medium, options: ReadingOptions) -> Grid:
     decoder = medium.decoder(options)
     try:
-        item = _decoded(File(filename, path.stat().st_size, path.read_bytes), decoder)
+        item = _decoded(File(filename, path.stat().st_size, path.read_bytes), medium, decoder)
     except Refusal as refusal:
         raise Refusal(refusal.message, "file") from None
     return _grid(medium, decoder, [item], Layout([filename], None, None, guessed=False))
 
 
-def _decoded(file: File, decoder: Decoder) -> Item:
+def _decoded(file: File, medium: Medium, decoder: Decoder) -> Item:
+    medium.check_format(file.name)
     if file.size > MOST_MEGABYTES * 1_000_000:
         raise Refusal(TOO_LARGE(megabytes=MOST_MEGABYTES))
     return decoder.decode(file.read())

@@ -6,7 +6,7 @@ from pkgutil import resolve_name
 from typing import Literal
 
 from intan.arrays import Floats
-from intan.messages import Phrase, phrase
+from intan.messages import Phrase, Refusal, phrase
 from intan.tables.options import ReadingOptions
 
 RECORDING, PICTURE = "recording", "picture"  # Kinds of attachment: a WAV and a PNG, both written by us.
@@ -17,6 +17,7 @@ NOT_A_RECORDING = phrase(
 NOT_A_PICTURE = phrase(
     "media_not_a_picture", "The file is damaged, or is not a PNG, JPEG, BMP, GIF, TIFF, WebP or PGM picture."
 )
+CONVERT = phrase("media_convert", "{format} files cannot be read. Convert them to {others:or}.")
 NEEDS_RECORDINGS = phrase("media_needs_recordings", "The model recognises recordings, not pictures.")
 NEEDS_PICTURES = phrase("media_needs_pictures", "The model recognises pictures, not recordings.")
 
@@ -39,6 +40,8 @@ class Decoder:
 class Medium:
     source: Literal["recordings", "pictures"]
     suffixes: tuple[str, ...]
+    unreadable: tuple[str, ...]  # Common suffixes of this medium that our libraries cannot decode.
+    convert_to: tuple[str, ...]
     class_column: str
     group_column: str
     foreign: Phrase
@@ -48,13 +51,19 @@ class Medium:
         return resolve_name(f"intan.tables.media.{self.source}:decoder")(options)
 
     def claims(self, name: str) -> bool:
-        return name.lower().endswith(self.suffixes)
+        return name.lower().endswith(self.suffixes + self.unreadable)
+
+    def check_format(self, name: str) -> None:
+        if name.lower().endswith(self.unreadable):
+            raise Refusal(CONVERT(format=name.rpartition(".")[2].upper(), others=self.convert_to))
 
 
 MEDIA = (
     Medium(
         "recordings",
         (".wav", ".wave", ".flac", ".ogg", ".opus", ".mp3", ".aif", ".aiff"),
+        (".m4a", ".aac", ".mp4", ".3gp", ".amr", ".wma", ".webm", ".caf"),
+        ("WAV", "FLAC"),
         "word",
         "speaker",
         NOT_A_RECORDING,
@@ -63,6 +72,8 @@ MEDIA = (
     Medium(
         "pictures",
         (".png", ".jpg", ".jpeg", ".bmp", ".gif", ".tif", ".tiff", ".webp", ".pbm", ".pgm", ".ppm"),
+        (".heic", ".heif", ".svg", ".dcm", ".psd"),
+        ("PNG", "JPEG"),
         "class",
         "writer",
         NOT_A_PICTURE,

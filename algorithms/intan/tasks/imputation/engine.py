@@ -14,13 +14,15 @@ from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Outcome, Result, Summary
 from intan.messages import phrase
-from intan.methods.imputation.base import Guesses, Imputer
+from intan.methods.imputation.base import Guesses, Imputer, positions_by_value
 from intan.notices import Progress, collected_notices, unwatched
 from intan.tasks.imputation.hiding import FEWEST_KNOWN, Hidden, split
 from intan.tasks.imputation.task import ROUNDS, SUSPECT_FROM, Cells, Hiding
 from intan.tasks.imputation.verdict import POWERS, Error, of_typical_values, verdict
 
 __all__ = ["aggregate", "conclude", "fit_fold", "split"]
+
+MOST_STEPS = 10  # A column with so few values, each of them repeated, can hold no others.
 
 IF_AT_RANDOM = phrase(
     "gaps_if_at_random",
@@ -146,11 +148,22 @@ def filled(data: Data, hidden: Hidden, restored: Floats, found: Guesses) -> Cell
     typical = np.nan_to_num(column_errors(hidden, restored), nan=overall) * hidden.scales
     errors = np.where(np.isnan(found.errors), typical[features], found.errors)
     values = _rounded(found.values, errors)
+    for feature, own in positions_by_value(features).items():
+        values[own] = _of_its_kind(values[own], data.X[~gaps[:, feature], feature])
     for feature in np.intersect1d(list(data.levels), np.flatnonzero(gaps.any(axis=0) & ~gaps.all(axis=0))):
         codes = data.X[~gaps[:, int(feature)], int(feature)].astype(np.intp)
         counts, own = np.bincount(codes), features == feature
         values[own], errors[own] = counts.argmax(), 1 - counts.max() / len(codes)
     return Cells(rows, features, values, _rounded(errors, errors))[np.asarray(~gaps.all(axis=0))[features]]
+
+
+def _of_its_kind(values: Floats, known: Floats) -> Floats:
+    """A flag or a rating takes its nearest step, and no value has more decimals than the column has."""
+    steps = np.unique(known)
+    if 0 < len(steps) <= min(MOST_STEPS, len(known) / 3):
+        return steps[np.abs(values[:, None] - steps).argmin(axis=1)]
+    places = next((places for places in range(7) if (steps.round(places) == steps).all()), None)
+    return values if places is None else values.round(places)
 
 
 def _rounded(values: Floats, errors: Floats) -> Floats:

@@ -155,3 +155,17 @@ def test_a_pipeline_fills_an_unseen_object_from_its_other_times_and_a_lone_row_t
     assert len(pipeline.predict(data.X[unseen])) == 40
     untimed = replace(data, times=None)
     assert len(fit_pipeline(candidate, untimed, np.arange(200), seed=0).predict(data.X[unseen])) == 40
+
+
+def test_a_column_is_filled_with_values_of_its_kind():
+    random = np.random.default_rng(0)
+    hidden = random.normal(size=120)
+    X = np.c_[hidden > 0, np.clip(hidden.round(), -1, 1) * 2.5, (hidden * 8 + 50).round(), hidden]
+    X[:30, :3] = np.nan
+
+    outcome = IMPUTATION.run(data := data_of(X), PLAN, IMPUTATION.split(data, PLAN), Candidate("zet"))
+    flag, rating, age = Cells.of(outcome.arrays, "filled").values.reshape(30, 3).T
+
+    assert set(flag.ravel()) == {0, 1}
+    assert set(rating.ravel()) == {-2.5, 0, 2.5}
+    assert (age == age.round()).all()

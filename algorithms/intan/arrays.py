@@ -14,6 +14,7 @@ NOISE = -1  # The cluster of a row that belongs to none.
 TIE = 1e-12  # Scores this close are equal, and the earlier candidate wins.
 
 ROUNDING = 1e-13  # A spread this small beside the mean is what rounding leaves of a constant.
+SQUARABLE = 1e140  # Larger numbers, and their inverses, cannot be squared and summed.
 
 
 def first_best(scores: Floats) -> int:
@@ -31,5 +32,15 @@ def mean_and_spread(values: Floats, constant: float = 1.0) -> tuple[Floats, Floa
     else:
         centred = values - mean
     spread = np.sqrt(np.einsum("ij,ij->j", centred, centred) / count)
-    varies = spread > np.abs(mean) * max(ROUNDING, len(values) * np.finfo(float).eps)
-    return mean, np.where(varies, spread, constant)
+    summing_error = np.abs(mean) * max(ROUNDING, len(values) * np.finfo(float).eps)
+    if (unsure := ~(np.maximum(summing_error, 1 / SQUARABLE) < spread) | (spread > SQUARABLE)).any():
+        spread[unsure] = _careful_spread(values[:, unsure] - mean[unsure])
+    return mean, np.where(spread > np.abs(mean) * ROUNDING, spread, constant)
+
+
+def _careful_spread(centred: Floats) -> Floats:
+    """For values whose squares leave the range of floats, or which the error of their mean may outweigh."""
+    known = np.maximum((~np.isnan(centred)).sum(axis=0), 1)
+    unit = np.fmax.reduce(np.abs(centred), axis=0, initial=np.finfo(float).tiny)
+    shrunk = centred / unit
+    return unit * np.sqrt(np.nansum((shrunk - np.nansum(shrunk, axis=0) / known) ** 2, axis=0) / known)

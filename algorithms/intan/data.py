@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -9,6 +10,9 @@ import numpy as np
 from intan.arrays import Floats, Ints, Mask
 
 UNLABELLED = -1
+# How rows are prepared for a method. The first revision filled a missing category with the commonest level,
+# and left columns in extreme units as they were. An experiment keeps the revision that it began with.
+PREPARATION = 2
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,13 @@ class Data:
     site_names: Sequence[str] = ()
     order: Floats | None = None  # Each row's rank in time, where the splits must heed it.
     excluded: Mask | None = None  # Made-up rows, which are neither trained on nor tested.
+    preparation: int = PREPARATION
+
+    @cached_property
+    def incomplete(self) -> list[int]:
+        """The categories in which a missing value is a level of its own."""
+        categories = sorted(self.levels) if self.preparation > 1 else []
+        return [feature for feature in categories if np.isnan(self.X[:, feature]).any()]
 
     @property
     def labels(self) -> Ints:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from intan.data import Data
+from intan.data import PREPARATION, Data
 from intan.evaluation.checks import prepared
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.results import Conclusion, Result
@@ -27,7 +27,7 @@ def clouds(sizes=(30, 20), features=4, apart=1.5, seed=0, **rest):
 
 
 def plan_of(**settings):
-    return Plan("classification", **{"repeats": 2} | settings)
+    return Plan("classification", **{"repeats": 2, "preparation": PREPARATION} | settings)
 
 
 def run(data, plan, candidate, splits=None):

@@ -11,7 +11,7 @@ from intan import catalogue
 from intan.comparison.local_estimators import LocalCandidate, estimator_type
 from intan.comparison.parallel import Cores
 from intan.comparison.result import ComparisonResult
-from intan.data import MetaFeatures
+from intan.data import PREPARATION, MetaFeatures
 from intan.evaluation.checks import prepared_for
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.task import Task
@@ -77,7 +77,7 @@ def compare(
         each.with_values({name: shared[name] for name in shared.keys() & each.entry.defaults} | each.params)
         for each in (chosen.default_candidates(meta) if methods is None else candidates)
     ]
-    plan = typed(Plan, {"task": chosen.name, **settings}).tested_on(tests)
+    plan = typed(Plan, {"task": chosen.name, "preparation": PREPARATION, **settings}).tested_on(tests)
     metas = [(each.name, each.profile.shape) for each in tables]
     candidates = prepared_for(chosen, plan, candidates, metas, len(tests))
     cores = Cores(n_jobs, max(each.values.size for each in tables))

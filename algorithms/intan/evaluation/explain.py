@@ -7,7 +7,9 @@ Lists with an item per row cover the whole table, with -1 or ``None`` where a ro
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import product
+from operator import truediv
 from typing import Any
 
 import numpy as np
@@ -34,7 +36,7 @@ def explanations(pipeline: Pipeline, data: Data, rows: Ints, *, weights: bool = 
 
     Without ``weights``, scikit-learn's own methods are not asked, which saves time on every fold.
     """
-    features, terms = encoded_columns(data.X.shape[1], data.levels)
+    features, terms = encoded_columns(data.X.shape[1], data.levels, data.incomplete)
     columns = np.arange(len(features))
     method, selector = pipeline[-1], pipeline.named_steps.get("select")
     kept = columns if selector is None else columns[selector.get_support()]
@@ -111,7 +113,9 @@ class _Translator:
         for factors, weight in zip(rule.terms, rule.weights, strict=True):
             columns = self.columns[factors]
             offsets = np.zeros(len(columns)) if scaler is None else scaler.offset_[columns]
-            unscaled = weight if scaler is None else weight / scaler.scale_[columns].prod()
+            unscaled = reduce(truediv, [] if scaler is None else scaler.scale_[columns].tolist(), weight)
+            if weight and not 0 < abs(unscaled) < np.inf:  # A product of two columns in extreme units.
+                return None
             for taken in map(np.array, product((True, False), repeat=len(columns))):
                 if not (offsets[~taken] == 0).any():
                     key = tuple(sorted(self.terms[columns[taken]].tolist()))

@@ -20,11 +20,13 @@ from intan.methods.preparation.steps import (
     Indicators,
     LinearScaler,
     Logarithm,
+    MissingAsLevel,
+    OrdinaryUnits,
     RankScaler,
     RowStandardiser,
     Without,
 )
-from intan.methods.preparation.terms import encoded_columns, indicators
+from intan.methods.preparation.terms import MISSING, encoded_columns, indicators
 
 FEWEST_NUMBERS = 2
 DEFAULT_FILLER = Step("median")
@@ -113,7 +115,7 @@ def _groups(step: Candidate | Step, data: Data, rows: Ints) -> dict[str, Ints]:
 
 def _input_features(data: Data, fitted: Steps) -> Ints:
     """The table's feature behind each column that the fitted steps give."""
-    features, _ = encoded_columns(data.X.shape[1], data.levels)
+    features, _ = encoded_columns(data.X.shape[1], data.levels, data.incomplete)
     selector = dict(fitted).get("select")
     return features if selector is None else features[selector.get_support()]
 
@@ -135,12 +137,13 @@ def _preparation(candidate: Candidate, data: Data, seed: int, expect_gaps: bool)
     if "sequences" in candidate.entry.capabilities:
         return []
     width = data.X.shape[1]
-    features, terms = encoded_columns(width, data.levels)
+    features, terms = encoded_columns(width, data.levels, data.incomplete)
     flags = np.flatnonzero(terms >= width)
     steps: Steps = []
     if data.levels:
+        codes = [len(data.levels[at]) if level == MISSING else level for at, level in indicators(data.levels)]
         levels = np.full(len(terms), -1)
-        levels[flags] = [level for _, level in indicators(data.levels)]
+        levels[flags] = np.array(codes)[terms[flags] - width]
         steps.append(("encode", Indicators(features, levels)))
     takes_gaps = "gaps" in candidate.entry.capabilities and not (candidate.imputer or candidate.selector)
     if not takes_gaps and (expect_gaps or _fills_cube(candidate) or np.isnan(data.X.sum())):
@@ -151,17 +154,28 @@ def _preparation(candidate: Candidate, data: Data, seed: int, expect_gaps: bool)
             steps.insert(0, ("fill", Placed(fill, width) if _fills_cube(candidate) else fill))
         else:  # It would average level numbers, so it gets their indicators.
             steps.append(("fill", _estimator(filler, data, seed, features)))
+    if data.incomplete:
+        codes = [len(data.levels[at]) for at in data.incomplete]
+        steps.insert(0, ("missing", MissingAsLevel(tuple(data.incomplete), tuple(codes))))
     if candidate.log:
         steps.append(("log", Logarithm(tuple(flags.tolist()))))
     if candidate.standardise_rows:
         steps.append(("rows", RowStandardiser(tuple(flags.tolist()))))
     if (scaling := candidate.scaling or candidate.default_scaling) != "none":
         steps.append(("scale", RankScaler() if scaling == "rank" else LinearScaler(scaling)))
+    elif data.preparation > 1 and _ignores_units(candidate):
+        steps.append(("scale", OrdinaryUnits()))
     if candidate.selector:
         steps.append(("select", _estimator(candidate.selector, data, seed, features)))
     elif data.y is None and set_aside(data, candidate):
         steps.append(("select", Without(tuple(flags.tolist()))))
     return steps
+
+
+def _ignores_units(candidate: Candidate) -> bool:
+    """Whether it is unscaled because it needs no scaling, not because someone wants raw values."""
+    ours = candidate.in_catalogue and not candidate.own_algorithms
+    return ours and candidate.default_scaling == "none" and not candidate.entry.is_baseline
 
 
 def set_aside(data: Data, candidate: Candidate) -> list[int]:

@@ -39,6 +39,7 @@ class Plan:
     measure: str | None = None  # What ranks the candidates. ``None`` means the task's default.
     positive_class: str | None = None  # ``None`` means the rarer of two classes, or a mean over more.
     equivalence: float = 0.01  # A difference smaller than this does not matter in practice.
+    preparation: int = 1  # Its revision. A new request gets ``data.PREPARATION``.
 
     def tested_on(self, test_tables: Sized) -> Self:
         """To give test tables is to ask for their protocol."""

@@ -128,7 +128,7 @@ class Task:
         if "positive" in splits.arrays:
             names = (data.classes[at] for at in splits.arrays["positive"])
             plan = replace(plan, positive_class=next(names, None))
-        data = replace(data, groups=splits.arrays.get("groups", data.groups))
+        data = replace(data, groups=splits.arrays.get("groups", data.groups), preparation=plan.preparation)
         return Resampling(data, plan, splits, self.measures)
 
     def run(

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Floats, Ints, mean_and_spread
 from intan.data import UNLABELLED
 from intan.evaluation.results import Arrays
 from intan.i18n import _
@@ -71,7 +71,8 @@ class RunContext:
     @cached_property
     def term_names(self) -> list[str]:
         """The features, then the indicators of their levels."""
-        return terms.term_names([self.table.columns[at].name for at in self._columns], self._levels)
+        names = [self.table.columns[at].name for at in self._columns]
+        return terms.term_names(names, self._levels, _("(missing)"))
 
     def is_indicator(self, term: int) -> bool:
         return term >= len(self._columns)
@@ -81,8 +82,14 @@ class RunContext:
         if not self.is_indicator(term):
             return self.table.values[rows, self._columns[term]]
         feature, level = self._indicators[term - len(self._columns)]
-        codes = self.term_values(feature, rows)
-        return np.where(np.isnan(codes), np.nan, codes == level)
+        return terms.indicated(self.term_values(feature, rows), level)
+
+    def digits(self, *terms: int) -> int:
+        """Enough for a threshold on these terms: timestamps differ only in their last ones."""
+        rows = np.arange(0, len(self.table.values), len(self.table.values) // 1000 + 1)
+        values = np.column_stack([self.term_values(term, rows) for term in terms])
+        mean, spread = mean_and_spread(values, constant=np.inf)
+        return int(np.clip(4 + np.log10(max((np.abs(mean) / spread).max(), 1)), 6, 17))
 
     @cached_property
     def _columns(self) -> list[int]:

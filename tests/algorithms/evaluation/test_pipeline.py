@@ -43,11 +43,30 @@ def only(found, shape):
 
 @pytest.mark.parametrize(("scaling", "scaler"), [("standard", StandardScaler), ("minmax", MinMaxScaler)])
 def test_preparation_agrees_with_scikit_learn(mixed, scaling, scaler):
-    categories = make_pipeline(SimpleImputer(strategy="most_frequent"), OneHotEncoder(drop="if_binary"))
+    categories = OneHotEncoder(sparse_output=False)  # It takes NaN for a level too.
     columns = make_column_transformer((SimpleImputer(strategy="median"), [0, 1]), (categories, [2, 3]))
     expected = make_pipeline(columns, scaler()).fit(mixed.X[:40]).transform(mixed.X)
+    expected[:, [6, 7]] = expected[:, [7, 6]]  # The first of two levels comes second.
 
     assert_allclose(prepared_rows(mixed, ROWS[:40], scaling=scaling), expected, atol=1e-9)
+
+
+def test_a_tree_finds_that_a_category_is_missing_and_says_so():
+    data = data_of([[0], [1], [0], [0], [np.nan], [np.nan]], [0, 0, 0, 0, 1, 1], levels={0: ["no", "yes"]})
+
+    pipeline = fit_pipeline(Candidate("tree"), data, ROWS[:6], 0)
+    (term,) = only(explanations(pipeline, data, ROWS[:6]), Tree).nodes[0].features
+
+    assert_array_equal(pipeline.predict(data.X), data.y)
+    assert term_names(["smokes"], data.levels)[term] == "smokes = ?"
+    assert_array_equal(term_values(data.X, data.levels, term), data.y)
+
+
+def test_an_experiment_of_the_first_release_still_fills_a_category_with_its_commonest_level(mixed):
+    prepared = prepared_rows(replace(mixed, preparation=1), scaling="none")
+
+    assert prepared.shape == (50, 6)
+    assert prepared[36, -1] == np.nanmedian(mixed.X[:, 3])
 
 
 def test_ranks_logarithms_and_row_standardising_follow_their_definitions():

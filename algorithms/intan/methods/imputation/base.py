@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
 from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from intan.arrays import Floats, Ints, Seed
+from intan.arrays import Floats, Ints, Seed, mean_and_spread
 from intan.messages import counted, phrase
 from intan.methods.preparation.steps import MedianFiller
 from intan.notices import notify
@@ -78,8 +78,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         lows, highs = np.fmin.reduce(values), np.fmax.reduce(values)
         self.numeric_ = np.setdiff1d(np.flatnonzero(lows < highs), self.categorical)
         self.lows_, self.highs_ = lows[self.numeric_], highs[self.numeric_]
-        numbers = values[:, self.numeric_]
-        self.means_, self.scales_ = np.nanmean(numbers, axis=0), np.nanstd(numbers, axis=0)
+        self.means_, self.scales_ = mean_and_spread(values[:, self.numeric_])
         return values
 
     def _donor_rows(self, objects: Ints) -> Ints:

@@ -14,6 +14,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import ROUNDING, Floats, Ints, Mask, mean_and_spread
 
+JUDGED_ROWS = 1000
+ORDINARY = (1e-3, 1e6)  # A typical deviation from the median.
+FARTHEST_CENTRE = 1e3  # In typical deviations from zero.
+LARGEST = 1e30  # Single precision can still sum such values.
+
 
 class MedianFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
     """Fill a number's missing values with its median, and a category's with its commonest level.
@@ -40,16 +45,10 @@ class MedianFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike | None = None) -> Self:
         values = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan")
-        ordered = np.sort(
-            values, axis=0
-        )  # Missing values sort last. Many times faster than nanmedian on wide tables.
-        known, columns = (~np.isnan(ordered)).sum(axis=0), np.arange(values.shape[1])
-        self.fill_values_ = np.nan_to_num(
-            (ordered[(known - 1) // 2, columns] + ordered[known // 2, columns]) / 2
-        )
+        self.fill_values_ = _medians(values)
         for column in self.categorical:
-            if known[column]:
-                levels, counts = np.unique(ordered[: known[column], column], return_counts=True)
+            if len(known := values[~np.isnan(values[:, column]), column]):
+                levels, counts = np.unique(known, return_counts=True)
                 self.fill_values_[column] = levels[counts.argmax()]
         return self
 
@@ -62,6 +61,24 @@ class MedianFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+class MissingAsLevel(TransformerMixin, BaseEstimator):
+    """In each of ``columns``, a missing value becomes the level that ``codes`` gives."""
+
+    def __init__(self, columns: Sequence[int], codes: Sequence[int]) -> None:
+        self.columns = columns
+        self.codes = codes
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        self.columns_ = np.array(self.columns)
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        values = np.array(X, dtype=np.float64)
+        given = values[:, self.columns_]
+        values[:, self.columns_] = np.where(np.isnan(given), self.codes, given)
+        return values
 
 
 class Indicators(TransformerMixin, BaseEstimator):
@@ -170,6 +187,36 @@ class LinearScaler(TransformerMixin, BaseEstimator):
         return float(value * self.scale_[column] + self.offset_[column])
 
 
+class OrdinaryUnits(LinearScaler):
+    """Shift and scale only the columns in extreme units, for methods that otherwise take values as they are.
+
+    Trees compare in single precision and take values within 1e-7 for equal; other methods square them.
+    Medians judge a column, so that one outlier cannot squeeze the rest together.
+    """
+
+    def __init__(self) -> None:
+        pass
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        values = np.asarray(X, dtype=np.float64)
+        sample = values[:: -(-len(values) // JUDGED_ROWS)]
+        centre = _medians(sample)
+        deviations = np.abs(sample - centre)
+        typical = _medians(np.where(deviations > 0, deviations, np.nan))
+        rare = typical == 0  # What varies in it may have escaped the sample.
+        typical[rare] = np.fmax.reduce(np.abs(values[:, rare] - centre[rare]), axis=0, initial=0)
+        typical[typical <= ROUNDING * np.abs(centre)] = 0
+        typical = np.where(typical > 0, typical, np.where(np.abs(centre) > 1, np.abs(centre), 1))
+        far = np.abs(centre) / FARTHEST_CENTRE > typical
+        extreme = far | (typical < ORDINARY[0]) | (typical > ORDINARY[1])
+        self.offset_, self.scale_ = np.where(far, centre, 0.0), np.where(extreme, typical, 1.0)
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        scaled = super().transform(X)
+        return np.clip(scaled, -LARGEST, LARGEST, out=scaled)
+
+
 class RankScaler(TransformerMixin, BaseEstimator):
     """Replace a value by the share of the column's training values below it, equal ones counting half."""
 
@@ -191,6 +238,13 @@ class RankScaler(TransformerMixin, BaseEstimator):
         known = self.sorted_[column, : self.known_[column]]
         distinct, first, counts = np.unique(known, return_index=True, return_counts=True)
         return float(np.interp(value, (first + counts / 2) / len(known), distinct))
+
+
+def _medians(values: Floats) -> Floats:
+    """Zero for an empty column. Many times faster than nanmedian on wide tables."""
+    ordered = np.sort(values, axis=0)  # Missing values sort last.
+    known, columns = (~np.isnan(ordered)).sum(axis=0), np.arange(values.shape[1])
+    return np.nan_to_num((ordered[(known - 1) // 2, columns] + ordered[known // 2, columns]) / 2)
 
 
 def _all_but(skip: Sequence[int], size: int) -> Mask:

@@ -49,9 +49,14 @@ def _term(context: RunContext, factors: list[int]) -> str:
     return " × ".join(f"[{names[each]}]" if context.is_indicator(each) else names[each] for each in factors)
 
 
+def _digits(context: RunContext, rule: LinearRule) -> int:
+    return context.digits(*{term for factors in rule.terms for term in factors}) if rule.terms else 6
+
+
 def _formula(context: RunContext, rule: LinearRule) -> str:
+    digits = _digits(context, rule)
     parts = [
-        f"{'−' if weight < 0 else '+'} {'' if abs(weight) == 1 else precise(abs(weight)) + ' × '}"
+        f"{'−' if weight < 0 else '+'} {'' if abs(weight) == 1 else precise(abs(weight), digits) + ' × '}"
         + _term(context, factors)
         for factors, weight in zip(rule.terms[:MOST_IN_FORMULA], rule.weights, strict=False)
     ]
@@ -60,7 +65,7 @@ def _formula(context: RunContext, rule: LinearRule) -> str:
     text = _(
         "If {total} > {threshold}, answer {above:q}; otherwise {below:q}.",
         total=total if joint == " " or len(parts) < len(rule.terms) else f"{total}\n ",
-        threshold=precise(rule.threshold),
+        threshold=precise(rule.threshold, digits),
         above=context.label_name(rule.above),
         below=context.label_name(rule.below),
     )
@@ -139,13 +144,14 @@ def _sums(context: RunContext, rule: LinearRule, rows: Ints, values: Floats, cap
 
 def _weights(context: RunContext, rule: LinearRule) -> Grid:
     listed = list(zip(rule.terms[:MOST_LISTED], rule.weights, strict=False))
+    digits = _digits(context, rule)
     return Grid(
         title=_("The terms of the sum"),
         caption=_(
             "Listed: {shown} of {total}. The API gives them all.", shown=len(listed), total=len(rule.terms)
         ),
         headings=[Heading(text=_("Term")), Heading(text=_("Weight"), numeric=True)],
-        rows=[[_term(context, factors), precise(weight)] for factors, weight in listed],
+        rows=[[_term(context, factors), precise(weight, digits)] for factors, weight in listed],
     )
 
 

@@ -121,7 +121,7 @@ def _condition(context: RunContext, walk: _Walk, number: int) -> str:
     lower, name = walk.children[above][0] == number, context.term_names[parent.features[0]]
     if context.is_indicator(parent.features[0]):
         return _("not {statement}", statement=f"[{name}]") if lower else f"[{name}]"
-    return f"{name} {'≤' if lower else '>'} {precise(parent.threshold)}"
+    return f"{name} {'≤' if lower else '>'} {precise(parent.threshold, context.digits(parent.features[0]))}"
 
 
 def _dendrogram(context: RunContext, walk: _Walk) -> Chart:

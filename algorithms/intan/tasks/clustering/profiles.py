@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from intan.arrays import NOISE, Floats, Ints
+from intan.arrays import NOISE, Floats, Ints, mean_and_spread
 from intan.data import Data
 from intan.tasks.clustering.findings import Profile, Trait
 
@@ -79,7 +79,7 @@ def _moments(block: Floats, members: csr_array) -> _Moments:
     with np.errstate(invalid="ignore", divide="ignore"):
         overall = np.nansum(block, axis=0) / present.sum(axis=0)
         centred = np.where(present, block - overall, 0)
-        spread = np.sqrt((centred**2).sum(axis=0) / present.sum(axis=0))
+        spread = mean_and_spread(block)[1]
         varies = np.fmax.reduce(block, axis=0) > np.fmin.reduce(block, axis=0)
         shifts = (members @ centred) / (members @ present.astype(np.float64))
         return _Moments(overall, overall + shifts, np.where(varies, shifts / spread, np.nan))

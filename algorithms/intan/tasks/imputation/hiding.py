@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from intan.arrays import Floats, Ints, Mask
+from intan.arrays import Floats, Ints, Mask, mean_and_spread
 from intan.data import Data
 from intan.evaluation.plan import Plan
 from intan.evaluation.splits import Splits
@@ -80,7 +80,7 @@ class Hidden:
     @classmethod
     def of(cls, data: Data, splits: Splits) -> Self:
         sample, rows, features = (splits.arrays[name] for name in ("sample", "rows", "features"))
-        scales = np.ma.masked_invalid(data.X, copy=False).std(axis=0).filled(0)
+        scales = mean_and_spread(data.X)[1]
         return cls(sample, data.X[sample], rows, features, scales)
 
     @property

@@ -15,6 +15,7 @@ from PIL import Image
 from sklearn import datasets
 
 from intan.arrays import Floats
+from intan.data import PREPARATION
 from intan.evaluation.plan import Candidate, Plan, TaskName
 from intan.messages import N_
 from intan.tables.limits import Limits
@@ -174,7 +175,9 @@ def fill(job: Assignment) -> None:
         for sample, dataset in zip(SAMPLES, datasets, strict=True):
             if sample.task and dataset.profile:
                 candidates = sample.candidates or TASKS[sample.task].default_candidates(dataset.profile.shape)
-                experiments.create(db, None, [dataset], Plan(sample.task), candidates, sample.title)
+                experiments.create(
+                    db, None, [dataset], Plan(sample.task, preparation=PREPARATION), candidates, sample.title
+                )
         service.name_experiments(db, db.get_one(Project, job.claim.project_id))
 
 

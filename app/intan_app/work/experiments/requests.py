@@ -6,6 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field
 
 from intan.catalogue.entry import Scaling
+from intan.data import PREPARATION
 from intan.evaluation.checks import ONE_TEST_TABLE_EACH
 from intan.evaluation.plan import Candidate, Plan, Step, TaskName, Validation, Values
 from intan.evaluation.sweeps import as_sweep
@@ -60,6 +61,7 @@ class NewExperiment(Body):
     measure: str | None = None
     positive_class: str | None = None
     equivalence: float = Plan.equivalence
+    preparation: Annotated[int, Field(ge=1, le=PREPARATION)] = PREPARATION
 
     def plan(self) -> Plan:
         plan = Plan(**{field.name: getattr(self, field.name) for field in fields(Plan)})

@@ -29,6 +29,7 @@ class MetaFeatures:
     source: Literal["table", "recordings", "pictures"] = "table"
     timed: bool = False  # It has a time column.
     pixels: bool = False  # Every feature is a picture's pixel, so all share one unit.
+    indicators: int = 0  # The columns that its categories become.
 
     @property
     def wide(self) -> bool:
@@ -89,4 +90,5 @@ class Data:
             groups=None if self.groups is None else len(np.unique(self.groups)),
             source="table" if self.sequences is None else "recordings",
             timed=self.times is not None,
+            indicators=sum(len(names) if len(names) > 2 else 1 for names in self.levels.values()),
         )

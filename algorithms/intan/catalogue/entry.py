@@ -6,6 +6,7 @@ from inspect import signature
 from pkgutil import resolve_name
 from typing import Any, Literal
 
+from intan.catalogue.growth import UNMEASURED, Cost
 from intan.catalogue.parameters import Parameter
 from intan.data import MetaFeatures
 from intan.messages import Message, Phrase, Refusal, phrase
@@ -71,7 +72,7 @@ class Entry:
     max_features: int | None = None
     too_wide: Phrase = TOO_MANY_FEATURES  # The objection past ``max_features``, with its remedy.
     advice: Callable[[MetaFeatures], str | None] = _never  # Why to tick it by default for this table.
-    slow: bool = False  # Usually takes many times longer than a linear model.
+    cost: Cost = UNMEASURED  # With its default parameters.
     revision: int = 1  # Raise it whenever the same input would give another result.
 
     def __post_init__(self) -> None:

@@ -70,6 +70,11 @@ def meta_features(grid: Grid, columns: Sequence[Column]) -> MetaFeatures:
         source=grid.source,
         timed=any(column.role == "time" for column in columns),
         pixels=grid.source == "pictures" and all(column.name.startswith("pixel ") for column in features),
+        indicators=sum(
+            len(column.levels) if len(column.levels) > 2 else 1
+            for column in features
+            if column.type == "categorical"
+        ),
     )
 
 

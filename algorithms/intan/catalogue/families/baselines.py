@@ -2,6 +2,7 @@
 
 from intan.catalogue.common import CLASS_WEIGHT, DISTANCE
 from intan.catalogue.entry import Entry
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Integer, Number
 from intan.messages import N_
 
@@ -27,6 +28,7 @@ ENTRIES = (
         origin="published",
         citation="scikit-learn: Pedregosa et al. (2011)",
         scaling="none",
+        cost=Growth(0.001, 0.0001, columns=0),
         capabilities=frozenset({"baseline", "probabilities"}),
     ),
     Entry(
@@ -288,6 +290,6 @@ ENTRIES = (
         search_space={"alpha": (0.001, 0.1, 1.0, 10.0)},
         capabilities=frozenset({"probabilities"}),
         max_features=20_000,
-        slow=True,
+        cost=Growth(0.1, 0.8, columns=0.5),
     ),
 )

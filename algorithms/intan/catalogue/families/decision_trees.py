@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from intan.catalogue.common import CLASS_WEIGHT
 from intan.catalogue.entry import Entry
+from intan.catalogue.growth import FOREST, Growth
 from intan.catalogue.parameters import Integer, Number
 from intan.messages import N_
 
@@ -70,7 +71,7 @@ ENTRIES = (
         scaling="none",
         capabilities=frozenset({"probabilities"}),
         advice=lambda meta: N_("Finds thresholds and interactions without tuning."),
-        slow=True,
+        cost=FOREST,
     ),
     Entry(
         key="gradient_boosting",
@@ -117,6 +118,6 @@ ENTRIES = (
         capabilities=frozenset({"probabilities"}),
         min_rows=20,
         max_features=2000,
-        slow=True,
+        cost=Growth(0.15, 0.1, rows=0.6, classes=1.3),
     ),
 )

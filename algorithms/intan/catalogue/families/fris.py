@@ -12,6 +12,7 @@ from intan.catalogue.common import (
     STOLP_ROWS,
 )
 from intan.catalogue.entry import Entry
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Integer, Number
 from intan.data import MetaFeatures
 from intan.messages import N_
@@ -55,6 +56,7 @@ ENTRIES = (
         standardises=True,
         capabilities=frozenset({"probabilities", "groups"}),
         advice=_unless_huge,
+        cost=Growth(0.1, 1.2, rows=0.6, columns=0.3),
     ),
     Entry(
         key="fris_stolp",

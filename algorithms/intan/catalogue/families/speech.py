@@ -1,6 +1,7 @@
 """Methods that work on recordings."""
 
 from intan.catalogue.entry import Entry
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Integer
 from intan.messages import N_
 
@@ -41,6 +42,6 @@ ENTRIES = (
             if meta.source == "recordings" and meta.rows <= 2_000
             else None
         ),
-        slow=True,
+        cost=Growth(0.01, 10, rows=2, columns=0),
     ),
 )

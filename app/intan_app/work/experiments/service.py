@@ -126,7 +126,7 @@ def _queue_runs(
 ) -> None:
     held = not _is_split(experiment)
     # One slow run starts first, so that it is not left running alone while the other slots show results.
-    slow = [candidate for candidate in candidates if candidate.entry.slow or candidate.tune]
+    slow = [candidate for candidate in candidates if candidate.tune]
     order = sorted(range(len(candidates)), key=lambda at: candidates[at] not in slow[:1])
     for comparison in experiment.comparisons:
         queued = {at: jobs.enqueue(db, RUN, experiment.project_id, user_id, held=held) for at in order}

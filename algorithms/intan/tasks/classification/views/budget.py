@@ -6,6 +6,7 @@ from typing import Any
 
 from intan import catalogue
 from intan.catalogue.costs import MOST_MONEY, Costs
+from intan.catalogue.growth import Size
 from intan.catalogue.parameters import Choice, Integer, Number, Parameter
 from intan.evaluation.results import Score
 from intan.i18n import _, say
@@ -55,6 +56,9 @@ def _parameters(context: Context) -> list[Parameter]:
     ]
 
 
+TYPICAL, QUICK_SECONDS = Size(rows=300, columns=10, classes=2), 0.05
+
+
 def _classifier(context: Context) -> Choice:
     """By default the experiment's best, unless it is too slow to be fitted some hundreds of times."""
     usable = {
@@ -62,8 +66,7 @@ def _classifier(context: Context) -> Choice:
         for entry in catalogue.entries("classification")
         if not entry.capabilities & {"baseline", "sequences"} and not entry.objection(context.profile.shape)
     }
-    # A method that takes groups runs a cross-validation of its own in each fit.
-    quick = [key for key, entry in usable.items() if not (entry.slow or "groups" in entry.capabilities)]
+    quick = [key for key, entry in usable.items() if entry.cost(TYPICAL) < QUICK_SECONDS]
     ranked = (run.candidate.algorithm for run in context.finished)
     return Choice(
         name="algorithm",

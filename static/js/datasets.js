@@ -1,9 +1,11 @@
 // The Table page. Names of columns and classes may hold any character, so they travel in data- attributes.
+import { call } from "./api.js";
+import { collect } from "./inputs.js";
 import { refresh } from "./regions.js";
 
 const SEARCH_DELAY_MS = 200;
 const part = (within, name) => within.querySelector(`[data-part="${name}"]`);
-const list = (text) => text.split(";").map((item) => item.trim()).filter(Boolean);
+const list = (text, separator = ";") => text.split(separator).map((item) => item.trim()).filter(Boolean);
 const picked = (select) => (select.selectedOptions[0].defaultSelected ? undefined : select.value || undefined);
 const ticked = (form) => [...form.querySelectorAll("[data-column]")].filter((row) => part(row, "tick").checked);
 
@@ -22,7 +24,7 @@ const complete = {
       type: picked(part(row, "type")),
       role: picked(part(row, "role")),
     }));
-    body.columns = [{ ...many, type, role }, ...single].filter((change) => change.type || change.role);
+    body.columns.push(...[{ ...many, type, role }, ...single].filter((change) => change.type || change.role));
   },
   classes(form, { options }) {
     const [renamed, dropped] = [new Map(Object.entries(options.rename_classes)), new Set(options.drop_classes)];
@@ -34,12 +36,51 @@ const complete = {
     Object.assign(options, { rename_classes: Object.fromEntries(renamed), drop_classes: [...dropped] });
   },
   filter(form, { options }) {
-    const values = list(part(form, "values").value);
-    options.filters.push({ column: part(form, "column").value, values: values.length ? values : [""], action: part(form, "action").value });
+    const column = part(form, "column");
+    // The page shows classes by their new names, and a filter speaks of them as the file does.
+    const renamed = Object.entries(column.value === column.dataset.target ? JSON.parse(column.dataset.renamed) : {});
+    const inFile = [...document.querySelectorAll("[data-class]")].map((row) => row.dataset.class);
+    const values = list(part(form, "values").value, "\n").flatMap((value) => {
+      const sources = renamed.filter(([, name]) => name === value).map(([old]) => old);
+      const stays = inFile.includes(value) && !renamed.some(([old]) => old === value);
+      return sources.length && !stays ? sources : [value, ...sources];
+    });
+    options.filters.push({ column: column.value, values: values.length ? values : [""], action: part(form, "action").value });
+  },
+  gaps(form, body) {
+    body.columns.push({ names: [part(form, "column").value], gap_words: list(part(form, "values").value, "\n") });
   },
 };
 
-document.addEventListener("api:request", ({ target, detail }) => complete[target.dataset.kind]?.(target, detail.body), { capture: true });
+const isChanged = (input) => (input.options ? !input.selectedOptions[0]?.defaultSelected : input.value !== input.defaultValue);
+
+// Whichever button asks for the new version, it takes every pending change, and only what was changed.
+function gatherChanges({ target, detail }) {
+  if (!detail.path.endsWith("/versions")) return;
+  const pending = [...document.querySelectorAll(".apply:not([hidden])")].map((bar) => bar.closest("form"));
+  const body = { options: {}, columns: [] };
+  for (const form of new Set([target, ...pending])) {
+    const { options, columns = [], ...rest } = JSON.parse(form.dataset.body ?? "{}");
+    Object.assign(body, rest, { options: { ...options, ...body.options }, columns: [...body.columns, ...columns] });
+    if (!form.checkValidity()) continue;
+    collect([...form.elements].filter(isChanged), body);
+    complete[form.dataset.kind]?.(form, body);
+  }
+  detail.body = body;
+}
+
+document.addEventListener("api:request", gatherChanges, { capture: true });
+
+// A very wide table's menus get the rest of its columns when they are first used.
+document.addEventListener("focusin", async ({ target }) => {
+  const path = target.dataset?.allColumns;
+  if (!path) return;
+  delete target.dataset.allColumns;
+  const [{ columns }, offered] = [await call("GET", path), new Set([...target.options].map((option) => option.value))];
+  const more = document.createDocumentFragment();
+  for (const { name } of columns) if (!offered.has(JSON.stringify(name))) more.append(new Option(name, JSON.stringify(name)));
+  target.append(more);
+});
 
 let searchTimer;
 

@@ -1,3 +1,5 @@
+import numpy as np
+import pandas as pd
 from playwright.sync_api import expect
 
 from tests.support.tables import INPUTS, csv_of
@@ -78,3 +80,81 @@ def test_classes_are_taken_from_a_second_file(page, api):
 
     expect(page.locator("main > header")).to_contain_text("2 classes")
     expect(page.locator(".preview")).to_contain_text(MARKUP)
+
+
+def test_apply_takes_every_pending_change(page, api):
+    page.goto(f"/datasets/{api.upload(INPUTS / 'zero_means_gap.csv')['id']}")
+
+    page.get_by_label("Role of preg").select_option("Ignored")
+    page.get_by_text("Mark gaps in one column").click()
+    page.get_by_label("In the column").fill("glucose")
+    page.get_by_label("A gap is written as").fill("0")
+    page.get_by_label("Gap words").fill("98.63")
+    page.get_by_role("button", name="Apply").first.click()
+
+    expect(page.locator("main > header")).to_contain_text("29 rows · 1 feature · 2 classes · 4 gaps")
+
+
+def test_warnings_carry_their_answers(page, api):
+    for name, answer, result in (
+        ("gap_codes.csv", "Read these values as gaps", "17 gaps"),
+        ("hidden_rows.xlsx", "Leave them out", "40 rows"),
+        ("target_named_class.csv", "Predict “survived”", "2 classes"),
+    ):
+        page.goto(f"/datasets/{api.upload(INPUTS / name)['id']}")
+        page.get_by_role("button", name=answer).click()
+        expect(page.locator("main > header")).to_contain_text(result)
+        expect(page.get_by_role("button", name=answer)).to_have_count(0)
+
+
+def test_a_header_line_may_lie_deep_and_belongs_to_its_sheet(page, api, tmp_path):
+    frame = pd.DataFrame({"a": np.arange(12) / 4, "b": np.arange(12) / 8, "class": ["x", "y"] * 6})
+    with pd.ExcelWriter(tmp_path / "two.xlsx") as book:
+        frame.to_excel(book, sheet_name="Deep", startrow=39, index=False)
+        frame[:10].to_excel(book, sheet_name="Plain", index=False)
+    page.goto(f"/datasets/{api.upload(tmp_path / 'two.xlsx')['id']}")
+
+    page.get_by_label("Header line").fill("40")
+    apply(page, 2)
+    page.get_by_label("Sheet").select_option("Plain")
+    apply(page, 3)
+
+    expect(page.locator("main > header")).to_contain_text("10 rows · 2 features · 2 classes")
+
+
+def test_any_column_of_a_wide_table_may_be_the_target(page, api):
+    columns = {f"f{at}": [at, 2.5, 1.5, 7.25] for at in range(1100)} | {"f1050": "ppqq"}
+    page.goto(f"/datasets/{api.upload(csv_of(**columns))['id']}")
+
+    menu = page.locator("[name='options.target']")
+    menu.focus()
+    menu.select_option(label="f1050")
+    apply(page, 2)
+
+    expect(page.locator("main > header")).to_contain_text("2 classes")
+
+
+def test_a_filter_takes_values_as_the_page_shows_them(page, api):
+    text = csv_of(x=np.arange(8) / 7, site=["a; b", "c"] * 4, label=["ill", "mild", "well", "well"] * 2)
+    page.goto(f"/datasets/{api.upload(text)['id']}")
+    page.get_by_text("Rename, merge or drop classes").click()
+    page.get_by_label("New name of mild").fill("ill")
+    apply(page, 2)
+    page.get_by_text("Filter the rows").click()
+
+    for version, (column, value, rows) in enumerate([("label", "ill", 4), ("site", "a; b", 2)], start=3):
+        page.get_by_label("Column", exact=True).fill(column)
+        page.get_by_label("Values").fill(value)
+        apply(page, version)
+        expect(page.locator("main > header")).to_contain_text(f"{rows} rows")
+
+
+def test_the_key_of_a_labels_file_is_shown_and_changed(page, api):
+    page.goto(f"/datasets/{api.upload(INPUTS / 'numbered_samples.tsv')['id']}")
+    page.get_by_text("Take the classes from another file").click()
+    page.get_by_label("Labels file").set_input_files(INPUTS / "numbered_samples_labels.csv")
+
+    expect(page.get_by_label("Joined by").locator("option:checked")).to_have_text("sample_id (auto)")
+    page.get_by_label("Joined by").select_option("No")
+    apply(page, 3)
+    expect(page.get_by_text("joined by its column “No”")).to_be_visible()

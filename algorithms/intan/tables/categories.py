@@ -1,16 +1,17 @@
 """The values of a categorical column: their order, their spelling, and their match in a second file."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Floats
 from intan.tables.numbers import read_number, spell_number
 from intan.tables.schema import Column
 
 MOST_SORTED_NATURALLY = 10_000
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
 def natural_order(texts: Collection[str]) -> list[str]:
@@ -24,12 +25,10 @@ def _natural_key(text: str) -> tuple[float, str, str]:
     return (np.inf if number is None else number, padded, text)
 
 
-def case_variants(texts: Sequence[str], counts: Ints) -> list[list[int]]:
-    """Positions of the texts that differ only in letter case, the commonest first."""
-    alike = defaultdict(list)
-    for index in np.argsort(-counts, kind="stable").tolist():
-        alike[texts[index].casefold()].append(index)
-    return [variants for variants in alike.values() if len(variants) > 1]
+def bare_spelling(text: str) -> str:
+    """Without full-width letters or a final dot."""
+    text = text if text.isascii() else text.translate(_NARROW)
+    return text[:-1] if len(text) > 1 and text[-1] in ".。" and text[-2] != "." else text
 
 
 def may_merge(spellings: Sequence[str]) -> bool:
@@ -83,5 +82,6 @@ def coded(texts: Sequence[str], levels: Sequence[str]) -> tuple[list[float], lis
 
 
 def _loosely(level: str) -> float | str:
+    level = bare_spelling(level)
     number = read_number(level)
     return number if number is not None else level.casefold() if may_merge([level]) else level

@@ -7,14 +7,13 @@ import numpy as np
 from intan.arrays import Floats, Ints
 from intan.messages import Message, counted, phrase
 from intan.statistics.twins import FIRST_ROWS, twins
-from intan.tables.arranging import MOST_NAMES_KEPT
+from intan.tables.grid import MOST_NAMES_KEPT
 from intan.tables.roles import Roles, determines
 from intan.tables.schema import spell_cells
 from intan.tables.summary import level_sizes
 from intan.tables.table import group_codes
 
 RARE_CLASS = 5
-MISSING_CODES = (-9999, -999, -99, 999, 9999, 99999)
 ROWS_SCREENED = 200
 
 ID_COLUMN = phrase(
@@ -51,10 +50,6 @@ GIVES_TARGET_AWAY = phrase(
     "Ignore such a column unless it is known before the class is.",
 )
 CONSTANT = phrase("table_constant", "Columns with the same value in every row are left out: {names:q}.")
-MISSING_CODE = phrase(
-    "table_gap_code",
-    "The value {value:d} lies far from the others in {names:q}. If it marks a gap, add it to the gap words.",
-)
 CONTINUOUS_TARGET = phrase(
     "table_continuous_target",
     "The target {name:q} looks continuous, and IntAn does not offer regression. "
@@ -80,7 +75,7 @@ UNLABELLED = counted(
 def check(roles: Roles) -> list[Message]:
     """The columns must have their summaries."""
     warnings = [*_identity(roles), *_dead_columns(roles), *_giveaways(roles)]
-    warnings += [*_repeats(roles), *_classes(roles), *_missing_codes(roles)]
+    warnings += [*_repeats(roles), *_classes(roles)]
     return warnings if _features(roles) else [*warnings, NO_FEATURES()]
 
 
@@ -185,17 +180,3 @@ def _classes(roles: Roles) -> Iterator[Message]:
         yield RARE_CLASSES(classes=rare[:MOST_NAMES_KEPT])
     if column.missing:
         yield UNLABELLED(name=column.name, count=column.missing)
-
-
-def _missing_codes(roles: Roles) -> Iterator[Message]:
-    features = _features(roles)
-    for code in MISSING_CODES:
-        extreme = (at for at in features if code in (roles.columns[at].low, roles.columns[at].high))
-        if found := [at for at in extreme if _stands_apart(roles.grid.cells[:, at], code)]:
-            yield MISSING_CODE(value=code, names=_names(roles, found))
-
-
-def _stands_apart(cells: Floats, code: int) -> bool:
-    others = cells[(cells != code) & ~np.isnan(cells)]
-    far = len(others) > 1 and np.abs(others - code).min() > 3 * np.ptp(others)
-    return far and (code < 0 < others.min() + 1 or (cells == code).sum() > 1)

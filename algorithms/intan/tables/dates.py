@@ -33,8 +33,11 @@ _SPELLINGS = [
 _DAY_AND_MONTH = re.compile(r"\d\d?[-.]([^\W\d]{3})|([^\W\d]{3})[-.]\d\d")
 
 
-def read_date(text: str, order: DateOrder = "day_first") -> float | None:
-    """Seconds since 1970. ``order`` matters only for spellings like 01/02/2024."""
+def read_date(text: str, order: DateOrder = "day_first", latest: datetime | None = None) -> float | None:
+    """Seconds since 1970. ``order`` matters only for spellings like 01/02/2024.
+
+    A year of two digits is the last such one up to ``latest``, by default today.
+    """
     found = next(filter(None, (spelling.fullmatch(text) for spelling in _SPELLINGS)), None)
     if found is None:
         return None
@@ -44,7 +47,8 @@ def read_date(text: str, order: DateOrder = "day_first") -> float | None:
     if "either" in part and order == "month_first":
         day, month = month, day
     if len(part["year"]) == 2:
-        year += 2000 if year < 69 else 1900  # As strptime does.
+        latest = latest or datetime.now()
+        year += 2000 if (2000 + year, month, day) <= (latest.year, latest.month, latest.day) else 1900
     if found["half"]:
         hour = hour % 12 + 12 * (found["half"].lower() == "pm")
     try:
@@ -52,7 +56,11 @@ def read_date(text: str, order: DateOrder = "day_first") -> float | None:
     except ValueError:
         return None
     ahead = 3600 * int(part["zone"]) + 60 * int(part["zone"][:-2] + part["zone_minutes"])
-    return (moment - EPOCH).total_seconds() - ahead
+    return seconds_of(moment) - ahead
+
+
+def seconds_of(moment: datetime) -> float:
+    return (moment - EPOCH).total_seconds()
 
 
 def dates_from_numbers(numbers: Floats) -> Floats | None:

@@ -1,7 +1,7 @@
 """The user's changes to a table's rows and classes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 
 import numpy as np
@@ -11,8 +11,9 @@ from intan.messages import Refusal, counted, phrase
 from intan.tables.categories import relabel
 from intan.tables.dates import read_date
 from intan.tables.grid import Grid
-from intan.tables.numbers import read_number
+from intan.tables.numbers import read_number, spell_number
 from intan.tables.options import ReadingOptions, RowFilter
+from intan.tables.roles import Roles
 from intan.tables.schema import Column
 
 NO_SUCH_COLUMN = phrase(
@@ -41,6 +42,7 @@ def check_names(options: ReadingOptions, known: Collection[str]) -> None:
         "group": [options.group or None],
         "types": options.types or (),
         "roles": options.roles or (),
+        "column_gap_words": options.column_gap_words or (),
         "filters": [rule.column for rule in options.filters or ()],
     }
     for field, names in mentioned.items():
@@ -50,12 +52,15 @@ def check_names(options: ReadingOptions, known: Collection[str]) -> None:
                 raise Refusal(NO_SUCH_COLUMN(name=name, nearest=nearest), field)
 
 
-def edit_rows(grid: Grid, columns: Sequence[Column], target: int | None, options: ReadingOptions) -> None:
+def edit_rows(roles: Roles) -> None:
     """Filters first, then dropped classes, then renaming; all speak of values as the file has them."""
+    grid, columns, target, options = roles.grid, roles.columns, roles.holder("target"), roles.grid.options
     kept = np.ones(len(grid.cells), dtype=bool)
     for rule in options.filters or ():
         at = grid.names.index(rule.column)
-        passing = _passing(rule, columns[at], grid.cells[:, at])
+        passing = _passing(
+            rule, columns[at], grid.cells[:, at], options.rename_classes if at == target else None
+        )
         grid.notices.append(ROWS_FILTERED(name=rule.column, count=(kept & ~passing).sum()))
         kept &= passing
     if options.drop_classes or options.rename_classes:
@@ -71,19 +76,39 @@ def edit_rows(grid: Grid, columns: Sequence[Column], target: int | None, options
                 relabel(column, grid.cells[:, at], column.levels)
 
 
-def _passing(rule: RowFilter, column: Column, cells: Floats) -> Mask:
-    position = {level: float(code) for code, level in enumerate(column.levels)}
+def _passing(rule: RowFilter, column: Column, cells: Floats, renamed: dict[str, str] | None) -> Mask:
+    """A value that the file does not have may be one that pages show: renamed, or rounded."""
     matching = np.zeros(len(cells), dtype=bool)
     for value in map(str.strip, rule.values):
-        if column.levels:
-            wanted = position.get(value)
+        if not value:
+            found = np.isnan(cells)
+        elif column.levels:
+            names = (
+                column.levels
+                if value in column.levels
+                else [(renamed or {}).get(n, n) for n in column.levels]
+            )
+            found = np.isin(cells, [code for code, name in enumerate(names) if name == value])
         else:
-            wanted = read_date(value) if column.type == "date" else read_number(value)
-        found = cells == wanted if value else np.isnan(cells)
+            found = cells == read_date(value) if column.type == "date" else _shown_as(value, cells)
         if value and not found.any():
             raise Refusal(NO_SUCH_VALUE(column=column.name, value=value), "filters")
         matching |= found
     return matching if rule.action == "keep" else ~matching
+
+
+def _shown_as(text: str, cells: Floats) -> Mask:
+    numbers = [number for number in (read_number(text, "."), read_number(text, ",")) if number is not None]
+    for number in numbers:
+        if (cells == number).any():
+            return cells == number
+    for number in numbers:
+        decimals = len(spell_number(number).partition(".")[2])
+        if (
+            found := np.isclose(cells, number, rtol=5e-7, atol=0.5 * 10.0**-decimals * (decimals >= 3))
+        ).any():
+            return found
+    return np.zeros(len(cells), dtype=bool)
 
 
 def _edit_classes(grid: Grid, column: Column, cells: Floats, options: ReadingOptions) -> Mask:

@@ -21,11 +21,17 @@ ExportFormat = Literal["xlsx", "csv"]
 Rows = Iterable[Iterable[Any]]  # Text, numbers (numpy's too) and datetimes; None or NaN if missing.
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
+EXCEL_CELL = 32_767  # Characters.
+FIRST_EXCEL_DAY = datetime(1900, 3, 1)  # It has none before 1900, and takes that year for a leap year.
 MOST_EXCEL_CELLS = 5_000_000  # A workbook is written whole before it is sent, which then takes a minute.
 BLOCK_CELLS = 200_000
 
 OVER_EXCEL = phrase(
     "table_over_excel", "An Excel sheet holds at most {rows} rows and {columns} columns. Export this as CSV."
+)
+OVER_EXCEL_CELL = phrase(
+    "download_cell_too_long",
+    "The text in row {row:d} of {name:q} has more than Excel's {limit} characters. Download it as CSV.",
 )
 OVER_EXCEL_CELLS = phrase(
     "download_too_large_for_excel",
@@ -133,9 +139,13 @@ def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
         for line, row in enumerate(rows, start=1):
             for at, given in enumerate(row):
                 cell, style = _plain(given), marked if isinstance(given, Marked) else None
-                if isinstance(cell, datetime):
+                if isinstance(cell, datetime) and cell.replace(tzinfo=None) < FIRST_EXCEL_DAY:
+                    sheet.write_string(line, at, str(cell).removesuffix(" 00:00:00"))
+                elif isinstance(cell, datetime):
                     sheet.write_datetime(line, at, cell, moment if cell.hour or cell.minute else day)
                 elif isinstance(cell, int | float):
                     sheet.write(line, at, cell, style)
+                elif cell and len(str(cell)) > EXCEL_CELL:
+                    raise Refusal(OVER_EXCEL_CELL(row=line, name=header[at], limit=EXCEL_CELL), "format")
                 elif cell:
                     sheet.write_string(line, at, str(cell), style)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TextIO
 
 from intan.messages import Message, Refusal, phrase
 from intan.tables.grid import Grid
@@ -17,14 +18,16 @@ ZIP = b"PK\x03\x04"
 # A password is a RuntimeError.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-LEGACY_ENCODINGS = ("cp1251", "cp866", "koi8-r", "cp1252")
+LEGACY_ENCODINGS: tuple[str, ...] = ("cp866", "koi8-r", *(f"cp{page}" for page in range(1250, 1258)))
+LEGACY_ENCODINGS += ("gb18030", "big5hkscs", "cp932", "cp949")
 
 EMPTY_FILE = phrase("table_empty_file", "The file is empty. Choose a file that holds a table.")
 NO_ROWS = phrase("table_no_rows", "No rows of data were found in the file, only a header or a note.")
 NOT_A_TABLE = phrase(
     "table_unknown_format",
     "The file is not a table that IntAn can read. Use CSV or other delimited text, xlsx, xls, ods, dbf, "
-    "ARFF, Orange's tab or Parquet. Recordings (WAV) and pictures go in a zip, with a folder for each class.",
+    "ARFF, Orange's tab, Parquet, SPSS, Stata, SAS, R, GEO, GCT or libsvm. "
+    "Recordings (WAV) and pictures go in a zip, with a folder for each class.",
 )
 NO_SUCH_FILE = phrase("no_such_table_file", "There is no file {path:q}.")
 FILE_FORBIDDEN = phrase("table_file_forbidden", "You have no permission to read {path:q}.")
@@ -32,6 +35,8 @@ DAMAGED = phrase(
     "table_damaged",
     "The file cannot be read as {format}: it is damaged, cut short or protected by a password ({reason}).",
 )
+NO_SUCH_SHEET = phrase("table_no_such_sheet", "There is no sheet {name:q}. The workbook has {sheets:q}.")
+SHEET_CHOSEN = phrase("table_sheet_chosen", "The sheet {name:q} was read; {others:q} went unread.")
 UNUSUAL_ZIP = phrase(
     "unusual_zip", "The zip uses an unusual compression method. Pack it again with the standard one, Deflate."
 )
@@ -54,6 +59,7 @@ class Upload:
     start: bytes  # The first bytes, to recognise the format by.
     options: ReadingOptions
     limits: Limits
+    companion: Path | None = None  # A SAS catalogue that came in the same zip.
 
 
 @dataclass(frozen=True)
@@ -125,3 +131,18 @@ def decoding(encoding: str) -> Iterator[None]:
         yield
     except UnicodeError:
         raise Refusal(WRONG_ENCODING(encoding=encoding), "encoding") from None
+
+
+@contextmanager
+def text_of(upload: Upload) -> Iterator[tuple[TextIO, Callable[[Grid], Grid]]]:
+    """The open file, and a function that tells the grid read from it of its encoding."""
+    encoding = upload.options.encoding or detect_encoding(upload.path.read_bytes())
+
+    def finished(grid: Grid) -> Grid:
+        grid.guesses["encoding"] = encoding
+        if not upload.options.encoding:
+            grid.notices[:0] = encoding_notices(encoding)
+        return grid
+
+    with decoding(encoding), upload.path.open(encoding=encoding) as file:
+        yield file, finished

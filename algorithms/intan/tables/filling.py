@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from intan.arrays import Floats, Mask
 from intan.tables.grid import Grid, Words
 from intan.tables.limits import Limits
+from intan.tables.names import is_code, suggests_target
 from intan.tables.numbers import spell_number
 from intan.tables.options import DecimalMark
 
@@ -20,6 +21,7 @@ Texts = NDArray[np.object_]
 Row = tuple[int, list[str]]  # A line's number and its fields.
 
 BLOCK_CELLS = 20_000  # Their texts stay in the processor's cache.
+MOST_SCREENED = 1_000
 _JOINT = "\x00"
 _CODE_AHEAD = re.compile(r"(?:^|\x00) *(?:0[0-9]+|[0-9]{16,}) *(?=\x00|$)")
 
@@ -51,6 +53,7 @@ def fill_grid(
     mark: DecimalMark = ".",
     verbatim: Collection[str] = (),
     bulk: Bulk | None = None,
+    target: str | None = None,
 ) -> Grid:
     """Each row must be as long as ``names``. The ``verbatim`` columns keep their digits as written."""
     width, rows = len(names), iter(rows)
@@ -64,7 +67,7 @@ def fill_grid(
             lines.extend(range(lines[-1] + 1, lines[-1] + 1 + len(cells)))
         elif len(block := _next_block(rows, width, lines)):
             if not blocks:
-                reader.wordy |= _wordy_columns(block, mark)
+                reader.wordy |= _wordy_columns(block, mark) | _decimal_codes(block, names, target)
             cells = reader.cells(block)
         else:
             return Grid(names, _joined(blocks, len(lines), width), np.array(lines, np.intp), reader.words)
@@ -84,6 +87,8 @@ def typed_text(value: object) -> str:
     """A cell of a format that knows its types as text."""
     if isinstance(value, bool):
         return str(value).upper()
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
     if isinstance(value, float | Decimal):
         return spell_number(float(value))
     return "" if value is None else str(value)
@@ -96,6 +101,16 @@ def _wordy_columns(block: Texts, mark: DecimalMark) -> Mask:
     if _CODE_AHEAD.search(_JOINT.join(block.ravel().tolist())):
         wordy |= [_CODE_AHEAD.search(_JOINT.join(column)) is not None for column in block.T.tolist()]
     return wordy
+
+
+def _decimal_codes(block: Texts, names: list[str], target: str | None) -> Mask:
+    """Columns of classes or codes in which 250.1 and 250.10 may differ."""
+    found = np.zeros(len(names), bool)
+    for at in range(len(names)) if len(names) <= MOST_SCREENED else (*range(MOST_SCREENED - 1), -1):
+        if names[at] == target or suggests_target(names[at]) or is_code(names[at]):
+            texts = set(block[:, at])
+            found[at] = len(texts) <= max(len(block) / 2, 50) and any("." in text for text in texts)
+    return found
 
 
 def _plain_numbers(texts: Sequence[str], mark: DecimalMark) -> Floats:

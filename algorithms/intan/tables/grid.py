@@ -4,7 +4,7 @@ All cells share one float64 matrix. A number is itself; a word is a NaN whose sp
 position in a list. So a table of any mix costs eight bytes a cell, and is turned or filtered as one array.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 from unicodedata import normalize
@@ -14,8 +14,9 @@ import numpy as np
 from intan.arrays import Floats, Ints, Mask
 from intan.messages import Message
 from intan.tables.numbers import spell_number
-from intan.tables.options import ColumnRole, ColumnType
+from intan.tables.options import ColumnRole, ColumnType, ReadingOptions
 
+MOST_NAMES_KEPT = 100  # In a notice.
 BLANK = 0  # The position of the empty word, so an ordinary NaN is a blank cell.
 _INVISIBLE = dict.fromkeys(map(ord, "\x00\x1a\u00ad\u200b\ufeff"))
 _QUIET_NAN = 0x7FF8 << 48
@@ -73,6 +74,12 @@ class Grid:
     words: Words = field(default_factory=Words)
     types: dict[str, ColumnType] = field(default_factory=dict)  # As the file declares them, by name.
     roles: dict[str, ColumnRole] = field(default_factory=dict)
+    levels: dict[str, set[str]] = field(default_factory=dict)  # Declared, so never merged or missing.
+    annotations: Collection[str] = ()  # Columns that describe the objects and are no features.
+    target_is_last: bool = False  # By the custom of the format, unless a name says otherwise.
+    options: ReadingOptions = field(default_factory=ReadingOptions)
+    known_ids: Collection[str] = ()  # Objects' names in lower case, which tell which way the table lies.
+    written: dict[str, dict[int, str]] = field(default_factory=dict)  # See ``Table.written``; here by line.
     notices: list[Message] = field(default_factory=list)
     warnings: list[Message] = field(default_factory=list)  # Notices that bear on an experiment's answer.
     guesses: dict[str, Any] = field(default_factory=dict)  # By the name of the reading option.

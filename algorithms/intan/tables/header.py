@@ -11,6 +11,7 @@ from intan.tables.filling import Row
 from intan.tables.numbers import is_number, is_word, read_number
 
 MOST_TITLE_ROWS = 60
+MOST_HEADER_ROWS = 3
 COLUMNS_JUDGED = 200
 
 
@@ -31,12 +32,17 @@ def find_start(head: Sequence[Row]) -> tuple[int, bool]:
     """The position in ``head`` of the table's first row, and whether that row is a header."""
     length = usual_length(head)
     body = [fields for _, fields in head if len(fields) == length]
-    body = body[len(body) // 3 :]
+    rest, body = body, body[len(body) // 3 :]
     numeric = [at for at in _judged(length) if _holds_numbers([fields[at] for fields in body])]
     typical = median_high(_filled(fields) for fields in body)
 
     def is_data(fields: list[str]) -> bool:
         numbers = sum(is_number(fields[at]) for at in numeric) if len(fields) == length else 0
+        # An object that was not measured says so throughout, and has a class as the others do.
+        if len(fields) == length and len({fields[at] for at in numeric}) == 1 < len(numeric):
+            words = [at for at in _judged(length) if at not in numeric and is_word(fields[at])]
+            if any(sum(row[at] == fields[at] for row in rest) > 2 for at in words):
+                return True
         return numbers > len(numeric) / 2 and _filled(fields) > typical / 2
 
     top = head[:MOST_TITLE_ROWS]
@@ -61,6 +67,64 @@ def find_start(head: Sequence[Row]) -> tuple[int, bool]:
     if len(top[start][1]) != length:
         return start, not all(map(is_number, top[start][1]))
     return start, _names_columns(head, start, numeric)
+
+
+def stacked_header(head: Sequence[Row], header: int) -> tuple[int, int, list[str]] | None:
+    """The start, end and names of a header of several rows, if the row ``header`` needs the others."""
+    length = usual_length(head)
+    top = [
+        [text.strip() for text in fields] + [""] * (length - len(fields)) for _, fields in head[: header + 9]
+    ]
+    used = [at for at in range(length) if any(row[at] for row in top[header:])]
+
+    def faults(texts: list[str]) -> int:
+        """Columns without a name of their own. The corner is often empty."""
+        return len(used) - len({texts[at] for at in used if texts[at] or at == used[0]})
+
+    if len(top[header]) != length or not used or not (faults(top[header]) or not top[header][used[0]]):
+        return None
+    for size in range(2, MOST_HEADER_ROWS + 1):
+        for start in range(max(header - size + 1, 0), min(header, len(top) - size - 1) + 1):
+            stack, below = top[start : start + size], [fields for _, fields in head[start + size :]]
+            adjacent = head[start + size - 1][0] - head[start][0] == size - 1
+            if not adjacent or not all(len(row) == length and any(row[used[0] + 1 :]) for row in stack):
+                continue
+            joined = _joined(stack)
+            gains = faults(top[header]) or (
+                start < header and joined[used[0]] and faults(stack[0]) and _filled(stack[0]) > 1
+            )
+            if (
+                gains
+                and not faults(joined)
+                and all(_is_subheader(row, below) for row in top[header + 1 : start + size])
+            ):
+                return start, start + size, joined
+    return None
+
+
+def _joined(stack: list[list[str]]) -> list[str]:
+    """An upper name also heads the unnamed columns to its right, as a merged cell does."""
+    lowest = Counter(filter(None, stack[-1]))
+    repeats = len(lowest) < lowest.total()
+    columns = [list(parts) for parts in zip(*stack, strict=True)]
+    for left, parts in pairwise(columns):
+        own = parts[-1]
+        apart = names.suggests_target(own) or names.is_id(own) or (repeats and lowest[own] == 1)
+        if own and left[-1] not in ("", left[0]) and not (apart and lowest[own] == 1):
+            first = next(level for level, part in enumerate(parts) if part)
+            parts[:first] = left[:first]
+    return [" ".join(dict.fromkeys(filter(None, parts))) for parts in columns]
+
+
+def _is_subheader(row: list[str], below: list[list[str]]) -> bool:
+    """Unlike an object: words over numbers, or a series such as 1, 2, 1, 2 under an empty corner."""
+    below = [fields for fields in below if len(fields) == len(row)]
+    columns = {at: [fields[at].strip() for fields in below] for at in _judged(len(row))}
+    over_numbers = [row[at] for at, texts in columns.items() if row[at] and _holds_numbers(texts)]
+    if not over_numbers or any(is_word(row[at]) and row[at] in texts for at, texts in columns.items()):
+        return False
+    series = not row[0] and all(columns[0]) and 1 < len(set(over_numbers)) <= len(over_numbers) / 2
+    return series or all(map(is_word, over_numbers))
 
 
 def _fit(fields: list[str], length: int) -> tuple[bool, int]:

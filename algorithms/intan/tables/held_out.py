@@ -9,8 +9,10 @@ from intan.data import UNLABELLED, Data
 from intan.messages import Message, Refusal, counted, phrase
 from intan.tables import checks
 from intan.tables.categories import as_known, coded, counterparts
+from intan.tables.codes import MISSING_CODE
 from intan.tables.numbers import MissingMarks, read_number
-from intan.tables.roles import TARGET_GUESSED
+from intan.tables.quantities import conversion
+from intan.tables.roles import TARGET_GUESSED, TARGET_RIVALS
 from intan.tables.table import Table
 
 MOST_NAMED = 50
@@ -43,6 +45,7 @@ ABOUT_TRAINING = {
     warning.code
     for warning in (
         TARGET_GUESSED,
+        TARGET_RIVALS,
         checks.ID_COLUMN,
         checks.ID_AS_FEATURE,
         checks.GROUP_COLUMN,
@@ -74,7 +77,7 @@ def data_with_notices(table: Table, test: Table | None, test_name: str) -> tuple
 def joined(training: Table, test: Table) -> tuple[Data, list[Message]]:
     data, rows = training.data(), test.profile.rows
     notices: list[Message] = []
-    X = _features(data, test, _marks(training), notices)
+    X = _features(data, training, test, notices)
     both = replace(
         data,
         X=np.vstack([data.X, X]),
@@ -96,7 +99,11 @@ def labels_of(training: Table, test: Table) -> Ints:
     if target is None and not test.profile.classes:
         raise Refusal(TEST_LACKS_COLUMNS(names=[training.profile.target], count=1))
     renamed = training.profile.options.rename_classes or {}
-    cells = _cells(test, test.having("target")[0] if target is None else target, _marks(training))
+    cells = _cells(
+        test,
+        test.having("target")[0] if target is None else target,
+        _marks(training, training.profile.target),
+    )
     labels, unknown = coded([renamed.get(name, name) for name in cells], classes)
     if unknown:
         raise Refusal(TEST_HAS_OTHER_CLASSES(names=unknown[:MOST_NAMED], count=len(unknown), known=classes))
@@ -105,22 +112,27 @@ def labels_of(training: Table, test: Table) -> Ints:
 
 def warnings_of(training: Table, test: Table) -> list[Message]:
     """The test table's own warnings that still hold once it is read as the training table was."""
-    missing_codes = _marks(training).numbers
     return [
         warning
         for warning in test.profile.warnings
         if warning.code not in ABOUT_TRAINING
-        and not (warning.code == checks.MISSING_CODE.code and warning.params["value"] in missing_codes)
+        and not (
+            warning.code == MISSING_CODE.code
+            and all(
+                warning.params["value"] in _marks(training, name).numbers for name in warning.params["names"]
+            )
+        )
     ]
 
 
-def _marks(training: Table) -> MissingMarks:
-    return MissingMarks.of(training.profile.gap_words or ())
+def _marks(training: Table, name: str | None) -> MissingMarks:
+    by_column = training.profile.options.column_gap_words or {}
+    return MissingMarks.of(training.profile.gap_words or (), by_column.get(name or "", ()))
 
 
 def _cells(test: Table, at: int, marks: MissingMarks) -> list[str]:
     cells, numbers = test.cells(at), marks.numbers
-    if not marks.chosen:
+    if not (marks.chosen or marks.added):
         return cells
     marked = {cell for cell in set(cells) if marks.among_words(cell) or read_number(cell) in numbers}
     return ["" if cell in marked else cell for cell in cells]
@@ -130,15 +142,24 @@ def _position(table: Table, name: str | None) -> int | None:
     return counterparts([column.name for column in table.columns], [name]).get(name) if name else None
 
 
-def _features(data: Data, test: Table, marks: MissingMarks, notices: list[Message]) -> Floats:
+def _features(data: Data, training: Table, test: Table, notices: list[Message]) -> Floats:
     found = counterparts([column.name for column in test.columns], data.feature_names)
     if missing := [name for name in data.feature_names if name not in found]:
         raise Refusal(TEST_LACKS_COLUMNS(names=missing[:MOST_NAMED], count=len(missing)))
     X = np.array(test.values[:, list(found.values())])
-    X[np.isin(X, marks.numbers)] = np.nan  # Columns that hold positions, not numbers, are rewritten below.
+    notations = {column.name: column.notation or {} for column in training.columns}
     for feature, (name, at) in enumerate(found.items()):
+        marks, notation, cells = _marks(training, name), notations[name], X[:, feature]
+        cells[np.isin(cells, marks.numbers)] = (
+            np.nan
+        )  # Columns of positions, not numbers, are rewritten below.
+        unit = (test.columns[at].notation or {}).get("unit", "")
+        cells *= conversion(unit, notation.get("unit", "")) or 1
+        if notation.get("blank") == "0":
+            cells[np.isnan(cells)] = 0
         if feature in data.levels:
-            X[:, feature], unseen = coded(_cells(test, at, marks), data.levels[feature])
+            texts = [text or notation.get("blank", "") for text in _cells(test, at, marks)]
+            X[:, feature], unseen = coded(texts, data.levels[feature])
             if unseen:
                 notices.append(TEST_HAS_OTHER_LEVELS(name=name, values=unseen[:MOST_NAMED]))
         elif test.columns[at].type != "numeric":
@@ -155,7 +176,9 @@ def _groups(training: Table, test: Table) -> Ints | None:
         return None
     at = _position(test, training.profile.group)
     names = training.cells(column[0])
-    tested = [""] * test.profile.rows if at is None else _cells(test, at, _marks(training))
+    tested = (
+        [""] * test.profile.rows if at is None else _cells(test, at, _marks(training, training.profile.group))
+    )
     names += as_known(tested, dict.fromkeys(names))
     numbers: dict[str | int, int] = {}
     return np.array([numbers.setdefault(name or row, len(numbers)) for row, name in enumerate(names)])

@@ -12,13 +12,19 @@ _TARGETS = [  # The surest first.
     re.compile(pattern)
     for pattern in (
         r"(class|target|label)( (label|name|id|code|variable))?|classes|labels|класс|метка( класса)?"
-        r"|целев(ая переменная|ой признак)",
-        r"diagnosis|outcome|species|диагноз|исход|образ",
+        r"|целев(ая переменная|ой признак)|classe|clase|klasse|клас|类别|标签|クラス",
+        r"diagnosis|outcome|species|диагноз|исход|образ|diagnose|diagn[oó]stico|діагноз|诊断|診斷|診断",
     )
 ]
+# Names of an outcome: a rival even to a column called "class", which may be a cabin's or a school's.
+_OUTCOME = re.compile(
+    r"(.+ )?(diagnosis|outcome|диагноз|исход)|(диагноз|исход) .+|disease( state| status)?|(is |has )?"
+    r"(survived|survival|died|dead|death|deceased|mortality|churn|churned|exited|relapse|recurrence|fraud)"
+    r"|выжила?|умер(ла)?|смерть|летальность|рецидив|отток|заболевание"
+)
 # Names that mean the class only where nothing surer is present.
 _WEAK_TARGET = re.compile(
-    r"y|group|category|type|status|result|response|condition|phenotype|variety|cultivar|disease|survived"
+    r"y|group|category|type|status|result|response|condition|phenotype|variety|cultivar"
     r"|группа|категория|тип|вид|сорт|порода|статус|результат"
 )
 _ID = re.compile(
@@ -26,9 +32,29 @@ _ID = re.compile(
     rf"|(sample|case|record|row|object|specimen|serial) ?({_KEY})|(код|шифр) (образца|пробы|объекта)"
 )
 _WEAK_ID = re.compile(rf"{_KEY}|n|sample|case|record|row|object|specimen|образец|проба|объект|скважина")
+_COUNTER = re.compile(
+    r"n|no|nr|num|number|#|(№|n|номер)( ?п ?/? ?п)?|i|idx|index|row|line|unnamed: 0|column 1|x"
+)
 _GROUP = re.compile(rf"(({_KEY}|№) )?({_OWNER})( ?({_KEY}|№))?|group id")
 _FEATURES = re.compile(r"(gene|probe|probe ?set|feature|ген|признак)s?( ?(id|name|symbol))?|id ref")
-_TOTAL = re.compile(r"(grand )?totals?|sum|mean|average|median|sd|итого|всего|сумма|среднее|медиана")
+_STATISTIC_NAMES = {
+    "total": r"(grand |sub ?)?totals?|sum|overall|итого?|общий итог|всего|сумма|gesamt|summe|合计|总计",
+    "mean": r"means?|averages?|avg|средн(ее|яя|ий|ие)( значение)?|ср( знач)?|mittelwert|平均值?",
+    "median": r"median|медиана",
+    "deviation": r"s ?d|std|st(d|andard)? ?dev(iation)?|σ|ско|ст(анд(артное)?)? откл(онение)?",
+    "variance": r"var(iance)?|дисперсия",
+    "error": r"sem?|st(d|andard) err(or)?|(ст(анд(артная)?)? )?ошибка( среднего)?",
+    "variation": r"cv|коэф(фициент)? вариации",
+    "extreme": r"m(in|ax)(imum)?|м(ин|акс)(имум)?",
+    "count": r"n|count|количество|кол во",
+    "quartile": r"q[13]|25%|50%|75%",
+}
+_STATISTIC = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _STATISTIC_NAMES.items()))
+# What may follow or precede such a name: "Mean (cases)", "Итого по группе", "Control total".
+_SCOPE = re.compile(r" ?[(±,:].*| (of|for|по|в|для) .+|^.+ (?=(sub)?total$|mean$|average$|итого?$)")
+_POSTAL = r"zip|(zip|post|postal) ?code|plz|почтовый индекс"
+_CODE = re.compile(rf"(.+ )?({_POSTAL}|code|icd ?\d*|мкб ?\d*|окато|октмо|оквэд)|(код|icd ?\d*|мкб) .+|код")
+_BIRTH = re.compile(r"birth|born|\bdob\b|рожд|\bд ?/? ?р\b")
 _DATE = re.compile(r"(.+ )?(date|дата)( .+)?")
 _SEX = re.compile(r"sex|gender|пол")
 
@@ -46,7 +72,15 @@ def target_rank(name: str) -> int | None:
 
 
 def may_be_target(name: str) -> bool:
-    return bool(_WEAK_TARGET.fullmatch(plain(name)))
+    return is_outcome(name) or bool(_WEAK_TARGET.fullmatch(plain(name)))
+
+
+def is_outcome(name: str) -> bool:
+    return bool(_OUTCOME.fullmatch(plain(name)))
+
+
+def suggests_target(name: str) -> bool:
+    return target_rank(name) is not None or may_be_target(name)
 
 
 def is_id(name: str) -> bool:
@@ -57,6 +91,10 @@ def may_be_id(name: str) -> bool:
     return bool(_WEAK_ID.fullmatch(plain(name)))
 
 
+def is_counter(name: str) -> bool:
+    return bool(_COUNTER.fullmatch(plain(name)))
+
+
 def is_group(name: str) -> bool:
     return bool(_GROUP.fullmatch(plain(name)))
 
@@ -65,8 +103,32 @@ def heads_feature_names(name: str) -> bool:
     return bool(_FEATURES.fullmatch(plain(name)))
 
 
-def is_total(name: str) -> bool:
-    return bool(_TOTAL.fullmatch(plain(name)))
+def statistic(label: str) -> str | None:
+    """The statistic that a row's label names."""
+    if len(label) > 60:
+        return None
+    name = _SCOPE.sub("", plain(label))
+    found = _STATISTIC.fullmatch(name)
+    if not found and (leading := _STATISTIC.fullmatch(name.partition(" ")[0])):
+        found = leading if leading.lastgroup in ("total", "mean", "deviation") else None
+    return found.lastgroup if found else None
+
+
+def is_statistic(label: str) -> bool:
+    """Unlike "Total protein", which only starts as one."""
+    return bool(_STATISTIC.fullmatch(re.sub(r" ?[(±:].*| (по|для) .+", "", plain(label))))
+
+
+def is_code(name: str) -> bool:
+    return bool(_CODE.fullmatch(plain(name)))
+
+
+def is_postal(name: str) -> bool:
+    return bool(re.fullmatch(f"(.+ )?({_POSTAL})", plain(name)))
+
+
+def is_birth(name: str) -> bool:
+    return bool(_BIRTH.search(plain(name)))
 
 
 def is_date(name: str) -> bool:

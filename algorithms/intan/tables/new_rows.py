@@ -11,16 +11,16 @@ import numpy as np
 from intan.arrays import Floats
 from intan.messages import Message, Refusal, phrase
 from intan.tables import names, stems
-from intan.tables.arranging import MOST_NAMES_KEPT, arrange, name_columns
 from intan.tables.categories import coded, counterparts
 from intan.tables.filling import fill_grid, typed_text
-from intan.tables.grid import Grid
+from intan.tables.grid import MOST_NAMES_KEPT, Grid
+from intan.tables.layout import name_columns
 from intan.tables.limits import Limits
 from intan.tables.media.grids import NO_SPEAKERS, TWO_LEVELS, grid_of_one
 from intan.tables.media.medium import MEDIA
 from intan.tables.opening import Source, named_source, open_grid
-from intan.tables.options import ColumnType, ReadingOptions
-from intan.tables.reader import assemble, type_columns
+from intan.tables.options import ReadingOptions
+from intan.tables.reader import arrange, assemble, type_columns
 from intan.tables.schema import Column, TableProfile
 from intan.tables.summary import summarise
 from intan.tables.table import Table
@@ -70,11 +70,12 @@ def read_new_rows(
     else:
         grid, format_name = _open_media(source, filename, training.profile, limits)
     transposed = options.transposed
-    if transposed is None and len(grid.cells):
+    if transposed is None and len(grid.cells) and "transposed" not in grid.guesses:
         wanted = {column.name for column in training.columns if column.role == "feature"}
         transposed = len(wanted.intersection(grid.column(0))) > len(wanted.intersection(grid.names))
-    arrange(grid, transposed)
-    return _matched(grid, format_name, training, options)
+    grid.options = options.model_copy(update={"transposed": transposed})
+    arrange(grid)
+    return _matched(grid, format_name, training)
 
 
 def new_rows_from_records(
@@ -88,28 +89,30 @@ def new_rows_from_records(
     rows = ((at + 1, [typed_text(record.get(name)) for name in header]) for at, record in enumerate(records))
     grid = fill_grid(header, rows, limits)
     name_columns(grid)
-    return _matched(grid, "json", training, ReadingOptions())
+    return _matched(grid, "json", training)
 
 
 def _feature_names(training: Table) -> list[str]:
     return [training.columns[at].name for at in training.having("feature")[:MOST_NAMES_KEPT]]
 
 
-def _matched(grid: Grid, format_name: str, training: Table, options: ReadingOptions) -> NewRows:
+def _matched(grid: Grid, format_name: str, training: Table) -> NewRows:
     if training.profile.group == stems.COLUMN:
         stems.add_group_column(grid, fewest=1)
     known = counterparts(grid.names, (column.name for column in training.columns))
     features = [column for column in training.columns if column.role == "feature"]
     if not any(column.name in known for column in features):
         raise Refusal(NO_FEATURE_MATCHES(names=_feature_names(training)), "file")
-    types: dict[str, ColumnType] = {grid.names[known[c.name]]: c.type for c in features if c.name in known}
     # Spellings are kept apart here, and matched to the training table's below.
+    by_column = (training.profile.options.column_gap_words or {}).items()
     settings = {
-        "types": types,
         "keep_case": True,
-        "gap_words": options.gap_words or training.profile.gap_words,
+        "gap_words": grid.options.gap_words or training.profile.gap_words,
+        "column_gap_words": {grid.names[known[name]]: words for name, words in by_column if name in known},
     }
-    columns = type_columns(grid, options.model_copy(update=settings))
+    grid.options = grid.options.model_copy(update=settings)
+    followed = [c for c in training.columns if c.role == "feature" or (c.role == "target" and c.levels)]
+    columns = type_columns(grid, {grid.names[known[c.name]]: c for c in followed if c.name in known})
     for column in columns:
         column.role = "ignored"
     for column in training.columns:
@@ -130,7 +133,7 @@ def _matched(grid: Grid, format_name: str, training: Table, options: ReadingOpti
         grid.notices.append(COLUMNS_UNUSED(names=unused[:MOST_NAMES_KEPT]))
 
     summarise(columns, grid.cells)
-    table = assemble(grid, columns, format_name, options)
+    table = assemble(grid, columns, format_name)
     renamed = training.profile.options.rename_classes or {}
     classes = [[renamed.get(name, name) for name in table.cells(at)] for at in table.having("target")]
     return NewRows(X, table.row_ids(), classes[0] if classes else None, table.profile.notices, table)

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 
 from intan.tables.options import DecimalMark
 
 _MISSING_WORDS = (
-    "?|-|--|---|–|—|.|…|na|n/a|n.a.|n/d|nan|null|<na>|missing|no data|not available"
+    "?|~|-|--|---|–|—|.|…|na|n/a|n.a.|n/d|nan|null|<na>|missing|no data|not available"
     "|н/д|н.д.|н\\д|пропуск|нет данных"
     "|#n/a|#div/0!|#value!|#ref!|#num!|#name?|#null!|#н/д|#дел/0!|#знач!|#ссылка!|#число!|#имя?|#пусто!"
 )
@@ -17,7 +18,7 @@ MISSING_WORDS = frozenset(_MISSING_WORDS.split("|"))
 NUMERIC_MISSING_WORDS = frozenset(_NUMERIC_MISSING_WORDS.split("|"))
 
 _SPACES = " \u00a0\u202f\u2009'’"
-_TIDY = str.maketrans("−–－．，０１２３４５６７８９", "---.,0123456789")
+ASCII_DIGITS = str.maketrans("−–－．，％＜＞０１２３４５６７８９", "---.,%<>0123456789")
 _NUMBER = {
     mark: re.compile(
         rf"[+-]?(?:(?:[0-9]+|[1-9][0-9]{{0,2}}(?:[{_SPACES}{other}][0-9]{{3}})+)(?:[{mark}][0-9]*)?"
@@ -38,7 +39,7 @@ def _read(text: str, mark: str) -> float | None:
 
 def read_number(text: str, mark: DecimalMark = ".") -> float | None:
     """``mark`` settles only what is ambiguous: 3.5 and 3,5 are both three and a half."""
-    text = text.translate(_TIDY)
+    text = text.translate(ASCII_DIGITS)
     if text.startswith("(") and text.endswith(")"):  # An accountant's minus.
         text = "-" + text[1:-1]
     elif text.endswith("-") and ("." in text or "," in text):  # Another; a bare "3-" is more likely a grade.
@@ -53,12 +54,12 @@ def read_number(text: str, mark: DecimalMark = ".") -> float | None:
 
 def split_unit(text: str) -> tuple[str, str]:
     """("12.5", "%") from "12.5 %"; the unit is empty where there is none."""
-    found = _WITH_UNIT.fullmatch(text.translate(_TIDY))
+    found = _WITH_UNIT.fullmatch(text.translate(ASCII_DIGITS))
     return (found[1] + found[3], found[2] + (found[4] or "").strip()) if found else (text, "")
 
 
 def is_ambiguous(text: str) -> bool:
-    return _AMBIGUOUS.fullmatch(text.translate(_TIDY)) is not None
+    return _AMBIGUOUS.fullmatch(text.translate(ASCII_DIGITS)) is not None
 
 
 def is_code(text: str) -> bool:
@@ -84,7 +85,7 @@ def shown_mark(texts: Iterable[str]) -> DecimalMark | None:
     lead = 0
     for text in texts:
         if "," in text or "." in text:
-            text = split_unit(text.strip())[0].translate(_TIDY)
+            text = split_unit(text.strip())[0].translate(ASCII_DIGITS)
             lead += (_read(text, ",") is not None) - (_read(text, ".") is not None)
     return None if lead == 0 else "," if lead > 0 else "."
 
@@ -94,18 +95,26 @@ class MissingMarks:
     """Which cells mean "not known": the user's words, or else the usual ones."""
 
     chosen: frozenset[str] | None
+    added: frozenset[str] = frozenset()  # For one column.
 
     @classmethod
-    def of(cls, words: Iterable[str] | None) -> "MissingMarks":
-        return cls(None if words is None else frozenset(word.strip().casefold() for word in words))
+    def of(cls, words: Iterable[str] | None, added: Iterable[str] = ()) -> "MissingMarks":
+        def folded(texts: Iterable[str]) -> frozenset[str]:
+            return frozenset(text.strip().casefold() for text in texts)
 
-    @property
+        return cls(None if words is None else folded(words), folded(added))
+
+    @cached_property
     def numbers(self) -> list[float]:
         """Codes such as -999."""
-        return [number for word in self.chosen or () if (number := read_number(word)) is not None]
+        words = self.added.union(self.chosen or ())
+        return [number for word in words if (number := read_number(word)) is not None]
+
+    def is_chosen(self, text: str) -> bool:
+        return text.casefold() in self.added or text.casefold() in (self.chosen or ())
 
     def among_words(self, text: str) -> bool:
-        return text.casefold() in (MISSING_WORDS if self.chosen is None else self.chosen)
+        return self.is_chosen(text) or (self.chosen is None and text.casefold() in MISSING_WORDS)
 
     def among_numbers(self, text: str) -> bool:
         return self.among_words(text) or (self.chosen is None and text.casefold() in NUMERIC_MISSING_WORDS)

@@ -40,9 +40,17 @@ class ReadingOptions(BaseModel):
     )
     transposed: bool | None = Field(None, description="Whether the objects are in columns.")
     gap_words: list[str] | None = Field(None, description="What marks a gap, besides an empty cell.")
+    column_gap_words: dict[str, list[str]] | None = Field(
+        None, description="By column name: what marks a gap in that column too, such as 0 or 99."
+    )
     date_order: DateOrder | None = Field(None, description="How to read 01/02/2024.")
     keep_case: bool | None = Field(None, description="Whether “Yes” and “yes” are different values.")
     skip_bad_rows: bool | None = Field(None, description="Skip lines with a wrong number of fields.")
+    skip_hidden_rows: bool | None = Field(None, description="Leave out the rows that a workbook hides.")
+    keep_all_rows: bool | None = Field(
+        None, description="Keep rows that look like units, totals or footnotes."
+    )
+    labels_key: str | None = Field(None, description="The column of the labels file that holds the ids.")
     picture_features: Literal["pixels", "shapes"] | None = Field(
         None, description="For a zip of pictures: scaled pixels, or holes, concavities, corners and dots."
     )

@@ -28,10 +28,12 @@ _ROLES: dict[str, ColumnRole] = {
     "w": "ignored",
     "weight": "ignored",
 }
-_PREFIXED = re.compile(r"([cmi]?)([CDST]?)#(.+)")
+_PREFIXED = re.compile(r"([cmiw]?)([CDST]?)([cmiw]?)#(.+)")
 
 
 def take_declarations(grid: Grid) -> None:
+    if not grid.free_layout:
+        return
     if _has_three_rows(grid):
         kinds = grid.row(0)
         # An empty row of roles has gone with the other empty lines.
@@ -41,14 +43,14 @@ def take_declarations(grid: Grid) -> None:
             _declare(grid, name, "d" if " " in kind else kind, flag.partition(" ")[0])
         grid.keep_rows(np.arange(len(grid.cells)) > has_flags)
     prefixed = [
-        found if (found := _PREFIXED.fullmatch(name)) and any(found.groups()[:2]) else None
+        found if (found := _PREFIXED.fullmatch(name)) and any(found.groups()[:3]) else None
         for name in grid.names
     ]
-    if any(found and found[2] and found[1] for found in prefixed) or all(prefixed):
+    if any(found and not found[4].isdigit() for found in prefixed):
         for at, found in enumerate(prefixed):
             if found:
-                grid.names[at] = found[3]
-                _declare(grid, found[3], found[2].lower(), found[1])
+                grid.names[at] = found[4]
+                _declare(grid, found[4], found[2].lower(), found[1] or found[3])
 
 
 def _has_three_rows(grid: Grid) -> bool:

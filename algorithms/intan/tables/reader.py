@@ -1,13 +1,16 @@
 """Read a file into a table: format → grid → types → roles → the user's edits → checks."""
 
+from collections.abc import Callable, Mapping
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from intan.tables.arranging import arrange
+from intan.messages import Refusal
+from intan.tables import cell_rules, cells, codes, layout, orange, stray_rows
 from intan.tables.checks import check
-from intan.tables.column_types import ColumnTyper
 from intan.tables.edits import check_names, edit_rows
+from intan.tables.files import NO_ROWS
 from intan.tables.grid import Grid
 from intan.tables.labels import Labels
 from intan.tables.limits import Limits
@@ -16,11 +19,63 @@ from intan.tables.options import ReadingOptions
 from intan.tables.roles import Roles, chosen_roles
 from intan.tables.schema import Column, TableProfile
 from intan.tables.stems import add_group_column
-from intan.tables.summary import level_sizes, meta_features, preview_of, summarise
+from intan.tables.summary import meta_features, preview_of, summarise
 from intan.tables.table import Table
 
 if TYPE_CHECKING:
     from pandas import DataFrame
+
+
+class Steps(NamedTuple):
+    layout: tuple[Callable[[Grid], None], ...]
+    cells: tuple[Callable[[cells.Cells], None], ...]  # For each column that is more than plain numbers.
+    roles: tuple[Callable[[Roles], None], ...]
+
+
+# Every rule, in order, from the grid that a format gives. A labels file is joined after the layout.
+STEPS = Steps(
+    layout=(
+        layout.drop_empty,
+        orange.take_declarations,
+        stray_rows.drop_footnotes,
+        layout.put_objects_in_rows,
+        stray_rows.drop_summaries,
+        stray_rows.drop_lines_under_header,
+        layout.name_columns,
+    ),
+    cells=(
+        cell_rules.spell_day_counts,
+        cell_rules.mark_missing_values,
+        cell_rules.read_ticks,
+        cell_rules.read_dashes,
+        cell_rules.read_dates,
+        cell_rules.choose_century,
+        cell_rules.keep_classes_as_written,
+        cell_rules.read_durations,
+        cell_rules.read_numbers,
+        cell_rules.match_units,
+        cell_rules.keep_codes,
+        cell_rules.tell_numbers_from_words,
+        cell_rules.drop_units,
+        cell_rules.scale_per_cents,
+        cell_rules.stand_in_for_limits,
+        cell_rules.doubt_decimal_mark,
+        cell_rules.drop_stray_words,
+        cell_rules.drop_infinities,
+        cell_rules.keep_words_as_values,
+        cell_rules.merge_spellings,
+        cell_rules.merge_letter_case,
+    ),
+    roles=(
+        Roles.settle_target,
+        edit_rows,
+        Roles.settle_others,
+        lambda roles: summarise(roles.columns, roles.grid.cells),
+        lambda roles: roles.grid.warnings.extend(check(roles)),
+        codes.warn_of_missing_codes,
+        codes.warn_of_codes_as_amounts,
+    ),
+)
 
 
 def read_table(
@@ -67,51 +122,54 @@ def read_file(
 ) -> Table:
     """``labels`` is a second file, with its name, that gives the classes by id. Raises ``Refusal``."""
     grid, format_name = open_grid(source, filename, options, limits)
-    second = Labels(*labels, limits) if labels else None
-    arrange(grid, options.transposed, second.possible_ids() if second else ())
+    second = Labels(partial(_labels_grid, *labels, limits)) if labels else None
+    grid.known_ids = second.possible_ids() if second else ()
+    arrange(grid)
     if second:
         second.join_to(grid)
     limits.check_shape(*grid.cells.shape)
     add_group_column(grid)
     check_names(options, set(grid.names))
-    chosen = chosen_roles(grid, options)
-    columns = type_columns(grid, options)
-    roles = Roles(grid, columns, chosen)
-    roles.settle_target(options)
-    target = roles.holder("target")
-    file_classes = {} if target is None else level_sizes(columns[target], grid.cells[:, target])
-    edit_rows(grid, columns, target, options)
-    roles.settle_others(options)
-    summarise(columns, grid.cells)
-    grid.warnings += check(roles)
-    table = assemble(grid, columns, format_name, options)
-    table.name, table.profile.file_classes = filename, file_classes
+    roles = Roles(grid, type_columns(grid), chosen_roles(grid, options))
+    for step in STEPS.roles:
+        step(roles)
+    table = assemble(grid, roles.columns, format_name)
+    table.name, table.profile.file_classes = filename, roles.file_classes
+    table.profile.labels_columns = second.key_names() if second else []
     return table
 
 
 def read_plain(path: Path, filename: str, limits: Limits, options: ReadingOptions | None = None) -> Table:
-    """A helper file, such as costs or predictions: typed, but with no role guessed and nothing left out."""
-    options = options or ReadingOptions()
-    grid, format_name = open_grid(path, filename, options, limits)
-    arrange(grid, bool(options.transposed))
-    columns = type_columns(grid, options)
+    """A helper file, such as costs or predictions: typed, but with no role guessed and no column left out."""
+    grid, format_name = open_grid(path, filename, options or ReadingOptions(), limits)
+    grid.guesses.setdefault("transposed", False)
+    arrange(grid)
+    columns = type_columns(grid)
     summarise(columns, grid.cells)
-    return assemble(grid, columns, format_name, options)
+    return assemble(grid, columns, format_name)
 
 
-def type_columns(grid: Grid, options: ReadingOptions) -> list[Column]:
-    if grid.source != "table" and options.gap_words is None:  # A folder called "none" holds that word.
-        options = options.model_copy(update={"gap_words": []})
-    typer = ColumnTyper(grid, options)
-    columns = typer.columns(grid.types | (options.types or {}))
-    grid.notices += typer.notes.notices()
-    grid.warnings += typer.notes.warnings()
-    grid.guesses["gap_words"] = list(typer.notes.missing_words)
-    return columns
+def arrange(grid: Grid) -> None:
+    for step in STEPS.layout:
+        if not grid.cells.size:
+            raise Refusal(NO_ROWS(), "file")
+        step(grid)
 
 
-def assemble(grid: Grid, columns: list[Column], format_name: str, options: ReadingOptions) -> Table:
-    facts = meta_features(grid, columns)
+def type_columns(grid: Grid, known: Mapping[str, Column] | None = None) -> list[Column]:
+    """``known`` are a training table's columns, by the names that they have here."""
+    return cells.type_columns(grid, STEPS.cells, known or {})
+
+
+def _labels_grid(source: Source, filename: str, limits: Limits, options: ReadingOptions) -> tuple[Grid, str]:
+    grid, format_name = open_grid(source, filename, options, limits)
+    grid.guesses.setdefault("transposed", len(grid.cells) == 1 and len(grid.names) > 3)
+    arrange(grid)
+    return grid, format_name
+
+
+def assemble(grid: Grid, columns: list[Column], format_name: str) -> Table:
+    facts, options = meta_features(grid, columns), grid.options
     holders = {column.role: column.name for column in columns}
     profile = TableProfile(
         rows=facts.rows,
@@ -133,4 +191,9 @@ def assemble(grid: Grid, columns: list[Column], format_name: str, options: Readi
     for column in columns:
         if column.type == "text":
             texts[column.name], column.levels = column.levels, ()
-    return Table(profile, columns, grid.cells, texts, grid.attachments)
+    rows = {line: row for row, line in enumerate(grid.lines.tolist())} if grid.written else {}
+    written = {
+        name: {rows[line]: text for line, text in kept.items() if line in rows}
+        for name, kept in grid.written.items()
+    }
+    return Table(profile, columns, grid.cells, texts, grid.attachments, written)

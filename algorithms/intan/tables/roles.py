@@ -1,7 +1,7 @@
 """Which column is the target, the id and the group."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 import numpy as np
@@ -9,21 +9,29 @@ import numpy as np
 from intan.arrays import Floats
 from intan.messages import Refusal, phrase
 from intan.tables import names
-from intan.tables.arranging import MOST_NAMES_KEPT
 from intan.tables.categories import make_categorical
-from intan.tables.grid import Grid
-from intan.tables.options import NO_COLUMN, ColumnRole, ReadingOptions
+from intan.tables.grid import MOST_NAMES_KEPT, Grid
+from intan.tables.options import NO_COLUMN, NO_HEADER, ColumnRole, ReadingOptions
 from intan.tables.schema import Column
+from intan.tables.summary import level_sizes
 
 SINGLE_ROLES: tuple[ColumnRole, ...] = ("target", "id", "group", "time")
 MOST_CLASSES = 10_000
 MOST_GUESSED_CLASSES = 30
+MOST_RIVALS = 4
 FEW_CODES = 10
 _NUMBERED = re.compile(r"[A-Za-z]{1,4}[_.]?[0-9]+")
 
 TARGET_GUESSED = phrase(
     "table_target_guessed",
     "The column {name:q} was taken as the target. Choose another, or none, if it is not.",
+)
+TARGET_RIVALS = phrase(
+    "table_target_rivals",
+    "The column {name:q} was taken as the target, but {others:orq} could be it too. Choose one.",
+)
+ANNOTATIONS = phrase(
+    "table_annotations", "What describes the samples is kept, but not as features: {names:q}."
 )
 ROLE_TAKEN = phrase("table_role_taken", "Only one column can have the role {role:q}, but {names:q} have it.")
 TWO_ROLES = phrase("table_two_roles", "The column {name:q} cannot be both the target and the group.")
@@ -65,6 +73,7 @@ class Roles:
         self.chosen = chosen
         self.ids: list[int] = []  # Every column that looks like an id, whatever its role.
         self.likely_group: int | None = None
+        self.file_classes: dict[str, int] = {}  # Before the user's edits.
         for column in columns:
             column.role = chosen.get(column.name, "feature")
 
@@ -74,9 +83,9 @@ class Roles:
     def is_free(self, at: int) -> bool:
         return self.columns[at].role == "feature" and self.columns[at].name not in self.chosen
 
-    def settle_target(self, options: ReadingOptions) -> None:
+    def settle_target(self) -> None:
         at = self.holder("target")
-        if at is None and options.target is None:
+        if at is None and self.grid.options.target is None:
             at = self._guess_target()
         if at is None:
             if (named := self._named_target()) is not None:  # Known classes must not steer a clustering.
@@ -88,19 +97,32 @@ class Roles:
             make_categorical(column, self.grid.cells[:, at])
         if column.type == "date" or len(column.levels) > MOST_CLASSES:
             raise Refusal(NOT_CLASSES(name=column.name, limit=MOST_CLASSES), "target")
+        self.file_classes = level_sizes(column, self.grid.cells[:, at])
 
-    def settle_others(self, options: ReadingOptions) -> None:
+    def settle_others(self) -> None:
         candidates = [at for at in self._discrete if self.columns[at].role != "target"]
         self.ids = [at for at in candidates if self._is_id(at)]
         self.likely_group = next((at for at in candidates if at not in self.ids and self._is_group(at)), None)
         if (at := self.likely_group) is not None and self.is_free(at):
-            wanted = options.group is None and self.holder("group") is None
+            wanted = self.grid.options.group is None and self.holder("group") is None
             self.columns[at].role = "group" if wanted else "ignored"
         for at in sorted(
             filter(self.is_free, self.ids), key=lambda at: not names.is_id(self.columns[at].name)
         ):
             self.columns[at].role = "id" if self.holder("id") is None else "ignored"
+        self._set_aside_annotations()
         self._set_aside_words()
+
+    def _set_aside_annotations(self) -> None:
+        described = [
+            c for at, c in enumerate(self.columns) if c.name in self.grid.annotations and self.is_free(at)
+        ]
+        for column in described:
+            column.role = "ignored"
+        if described:
+            self.grid.notices.append(
+                ANNOTATIONS(names=[column.name for column in described[:MOST_NAMES_KEPT]])
+            )
 
     def _set_aside_words(self) -> None:
         set_aside = []
@@ -159,43 +181,76 @@ class Roles:
         return None
 
     def _guess_target(self) -> int | None:
-        if (named := self._named_target()) is not None:
-            return named
-        likely = self._likely_target([at for at in self._discrete if self.is_free(at)])
-        if likely is not None:
-            self.grid.warnings.append(TARGET_GUESSED(name=self.columns[likely].name))
-        return likely
-
-    def _likely_target(self, discrete: list[int]) -> int | None:
-        def could_be(at: int) -> bool:
-            column = self.columns[at]
-            most = MOST_GUESSED_CLASSES if column.type == "categorical" else FEW_CODES
-            other_role = names.is_sex(column.name) or names.is_group(column.name) or names.is_id(column.name)
-            return not other_role and 2 <= self._distinct(at) <= min(most, 0.7 * len(self._known(at)))
-
-        if len(self.columns) < 2:
+        """By a sure name, or else the likeliest column. Whichever others could be meant are named."""
+        named, likely = self._named_target(), list(dict.fromkeys(self._likely_targets()))
+        if named is None and not likely:
             return None
+        at = likely[0] if named is None else named
+        if named is not None:
+            sure = (
+                other for other in self._discrete if names.target_rank(self.columns[other].name) is not None
+            )
+            outcomes = [other for other in likely if names.is_outcome(self.columns[other].name)]
+            likely = [other for other in sure if self._could_be_target(other)] + outcomes
+        cells = self.grid.cells
+        rivals = [
+            self.columns[other].name
+            for other in dict.fromkeys(likely)
+            if not (determines(cells[:, at], cells[:, other]) and determines(cells[:, other], cells[:, at]))
+        ]
+        if rivals:
+            self.grid.warnings.append(TARGET_RIVALS(name=self.columns[at].name, others=rivals[:MOST_RIVALS]))
+        elif named is None:
+            self.grid.warnings.append(TARGET_GUESSED(name=self.columns[at].name))
+        return at
+
+    def _could_be_target(self, at: int) -> bool:
+        column = self.columns[at]
+        most = MOST_GUESSED_CLASSES if column.type == "categorical" else FEW_CODES
+        other_role = names.is_sex(column.name) or names.is_group(column.name) or names.is_id(column.name)
+        return (
+            self.is_free(at)
+            and not other_role
+            and 2 <= self._distinct(at) <= min(most, 0.7 * len(self._known(at)))
+        )
+
+    def _likely_targets(self) -> Iterator[int]:
+        """The likeliest first: by name, by the format's custom, by place."""
+        if len(self.columns) < 2:
+            return
+        could_be, last = self._could_be_target, len(self.columns) - 1
         has_x = any(column.name.casefold() == "x" for column in self.columns)
-        for at in reversed(discrete):
-            name = self.columns[at].name
-            if names.may_be_target(name) and not (has_x and name.casefold() == "y") and could_be(at):
-                return at
-        last = len(self.columns) - 1
-        worded = [at for at in discrete if self.columns[at].type == "categorical" and could_be(at)]
-        if last in worded or (len(worded) == 1 and worded[0] <= 1):
-            return worded[-1]
-        if last in discrete and could_be(last) and np.ptp(self._known(last)) <= self._distinct(last):
+        hinted = [
+            at
+            for at in reversed(self._discrete)
+            if names.may_be_target(name := self.columns[at].name)
+            and not (has_x and name.casefold() == "y")
+            and could_be(at)
+        ]
+        outcomes = [at for at in hinted if names.is_outcome(self.columns[at].name)]
+        yield from outcomes
+        if self.grid.target_is_last and self.is_free(last):
+            yield last
+            return
+        yield from hinted
+        worded = [at for at in self._discrete if self.columns[at].type == "categorical" and could_be(at)]
+        if not outcomes:
+            yield from (at for at in worded if self.columns[at].name in self.grid.annotations)
+        if last in worded or (len(worded) == 1 and worded[0] <= 1 and not hinted):
+            yield worded[-1]
+        if last in self._discrete and could_be(last) and np.ptp(self._known(last)) <= self._distinct(last):
             # Codes in the last column, unless the table is full of such columns.
-            others = (at for at in range(max(last - 50, 0), last) if self.columns[at].type == "numeric")
-            return None if any(self._distinct(at) <= self._distinct(last) for at in others) else last
-        return None
+            others = [at for at in range(max(last - 50, 0), last) if self.columns[at].type == "numeric"]
+            alike = sum(self._distinct(at) <= self._distinct(last) for at in others)
+            if alike <= (len(others) / 2 if self._distinct(last) == 2 else 0):
+                yield last
 
     def _is_id(self, at: int) -> bool:
         column, rows = self.columns[at], len(self.grid.cells)
         named = names.is_id(column.name) or names.is_group(column.name)
         hinted = named or (names.may_be_id(column.name) and (at == 0 or column.type != "numeric"))
         if column.type == "numeric" and not hinted:
-            return self._counts_rows(at)
+            return not column.notation and self._counts_rows(at)
         distinct = self._distinct(at)
         if names.is_group(column.name) or not (hinted or column.type == "text"):
             return named and distinct == len(self._known(at)) >= 0.9 * rows
@@ -209,6 +264,13 @@ class Roles:
             return self._distinct(at) == len(self.grid.cells)
         with np.errstate(over="ignore"):
             steps = np.diff(self.grid.cells[:, at])
+        if at == 0 and self.grid.guesses.get("header_row") == NO_HEADER and len(steps) >= 15:
+            # With no name to go by: case numbers, which rise down the file or dwarf all else.
+            least, others = np.median(self.grid.cells[:, 0]), np.abs(self.grid.cells[:200, 1:50])
+            dwarfs = least >= 10_000 and not (others > least / 100).any()
+            rises = least >= 1_000 and (steps > 0).mean() >= 0.9
+            if (dwarfs or rises) and self._distinct(at) >= 0.9 * len(steps):
+                return True
         return len(steps) >= 7 and bool((steps > 0).all() and (steps == 1).mean() >= (1 if at else 0.7))
 
     def _is_group(self, at: int) -> bool:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -25,6 +26,7 @@ class Column:
     low: float | None = None
     high: float | None = None
     histogram: Sequence[int] = ()  # Equal bins from low to high, or the first levels' counts.
+    notation: dict[str, Any] | None = None  # What the cell rules settled, by which new rows are read too.
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +58,7 @@ class TableProfile(BaseModel):
     warnings: list[Message]  # The notices that bear on an experiment's answer.
     format: str
     sheets: list[str]
+    labels_columns: list[str] = []  # Those of the labels file that may hold the ids.
     options: ReadingOptions  # As given, with the guesses about the file filled in.
     gap_words: list[str] | None  # As the user chose them; None for the usual ones.
     preview: Preview

@@ -8,7 +8,8 @@ from intan.messages import MOST_ITEMS_LISTED, Message, Refusal, counted, phrase
 from intan.tables.files import EMPTY_FILE, NO_ROWS, Upload
 from intan.tables.filling import Bulk, Row, fill_grid, peek
 from intan.tables.grid import Grid, tidied
-from intan.tables.header import find_start, is_comment, usual_length
+from intan.tables.header import find_start, is_comment, stacked_header, usual_length
+from intan.tables.names import is_statistic
 from intan.tables.numbers import is_ambiguous, is_number, is_word, shown_mark
 from intan.tables.options import NO_HEADER, DecimalMark, ReadingOptions
 
@@ -45,6 +46,14 @@ LINES_INSIDE = counted(
 NO_NAMES = phrase(
     "table_no_header", "The first line holds data, not names, so the columns were named x1, x2 and so on."
 )
+STACKED_HEADER = phrase(
+    "table_stacked_header", "Lines {lines:d} were joined into one header, with names such as {example:q}."
+)
+DOUBLED_TABS = counted(
+    "table_doubled_tabs",
+    "A doubled tab was read as one ({count} line: {lines:d}).",
+    "A doubled tab was read as one ({count} lines: {lines:d}).",
+)
 BAD_LINES = counted(
     "table_bad_lines",
     "{count} line with a wrong number of fields was skipped: {lines:d}.",
@@ -53,7 +62,11 @@ BAD_LINES = counted(
 
 
 def read_sheet(
-    rows: Iterable[Row], upload: Upload, usual_mark: DecimalMark | None, bulk: Bulk | None = None
+    rows: Iterable[Row],
+    upload: Upload,
+    usual_mark: DecimalMark | None,
+    bulk: Bulk | None = None,
+    tabbed: bool = False,
 ) -> Grid:
     """``usual_mark`` is the decimal mark to assume where the numbers do not show one.
 
@@ -76,9 +89,13 @@ def read_sheet(
         del head[0][1][0]
     start, has_header = (0, True) if options.header_row else find_start(head)
     has_header = has_header and options.header_row != NO_HEADER
-    above += [line for line, _ in head[:start]]
+    end = start + has_header
     first_line, header = head[start]
-    body = head[start + has_header :]
+    if has_header and (stack := stacked_header(head, start)):
+        start, end, header = stack
+        first_line = head[start][0]
+    above += [line for line, _ in head[:start]]
+    body = head[end:]
     if not body:
         raise Refusal(NO_ROWS(), "file")
     names = _names(header, body) if has_header else [f"x{at + 1}" for at in range(usual_length(body))]
@@ -87,12 +104,15 @@ def read_sheet(
     sure = False
     if usual_mark is not None:
         mark, sure = _decimal_mark(body, options, usual_mark)
-    fitting = _Fitting(header if has_header else [], len(names), _needed_length(names, body))
+    fitting = _Fitting(header if has_header else [], len(names), _needed_length(names, body), tabbed)
     rows = dropwhile(lambda row: row[0] < body[0][0], rows)
-    grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, options.verbatim(), bulk)
+    grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, options.verbatim(), bulk, options.target)
 
     if above:
         grid.notices.append(LINES_ABOVE(count=len(above), lines=above[:MOST_LINES_NAMED]))
+    if end - start > 1:
+        lines = [line for line, _ in head[start:end]]
+        grid.notices.append(STACKED_HEADER(lines=lines, example=max(names, key=lambda name: name.count(" "))))
     if not has_header and options.header_row is None:
         grid.notices.append(NO_NAMES())
     grid.notices += fitting.notices(bool(options.skip_bad_rows))
@@ -162,6 +182,8 @@ class _Fitting:
     header: list[str]
     length: int
     needed: int
+    tabbed: bool
+    mended: list[int] = field(default_factory=list)
     skipped: list[int] = field(default_factory=list)
     ragged: list[tuple[int, int]] = field(default_factory=list)  # Line and number of fields.
     notes: list[tuple[int, int]] = field(default_factory=list)  # Ragged too, unless the table ends here.
@@ -169,8 +191,8 @@ class _Fitting:
     def rows(self, rows: Iterable[Row]) -> Iterator[Row]:
         for row in rows:
             line, fields = row
-            if self.needed <= len(fields) < self.length:
-                row = line, fields + [""] * (self.length - len(fields))
+            if len(fields) != self.length:
+                row = line, self._mended(line, fields)
             if fields == self.header:
                 self.skipped.append(line)
             elif len(row[1]) != self.length:
@@ -180,6 +202,17 @@ class _Fitting:
                     self.ragged += self.notes
                     self.notes.clear()
                 yield row
+
+    def _mended(self, line: int, fields: list[str]) -> list[str]:
+        if len(fields) < self.length and (
+            self.needed <= len(fields) or (len(fields) > 1 and is_statistic(fields[0]))
+        ):
+            return fields + [""] * (self.length - len(fields))
+        filled = [text for text in fields if text.strip()]
+        if self.tabbed and len(fields) > self.length and len(filled) == self.needed:
+            self.mended.append(line)
+            return filled + [""] * (self.length - self.needed)
+        return fields
 
     def _set_aside(self, line: int, fields: list[str]) -> None:
         if not "".join(fields).strip(" \t\x1a"):
@@ -198,6 +231,7 @@ class _Fitting:
             raise Refusal(RAGGED(count=self.needed, lines=named), "skip_bad_rows")
         for notice, lines in (
             (BAD_LINES, [line for line, _ in self.ragged]),
+            (DOUBLED_TABS, self.mended),
             (LINES_INSIDE, self.skipped),
             (LINES_BELOW, [line for line, _ in self.notes]),
         ):

@@ -1,6 +1,7 @@
 """A group that is written only inside the ids, as the patient is in P01-1, P01-2, P02-1."""
 
 import re
+from collections import Counter
 
 import numpy as np
 
@@ -60,6 +61,10 @@ def _is_told(grid: Grid, ids: int, stems: list[str]) -> bool:
             return True
         if at == len(grid.names) - 1 or names.target_rank(name) is not None or names.may_be_target(name):
             cells = grid.column(at)
-            if len(set(zip(stems, cells, strict=True))) == len(set(cells)) == len(set(stems)):
+            of_stem, of_class = Counter(stems), Counter(cells)
+            pairs = Counter(zip(stems, cells, strict=True)).items()
+            if sum(n for (stem, name), n in pairs if n == of_stem[stem] == of_class[name]) >= 0.75 * len(
+                cells
+            ):
                 return True
     return False

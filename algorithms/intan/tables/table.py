@@ -7,6 +7,7 @@ Stored format 1:
 ``values.npy``       float64, rows × columns, column-major. NaN is missing, a date is seconds since 1970,
                      and a category or a text is its position in the column's list
 ``texts.json``       those lists for the text columns, by column name
+``written.json``     ``Table.written``, if there are such cells
 ``KIND.bin``, ``KIND.ends.npy``   each row's attachment of that kind, end to end, and where each ends
 """
 
@@ -49,12 +50,15 @@ class Table:
         values: Floats,
         texts: Mapping[str, Sequence[str]],
         attachments: Mapping[str, Sequence[bytes]],
+        written: Mapping[str, Mapping[int, str]] | None = None,
     ) -> None:
         self.profile = profile
         self.columns = columns
         self.values = values
         self.texts = texts
         self._attachments = attachments
+        # By column name and row: texts that the stored number does not give back, such as ">100" or "lost".
+        self.written = written or {}
 
     @staticmethod
     def load(files: Mapping[str, Path]) -> "Table":
@@ -66,7 +70,10 @@ class Table:
         (folder / "table.json").write_text(json.dumps(head))
         with (folder / "columns.jsonl").open("w") as lines:
             for column in self.columns:
-                print(json.dumps({name: getattr(column, name) for name in COLUMN_FIELDS}), file=lines)
+                stored = COLUMN_FIELDS if column.notation else COLUMN_FIELDS[:-1]
+                print(json.dumps({name: getattr(column, name) for name in stored}), file=lines)
+        if self.written:
+            (folder / "written.json").write_text(json.dumps(self.written))
         (folder / "texts.json").write_text(json.dumps(self.texts))
         np.save(folder / "values.npy", np.asfortranarray(self.values))
         for kind, items in self._attachments.items():
@@ -206,6 +213,11 @@ class _StoredTable(Table):
     @cached_property
     def texts(self) -> Mapping[str, Sequence[str]]:  # type: ignore[override]
         return json.loads(self._files["texts.json"].read_text())
+
+    @cached_property
+    def written(self) -> Mapping[str, Mapping[int, str]]:  # type: ignore[override]
+        stored = json.loads(self._files["written.json"].read_text()) if "written.json" in self._files else {}
+        return {name: {int(row): text for row, text in cells.items()} for name, cells in stored.items()}
 
     def attachment(self, kind: str, row: int) -> bytes:
         ends = np.load(self._files[f"{kind}.ends.npy"], mmap_mode="r")

@@ -13,6 +13,7 @@ import numpy as np
 from intan.arrays import Floats
 from intan.messages import Refusal, phrase
 from intan.tables.filling import CellReader, Row
+from intan.tables.numbers import is_number, is_word
 
 BULK_CELLS = 400_000
 WIDEST_BULK = 500  # pandas pays for each column of each block.
@@ -39,6 +40,7 @@ class TextRows:
         self._separator = separator
         self._returned: deque[str] = deque()  # Lines that proved irregular, to be read one by one.
         self._line = 0  # The last one given out.
+        self._width = 0  # Its number of fields.
 
     def __iter__(self) -> Iterator[Row]:
         try:
@@ -46,6 +48,7 @@ class TextRows:
                 first = self._line = self._line + 1
                 if "\n" in "".join(fields):
                     self._line += self._lines_inside(fields)
+                self._width = len(fields) or self._width
                 yield first, fields
         except csv.Error:
             raise Refusal(LONG_CELL(line=self._line + 1, limit=csv.field_size_limit()), "file") from None
@@ -57,7 +60,12 @@ class TextRows:
     def _lines_inside(self, fields: list[str]) -> int:
         """A quoted cell may hold line breaks, but one that holds whole rows is a mistake."""
         inside = [part for field in fields for part in field.split("\n")[1:]]
-        if any(part.count(self._separator) >= max(len(fields) - 1, 1) for part in inside):
+        long = [row for part in inside if len(row := part.split(self._separator)) >= max(len(fields), 2)]
+        if numeric := [at for at, field in enumerate(fields) if is_number(field)]:
+            swallowed = any(not any(is_word(row[at]) for at in numeric) for row in long)
+        else:
+            swallowed = len(long) > 1
+        if swallowed or (long and (len(fields) != self._width or not inside[-1])):
             raise Refusal(OPEN_QUOTE(line=self._line), "file")
         return len(inside)
 

@@ -126,7 +126,7 @@ def test_other_formats_give_the_same_table(suffix, tmp_path):
     original, path = random_table(1, "ru"), tmp_path / f"table.{suffix}"
     frame = pd.DataFrame(original)
     frame.to_parquet(path) if suffix == "parquet" else frame.to_excel(
-        path, index=False, startrow=2, startcol=1
+        path, index=False, startrow=2, startcol=1, engine="odf" if suffix == "ods" else "openpyxl"
     )
 
     table = read(path.read_bytes(), "no suffix")

@@ -11,10 +11,10 @@ CLASS = ["a", "b"] * (ROWS // 2)
 
 
 def test_a_stray_word_becomes_a_gap_and_is_named_with_its_line():
-    table = read(csv_of(x=[*X[:5], "<5", *X[6:-1], "ошибка"], y=Y))
+    table = read(csv_of(x=[*X[:5], "lost", *X[6:-1], "ошибка"], y=Y))
 
     assert (table.columns[0].type, table.columns[0].missing) == ("numeric", 2)
-    assert "“<5” in “x” on line 7" in notices(table)["stray_words"]
+    assert "“lost” in “x” on line 7" in notices(table)["stray_words"]
     assert "“ошибка” in “x” on line 41" in notices(table)["stray_words"]
     assert table.profile.warnings[0].code == "table_stray_words"
 

@@ -1,6 +1,7 @@
 """dBase and FoxPro tables."""
 
 import struct
+from collections.abc import Iterator
 from typing import Any
 
 from dbfread import DBF
@@ -12,7 +13,9 @@ from intan.tables.filling import fill_grid, typed_text
 from intan.tables.grid import Grid
 
 VERSIONS = b"\x02\x03\x04\x05\x30\x31\x32\x43\x63\x83\x8b\xcb\xf5"
-FIELD_TYPES = b"CNFDLMIBYTO+@"
+FIELD_TYPES = b"CNFDLMIBYTO+@VQ"
+NULL_FLAGS = "0"  # The type of the hidden field in which Visual FoxPro marks NULL values.
+NULLABLE = 0x02
 
 DELETED_RECORDS = counted(
     "table_deleted_records",
@@ -43,10 +46,8 @@ def read(upload: Upload) -> Grid:
         encoding = known or detect_encoding(_text_bytes(raw))
         with decoding(encoding):
             table = _open(upload, encoding)
-            rows = (
-                (line, [typed_text(value) for _, value in record]) for line, record in enumerate(table, 1)
-            )
-            grid = fill_grid(list(table.field_names), rows, upload.limits)
+            names = [field.name for field in table.fields if field.type != NULL_FLAGS]
+            grid = fill_grid(names, enumerate(_records(table, raw), start=1), upload.limits)
     grid.guesses["encoding"] = encoding
     if not upload.options.encoding:
         grid.notices += encoding_notices(encoding)
@@ -59,6 +60,27 @@ def _open(upload: Upload, encoding: str, raw: bool = False) -> Any:
     return DBF(
         upload.path, encoding, ignorecase=False, recfactory=None, raw=raw, ignore_missing_memofile=True
     )
+
+
+def _records(table: Any, raw: Any) -> Iterator[list[str]]:
+    """The flags give each field a bit if its length varies, and then one if it may be NULL."""
+    kinds = [field.type for field in table.fields]
+    if NULL_FLAGS not in kinds:
+        yield from ([typed_text(value) for _, value in record] for record in table)
+        return
+    for record, stored in zip(table, raw, strict=True):
+        flags, texts = int.from_bytes(stored[kinds.index(NULL_FLAGS)][1], "little"), []
+        for field, (_, value), (_, content) in zip(table.fields, record, stored, strict=True):
+            if field.type in "VQ":
+                value, flags = (
+                    content[: content[-1]].decode(table.encoding) if flags & 1 else value,
+                    flags >> 1,
+                )
+            if field.type != NULL_FLAGS:
+                if field.reserved1 & NULLABLE:
+                    value, flags = None if flags & 1 else value, flags >> 1
+                texts.append(typed_text(value))
+        yield texts
 
 
 def _text_bytes(raw: Any) -> bytes:

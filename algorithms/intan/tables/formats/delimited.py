@@ -10,7 +10,7 @@ from typing import TextIO
 import numpy as np
 
 from intan.messages import Refusal, phrase
-from intan.tables.files import ZIP, Format, Upload, decoding, detect_encoding, encoding_notices
+from intan.tables.files import ZIP, Format, Upload, text_of
 from intan.tables.grid import Grid
 from intan.tables.header import is_comment
 from intan.tables.limits import Limits
@@ -39,18 +39,16 @@ def recognises(upload: Upload) -> bool:
 
 def read(upload: Upload) -> Grid:
     _check_size(upload)
-    encoding = upload.options.encoding or detect_encoding(upload.path.read_bytes())
-    with decoding(encoding), upload.path.open(encoding=encoding) as file:
+    with text_of(upload) as (file, finished):
         sample = _sample(file)
         hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
         separator = upload.options.separator or (hint[1] if hint else guess_separator(sample))
         file.seek(0)
         rows = TextRows(file, separator)
-        grid = read_sheet(islice(rows, bool(hint), None), upload, "," if separator == ";" else ".", rows.bulk)
-    grid.guesses |= {"encoding": encoding, "separator": separator}
-    if not upload.options.encoding:
-        grid.notices[:0] = encoding_notices(encoding)
-    return grid
+        body = islice(rows, bool(hint), None)
+        grid = read_sheet(body, upload, "," if separator == ";" else ".", rows.bulk, separator == "\t")
+    grid.guesses["separator"] = separator
+    return finished(grid)
 
 
 def guess_separator(lines: list[str]) -> str:

@@ -30,7 +30,9 @@ def read(frame: pd.DataFrame, options: ReadingOptions, limits: Limits) -> Grid:
     if len(rest := np.flatnonzero(~plain)):
         texts = [whole.iloc[:, at].astype(str).fillna("").tolist() for at in rest]
         rows = enumerate(map(list, zip(*texts, strict=True)))
-        worded = fill_grid([names[at] for at in rest], rows, limits, verbatim=options.verbatim())
+        worded = fill_grid(
+            [names[at] for at in rest], rows, limits, verbatim=options.verbatim(), target=options.target
+        )
         cells[:, rest], grid.words = worded.cells, worded.words
     for name, kind in zip(names, kinds, strict=True):
         if isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind in "iuf":

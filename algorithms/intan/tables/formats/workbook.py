@@ -1,5 +1,6 @@
 """Excel's xlsx, xlsb and xls, and OpenDocument's ods."""
 
+import posixpath
 import re
 import zipfile
 from collections import defaultdict
@@ -9,12 +10,22 @@ from pathlib import Path
 from typing import IO
 from xml.parsers.expat import ExpatError, ParserCreate
 
+import numpy as np
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from intan.messages import Refusal, phrase
-from intan.tables.files import EMPTY_FILE, ZIP_ERRORS, Format, Upload, damaged_as, zip_members
+from intan.messages import Refusal, counted
+from intan.tables.files import (
+    EMPTY_FILE,
+    NO_SUCH_SHEET,
+    SHEET_CHOSEN,
+    ZIP_ERRORS,
+    Format,
+    Upload,
+    damaged_as,
+    zip_members,
+)
 from intan.tables.filling import Row, typed_text
-from intan.tables.grid import Grid
+from intan.tables.grid import MOST_NAMES_KEPT, Grid
 from intan.tables.limits import Limits
 from intan.tables.sheet import read_sheet
 
@@ -24,8 +35,18 @@ CONTENTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})[0-9]+"[^<>/]*>')
 _CELL_ROW = re.compile(rb' r="[A-Z]{1,3}([0-9]+)"[^<>/]*>')
 
-NO_SUCH_SHEET = phrase("table_no_such_sheet", "There is no sheet {name:q}. The workbook has {sheets:q}.")
-SHEET_CHOSEN = phrase("table_sheet_chosen", "The sheet {name:q} was read; {others:q} went unread.")
+_HIDDEN_ROW = re.compile(rb'<(?:\w+:)?row\b(?=[^<>]* hidden="(?:1|true)")[^<>]* r="([0-9]+)"')
+
+HIDDEN_USED = counted(
+    "table_hidden_used",
+    "{count} row is hidden in the sheet and was used all the same: line {lines:d}.",
+    "{count} rows are hidden in the sheet and were used all the same: lines {lines:d}.",
+)
+HIDDEN_SKIPPED = counted(
+    "table_hidden_skipped",
+    "{count} row is hidden in the sheet and was left out: line {lines:d}.",
+    "{count} rows are hidden in the sheet and were left out: lines {lines:d}.",
+)
 
 
 def recognises(upload: Upload) -> bool:
@@ -33,6 +54,7 @@ def recognises(upload: Upload) -> bool:
 
 
 def read(upload: Upload) -> Grid:
+    merged = {"content.xml", "xl/workbook.bin"}.isdisjoint(zip_members(upload))  # Else the library refuses.
     with damaged_as("Excel", CalamineError, ExpatError, *ZIP_ERRORS):
         if not upload.start.startswith(OLE):
             _check_size(upload.path, upload.limits)
@@ -43,8 +65,16 @@ def read(upload: Upload) -> Grid:
         if (wanted := upload.options.sheet) is not None and wanted not in names:
             raise Refusal(NO_SUCH_SHEET(name=wanted, sheets=names), "sheet")
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        sheet = _first_with_a_table(book, [wanted] if wanted is not None else visible or names)
-    grid = read_sheet(_rows(sheet), upload, usual_mark=None)
+        sheet = _first_with_a_table(book, [wanted] if wanted is not None else visible or names, merged)
+        hidden = set() if upload.start.startswith(OLE) else _hidden_rows(upload.path, sheet.name, sheet.end)
+    grid = read_sheet(_rows(sheet, merged), upload, usual_mark=None)
+    if (unseen := np.isin(grid.lines, list(hidden))).any():
+        skip = grid.guesses["skip_hidden_rows"] = bool(upload.options.skip_hidden_rows)
+        notice = (HIDDEN_SKIPPED if skip else HIDDEN_USED)(
+            count=unseen.sum(), lines=grid.lines[unseen][:MOST_NAMES_KEPT]
+        )
+        (grid.warnings if upload.options.skip_hidden_rows is None else grid.notices).append(notice)
+        grid.keep_rows(~(unseen & skip))
     grid.sheets, grid.guesses["sheet"] = names, sheet.name
     if wanted is None and len(names) > 1:
         others = [name for name in names if name != sheet.name]
@@ -52,11 +82,11 @@ def read(upload: Upload) -> Grid:
     return grid
 
 
-def _first_with_a_table(book: CalamineWorkbook, names: list[str]) -> CalamineSheet:
+def _first_with_a_table(book: CalamineWorkbook, names: list[str], merged: bool) -> CalamineSheet:
     """The first sheet that holds a block of numbers, or else the fullest: not a cover or a legend."""
     fullest, most = None, 0
     for name in names:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=merged)
         top = list(islice(sheet.iter_rows(), 200)) if sheet.height else []
         numbers = [sum(isinstance(cell, int | float) for cell in row) for row in top]
         if sum(count > 1 for count in numbers) >= 8:
@@ -68,11 +98,11 @@ def _first_with_a_table(book: CalamineWorkbook, names: list[str]) -> CalamineShe
     return fullest
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[Row]:
+def _rows(sheet: CalamineSheet, knows_merged: bool) -> Iterator[Row]:
     """A cell merged down a column, as a class often is, belongs to each of its rows."""
     left = sheet.start[1] if sheet.start else 0
     merged = defaultdict(list)
-    for (top, first), (bottom, last) in sheet.merged_cell_ranges or ():
+    for (top, first), (bottom, last) in (knows_merged and sheet.merged_cell_ranges) or ():
         if first == last and left <= first < left + sheet.width:
             merged[top].append((first - left, bottom))
     carried: list[tuple[int, int, str]] = []
@@ -83,6 +113,60 @@ def _rows(sheet: CalamineSheet) -> Iterator[Row]:
             texts[column] = text
         carried += [(column, bottom, texts[column]) for column, bottom in merged.get(at, ())]
         yield at + 1, texts
+
+
+def _hidden_rows(path: Path, sheet: str, end: tuple[int, int] | None) -> set[int]:
+    """The lines hidden by hand or by a filter, which the library does not tell."""
+    with zipfile.ZipFile(path) as archive:
+        if "content.xml" in archive.namelist():
+            return _hidden_in_open_document(archive.read("content.xml"), sheet, end[0] + 1 if end else 0)
+        if "xl/workbook.xml" not in archive.namelist():
+            return set()
+        sheets = _elements(archive.read("xl/workbook.xml"))
+        key = next(
+            (
+                value
+                for tag, its in sheets
+                if tag == "sheet" and its.get("name") == sheet
+                for name, value in its.items()
+                if name.endswith(":id")
+            ),
+            None,
+        )
+        for _, link in _elements(archive.read("xl/_rels/workbook.xml.rels")):
+            name = posixpath.join("/xl", link.get("Target", ""))[1:]
+            if key and link.get("Id") == key and name in archive.namelist():
+                content = archive.read(name)
+                return set(map(int, _HIDDEN_ROW.findall(content))) if b' hidden="' in content else set()
+    return set()
+
+
+def _hidden_in_open_document(content: bytes, sheet: str, last: int) -> set[int]:
+    hidden: set[int] = set()
+    current, line = "", 1
+    for tag, its in _elements(content, ("table", "table-row")) if b"table:visibility" in content else ():
+        if tag == "table":
+            current, line = its.get("table:name", ""), 1
+            continue
+        first, line = line, line + int(its.get("table:number-rows-repeated", 1))
+        if current == sheet and its.get("table:visibility", "visible") != "visible":
+            hidden.update(range(first, min(line, last + 1)))
+    return hidden
+
+
+def _elements(
+    xml: bytes, tags: tuple[str, ...] = ("sheet", "Relationship")
+) -> list[tuple[str, dict[str, str]]]:
+    found: list[tuple[str, dict[str, str]]] = []
+
+    def enter(tag: str, attributes: dict[str, str]) -> None:
+        if (name := tag.rpartition(":")[2]) in tags:
+            found.append((name, attributes))
+
+    parser = ParserCreate()
+    parser.StartElementHandler = enter
+    parser.Parse(xml, True)
+    return found
 
 
 def _check_size(path: Path, limits: Limits) -> None:

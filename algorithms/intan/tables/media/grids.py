@@ -6,9 +6,8 @@ from pathlib import Path
 import numpy as np
 
 from intan.messages import Message, Refusal, counted, phrase
-from intan.tables.arranging import MOST_NAMES_KEPT
 from intan.tables.categories import natural_order
-from intan.tables.grid import Grid
+from intan.tables.grid import MOST_NAMES_KEPT, Grid
 from intan.tables.limits import Limits
 from intan.tables.media.archives import File
 from intan.tables.media.layout import Labels, Layout, layout_of

@@ -21,7 +21,7 @@ from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
 from intan_app.team.projects.service import visible
 from intan_app.work.datasets import columns, service
-from intan_app.work.datasets.changes import VersionRequest, changed
+from intan_app.work.datasets.changes import BY_CLASS, VersionRequest, changed
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.schemas import DatasetBrief, DatasetView, dataset_view
 
@@ -111,7 +111,7 @@ def add_labels(
 ) -> DatasetView:
     """Make a new version whose classes come from this file, joined by id."""
     labels = store_upload(db, file.file, file.filename)
-    options = dataset.options.model_copy(update=dict.fromkeys(("target", "rename_classes", "drop_classes")))
+    options = dataset.options.model_copy(update=dict.fromkeys(("target", "labels_key", *BY_CLASS)))
     return get_dataset(service.revise(db, dataset, user.id, options, labels), db, wait)
 
 

@@ -10,8 +10,9 @@ from intan.tables.options import ColumnRole, ColumnType, ReadingOptions
 from intan_app.core.web.schemas import Body
 
 LAYOUT = ("encoding", "separator", "sheet", "header_row", "transposed")
+BY_SHEET = ("header_row", "transposed", "skip_hidden_rows", "keep_all_rows")
 BY_CLASS = ("rename_classes", "drop_classes")
-BY_COLUMN = ("target", "group", "types", "roles", "filters", *BY_CLASS)
+BY_COLUMN = ("target", "group", "types", "roles", "column_gap_words", "filters", *BY_CLASS)
 
 NOTHING_MATCHES = phrase("no_column_matches", "No column's name contains {search:q}.")
 
@@ -21,6 +22,7 @@ class ColumnChange(Body):
     search: str | None = Field(None, description="Also every column whose name contains this.")
     type: ColumnType | None = None
     role: ColumnRole | None = None
+    gap_words: list[str] = Field([], description="Added to what marks a gap in these columns.")
 
 
 class VersionRequest(Body):
@@ -36,11 +38,15 @@ def changed(
 ) -> ReadingOptions:
     """``search`` gives the names of the current version's columns that contain a text."""
     old = current.model_dump()
-    given = request.options.model_dump(exclude_unset=True)
-    given = {name: value for name, value in given.items() if value != old[name]}
+    stated = request.options.model_dump(exclude_unset=True)
+    given = {name: value for name, value in stated.items() if value != old[name]}
     # Another layout gives other names, and another target other classes.
     renames = request.remove_labels or not given.keys().isdisjoint(LAYOUT)
     options = old | dict.fromkeys(BY_COLUMN if renames else ()) | given
+    if "sheet" in given:
+        options |= {name: stated.get(name) for name in BY_SHEET}
+    if request.remove_labels:
+        options["labels_key"] = None
     for role in ("target", "group"):
         if role in given and "roles" not in given and options["roles"]:
             options["roles"] = {name: its for name, its in options["roles"].items() if its != role}
@@ -51,6 +57,9 @@ def changed(
         names = change.names + found
         if change.type:
             options["types"] = (options["types"] or {}) | dict.fromkeys(names, change.type)
+        for name in names if change.gap_words else ():
+            by_column = options["column_gap_words"] = options["column_gap_words"] or {}
+            by_column[name] = list(dict.fromkeys(by_column.get(name, []) + change.gap_words))
         if change.role:
             _give_role(options, names, change.role)
     if options["target"] != old["target"]:

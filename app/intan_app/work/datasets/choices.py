@@ -1,11 +1,13 @@
 """The Table page's controls: each reading option, with its guess and what else it could be."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, islice
 from typing import Any
 
 from intan.i18n import _
-from intan.tables.options import NO_COLUMN, NO_HEADER, ReadingOptions
-from intan.tables.schema import TableProfile
+from intan.tables.options import NO_COLUMN, ReadingOptions
+from intan.tables.schema import Column, ColumnView, TableProfile
 
 ENCODINGS = {
     "utf-8": "UTF-8",
@@ -13,11 +15,15 @@ ENCODINGS = {
     "cp1251": "Windows-1251",
     "cp866": "DOS 866",
     "koi8-r": "KOI8-R",
-    "cp1252": "Windows-1252",
-    "cp1250": "Windows-1250",
+    **{f"cp{page}": f"Windows-{page}" for page in (1252, 1250, *range(1253, 1258))},
     "mac-cyrillic": "Mac Cyrillic",
+    "gb18030": "GB 18030 (GBK)",
+    "big5hkscs": "Big5",
+    "cp932": "Shift JIS",
+    "cp949": "Windows-949",
 }
-HEADER_LINES_OFFERED = 30
+MOST_COLUMNS_OFFERED = 1_000  # The page fetches the rest when a menu is opened.
+OF_ROWS = ("skip_hidden_rows", "keep_all_rows")  # Offered only where there are such rows.
 
 
 @dataclass(frozen=True)
@@ -46,7 +52,6 @@ def role_names() -> dict[str, str]:
 
 def reading(given: ReadingOptions, profile: TableProfile | None) -> list[Menu]:
     """The options that bear on this file; all of them for a file that could not be read."""
-    lines = {line: _("Line {line}", line=line) for line in range(1, HEADER_LINES_OFFERED + 1)}
     separators = {",": _("Comma"), ";": _("Semicolon"), "\t": _("Tab"), " ": _("Spaces"), "|": _("Bar")}
     orders = {"day_first": _("Day first"), "month_first": _("Month first")}
     offered: list[tuple[str, str, dict[Any, str]]] = [
@@ -54,10 +59,11 @@ def reading(given: ReadingOptions, profile: TableProfile | None) -> list[Menu]:
         ("encoding", _("Encoding"), ENCODINGS),
         ("separator", _("Separator"), separators),
         ("decimal", _("Decimal mark"), {".": _("Point"), ",": _("Comma")}),
-        ("header_row", _("Header"), {NO_HEADER: _("None")} | lines),
         ("transposed", _("Objects are in"), {False: _("Rows"), True: _("Columns")}),
         ("date_order", _("Dates"), orders),
         ("keep_case", _("Letter case"), {True: _("Matters"), False: _("Does not matter")}),
+        ("skip_hidden_rows", _("Hidden rows"), {False: _("Kept"), True: _("Left out")}),
+        ("keep_all_rows", _("Totals and notes"), {False: _("Left out"), True: _("Kept")}),
     ]
     if profile and profile.shape.source != "table":
         kinds = {"pixels": _("Scaled pixels"), "shapes": _("Holes, concavities, corners and dots")}
@@ -66,14 +72,22 @@ def reading(given: ReadingOptions, profile: TableProfile | None) -> list[Menu]:
     menus = []
     for name, title, choices in offered:
         used = getattr(profile.options, name) if profile else getattr(given, name)
-        if used is not None or name == "decimal" or (profile is None and choices):
+        always = name == "decimal" or (profile is None and choices and name not in OF_ROWS)
+        if used is not None or always:
             menus.append(_menu(name, title, getattr(given, name), used, choices))
     return menus
 
 
-def roles(given: ReadingOptions, profile: TableProfile) -> list[Menu]:
-    """Any column that is not offered here gets its role in the list of columns."""
-    names = {NO_COLUMN: _("None")} | {column.name: column.name for column in profile.preview.columns}
+def labels_key(given: ReadingOptions, profile: TableProfile) -> Menu:
+    names = {name: name for name in profile.labels_columns}
+    return _menu("labels_key", _("Joined by"), given.labels_key, profile.options.labels_key, names)
+
+
+def roles(given: ReadingOptions, profile: TableProfile, columns: Iterable[Column]) -> list[Menu]:
+    offered: Iterable[Column | ColumnView] = chain(
+        islice(columns, MOST_COLUMNS_OFFERED), profile.preview.columns
+    )
+    names = {NO_COLUMN: _("None")} | {column.name: column.name for column in offered}
     target_help = _("The column of classes that methods learn to predict.")
     group_help = _("Rows of one patient or object, never split between training and test.")
     return [

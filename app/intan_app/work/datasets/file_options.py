@@ -50,9 +50,17 @@ def _source(
     header_row: Annotated[int | None, _option("The line of names; 0 for none.", metavar="LINE")] = None,
     transposed: Annotated[bool | None, _option("Objects are in columns.")] = None,
     gap_words: Annotated[list[str] | None, _option("Marks a gap. Repeatable.", "--gap-word")] = None,
+    column_gap_words: Annotated[
+        list[str] | None, _option("Marks a gap in one column.", "--gap-in", metavar="COL=WORD")
+    ] = None,
     date_order: Annotated[str | None, _option("day_first or month_first.")] = None,
     keep_case: Annotated[bool | None, _option("Tell Yes from yes.", "--keep-case/--merge-case")] = None,
     skip_bad_rows: Annotated[bool | None, _option("Skip ragged lines.", "--skip-bad-rows")] = None,
+    skip_hidden_rows: Annotated[
+        bool | None, _option("Skip a sheet's hidden rows.", "--skip-hidden-rows")
+    ] = None,
+    keep_all_rows: Annotated[bool | None, _option("Keep totals and footnotes.", "--keep-all-rows")] = None,
+    labels_key: Annotated[str | None, _option("The labels file's column of ids.", metavar="COL")] = None,
     picture_features: Annotated[str | None, _option("For a zip of pictures: pixels or shapes.")] = None,
     types: Annotated[
         list[str] | None, _option("numeric, categorical, text or date.", "--type", metavar="COL=TYPE")
@@ -72,6 +80,7 @@ def _source(
     given["separator"] = SEPARATOR_NAMES.get(separator or "", separator)
     for name, pairs in (("types", types), ("roles", roles), ("rename_classes", rename_classes)):
         given[name] = dict(map(_pair, pairs)) if pairs else None
+    given["column_gap_words"] = _by_column(column_gap_words) or None
     given["filters"] = [*_filters("keep", keep), *_filters("drop", drop)] or None
     try:
         return TableSource(file, ReadingOptions(**given), labels)
@@ -88,11 +97,15 @@ def _pair(text: str) -> tuple[str, str]:
     return name, value
 
 
-def _filters(action: str, pairs: list[str] | None) -> list[dict[str, Any]]:
+def _by_column(pairs: list[str] | None) -> dict[str, list[str]]:
     values: dict[str, list[str]] = {}
     for column, value in map(_pair, pairs or ()):
         values.setdefault(column, []).append(value)
-    return [{"column": column, "values": its, "action": action} for column, its in values.items()]
+    return values
+
+
+def _filters(action: str, pairs: list[str] | None) -> list[dict[str, Any]]:
+    return [{"column": column, "values": its, "action": action} for column, its in _by_column(pairs).items()]
 
 
 def takes_a_table(command: Callable[..., None]) -> Callable[..., None]:

@@ -11,7 +11,7 @@ from intan_app.core.web.schemas import Pager
 from intan_app.core.web.templating import render
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.work.datasets import api, choices, service
-from intan_app.work.datasets.columns import Searching
+from intan_app.work.datasets.columns import Searching, matching
 from intan_app.work.datasets.schemas import DatasetBrief
 
 router = APIRouter()
@@ -38,7 +38,8 @@ def table(
         warnings=MessageView.each(profile.warnings),
         notes=MessageView.each(notice for notice in profile.notices if notice not in profile.warnings),
         fields=choices.reading(dataset.options, profile),
-        role_fields=choices.roles(dataset.options, profile),
+        role_fields=choices.roles(dataset.options, profile, matching(db, dataset)),
+        labels_key=choices.labels_key(dataset.options, profile),
         columns=api.list_columns(dataset, search, db),
         search=search,
         map=api.get_map(dataset),

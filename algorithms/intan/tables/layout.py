@@ -1,22 +1,16 @@
-"""Put a grid in order: objects in rows, nothing but data under the header, one name for each column."""
+"""Put a grid in order: objects in rows, and one name for each column."""
 
 from collections import Counter
-from collections.abc import Collection
 
 import numpy as np
 
 from intan.arrays import Mask
-from intan.messages import Refusal, phrase
+from intan.messages import phrase
 from intan.tables import names
 from intan.tables.dates import looks_like_a_spoiled_name
-from intan.tables.files import NO_ROWS
-from intan.tables.grid import Grid, blank, word_positions
-from intan.tables.numbers import is_number, is_word
-from intan.tables.orange import take_declarations
-from intan.tables.sheet import LINES_BELOW, LINES_INSIDE
+from intan.tables.grid import MOST_NAMES_KEPT, Grid, blank
+from intan.tables.numbers import is_word
 
-MOST_NAMES_KEPT = 100
-MOST_LINES_BELOW = 20
 SAMPLE = 50
 
 TRANSPOSED = phrase(
@@ -34,68 +28,26 @@ DATE_NAMES = phrase(
 )
 
 
-def arrange(grid: Grid, transposed: bool | None, known_ids: Collection[str] = ()) -> None:
-    """``known_ids`` are objects' names in lower case, which tell which way the table lies."""
-    if grid.free_layout:
-        grid.keep_rows(np.asarray(~blank(grid.cells).all(axis=1)))
-        _drop_empty_unnamed(grid)
-        _require_rows(grid)
-        take_declarations(grid)
-        _require_rows(grid)
-        _drop_lines_below(grid)
-    _require_rows(grid)
-    if transposed is None and grid.free_layout and not grid.types and _lies_on_its_side(grid, known_ids):
+def drop_empty(grid: Grid) -> None:
+    """Empty rows, and columns with neither a name nor values."""
+    if not grid.free_layout:
+        return
+    grid.keep_rows(np.asarray(~blank(grid.cells).all(axis=1)))
+    if empty := [at for at, name in enumerate(grid.names) if not name and blank(grid.cells[:, at]).all()]:
+        grid.notices.append(UNNAMED_EMPTY(positions=[at + 1 for at in empty[:MOST_NAMES_KEPT]]))
+        grid.keep_columns(~np.isin(np.arange(len(grid.names)), empty))
+
+
+def put_objects_in_rows(grid: Grid) -> None:
+    transposed = (
+        grid.guesses.get("transposed") if grid.options.transposed is None else grid.options.transposed
+    )
+    if transposed is None and grid.free_layout and not grid.types and _lies_on_its_side(grid):
         transposed = True
         grid.notices.append(TRANSPOSED())
     grid.guesses["transposed"] = bool(transposed)
     if transposed:
         _turn(grid)
-        _require_rows(grid)
-    elif grid.free_layout:
-        _drop_units(grid)
-    name_columns(grid)
-
-
-def _require_rows(grid: Grid) -> None:
-    if not grid.cells.size:
-        raise Refusal(NO_ROWS(), "file")
-
-
-def _drop_empty_unnamed(grid: Grid) -> None:
-    empty = [at for at, name in enumerate(grid.names) if not name and blank(grid.cells[:, at]).all()]
-    if empty:
-        grid.notices.append(UNNAMED_EMPTY(positions=[at + 1 for at in empty[:MOST_NAMES_KEPT]]))
-        grid.keep_columns(~np.isin(np.arange(len(grid.names)), empty))
-
-
-def _drop_lines_below(grid: Grid) -> None:
-    rows = end = len(grid.cells)
-    while end > max(rows - MOST_LINES_BELOW, 1) and _is_below(grid, end - 1):
-        end -= 1
-    if end < rows:
-        grid.notices.append(LINES_BELOW(count=rows - end, lines=grid.lines[end:]))
-        grid.keep_rows(np.arange(rows) < end)
-
-
-def _is_below(grid: Grid, row: int) -> bool:
-    """A total, or a remark: words alone, set off by an empty line or unlike the cells above them."""
-    filled = np.flatnonzero(~blank(grid.cells[row]))
-    first = grid.words.spell(grid.cells[row, filled[:1]])[0]
-    above = grid.words.spell(grid.cells[max(row - SAMPLE, 0) : row, filled[0]])
-    if not is_word(first) or first in above:
-        return False
-    if names.is_total(first):
-        return sum(map(names.is_total, above)) < len(above) / 2
-    if len(filled) > min(len(grid.names) / 2, 3) or not all(
-        map(is_word, grid.words.spell(grid.cells[row, filled]))
-    ):
-        return False
-    earlier = word_positions(grid.cells[max(row - SAMPLE, 0) : row, filled])
-    if (earlier == word_positions(grid.cells[row, filled])).any():
-        return False  # It has a class, say.
-    set_off = grid.lines[row] - grid.lines[row - 1] > grid.lines[1] - grid.lines[0]
-    among_numbers = filled[0] == 0 and sum(map(is_word, above)) < len(above) / 2
-    return set_off or among_numbers or len(first) > 10 + max(map(len, above[: len(above) // 2 + 1]))
 
 
 def _word_mask(grid: Grid, rows: slice | list[int], columns: slice) -> Mask:
@@ -103,8 +55,8 @@ def _word_mask(grid: Grid, rows: slice | list[int], columns: slice) -> Mask:
     return np.array([is_word(text) for text in grid.words.spell(cells.ravel())], bool).reshape(cells.shape)
 
 
-def _lies_on_its_side(grid: Grid, known_ids: Collection[str]) -> bool:
-    rows, width = grid.cells.shape
+def _lies_on_its_side(grid: Grid) -> bool:
+    (rows, width), known_ids = grid.cells.shape, grid.known_ids
     if width < 3 or rows < 2:
         return False
     edges = sorted({*range(min(rows, SAMPLE)), *range(max(rows - 5, 0), rows)})
@@ -143,21 +95,6 @@ def _turn(grid: Grid) -> None:
     grid.column_lines = np.concatenate([[grid.guesses.get("header_row", 0)], grid.lines])
     grid.cells, grid.lines = cells, np.arange(1, len(cells) + 1)
     grid.attachments, grid.source = {}, "table"
-
-
-def _drop_units(grid: Grid) -> None:
-    """A row under the header with units or dashes, and no number, over the columns of numbers."""
-    if len(grid.cells) < 3 or not grid.guesses["header_row"]:
-        return
-    top = grid.words.spell(grid.cells[0, :SAMPLE])
-    words = _word_mask(grid, slice(SAMPLE), slice(SAMPLE))
-    numeric = (words[1:].mean(axis=0) < 0.2) & ~blank(grid.cells[1:SAMPLE, :SAMPLE]).all(axis=0)
-    if any(map(is_number, top)):
-        return
-    units = words[0, numeric].sum() >= (2 if words[0, ~numeric].any() else 1)
-    if units or not any(map(str.isalnum, "".join(top))):
-        grid.notices.append(LINES_INSIDE(count=1, lines=grid.lines[:1]))
-        grid.keep_rows(np.arange(len(grid.cells)) > 0)
 
 
 def name_columns(grid: Grid) -> None:

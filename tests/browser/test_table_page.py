@@ -137,7 +137,6 @@ def test_any_column_of_a_wide_table_may_be_the_target(page, api):
 def test_a_filter_takes_values_as_the_page_shows_them(page, api):
     text = csv_of(x=np.arange(8) / 7, site=["a; b", "c"] * 4, label=["ill", "mild", "well", "well"] * 2)
     page.goto(f"/datasets/{api.upload(text)['id']}")
-    page.get_by_text("Rename, merge or drop classes").click()
     page.get_by_label("New name of mild").fill("ill")
     apply(page, 2)
     page.get_by_text("Filter the rows").click()

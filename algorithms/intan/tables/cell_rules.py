@@ -54,7 +54,9 @@ def read_ticks(cells: Cells) -> None:
     if len(cells.texts) > FEW_VALUES or cells.kind in ("text", "date"):
         return
     empty = blank(cells.values)
-    if not cells.known and cells.grid.free_layout and empty.any() and cells.filled:
+    # An empty class is unknown, as is what a labels file does not give.
+    declared = cells.known or cells.name in cells.grid.levels or names.target_rank(cells.name) == 0
+    if cells.grid.free_layout and not declared and empty.any() and cells.filled:
         ticks = TICKS | {cells.name.casefold()}
         if (
             cells.missing.any()
@@ -92,7 +94,9 @@ def read_dashes(cells: Cells) -> None:
     dashes = cells.where(lambda text: text in DASHES and not marks.is_chosen(text))
     others = {text.casefold() for text in cells.present if text not in DASHES}
     others |= set(map(spell_number, np.unique(cells.plain)[:2].tolist()))
-    alone = len(others) == 1 and (others <= TICKS or read_number(min(others)) is None)
+    alone = (
+        cells.grid.free_layout and len(others) == 1 and (others <= TICKS or read_number(min(others)) is None)
+    )
     signed = any(text.startswith("+") and read_number(text) is None for text in others)
     if dashes.any() and (alone or signed) and not (alone and others <= NOES):
         cells.declared |= DASHES

@@ -38,12 +38,8 @@ def find_start(head: Sequence[Row]) -> tuple[int, bool]:
 
     def is_data(fields: list[str]) -> bool:
         numbers = sum(is_number(fields[at]) for at in numeric) if len(fields) == length else 0
-        # An object that was not measured says so throughout, and has a class as the others do.
-        if len(fields) == length and len({fields[at] for at in numeric}) == 1 < len(numeric):
-            words = [at for at in _judged(length) if at not in numeric and is_word(fields[at])]
-            if any(sum(row[at] == fields[at] for row in rest) > 2 for at in words):
-                return True
-        return numbers > len(numeric) / 2 and _filled(fields) > typical / 2
+        many = numbers > len(numeric) / 2 and _filled(fields) > typical / 2
+        return many or _is_unmeasured(fields, rest, numeric)
 
     top = head[:MOST_TITLE_ROWS]
     first_data = next((at for at, (_, fields) in enumerate(top) if is_data(fields)), len(top))
@@ -142,6 +138,8 @@ def _names_columns(head: Sequence[Row], at: int, numeric: list[int]) -> bool:
     fields = [field.strip() for field in head[at][1]]
     below = [row for _, row in head[at + 1 :] if len(row) == len(fields)]
     judged = _judged(len(fields))
+    if _is_unmeasured(fields, below, numeric):
+        return False
     if not below:
         return any(is_word(fields[column]) for column in judged)
     fresh = [column for column in judged if all(row[column].strip() != fields[column] for row in below)]
@@ -154,6 +152,18 @@ def _names_columns(head: Sequence[Row], at: int, numeric: list[int]) -> bool:
     if any(is_word(fields[column]) and fields[column][0] not in "<>" for column in numeric):
         return True
     return _is_scale(fields, numeric) and not any(_is_scale(row, numeric) for row in below)
+
+
+def _is_unmeasured(fields: list[str], others: list[list[str]], numeric: list[int]) -> bool:
+    """An object that was not measured says so throughout, and has a class as the others do."""
+    if (
+        not others
+        or len(fields) != len(others[0])
+        or not len({fields[at] for at in numeric}) == 1 < len(numeric)
+    ):
+        return False
+    words = [at for at in _judged(len(fields)) if at not in numeric and is_word(fields[at])]
+    return any(sum(row[at] == fields[at] for row in others) > 2 for at in words)
 
 
 def _is_scale(fields: list[str], numeric: list[int]) -> bool:

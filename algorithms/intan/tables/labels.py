@@ -109,6 +109,7 @@ class Labels:
         for place, at in enumerate(added, start=len(table.names)):
             cells[:, place] = table.words.cells([*labels.column(at), ""])[found]
         table.cells, table.names = cells, table.names + new_names
+        table.levels |= {name: set() for name in new_names}
         sure = [name for name in new_names if names.target_rank(name) is not None]
         if len(new_names) == 1 or sure:
             old = {

@@ -144,6 +144,7 @@ def read_plain(path: Path, filename: str, limits: Limits, options: ReadingOption
     grid, format_name = open_grid(path, filename, options or ReadingOptions(), limits)
     grid.guesses.setdefault("transposed", False)
     arrange(grid)
+    grid.free_layout = False  # Here an empty cell or a dash is never an answer.
     columns = type_columns(grid)
     summarise(columns, grid.cells)
     return assemble(grid, columns, format_name)

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from intan.arrays import Floats
 from intan.catalogue import MetaFeatures
@@ -26,7 +26,8 @@ class Column:
     low: float | None = None
     high: float | None = None
     histogram: Sequence[int] = ()  # Equal bins from low to high, or the first levels' counts.
-    notation: dict[str, Any] | None = None  # What the cell rules settled, by which new rows are read too.
+    # What the cell rules settled, by which new rows are read too.
+    notation: Annotated[dict[str, Any] | None, Field(exclude=True)] = None
 
 
 @dataclass(frozen=True, slots=True)

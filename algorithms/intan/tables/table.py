@@ -7,6 +7,7 @@ Stored format 1:
 ``values.npy``       float64, rows × columns, column-major. NaN is missing, a date is seconds since 1970,
                      and a category or a text is its position in the column's list
 ``texts.json``       those lists for the text columns, by column name
+``notations.json``   each ``Column.notation`` by name, if there is any
 ``written.json``     ``Table.written``, if there are such cells
 ``KIND.bin``, ``KIND.ends.npy``   each row's attachment of that kind, end to end, and where each ends
 """
@@ -18,7 +19,7 @@ from dataclasses import fields
 from functools import cached_property
 from html import escape
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -33,7 +34,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 FRAMES = "frames"  # The attachment that holds a recording's frames × coefficients, as an npy file.
-COLUMN_FIELDS = [field.name for field in fields(Column)]
+COLUMN_FIELDS = [field.name for field in fields(Column) if field.name != "notation"]
 
 NEWER_FORMAT = phrase(
     "table_newer_format", "This table was stored by a newer IntAn, in format {version}. Upgrade to open it."
@@ -70,10 +71,11 @@ class Table:
         (folder / "table.json").write_text(json.dumps(head))
         with (folder / "columns.jsonl").open("w") as lines:
             for column in self.columns:
-                stored = COLUMN_FIELDS if column.notation else COLUMN_FIELDS[:-1]
-                print(json.dumps({name: getattr(column, name) for name in stored}), file=lines)
-        if self.written:
-            (folder / "written.json").write_text(json.dumps(self.written))
+                print(json.dumps({name: getattr(column, name) for name in COLUMN_FIELDS}), file=lines)
+        notations = {column.name: column.notation for column in self.columns if column.notation}
+        for name, content in (("notations.json", notations), ("written.json", self.written)):
+            if content:
+                (folder / name).write_text(json.dumps(content))
         (folder / "texts.json").write_text(json.dumps(self.texts))
         np.save(folder / "values.npy", np.asfortranarray(self.values))
         for kind, items in self._attachments.items():
@@ -204,7 +206,13 @@ class _StoredTable(Table):
 
     @cached_property
     def columns(self) -> list[Column]:  # type: ignore[override]
-        return list(stored_columns(self._files["columns.jsonl"]))
+        columns, notations = (
+            list(stored_columns(self._files["columns.jsonl"])),
+            self._optional("notations.json"),
+        )
+        for column in columns:
+            column.notation = notations.get(column.name)
+        return columns
 
     @cached_property
     def values(self) -> Floats:  # type: ignore[override]
@@ -216,8 +224,11 @@ class _StoredTable(Table):
 
     @cached_property
     def written(self) -> Mapping[str, Mapping[int, str]]:  # type: ignore[override]
-        stored = json.loads(self._files["written.json"].read_text()) if "written.json" in self._files else {}
+        stored = self._optional("written.json")
         return {name: {int(row): text for row, text in cells.items()} for name, cells in stored.items()}
+
+    def _optional(self, name: str) -> dict[str, Any]:
+        return json.loads(self._files[name].read_text()) if name in self._files else {}
 
     def attachment(self, kind: str, row: int) -> bytes:
         ends = np.load(self._files[f"{kind}.ends.npy"], mmap_mode="r")

@@ -201,12 +201,13 @@ def test_a_last_row_of_values_beyond_limits_is_no_footnote():
 
 
 def test_what_was_written_is_stored_with_the_rows_that_are_kept(tmp_path):
-    text = csv_of(v=[1.5, ">100", 2.5, "lost", 3.5], site="abaaa")
+    text = csv_of(v=[1.5, ">100", "2.5kg", "lost", 3.5], site="abaaa")
     read(text, filters=[{"column": "v", "values": ["1.5"], "action": "drop"}]).save(tmp_path)
 
     stored = Table.load({path.name: path for path in tmp_path.iterdir()})
 
     assert stored.written == {"v": {0: ">100", 2: "lost"}}
+    assert stored.columns[0].notation == {"unit": "kg"}
 
 
 def test_a_test_table_follows_the_training_tables_notation():
@@ -249,3 +250,10 @@ def test_a_few_long_numbers_that_repeat_are_named():
     assert (
         "“area”" in notices(read(csv_of(area=[40211, 60311, 10115] * 8, x=[*X, *X**2])))["codes_as_amounts"]
     )
+
+
+def test_an_unknown_class_is_no_missing_tick():
+    labels = csv_of(id="abc", died=["yes"] * 3)
+
+    assert read(csv_of(x=X, label=[1, ""] * 6)).profile.classes == {"1": 6}
+    assert read(csv_of(id="abcd", x=X[:4]), labels=labels).profile.classes == {"yes": 3}

@@ -49,6 +49,8 @@ services:
   postgres:
     image: postgres:17
     user: postgres
+    # docs/operating.md says how many the workers need.
+    command: [postgres, -c, "max_connections=${POSTGRES_CONNECTIONS:-500}"]
     restart: unless-stopped
     environment:
       POSTGRES_USER: intan

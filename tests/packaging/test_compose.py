@@ -50,6 +50,13 @@ def test_only_the_web_port_is_published_and_only_on_loopback(services):
     assert published == {"web": ["127.0.0.1"]}
 
 
+def test_postgres_allows_the_connections_of_two_large_workers_by_the_manuals_formula(services, postgres):
+    _, *options = services["postgres"]["command"]
+    asked = [program("postgres"), "-C", "max_connections", "-D", postgres.folder / "data", *options]
+
+    assert int(subprocess.check_output(asked)) >= 2 * (2 * 64 + 8) + 30
+
+
 def test_its_commands_make_a_working_team_server(services, tmp_path, postgres, broker):
     with Site(tmp_path) as site:
         here = {

@@ -18,6 +18,8 @@ NEEDS = "Needs "
 PACKAGES = {
     "bwrap": "bubblewrap",
     "docker": "docker-cli",
+    "nginx": "nginx-light",
+    "pdflatex": "texlive-lang-cyrillic texlive-latex-recommended",
     "pg_ctl": "postgresql redis-server",
     "unshare": "util-linux",
 }
@@ -29,7 +31,7 @@ def missing(what, remedy):
 
 def program(name, *other_names):
     debian_postgres = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
-    path = os.pathsep.join([*debian_postgres, os.environ["PATH"]])
+    path = os.pathsep.join([*debian_postgres, os.environ["PATH"], "/usr/sbin"])
     found = next(filter(None, (shutil.which(each, path=path) for each in (name, *other_names))), None)
     return found or missing(name, f"apt install {PACKAGES.get(name, name)}")
 

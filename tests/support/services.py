@@ -55,10 +55,10 @@ class Postgres:
         self.stop()
         shutil.rmtree(self.folder)
 
-    def new_database(self):
+    def new_database(self, encoding="UTF8"):
         server, name = f"postgresql://intan@127.0.0.1:{self.port}", f"test_{uuid4().hex}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} ENCODING {encoding} TEMPLATE template0")
         return f"{server}/{name}"
 
     def _control(self, *arguments):

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-import psutil
+from joblib import cpu_count
 from sqlalchemy.exc import DBAPIError
 
 from intan_app import features, housekeeping
@@ -30,7 +30,7 @@ QUICK, LONG, DOWNLOADS = (True, None), (False, None), (False, BUILD.name)
 class Pool:
     def __init__(self) -> None:
         self.name = f"{socket.gethostname()}:{os.getpid()}"
-        self.slots = settings().slots or _cores()
+        self.slots = settings().slots or cpu_count()  # It heeds a container's limit.
         self.sandbox = find_sandbox()
         self.stopping = threading.Event()
         self._bells = [threading.Event() for _ in range(self.slots + 2)]
@@ -101,8 +101,3 @@ class Pool:
             housekeeping.tidy()
         finally:
             self.stopping.wait(housekeeping.EVERY_SECONDS)
-
-
-def _cores() -> int:
-    process = psutil.Process()
-    return len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else os.cpu_count() or 1

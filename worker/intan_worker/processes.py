@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-CGROUP_MEMORY_LIMIT = Path("/sys/fs/cgroup/memory.max")
+CGROUP_MEMORY_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")  # v2, v1
 LONGEST_SOCKET_FOLDER = 70
 
 # A fork of a process that has the libraries loaded starts a hundred times sooner, but is unsafe on macOS.
@@ -68,8 +68,9 @@ def warm_up() -> None:
 
 def machine_memory() -> int:
     """The memory of the machine, or of the container if that has less."""
-    with suppress(OSError, ValueError):
-        return min(psutil.virtual_memory().total, int(CGROUP_MEMORY_LIMIT.read_text()))
+    for limit in CGROUP_MEMORY_LIMITS:
+        with suppress(OSError, ValueError):
+            return min(psutil.virtual_memory().total, int(Path(limit).read_text()))
     return psutil.virtual_memory().total
 
 

@@ -62,6 +62,8 @@ class Entry:
     citation: str
     parameters: Sequence[Parameter] = ()
     fixed: Mapping[str, Any] = field(default_factory=dict)  # Constructor arguments that users do not set.
+    # Where a library's versions take a parameter differently: "module:function" from value to arguments.
+    passed_by: Mapping[str, str] = field(default_factory=dict)
     search_space: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     scaling: Scaling = "standard"
     standardises: bool = False  # It does so itself, whatever scaling came before.
@@ -124,6 +126,8 @@ class Entry:
         """The bare estimator. Parameters beyond the declared ones go to its constructor as they are."""
         estimator = self.load()
         arguments = {**self.fixed, **self.defaults, **params}
+        for name, function in self.passed_by.items():
+            arguments = resolve_name(function)(arguments.pop(name)) | arguments
         if random_state is not None and "random_state" in signature(estimator).parameters:
             arguments["random_state"] = random_state
         return estimator(**arguments)

@@ -14,9 +14,7 @@ from intan.messages import phrase
 from intan.methods.explanations import ChosenFeatures
 from intan.plain import plain
 from intan.results.context import API_PREFIX, Context
-from intan.results.overview import Overview
 from intan.results.panels import Link
-from intan.results.schemas import ScoreView
 from intan.results.snapshot import NothingToShow, Run
 from intan.results.views import Sheet, views_of
 from intan.tables.export import ExportFormat, write_rows
@@ -26,11 +24,6 @@ SheetName = Literal["scores", "splits", "predictions", "features"]
 SCORE_PARTS = ("mean", "low", "high")
 
 NOTHING_TO_EXPORT = phrase("nothing_to_export", "This experiment has no such data to export.")
-ESCAPES = str.maketrans(
-    {sign: f"\\{sign}" for sign in "#$%&_{}"}
-    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
-    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " ", "\r": " "}
-)
 
 
 def sheet(name: str, context: Context) -> Sheet:
@@ -112,40 +105,3 @@ def distinct_labels(context: Context, runs: Sequence[Run]) -> list[str]:
         f"{label} #{run.id}" if labels.count(label) > 1 else label
         for run, label in zip(runs, labels, strict=True)
     ]
-
-
-def latex_table(overview: Overview) -> str:
-    """Needs only the booktabs package."""
-    rows = [
-        _row(result.label, [_score(result.scores.get(measure.key)) for measure in overview.measures])
-        for result in overview.results
-    ]
-    lines = [
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{overview.table.name.translate(ESCAPES)}}}",
-        rf"\begin{{tabular}}{{l{'r' * len(overview.measures)}}}",
-        r"\toprule",
-        _row(_("Method"), [_(measure.title).translate(ESCAPES) for measure in overview.measures]),
-        r"\midrule",
-        *rows,
-        r"\bottomrule",
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
-def _row(label: str, cells: list[str]) -> str:
-    # In braces, since a leading [ or * would be read as part of the line break before it.
-    return " & ".join([f"{{{label.translate(ESCAPES)}}}", *cells]) + r" \\"
-
-
-def _score(score: ScoreView | None) -> str:
-    if score is None or score.mean is None:
-        return "--"
-    return (
-        f"${score.mean:.3f}$"
-        if score.low is None
-        else rf"${score.mean:.3f}\ [{score.low:.3f}, {score.high:.3f}]$"
-    )

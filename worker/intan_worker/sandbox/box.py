@@ -1,6 +1,7 @@
 """One sandbox: a read-only folder of code, a working folder that is emptied for each fold, and the zygote."""
 
 import json
+import logging
 import math
 import os
 import shutil
@@ -13,12 +14,16 @@ from contextlib import suppress
 from pathlib import Path
 
 import psutil
+from sqlalchemy import make_url
 
 from intan_app.core.settings import SandboxKind, settings
 from intan_worker.sandbox import system_calls
 from intan_worker.sandbox.watch import Ending, Limits, Watch
 
+log = logging.getLogger(__name__)
+
 INSIDE = Path(__file__).resolve().parent / "inside"
+CHECKOUT = INSIDE.parents[3]
 SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/ld.so.cache", "/etc/alternatives", "/etc/R")
 # Libraries read these to count the processors.
 PROCESSORS = ("/proc/cpuinfo", "/sys/devices/system/cpu", "/sys/fs/cgroup/cpu.max", "/sys/fs/cgroup/cpu")
@@ -43,6 +48,27 @@ def configured_limits() -> Limits:
     )
 
 
+def package_folders() -> list[Path]:
+    """Where installed packages lie, which may be outside Python's prefix, as under `uv run --with`."""
+    private = [CHECKOUT, Path.cwd(), settings().home.expanduser()]
+    if (url := settings().database_url) and url.get_secret_value().startswith("sqlite"):
+        private.append(Path(make_url(url.get_secret_value()).database or ""))
+    return [
+        folder
+        for folder in map(Path, sys.path)
+        if folder.is_absolute()
+        and any(folder.glob("*.dist-info"))
+        and not any(each.resolve().is_relative_to(folder.resolve()) for each in private)
+    ]
+
+
+def _last_words(process: subprocess.Popen[bytes]) -> str:
+    printed = process.communicate()[1].decode(errors="replace").strip()
+    if printed and process.returncode:
+        log.warning("The sandbox ended with status %d:\n%s", process.returncode, printed)
+    return printed.rpartition("\n")[2] or f"status {process.returncode}"
+
+
 class Box:
     """``preload`` names installed modules to import once instead of in every fold."""
 
@@ -63,8 +89,9 @@ class Box:
             with open(writing, "wb"):  # noqa: PTH123
                 socket.send_fds(control, [json.dumps(command).encode()], [writing])
             ending = watch.until_ended(control, printed.fileno())
-            if ending.status is None:
-                self.stop()
+            # A zygote that failed says why; one that the fold killed is silent.
+            if ending.status is None and (complaint := self.stop()) and not ending.breach:
+                raise Unavailable(complaint)
         return ending
 
     def read(self, name: str, most_bytes: int) -> str | None:
@@ -84,12 +111,15 @@ class Box:
         subprocess.run(["chmod", "-R", "u+rwX", self.work], check=True)
         subprocess.run(["find", self.work, "-mindepth", "1", "-delete"], check=True)
 
-    def stop(self) -> None:
-        if self._running:
-            process, control, _ = self._running
-            self._running = None
-            control.close()  # The zygote then kills the fold, as it does if this process is killed.
-            process.communicate()
+    def stop(self) -> str | None:
+        """Gives the zygote's last words, if it failed."""
+        if not self._running:
+            return None
+        process, control, _ = self._running
+        self._running = None
+        control.close()  # The zygote then kills the fold, as it does if this process is killed.
+        complaint = _last_words(process)
+        return complaint if process.returncode == 1 else None
 
     def _start(self) -> tuple[subprocess.Popen[bytes], socket.socket, psutil.Process]:
         control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
@@ -113,7 +143,7 @@ class Box:
             )
         if not control.recv(100):
             control.close()
-            raise Unavailable(process.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2])
+            raise Unavailable(_last_words(process))
         started = psutil.Process(process.pid)
         return process, control, started.children()[0] if self.kind == "bubblewrap" else started
 
@@ -132,7 +162,14 @@ class Box:
             for prefix in dict.fromkeys((sys.base_prefix, sys.prefix))
             for part in ("bin", "lib", "lib64", "pyvenv.cfg")
         )
-        paths = (*map(Path, SYSTEM + PROCESSORS), *python, *settings().sandbox_paths, INSIDE, self.code)
+        paths = (
+            *map(Path, SYSTEM + PROCESSORS),
+            *python,
+            *package_folders(),
+            *settings().sandbox_paths,
+            INSIDE,
+            self.code,
+        )
         return [str(path) for path in paths if path.exists()]
 
     def _environment(self) -> dict[str, str]:
@@ -168,6 +205,7 @@ class Box:
             {
                 "work": str(self.work),
                 "preload": [*self.preload, *(["py_landlock"] if landlock else [])],
+                "packages": list(map(str, package_folders())),
                 "limits": limits,
                 "landlock": landlock,
                 "readable": self._readable(),

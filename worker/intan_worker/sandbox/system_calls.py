@@ -33,25 +33,31 @@ SIGNALLING = ("kill", "tkill", "tgkill")
 ASKING_FIRST = ("clone", "fork", "vfork")  # clone3 hides its flags from the filter; libc does without it.
 PR_SET_NAME, PR_GET_NAME = 15, 16
 SOCKET_TYPE_MASK = 0xF
-# Calls that are allowed with certain values of one argument: its position, and those values.
-NARROWED = {
-    "prlimit64": (0, [0]),
-    "sched_setaffinity": (0, [0]),
-    "prctl": (0, [PR_SET_NAME, PR_GET_NAME]),
-    "ioctl": (1, [termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX, termios.TCGETS]),
-    "fcntl": (
-        1,
-        [
-            *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD),
-            *(fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW),
-        ],
-    ),
-}
+
+
+def _narrowed() -> dict[str, tuple[int, list[int]]]:
+    """Calls that are allowed with certain values of one argument: its position, and those values.
+
+    A function, since other systems lack some of these names.
+    """
+    return {
+        "prlimit64": (0, [0]),
+        "sched_setaffinity": (0, [0]),
+        "prctl": (0, [PR_SET_NAME, PR_GET_NAME]),
+        "ioctl": (1, [termios.FIONREAD, termios.FIONBIO, termios.FIOCLEX, termios.FIONCLEX, termios.TCGETS]),
+        "fcntl": (
+            1,
+            [
+                *(fcntl.F_DUPFD, fcntl.F_DUPFD_CLOEXEC, fcntl.F_GETFD, fcntl.F_SETFD),
+                *(fcntl.F_GETFL, fcntl.F_SETFL, fcntl.F_GETLK, fcntl.F_SETLK, fcntl.F_SETLKW),
+            ],
+        ),
+    }
 
 
 @cache
 def compiled(*, signals: bool) -> dict[str, str | int]:
-    """The filter, and the number of the call that loads it. ``signals`` if they cannot leave the fold."""
+    """The filter, and the numbers of some calls. ``signals`` if they cannot leave the fold."""
     import pyseccomp as seccomp  # Only Linux has it.
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.ENOSYS))
@@ -62,7 +68,7 @@ def compiled(*, signals: bool) -> dict[str, str | int]:
 
     for name in (*ALLOWED.split(), *(SIGNALLING if signals else ())):
         add(seccomp.ALLOW, name)
-    for name, (position, values) in NARROWED.items():
+    for name, (position, values) in _narrowed().items():
         for value in values:
             add(seccomp.ALLOW, name, seccomp.Arg(position, seccomp.EQ, value))
     # A pair of datagram sockets could send to any address.
@@ -75,6 +81,7 @@ def compiled(*, signals: bool) -> dict[str, str | int]:
         file.seek(0)
         program = file.read().hex()
     numbers = {
-        f"{name}_call": seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) for name in ("seccomp", "clone")
+        f"{name}_call": seccomp.resolve_syscall(seccomp.Arch.NATIVE, name)
+        for name in ("seccomp", "clone", "pidfd_open")
     }
     return {"filter": program, **numbers}

@@ -212,6 +212,7 @@ ENTRIES = (
         citation="Cox (1958)",
         parameters=(PENALTY, CLASS_WEIGHT),
         fixed={"max_iter": 1000},
+        passed_by={"C": "intan.methods.baselines.logistic:inverse_penalty"},
         search_space={"C": PENALTIES},
         capabilities=frozenset({"probabilities"}),
         advice=lambda meta: N_("The simple yardstick that a cleverer method should beat."),

@@ -43,6 +43,8 @@ def celery_app(broker_url: str) -> Any:
         worker_prefetch_multiplier=1,
         worker_redirect_stdouts=False,
     )
+    if broker_url.startswith("rediss"):  # Left to itself, Celery would accept any certificate.
+        celery.conf.broker_use_ssl = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
     return celery
 
 

@@ -82,7 +82,7 @@ def _sqlite_engine(url: URL) -> Engine:
 def _postgres_engine(url: URL) -> Engine:
     engine = create_engine(
         url.set(drivername="postgresql+psycopg"),
-        connect_args={"connect_timeout": 10},
+        connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
         # A reader gains nothing from a transaction, and its rollback would drop the prepared statements.
         isolation_level="AUTOCOMMIT",
         pool_pre_ping=True,

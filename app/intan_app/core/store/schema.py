@@ -21,6 +21,11 @@ STORE_NEWER = phrase(
     "This store was written by a newer IntAn and has been left untouched. Upgrade IntAn to open it.",
 )
 STORE_OLDER = phrase("store_older", "The database needs upgrading. Stop the workers and run `intan migrate`.")
+STORE_NOT_UTF8 = phrase(
+    "store_not_utf8",
+    "The database's encoding is {encoding}, but IntAn needs UTF8. Make another with "
+    "`createdb --encoding=UTF8 --template=template0 NAME`, and move any data there with `pg_dump`.",
+)
 
 
 def alembic_config() -> Config:
@@ -32,6 +37,7 @@ def alembic_config() -> Config:
 def ready_store() -> Store:
     """The store, fit for use. A shared database that holds data is upgraded only on request."""
     with store().reader.connect() as connection:
+        _check_encoding(connection)
         revision = revision_of(connection)
     if revision != _scripts().get_current_head():
         if revision is not None and not store().is_sqlite:
@@ -56,6 +62,7 @@ def altering(store: Store) -> Iterator[Connection]:
         with connection.begin():
             if not store.is_sqlite:
                 connection.execute(select(func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+            _check_encoding(connection)
             revision_of(connection)
             yield connection
 
@@ -72,6 +79,13 @@ def revision_of(connection: Connection) -> str | None:
     if revision is not None and not is_known(revision):
         raise Refusal(STORE_NEWER())
     return revision
+
+
+def _check_encoding(connection: Connection) -> None:
+    if connection.dialect.name == "postgresql":
+        encoding = connection.scalar(select(func.current_setting("server_encoding")))
+        if encoding != "UTF8":
+            raise Refusal(STORE_NOT_UTF8(encoding=encoding))
 
 
 def is_known(revision: str) -> bool:

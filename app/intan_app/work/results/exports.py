@@ -9,7 +9,8 @@ from sqlalchemy.orm import Session
 
 from intan.i18n import _
 from intan.results.context import Context
-from intan.results.exports import SheetName, latex_table, sheet, write_sheet
+from intan.results.exports import SheetName, sheet, write_sheet
+from intan.results.latex import latex_table
 from intan.results.overview import Overview
 from intan.results.report import content_policy, report_html
 from intan.results.views import Export, views_of

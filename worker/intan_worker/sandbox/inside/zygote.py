@@ -33,6 +33,7 @@ libc = ctypes.CDLL(None, use_errno=True)
 def serve(control: socket.socket, config: dict[str, Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # With no handler, process 1 cannot be signalled.
     _call("prctl", PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    sys.path += [folder for folder in config["packages"] if folder not in sys.path]
     for name in config["preload"]:
         with suppress(ImportError):
             import_module(name)
@@ -45,12 +46,12 @@ def serve(control: socket.socket, config: dict[str, Any]) -> None:
         if (child := os.fork()) == 0:
             _fold(control, descriptors[0], json.loads(message), config)
         os.close(descriptors[0])
-        control.send(str(_wait(control, child)).encode())
+        control.send(str(_wait(control, child, config)).encode())
 
 
-def _wait(control: socket.socket, child: int) -> int:
+def _wait(control: socket.socket, child: int, config: dict[str, Any]) -> int:
     """Until the fold ends or the job hangs up; then leave nothing of it running."""
-    ended = os.pidfd_open(child)
+    ended = _call("syscall", config["pidfd_open_call"], child, 0)  # Some Python builds lack os.pidfd_open.
     select.select([control.fileno(), ended], [], [])
     os.close(ended)
     for kill in (os.kill, os.killpg):  # The filter lets no process leave the group.

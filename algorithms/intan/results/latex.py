@@ -1,0 +1,80 @@
+"""The table of results for a paper."""
+
+import re
+import unicodedata
+
+from intan.i18n import _
+from intan.results.overview import Overview
+from intan.results.schemas import ScoreView
+
+# pdfLaTeX knows these only as mathematics.
+GREEK = {
+    letter: unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda")
+    for letter in "αβγδεζηθικλμνξπρστυφχψωΓΔΘΛΞΠΣΥΦΨΩ"
+}
+SIGNS = {"≤": r"\leq", "≥": r"\geq", "≠": r"\neq", "≈": r"\approx", "∞": r"\infty", "−": "-"}
+MATHEMATICS = SIGNS | {
+    letter: "\\" + (name.title() if letter.isupper() else name) for letter, name in GREEK.items()
+}
+ESCAPES = str.maketrans(
+    {sign: f"\\{sign}" for sign in "#$%&_{}"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " ", "\r": " ", "\u202f": r"\,"}
+    | {sign: rf"\ensuremath{{{command}}}" for sign, command in MATHEMATICS.items()}
+)
+CYRILLIC = re.compile("[\u0400-\u04ff]")
+BEYOND_PDFLATEX = re.compile("[^\0-\u017f\u0400-\u04ff\u2010-\u2026№€]")
+
+
+def latex_table(overview: Overview) -> str:
+    """Its comments name the packages that it needs."""
+    rows = [
+        _row(result.label, [_score(result.scores.get(measure.key)) for measure in overview.measures])
+        for result in overview.results
+    ]
+    lines = [
+        r"\centering",
+        rf"\caption{{{_text(overview.table.name)}}}",
+        rf"\begin{{tabular}}{{l{'r' * len(overview.measures)}}}",
+        r"\toprule",
+        _row(_("Method"), [_text(_(measure.title)) for measure in overview.measures]),
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}",
+    ]
+    needs = [f"% {line}" for line in _needs("".join(lines))]
+    return "\n".join([r"\begin{table}", *needs, *lines, r"\end{table}"]) + "\n"
+
+
+def _needs(text: str) -> list[str]:
+    lines = [_("Put this in your document's preamble:"), r"\usepackage{booktabs}"]
+    if BEYOND_PDFLATEX.search(text):
+        return [
+            *lines,
+            r"\usepackage{fontspec}",
+            _("Use XeLaTeX or LuaLaTeX, with a font that has these letters."),
+        ]
+    if not text.isascii():
+        lines.append(rf"\usepackage[{'T2A' if CYRILLIC.search(text) else 'T1'}]{{fontenc}}")
+    return lines
+
+
+def _text(text: str) -> str:
+    # macOS spells the й of a file's name as two characters, which pdfLaTeX cannot join.
+    return unicodedata.normalize("NFC", text).translate(ESCAPES)
+
+
+def _row(label: str, cells: list[str]) -> str:
+    # In braces, since a leading [ or * would be read as part of the line break before it.
+    return " & ".join([f"{{{_text(label)}}}", *cells]) + r" \\"
+
+
+def _score(score: ScoreView | None) -> str:
+    if score is None or score.mean is None:
+        return "--"
+    return (
+        f"${score.mean:.3f}$"
+        if score.low is None
+        else rf"${score.mean:.3f}\ [{score.low:.3f}, {score.high:.3f}]$"
+    )

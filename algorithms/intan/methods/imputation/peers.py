@@ -7,11 +7,17 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.experimental import enable_iterative_imputer  # noqa: F401
-from sklearn.impute import IterativeImputer, KNNImputer
+from sklearn.impute import KNNImputer
 
 from intan.arrays import Floats, Ints, Seed
 from intan.methods.imputation.base import Guesses, Imputer
+
+try:
+    from sklearn.impute import IterativeImputer
+except ImportError:  # It is experimental before scikit-learn 1.10, which warns of this switch.
+    from sklearn.experimental import enable_iterative_imputer  # noqa: F401
+    from sklearn.impute import IterativeImputer
+
 
 BATCH_ROWS = 2000
 

@@ -95,7 +95,7 @@ FEATURES = (
         api=["api"],
         pages=["pages"],
         jobs=["service:FIT", "service:PREDICT"],
-        slots=["run_actions"],
+        slots=["run_actions", "verdict_actions"],
     ),
     Feature(
         "work.own_algorithms",

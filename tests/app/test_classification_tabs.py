@@ -105,7 +105,7 @@ def test_a_test_table_is_matched_by_names_and_scored_alone(api):
 
     experiment = api.compare(training, "logistic", test_dataset_ids=[other["id"]])
 
-    assert (experiment["plan"]["protocol"], experiment["verdict"]["kind"]) == ("test_table", "descriptive")
+    assert (experiment["plan"]["protocol"], experiment["verdict"]["kind"]) == ("test_table", "winner")
     assert 0.8 <= score(experiment["results"][0]) <= 0.95
     assert [row[1] for row in cells(tab(api, experiment, "confusion")["Class by class"])] == [10, 10]
     assert "1-0" in [row[0] for row in cells(*tab(api, experiment, "hard_objects").values())]

@@ -31,7 +31,7 @@ def page(open_page, tmp_path, request):
 def test_a_newcomer_gets_from_the_printed_link_to_verdicts(page):
     drop_file(page, "patients.csv", samples.patients().encode())
     compare_with_defaults(page)
-    expect(page.get_by_label("Verdict")).to_contain_text("No clear winner")
+    expect(page.get_by_label("Verdict")).to_contain_text("Close race")
     expect(result_row(page, "Majority class")).to_contain_text("0.500")
     expect(page.locator("#plot .errorbar").first).to_be_attached()
     expect(page.locator("#plot")).to_contain_text("chance")

@@ -66,6 +66,7 @@ class Entry:
     passed_by: Mapping[str, str] = field(default_factory=dict)
     search_space: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     scaling: Scaling = "standard"
+    simple: bool = False  # Its model is a formula, a rule or a few prototypes that a person can read.
     standardises: bool = False  # It does so itself, whatever scaling came before.
     capabilities: frozenset[Capability] = frozenset()
     min_rows: int = 2

@@ -77,8 +77,9 @@ class ComparisonResult:
         ]
         conclusions = [each.conclusion for each in comparisons if each.conclusion]
         summaries = [[run.summary for run in each.runs] for each in comparisons]
+        run_ids = [[run.id for run in each.runs] for each in comparisons]
         overall = (
-            conclude_many(task, plan, candidates, summaries, [each.chance for each in conclusions])
+            conclude_many(task, plan, candidates, summaries, [each.chance for each in conclusions], run_ids)
             if tables[1:]
             else None
         )
@@ -110,7 +111,7 @@ class ComparisonResult:
 
     @property
     def verdict(self) -> VerdictView:
-        """Its ``kind`` and ``text``."""
+        """Its ``kind`` and ``text``, the ``recommended`` run's id, and the ``headline`` figures."""
         verdict = ExperimentView.of(self.experiment).verdict
         assert verdict is not None
         return verdict
@@ -146,13 +147,14 @@ class ComparisonResult:
         return Path(path)
 
     def model(self, method: str | None = None) -> "Model":
-        """The method with this label or key, by default the best, fitted on all of the first table."""
+        """The method with this label or key, by default the recommended one, fitted on the first table."""
         context = Context.of(self.experiment)
         labels = {run.id: context.label(run.id) for run in context.finished}
         named = [run for run in context.finished if method in (None, labels[run.id], run.candidate.algorithm)]
         if not named:
             raise Refusal(NO_SUCH_RUN(name=method, names=list(labels.values())))
-        run = min(named, key=lambda run: (context.task.no_model(run.candidate) is not None, run.is_baseline))
+        named.sort(key=lambda run: (run.is_baseline, run.id != self.verdict.recommended))
+        run = min(named, key=lambda run: context.task.no_model(run.candidate) is not None)
         if objection := context.task.no_model(run.candidate):
             raise Refusal(objection)
         resampling, revision = self._runs[run.id - 1].resampling, run.candidate.entry.revision
@@ -202,7 +204,8 @@ class ComparisonResult:
         return Result(id, run.candidate, run.outcome)
 
     def __repr__(self) -> str:
-        return f"{self.verdict.text}\n\n{self.scores.round(3).to_string(index=False)}"
+        verdict = "\n".join([self.verdict.text, *map(str, self.verdict.headline)])
+        return f"{verdict}\n\n{self.scores.round(3).to_string(index=False)}"
 
     def _repr_html_(self) -> str:
         return notebook_html(self.experiment)

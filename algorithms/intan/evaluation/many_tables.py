@@ -1,6 +1,7 @@
 """One verdict from many tables, each of which gives every candidate one mean score."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -9,6 +10,7 @@ from intan.arrays import Floats, Mask
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.results import Duel, Measure, Score, Summary, TablesConclusion, Verdict
 from intan.evaluation.task import Task
+from intan.evaluation.verdict import one_or_others
 from intan.messages import Message, counted, phrase
 from intan.statistics.corrected import SIGNIFICANT
 from intan.statistics.ranks import cliques, friedman_p, ranks_within_tables, tables_needed, wilcoxon_holm
@@ -34,6 +36,12 @@ NO_SIGNAL = counted(
 CANNOT_TELL = phrase("many_cannot_tell", "These tables cannot tell it apart from {others:or}.")
 BEATS_ALL = phrase("many_beats_all", "It beats every other method more steadily than luck explains.")
 BEATS_GUESSING = phrase("many_beats_guessing", "It beats guessing more steadily than luck explains.")
+USE_LEADER = phrase("many_use_leader", "Use it, though these tables cannot tell it apart from {others}.")
+USE_SIMPLER = phrase(
+    "many_use_simpler",
+    "Use {method}: it is simpler and practically as good on average, and no table had it more than {cost} "
+    "behind.",
+)
 RANKED_LAST = counted(
     "many_ranked_last",
     "{count} run gave no score and ranks last on its table.",
@@ -47,13 +55,15 @@ def conclude_many(
     candidates: Sequence[Candidate],
     summaries: Summaries,
     chances: Sequence[float | None] = (),
+    run_ids: Sequence[Sequence[int]] = (),
 ) -> TablesConclusion:
     """``summaries[table][candidate]`` is ``None`` for a failed run, which ranks last on that table.
 
     The baseline is not ranked: being last everywhere, it would make the others seem to differ.
     A task with ``only_baseline`` must beat each table's score in ``chances`` instead.
+    ``run_ids`` are laid out as the summaries; the verdict recommends a run on the first table that has it.
     """
-    measure = task.measure(plan.measure)
+    measure, given = task.measure(plan.measure), summaries
     is_baseline = [each.entry.is_baseline for each in candidates]
     baseline = is_baseline.index(True) if any(is_baseline) else None
     methods = [at for at, plain in enumerate(is_baseline) if not plain]
@@ -83,24 +93,33 @@ def conclude_many(
             [scores[:, ranking[a]] - scores[:, ranking[b]] for a, b in pairs]
         )
 
-    titles = [candidates[method].title for method in ranking]
-    lead = RANKS_FIRST(leader=titles[0], rank=ranks[:, 0].mean(), count=len(ranks), measure=measure.name)
-    unbeaten = [titles[at] for at in range(1, len(ranking)) if not ahead[0, at]]
-    rivals = [CANNOT_TELL(others=unbeaten) if unbeaten else BEATS_ALL()] if pairs else []
+    lead = RANKS_FIRST(
+        leader=candidates[ranking[0]].title, rank=ranks[:, 0].mean(), count=len(ranks), measure=measure.name
+    )
+    running = [method for at, method in enumerate(ranking) if not ahead[0, at]]
+    unbeaten = [candidates[method].title for method in running[1:]]
+    rivals = [CANNOT_TELL(others=[one_or_others(unbeaten)]) if unbeaten else BEATS_ALL()] if pairs else []
+    signal = _signal_measure(task, plan, summaries)
+    left_out = plan.protocol in ("leave_one_out", "leave_one_group_out")
     if not enough:
         verdict = Verdict("descriptive", [lead, TOO_FEW_TABLES(count=needed)])
-    # Leaving one out tips the majority against the row that is left out, so that noise would beat it.
-    elif plan.protocol.startswith("leave_one") or (baseline is None and not pairs):
+    elif (left_out and (plan.as_released or signal.guessing is None)) or (baseline is None and not pairs):
         verdict = Verdict("descriptive", [lead, *rivals])
-    elif baseline is not None and not _any_signal(
-        summaries, task.measure(measure.signal_key), ranking, baseline
-    ):
+    elif baseline is not None and not _any_signal(summaries, signal, ranking, baseline):
         verdict = Verdict("no_signal", [NO_SIGNAL(count=len(ranks))])
     else:
-        rest: list[Message] = rivals or [BEATS_GUESSING()]
-        verdict = Verdict("tie" if unbeaten else "winner", [lead, *rest])
+        chosen, why = running[0], (rivals or [BEATS_GUESSING()])[0]
+        if unbeaten:
+            chosen, why = _choice(plan, measure, candidates, scores, running)
+        ids = {
+            at: row[at]
+            for row, had in [*zip(run_ids, given, strict=False)][::-1]
+            for at in running
+            if had[at]
+        }
+        verdict = Verdict("tie" if unbeaten else "winner", [lead, why], ids.get(chosen), list(ids.values()))
     if missing := failed[:, methods].sum():
-        verdict = Verdict(verdict.kind, [*verdict.sentences, RANKED_LAST(count=missing)])
+        verdict = replace(verdict, sentences=[*verdict.sentences, RANKED_LAST(count=missing)])
     return TablesConclusion(
         verdict,
         measure.key,
@@ -132,7 +151,30 @@ def _duel(first: int, second: int, lead: Floats, p: float) -> Duel:
     return Duel(first, second, wins, ties, losses, None if np.isnan(p) else float(p))
 
 
+def _choice(
+    plan: Plan, measure: Measure, candidates: Sequence[Candidate], scores: Floats, running: Sequence[int]
+) -> tuple[int, Message]:
+    """The leader or, if its model cannot be read, a simple method that is negligibly behind on average."""
+    leader, *rivals = running
+    for rival in rivals if not (candidates[leader].entry.simple or measure.in_units) else ():
+        lag = scores[:, leader] - scores[:, rival]
+        if candidates[rival].entry.simple and lag.mean() <= plan.equivalence:
+            return rival, USE_SIMPLER(method=candidates[rival].title, cost=max(lag.max(), 0))
+    return leader, USE_LEADER(others=one_or_others([candidates[rival].title for rival in rivals]))
+
+
 def _any_signal(summaries: Summaries, measure: Measure, methods: Sequence[int], baseline: int) -> bool:
     scores, failed = _scores(summaries, measure, baseline)
     scores = scores[~failed[:, baseline]]
+    if measure.guessing is not None:  # Leaving a row out tips the baseline against it, and below chance.
+        scores[:, baseline] = np.maximum(scores[:, baseline], measure.sign * measure.guessing)
     return bool(wilcoxon_holm([scores[:, method] - scores[:, baseline] for method in methods])[1].any())
+
+
+def _signal_measure(task: Task, plan: Plan, summaries: Summaries) -> Measure:
+    """One in which guessing scores the same on every table, if all runs have it."""
+    finished = [each for row in summaries for each in row if each]
+    for measure in () if plan.as_released else task.measures.values():
+        if measure.guessing is not None and all(_mean(each, measure.key) is not None for each in finished):
+            return measure
+    return task.measure(task.measure(plan.measure).signal_key)

@@ -41,6 +41,11 @@ class Plan:
     equivalence: float = 0.01  # A difference smaller than this does not matter in practice.
     preparation: int = 1  # Its revision. A new request gets ``data.PREPARATION``.
 
+    @property
+    def as_released(self) -> bool:
+        """Whether version 0.1 stored it, so that its verdicts keep that version's stricter rule."""
+        return self.preparation == 1
+
     def tested_on(self, test_tables: Sized) -> Self:
         """To give test tables is to ask for their protocol."""
         return (
@@ -177,7 +182,7 @@ PLAN_PARAMETERS = (
         name="protocol",
         title=N_("Validation"),
         help=N_(
-            "How rows are held out for testing. Only k-fold and halves can show a difference to be real."
+            "How rows are held out for testing. Repeated splits judge methods; the others, fitted models."
         ),
         default=Plan.protocol,
         choices={str(key): title for key, title in PROTOCOLS.items()},

@@ -11,6 +11,7 @@ from intan.data import Data
 from intan.evaluation.plan import Plan
 from intan.evaluation.results import Measure
 from intan.evaluation.splits import NEVER_TESTED, Split, Splits
+from intan.statistics.bootstrap import stretches
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Resampling:
 
     @property
     def pooled(self) -> bool:
-        """Whether all predictions make one score, to which no test applies."""
+        """Whether all predictions make one score, whose interval then comes from a bootstrap."""
         return self.plan.protocol not in ("kfold", "halves")
 
     @cached_property
@@ -71,6 +72,11 @@ class Resampling:
         )
 
     @cached_property
+    def drawn_units(self) -> Ints:
+        """What a bootstrap draws whole: the units or, where order matters, stretches of time."""
+        return self.units if self.data.order is None else stretches(self.data.order[self.tested])
+
+    @cached_property
     def test_sets(self) -> list[tuple[int, Ints]]:
         """The repeat and the test rows of each split."""
         return [
@@ -91,7 +97,8 @@ class Resampling:
         return self.folds / len(objects)
 
     def least_spread(self, measure: Measure) -> float:
-        return 0.0 if measure.high is None else self.grain * (measure.high - measure.low)
+        span = np.inf if measure.high is None else measure.high - measure.low
+        return self.grain * span if span < np.inf else 0.0
 
     def split(self, number: int) -> Split:
         return self.splits.split(self.data, number)

@@ -33,10 +33,12 @@ class Measure:
     help: str
     in_sentence: str | None = None  # The title as it is written inside a sentence, if that differs.
     higher_is_better: bool = True
-    low: float = 0.0
+    low: float = 0.0  # May be minus infinity.
     high: float | None = 1.0
+    in_units: bool = False  # Those of the target, so that no fixed amount of it is small.
     # What compares methods with the baseline when this ranks them, if a tossed coin would win by this one.
     against_guessing: str | None = None
+    guessing: float | None = None  # What it scores on any table, in a measure that needs no cut-off.
 
     def __post_init__(self) -> None:
         phrase(self.name.code, self.in_sentence or self.title)
@@ -97,9 +99,21 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Figure:
+    """A score that stands beside the verdict."""
+
+    measure: str
+    title: Message
+    score: Score
+
+
+@dataclass(frozen=True)
 class Verdict:
     kind: Literal["winner", "tie", "no_signal", "descriptive"]
     sentences: Sequence[Message]
+    recommended: int | None = None  # A run's id.
+    in_the_running: Sequence[int] = ()  # The runs that may yet be the best.
+    headline: Sequence[Figure] = ()  # Of the recommended run, or else of the leader.
 
 
 @dataclass(frozen=True)

@@ -22,11 +22,24 @@ def applies(context: Context) -> bool:
 
 
 def build(context: Context) -> list[Panel]:
-    found: TablesConclusion = typed(TablesConclusion, context.experiment.load_findings()["tables"])
-    # A candidate has the same position, label and colour on every table.
-    run_ids = [run.id for run in context.comparison.runs]
-    parts = (_diagram, _duels, _scores) if found.duels else (_scores,)
-    return [part(context, found, run_ids) for part in parts]
+    found, run_ids = _found(context)
+    return [
+        part(context, found, run_ids) for part in ((_diagram, _duels, _scores) if found.duels else (_scores,))
+    ]
+
+
+def diagram(context: Context) -> Chart | None:
+    """On the page it stands right under the verdict, before any one table."""
+    if not applies(context):
+        return None
+    found, run_ids = _found(context)
+    return _diagram(context, found, run_ids) if found.duels else None
+
+
+def _found(context: Context) -> tuple[TablesConclusion, list[int]]:
+    """With the runs of the table in view: a candidate has the same position, label and colour on each."""
+    stored = context.experiment.load_findings()["tables"]
+    return typed(TablesConclusion, stored), [run.id for run in context.comparison.runs]
 
 
 def _diagram(context: Context, found: TablesConclusion, run_ids: list[int]) -> Chart:

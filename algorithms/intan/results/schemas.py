@@ -8,6 +8,7 @@ from pydantic import BaseModel
 from intan.evaluation.plan import Plan, TaskName
 from intan.evaluation.results import Conclusion, Score, Summary, Verdict
 from intan.i18n import MessageView, say
+from intan.notation import number
 from intan.results.snapshot import Comparison, Experiment, Run, Status
 
 
@@ -23,13 +24,35 @@ class ScoreView(BaseModel):
         return cls(mean=score.mean, low=score.low, high=score.high, undefined=undefined)
 
 
+class FigureView(ScoreView):
+    measure: str
+    title: str
+
+    def __str__(self) -> str:
+        return f"{self.title}  {number(self.mean, 3)} ({number(self.low, 3)} … {number(self.high, 3)})"
+
+
 class VerdictView(BaseModel):
     kind: Literal["winner", "tie", "no_signal", "descriptive"]
     text: str
+    recommended: int | None  # A run's id.
+    in_the_running: list[int]
+    headline: list[FigureView]
 
     @classmethod
     def maybe(cls, verdict: Verdict | None) -> Self | None:
-        return None if verdict is None else cls(kind=verdict.kind, text=" ".join(map(say, verdict.sentences)))
+        if verdict is None:
+            return None
+        return cls(
+            kind=verdict.kind,
+            text=" ".join(map(say, verdict.sentences)),
+            recommended=verdict.recommended,
+            in_the_running=list(verdict.in_the_running),
+            headline=[
+                FigureView(measure=each.measure, title=say(each.title), **dict(ScoreView.of(each.score)))
+                for each in verdict.headline
+            ],
+        )
 
 
 class ResultView(BaseModel):

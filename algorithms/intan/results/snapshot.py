@@ -114,3 +114,8 @@ class Experiment:
     note: str = ""
     author_name: str | None = None
     created_at: datetime = field(default_factory=lambda: datetime.now(UTC))
+
+    @property
+    def recommended(self) -> Run | None:
+        runs = (run for comparison in self.comparisons for run in comparison.runs)
+        return next((run for run in runs if self.verdict and run.id == self.verdict.recommended), None)

@@ -24,6 +24,9 @@ class Estimate:
     error: Floats
     freedom: int
 
+    def __getitem__(self, at: int | np.integer | slice) -> "Estimate":
+        return Estimate(self.mean[at], self.error[at], self.freedom)
+
     @property
     def margin(self) -> Floats:
         """Half the width of the 95% interval."""

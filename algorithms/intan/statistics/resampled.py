@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from intan.arrays import TIE, Floats, Ints
+from intan.statistics.bootstrap import weightings
 
 TRIES_PER_DRAW = 10
-CELLS_AT_ONCE = 1_000_000
 
 
 def scores_of_choosing(
@@ -19,18 +19,13 @@ def scores_of_choosing(
     ``units`` numbers each object's group from 0. A draw that leaves either side without some class is
     discarded, so fewer than ``draws`` scores may come back.
     """
-    random = np.random.default_rng(seed)
-    count, batch = units.max() + 1, max(1, min(draws, CELLS_AT_ONCE // len(labels)))
     members = (labels[:, None] == np.unique(labels)).astype(np.float64)
     found = np.empty(0)
-    for _ in range(0, TRIES_PER_DRAW * draws, batch):
-        picks = random.integers(count, size=(batch, count)) + count * np.arange(batch)[:, None]
-        drawn = np.bincount(picks.ravel(), minlength=batch * count).reshape(batch, count)[:, units] * 1.0
+    for drawn in weightings(units, TRIES_PER_DRAW * draws, seed, at_once=draws):
         usable = (drawn @ members).all(axis=1) & ((drawn == 0) @ members).all(axis=1)
-        drawn = drawn[usable][: draws - len(found)]
-        if len(drawn):
-            best = np.argmax([score(candidate, drawn) for candidate in range(candidates)], axis=0)
-            scores = [score(int(each), (drawn[best == each] == 0) * 1.0) for each in np.unique(best)]
+        if len(kept := drawn[usable][: draws - len(found)]):
+            best = np.argmax([score(candidate, kept) for candidate in range(candidates)], axis=0)
+            scores = [score(int(each), (kept[best == each] == 0) * 1.0) for each in np.unique(best)]
             found = np.concatenate([found, *scores])
         if len(found) == draws:
             break

@@ -121,6 +121,7 @@ ENTRIES = (
         wins=N_("Few rows, many gaps, and classes that are round clumps of about one size."),
         loses=N_("A wide class loses objects to a tight one, even at its own centre."),
         origin="reconstructed",
+        simple=True,
         citation=CITATION,
         capabilities=frozenset({"gaps"}),
     ),

@@ -27,6 +27,7 @@ ENTRIES = (
         wins=N_("You need rules that a person can follow by hand."),
         loses=N_("A diagonal border; and a few changed rows can grow a different tree."),
         origin="published",
+        simple=True,
         citation="Breiman, Friedman, Olshen and Stone (1984)",
         parameters=(
             Integer(

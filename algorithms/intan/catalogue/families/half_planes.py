@@ -26,6 +26,7 @@ ENTRIES = (
         wins=N_("Many more objects than features, when you want a formula in your own units."),
         loses=N_("Curved borders, or about as many features as objects."),
         origin="published",
+        simple=True,
         citation="Fisher (1936); thresholds by Ignatyev et al. (2017)",
         parameters=(THRESHOLD,),
         search_space={"threshold": tuple(THRESHOLD.choices)},
@@ -40,6 +41,7 @@ ENTRIES = (
         wins=N_("You need a rule that fits on one line and one plot."),
         loses=N_("The signal is spread over many features."),
         origin="reconstructed",
+        simple=True,
         citation="Ignatyev et al. (2017)",
         parameters=(
             THRESHOLD,

@@ -8,6 +8,7 @@ import numpy as np
 
 from intan.arrays import Ints
 from intan.data import UNLABELLED, Data
+from intan.evaluation.intervals import with_interval
 from intan.evaluation.pipeline import inputs, transformed
 from intan.evaluation.plan import Candidate, Plan, Step
 from intan.evaluation.results import Result, Score
@@ -19,7 +20,6 @@ from intan.notices import collected_notices
 from intan.results.views import AnalysisInput
 from intan.statistics.resampled import shuffled_classes
 from intan.tasks.classification.budgets import sweep
-from intan.tasks.classification.comparison import with_interval
 from intan.tasks.classification.cross_validation import cross_validate
 from intan.tasks.classification.findings import LEARNING_SHARES, BudgetAnswer, LearningPoint
 from intan.tasks.classification.splits import split

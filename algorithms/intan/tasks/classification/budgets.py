@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from intan.evaluation.intervals import with_interval
 from intan.evaluation.pipeline import build_pipeline, fit_preparation
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Step
 from intan.evaluation.resampling import Resampling
@@ -12,7 +13,6 @@ from intan.messages import Refusal, phrase
 from intan.methods.budget.purchase import Prices
 from intan.methods.budget.selector import NOT_PROVEN, NOT_PROVEN_UNBOUNDED, BudgetSelector
 from intan.notices import Progress, collected_notices, notify, unwatched
-from intan.tasks.classification.comparison import with_interval
 from intan.tasks.classification.cross_validation import cross_validate
 from intan.tasks.classification.findings import BudgetAnswer, BudgetStep
 from intan.tasks.classification.task import MEASURES

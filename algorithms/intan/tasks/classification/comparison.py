@@ -1,144 +1,96 @@
-"""Which differences between candidates are real, and how much of the leader's score is luck."""
+"""What the general statistics must know about classes: guessing, intervals, and the headline."""
 
-from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from intan.arrays import Floats
+from intan.arrays import Floats, Ints
+from intan.evaluation.findings import Optimism
+from intan.evaluation.intervals import bootstrapped, widened_at_the_ends
+from intan.evaluation.pairwise import Guessing, Standings
 from intan.evaluation.resampling import Resampling
-from intan.evaluation.results import Measure, Result, Score
-from intan.statistics.corrected import SIGNIFICANT, SURE, Estimate, estimate, holm
-from intan.statistics.resampled import scores_of_choosing
-from intan.tasks.classification.cross_validation import out_of_fold
-from intan.tasks.classification.findings import Judgement, Optimism, Pair
+from intan.evaluation.results import Figure, Outcome, Result, Verdict
+from intan.messages import phrase
+from intan.tasks.classification.cross_validation import OutOfFold, out_of_fold
 from intan.tasks.classification.scoring import FROM_SCORES
 from intan.tasks.classification.task import MEASURES
 
-ENOUGH_SPLITS = 25  # The default plan's. More add little power.
-MOST_IN_TABLE = 20
-DRAWS, FEWEST_DRAWS = 1000, 100
-BOOTSTRAP_WORK = 1e8  # Cells of weights that may be gone through, about a third of a second.
 COST_OF_RANKING = 10  # How much longer a measure takes that needs the objects in order.
 
-
-def with_interval(resampling: Resampling, measure: Measure, fold_scores: Floats) -> Score:
-    mean = float(fold_scores.mean())
-    if resampling.pooled:
-        return Score(mean)
-    margin = float(
-        np.nan_to_num(estimate(fold_scores, resampling.folds, resampling.least_spread(measure)).margin)
-    )
-    low, high = np.clip([mean - margin, mean + margin], measure.low, measure.high).tolist()
-    return Score(mean, low, high)
+HEADLINE = {
+    "roc_auc": phrase("headline_auc", "ROC AUC: {positive:q} against {negative:q}"),
+    "sensitivity": phrase("headline_sensitivity", "Sensitivity: share of {positive:q} recognised"),
+    "specificity": phrase("headline_specificity", "Specificity: share of {negative:q} recognised"),
+}
 
 
-def among(resampling: Resampling, ranked: Sequence[Result]) -> list[Pair]:
-    """The leader against everyone and the leading methods against each other, adjusted for all pairs."""
-    if len(ranked) < 2:
+def guessing(resampling: Resampling) -> list[Guessing]:
+    """ROC AUC needs no cut-off. A method that gives only a class is left with balanced accuracy."""
+    sizes = _objects(resampling)
+    present = sizes[sizes > 0]
+    if (count := len(present)) < 2:
         return []
-    first, second = np.triu_indices(len(ranked), 1)
-    scores = np.array([_oriented(result, resampling.measure) for result in ranked])
-    parts = [
-        _estimate(resampling, resampling.measure, own - scores[at + 1 :])
-        for at, own in enumerate(scores[:-1])
-    ]
-    found = Estimate(
-        np.concatenate([part.mean for part in parts]),
-        np.concatenate([part.error for part in parts]),
-        parts[0].freedom,
-    )
-    adjusted = holm(found.p)
+    ranked = present if resampling.positive is None else np.maximum(sizes[[resampling.positive]], 1)
+    # Mann and Whitney's variance. Those of several classes against the rest are not quite independent.
+    variances = (present.sum() + 1) / (12 * ranked * np.maximum(present.sum() - ranked, 1))
+    of_recalls = (count - 1) / count**2 / present
     return [
-        _pair(resampling, ranked[first[at]], ranked[second[at]], resampling.measure, adjusted[at])
-        for at in np.flatnonzero((first == 0) | (second < MOST_IN_TABLE))
+        Guessing(MEASURES["roc_auc"], 0.5, np.sqrt(variances.mean() / max(len(ranked) - 1, 1))),
+        Guessing(MEASURES["balanced_accuracy"], 1 / count, np.sqrt(of_recalls.mean() / count)),
     ]
 
 
-def against_baseline(resampling: Resampling, ranked: Sequence[Result], baseline: Result) -> list[Pair]:
-    measure = MEASURES[resampling.measure.signal_key]
-    scores = np.array([_oriented(result, measure) for result in ranked])
-    adjusted = holm(_estimate(resampling, measure, scores - _oriented(baseline, measure)).p)
-    return [
-        _pair(resampling, result, baseline, measure, p) for result, p in zip(ranked, adjusted, strict=True)
+def _objects(resampling: Resampling) -> Ints:
+    """How many independent tested objects each class has. A group that is all of one class is one."""
+    labels, units = resampling.data.labels[resampling.tested], resampling.units
+    firsts = np.unique(units, return_index=True)[1]
+    counted = (np.bincount(units, labels != labels[firsts][units]) > 0)[units]
+    counted[firsts] = True
+    return np.bincount(labels[counted], minlength=len(resampling.data.classes))
+
+
+def with_intervals(resampling: Resampling, found: OutOfFold, outcome: Outcome) -> Outcome:
+    outcome = bootstrapped(
+        resampling,
+        outcome,
+        lambda weights: found.predictions(resampling, 0, resampling.tested, weights).measured,
+    )
+    if resampling.plan.as_released:
+        return outcome
+    sizes = _objects(resampling)
+    objects = dict.fromkeys(("accuracy", "balanced_accuracy", "roc_auc"), int(sizes.sum()))
+    if resampling.positive is not None:
+        positives = int(sizes[resampling.positive])
+        objects |= {"sensitivity": positives, "specificity": int(sizes.sum()) - positives}
+        # Either class alone could account for half of what the two hide.
+        objects |= dict.fromkeys(("balanced_accuracy", "roc_auc"), 2 * int(sizes[sizes > 0].min()))
+    return widened_at_the_ends(outcome, objects)
+
+
+def optimism(standings: Standings) -> Optimism | None:
+    resampling, key = standings.resampling, standings.measure.key
+    rows, classes = resampling.tested, len(resampling.data.classes)
+    rankings = (classes if resampling.positive is None else 1) if key in FROM_SCORES else 0
+
+    def measured(result: Result, repeat: int, weights: Floats) -> Floats:
+        return out_of_fold(result.outcome).predictions(resampling, repeat, rows, weights).measured(key)
+
+    cost = 1 + classes // 20 + COST_OF_RANKING * rankings
+    return standings.optimism(measured, resampling.data.labels[rows], cost)
+
+
+def with_headline(standings: Standings, verdict: Verdict) -> Verdict:
+    """For two classes, the figures that a clinic asks for, of the method that the verdict speaks of."""
+    data, positive = standings.resampling.data, standings.resampling.positive
+    others = set(np.unique(data.labels[data.labels >= 0]).tolist()) - {positive}
+    if positive is None or len(others) != 1 or not standings.methods:
+        return verdict
+    named = (each for each in standings.methods if each.run_id == verdict.recommended)
+    scores = next(named, standings.methods[0]).outcome.summary.scores
+    names = {"positive": data.classes[positive], "negative": data.classes[others.pop()]}
+    figures = [
+        Figure(key, title(**names), scores[key])
+        for key, title in HEADLINE.items()
+        if key in scores and scores[key].low is not None
     ]
-
-
-def needs_more_splits(resampling: Resampling, ranked: Sequence[Result], baseline: Result) -> bool:
-    """Whether some method's lead over the baseline would be significant if it held over enough splits.
-
-    With a few splits Student's t has such long tails that even perfect scores can fail it. So few scores
-    also say little of their spread, which is therefore taken to be no less than a tossed coin's.
-    """
-    if resampling.fits >= ENOUGH_SPLITS:
-        return False
-    measure = MEASURES[resampling.measure.signal_key]
-    leads = np.array([_oriented(result, measure) for result in ranked]) - _oriented(baseline, measure)
-    spread = resampling.least_spread(measure) * max(1, 0.5 / np.sqrt(resampling.grain))
-    foreseen = estimate(leads, resampling.folds, spread, ENOUGH_SPLITS)
-    return bool(((holm(foreseen.p) < SIGNIFICANT) & (foreseen.mean > 0)).any())
-
-
-def difference(resampling: Resampling, result: Result, leader: Result) -> Score:
-    """The result's score minus the leader's, in the measure's own direction."""
-    key = f"fold_{resampling.measure.key}"
-    gaps = result.outcome.arrays[key] - leader.outcome.arrays[key]
-    return (
-        Score(float(gaps.mean()))
-        if resampling.pooled
-        else _score(_estimate(resampling, resampling.measure, gaps))
-    )
-
-
-def optimism(resampling: Resampling, ranked: Sequence[Result]) -> Optimism | None:
-    """``None`` where there was no choice, the classes are too small, or the table is too large to need it."""
-    measure, rows = resampling.measure, resampling.tested
-    classes = len(resampling.data.classes)
-    rankings = (classes if resampling.positive is None else 1) if measure.key in FROM_SCORES else 0
-    cost = len(rows) * len(ranked) * (1 + classes // 20 + COST_OF_RANKING * rankings)
-    if len(ranked) < 2 or cost * len(resampling.fold) * FEWEST_DRAWS > 2 * BOOTSTRAP_WORK:
-        return None
-    draws = int(np.clip(BOOTSTRAP_WORK / (cost * len(resampling.fold)), FEWEST_DRAWS, DRAWS))
-    found = [out_of_fold(result.outcome) for result in ranked]
-
-    def score(candidate: int, weights: Floats) -> Floats:
-        repeats = (
-            found[candidate].predictions(resampling, repeat, rows, weights)
-            for repeat in range(len(resampling.fold))
-        )
-        return measure.sign * np.mean([answers.measured(measure.key) for answers in repeats], axis=0)
-
-    labels = resampling.data.labels[rows]
-    scores = measure.sign * scores_of_choosing(
-        score, len(ranked), labels, resampling.units, draws, resampling.plan.seed
-    )
-    if len(scores) < FEWEST_DRAWS:
-        return None
-    low, high = np.percentile(scores, [2.5, 97.5]).tolist()
-    apparent = measure.sign * float(_oriented(ranked[0], measure).mean())
-    return Optimism(apparent, Score(float(scores.mean()), low, high))
-
-
-def _oriented(result: Result, measure: Measure) -> Floats:
-    return measure.sign * result.outcome.arrays[f"fold_{measure.key}"]
-
-
-def _estimate(resampling: Resampling, measure: Measure, differences: Floats) -> Estimate:
-    return estimate(differences, resampling.folds, resampling.least_spread(measure))
-
-
-def _score(found: Estimate) -> Score:
-    mean, margin = float(found.mean), float(found.margin)
-    return Score(mean) if np.isnan(margin) else Score(mean, mean - margin, mean + margin)
-
-
-def _pair(resampling: Resampling, first: Result, second: Result, measure: Measure, p: float) -> Pair:
-    found = _estimate(resampling, measure, _oriented(first, measure) - _oriented(second, measure))
-    if np.isnan(p):
-        return Pair(first.run_id, second.run_id, _score(found), "cannot_tell", None, None, None, None)
-    better, equivalent, worse = map(float, found.chances(resampling.plan.equivalence))
-    judgement: Judgement = "cannot_tell"
-    if equivalent >= SURE:
-        judgement = "equivalent"
-    elif p < SIGNIFICANT:
-        judgement = "better" if found.mean > 0 else "worse"
-    return Pair(first.run_id, second.run_id, _score(found), judgement, float(p), better, equivalent, worse)
+    return replace(verdict, headline=figures)

@@ -1,13 +1,11 @@
 """What the tabs of a classification experiment show. Pages read these, so nothing heavy is imported."""
 
 from dataclasses import dataclass
-from typing import Literal
 
+from intan.evaluation.findings import Optimism, Pairwise
 from intan.evaluation.results import Score
 from intan.messages import Message
 
-Judgement = Literal["better", "worse", "equivalent", "cannot_tell"]
-OPPOSITE: dict[Judgement, Judgement] = {"better": "worse", "worse": "better"}
 LEARNING_SHARES = (0.125, 0.25, 0.5, 0.75, 1.0)
 
 
@@ -21,42 +19,6 @@ class Validation:
     groups: int | None
     classes: list[str]
     positive: int | None
-
-
-@dataclass(frozen=True)
-class Pair:
-    """The first run against the second. A positive difference favours the first, whatever the measure."""
-
-    first: int
-    second: int
-    difference: Score
-    judgement: Judgement
-    p: float | None  # Adjusted by Holm's method.
-    chance_better: float | None
-    chance_equivalent: float | None
-    chance_worse: float | None
-
-    def reversed(self) -> "Pair":
-        ends = (self.difference.mean, self.difference.high, self.difference.low)
-        mean, low, high = (None if end is None else -end for end in ends)
-        judgement = OPPOSITE.get(self.judgement, self.judgement)
-        chances = self.chance_worse, self.chance_equivalent, self.chance_better
-        return Pair(self.second, self.first, Score(mean, low, high), judgement, self.p, *chances)
-
-
-@dataclass(frozen=True)
-class Pairwise:
-    pairs: list[Pair]  # Among the leading methods.
-    against_baseline: list[Pair]
-    baseline_measure: str
-
-
-@dataclass(frozen=True)
-class Optimism:
-    """The leader's score beside what picking the leader can be expected to give on new objects."""
-
-    apparent: float
-    corrected: Score
 
 
 @dataclass(frozen=True)

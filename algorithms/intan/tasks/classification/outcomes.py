@@ -4,6 +4,7 @@
 ``scores``          repeats × rows × classes, probabilities where possible; absent if the method has no scores
 ``reliability``     repeats × rows, the calibrated chance that ``predicted`` is right
 ``fold_<measure>``  one score per split, or a single pooled one
+``drawn_<measure>`` a pooled score on each bootstrap draw
 ``chosen``, ``chosen_counts``   the features chosen on each split, end to end, and how many each chose
 ``inferred``        rows; the class given to those that had none, by a method that learns from them
 """
@@ -19,6 +20,7 @@ from intan.arrays import Ints
 from intan.data import UNLABELLED
 from intan.evaluation import sweeps, titles
 from intan.evaluation.explain import explanations
+from intan.evaluation.intervals import with_interval
 from intan.evaluation.maps import with_maps
 from intan.evaluation.pipeline import inputs
 from intan.evaluation.plan import Candidate
@@ -27,7 +29,7 @@ from intan.evaluation.results import Outcome, Score, Summary
 from intan.messages import Message, counted, phrase
 from intan.methods.explanations import Explanation
 from intan.notices import collected_notices
-from intan.tasks.classification.comparison import with_interval
+from intan.tasks.classification.comparison import with_intervals
 from intan.tasks.classification.cross_validation import OutOfFold
 from intan.tasks.classification.model import reliability_from
 from intan.tasks.classification.scoring import FROM_SCORES
@@ -132,4 +134,4 @@ def outcome_of(resampling: Resampling, found: OutOfFold, *, probabilities: bool)
     for repeat in range(len(resampling.fold)):
         answers = found.predictions(resampling, repeat, resampling.tested)
         arrays["reliability"][repeat, resampling.tested] = reliability.of(answers.predicted, answers.scores)
-    return Outcome(Summary(scores), arrays)
+    return with_intervals(resampling, found, Outcome(Summary(scores), arrays))

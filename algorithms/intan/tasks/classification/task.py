@@ -43,6 +43,7 @@ MEASURES = by_key(
         key="roc_auc",
         title=N_("ROC AUC"),
         help=N_("The chance that an object of the class is scored above one outside it: 0.5 is guessing."),
+        guessing=0.5,
     ),
     Measure(
         key="average_precision",

@@ -90,7 +90,7 @@ def conclude(resampling: Resampling, results: Sequence[Result]) -> Conclusion:
     methods = [each for each in ranked if not each.candidate.entry.is_baseline]
     chance, gaps = of_typical_values(hidden, measure.key), np.isnan(data.X).any()
     answer = verdict(
-        [each.candidate.title for each in methods],
+        methods,
         [errors[each.run_id] for each in methods],
         chance,
         measure,

@@ -8,8 +8,8 @@ from typing import Self
 import numpy as np
 
 from intan.arrays import Floats, Mask
-from intan.evaluation.results import Measure, Score, Verdict
-from intan.messages import Message, phrase
+from intan.evaluation.results import Measure, Result, Score, Verdict
+from intan.messages import phrase
 from intan.statistics.corrected import NO_SPREAD, SIGNIFICANT, SURE, Estimate, holm
 from intan.tasks.imputation.hiding import Hidden
 from intan.tasks.imputation.task import ONLY_THE_MEDIAN
@@ -70,7 +70,7 @@ def of_typical_values(hidden: Hidden, measure: str) -> Error:
 
 
 def verdict(
-    titles: Sequence[Message], errors: Sequence[Error], chance: Error, measure: Measure, negligible: float
+    methods: Sequence[Result], errors: Sequence[Error], chance: Error, measure: Measure, negligible: float
 ) -> Verdict:
     """Of the methods, best first and without the baseline.
 
@@ -81,7 +81,8 @@ def verdict(
     signal = _clearly_above_zero([chance - error for error in errors], len(errors))
     if not signal.any():
         return Verdict("no_signal", [NO_SIGNAL(measure=measure.name, chance=chance.value)])
-    best = errors[0].score(least=0)
+    titles, best = [each.candidate.title for each in methods], errors[0].score(least=0)
+    chosen = methods[int(signal.argmax())].run_id
     lead = LEADS(
         leader=titles[0],
         measure=measure.name,
@@ -91,7 +92,7 @@ def verdict(
         chance=chance.value,
     )
     if not signal[0]:
-        return Verdict("tie", [lead, LEADER_UNSURE(others=list(compress(titles, signal)))])
+        return Verdict("tie", [lead, LEADER_UNSURE(others=list(compress(titles, signal)))], chosen)
 
     lags = [error - errors[0] for error in errors[1:]]
     # The leader was picked by its score, so every pair counts as a test.
@@ -105,8 +106,8 @@ def verdict(
     ties = [CANNOT_TELL(others=close)] if close else []
     ties += [EQUIVALENT(others=equal, negligible=negligible)] if equal else []
     if ties:
-        return Verdict("tie", [lead, *ties])
-    return Verdict("winner", [lead, BEATS_ALL()] if lags else [lead])
+        return Verdict("tie", [lead, *ties], chosen)
+    return Verdict("winner", [lead, BEATS_ALL()] if lags else [lead], chosen)
 
 
 def _clearly_above_zero(differences: Sequence[Error], tests: int) -> Mask:

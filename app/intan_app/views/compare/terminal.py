@@ -31,6 +31,8 @@ def print_comparison(context: Context, analysis: AnalysisView | None, *, as_json
         return
     if experiment.verdict:
         print_text(experiment.verdict.text, "bold")
+        for figure in experiment.verdict.headline:
+            print_text(str(figure))
     print_overview(overview)
     print_panels(analysis.panels if analysis else ())
 

@@ -68,10 +68,11 @@ def sum_up(job: Assignment) -> None:
             [run.candidate for run in runs[0]],
             [[run.summary for run in row] for row in runs],
         )
+        run_ids = [[run.id for run in row] for row in runs]
     conclusions = [_conclude(comparison.id) for comparison in experiment.comparisons]
     chances = [conclusion.chance for conclusion in conclusions]
     overall = (
-        conclude_many(TASKS[experiment.task], experiment.plan, candidates, summaries, chances)
+        conclude_many(TASKS[experiment.task], experiment.plan, candidates, summaries, chances, run_ids)
         if len(runs) > 1
         else None
     )

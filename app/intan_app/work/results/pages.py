@@ -1,6 +1,7 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from intan.results import across_tables
 from intan.results.context import run_colour
 from intan.results.overview import Overview, facts_of, leading_measures
 from intan.results.schemas import ComparisonView, ExperimentView
@@ -19,7 +20,9 @@ def experiment(
     request: Request, stored: ViewableExperiment, context: api.InView, tab: str = ""
 ) -> HTMLResponse:
     tabs = api.list_tabs(context).items
-    keys = [brief.key for brief in tabs]
+    keys, ranks = [brief.key for brief in tabs], across_tables.diagram(context)
+    if shown := api.get_tab(context, tab if tab in keys else keys[0]) if keys else None:
+        shown.panels = [panel for panel in shown.panels if panel != ranks]
     return render(
         request,
         "results/experiment.html",
@@ -28,8 +31,10 @@ def experiment(
         task=context.task,
         sheets=["scores", *views_of(context.task).sheets],
         overview=Overview.of(context),
+        ranks=ranks,
+        recommended=context.experiment.recommended,
         tabs=tabs,
-        tab=api.get_tab(context, tab if tab in keys else keys[0]) if keys else None,
+        tab=shown,
         repeat=repeating(stored).model_dump(exclude_defaults=True),
     )
 

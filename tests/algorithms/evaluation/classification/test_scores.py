@@ -83,14 +83,14 @@ def test_weighted_measures_agree_with_scikit_learn_on_tied_scores(seed, classes)
     assert {key: answers.measured(key)[0] for key in expected} == pytest.approx(expected)
 
 
-def test_leaving_one_out_gives_one_pooled_score_without_an_interval():
+def test_leaving_one_out_gives_one_pooled_score():
     data = clouds((12, 8))
     pipeline = build_pipeline(Candidate("knn"), data, 0)
     said = cross_val_predict(pipeline, data.X, data.y, cv=LeaveOneOut())
 
     score = run(data, plan_of(protocol="leave_one_out"), Candidate("knn")).summary.scores["balanced_accuracy"]
 
-    assert (score.mean, score.low) == (pytest.approx(metrics.balanced_accuracy_score(data.y, said)), None)
+    assert score.low < score.mean == pytest.approx(metrics.balanced_accuracy_score(data.y, said))
 
 
 def test_the_positive_class_is_the_rarer_unless_chosen():

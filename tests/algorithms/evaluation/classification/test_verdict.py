@@ -97,11 +97,9 @@ def test_words_are_recognised_across_four_speakers():
     assert found.conclusion.verdict.kind == "winner"
 
 
-def test_without_repeated_tests_or_a_baseline_the_verdict_only_describes(close_race):
+def test_without_a_baseline_or_a_method_the_verdict_only_describes(close_race):
     data, found = close_race
-    pooled = compare(clouds((8, 8), apart=9), "lda", plan=plan_of(protocol="leave_one_out"))
 
-    assert (pooled.conclusion.verdict.kind, pooled.findings.pairwise) == ("descriptive", None)
     for results in (found.results[:2], found.results[2:], []):
         assert CLASSIFICATION.conclude(data, plan_of(), found.splits, results).verdict.kind == "descriptive"
 
@@ -161,20 +159,6 @@ def test_unlabelled_rows_and_an_empty_class_change_nothing():
     before, after = (compare(each, "logistic", "fris_stolp") for each in (plain, padded))
 
     assert before.text == after.text
-
-
-def test_a_rival_still_in_the_race_is_marked_if_it_may_be_guessing():
-    data = clouds((12, 12), features=30, apart=2.5)
-
-    found = compare(
-        data,
-        Candidate("logistic", selector=Step("anova", {"n_features": 1})),
-        "knn",
-        plan=plan_of(repeats=5),
-    )
-
-    assert found.conclusion.verdict.kind == "tie"
-    assert found.text.endswith("Yet Nearest neighbours has not been shown to beat guessing.")
 
 
 def test_the_baselines_balanced_accuracy_is_beyond_doubt(close_race):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from intan.messages import N_
-from intan.results import across_tables, sweep
+from intan.results import across_tables, differences, sweep
 from intan.results.analyses import analysis_panels
 from intan.results.context import Context
 from intan.results.exports import feature_sheet
@@ -13,7 +13,6 @@ from intan.results.views import Tab, Views
 from intan.tasks.classification.views import (
     budget,
     common,
-    differences,
     exports,
     features,
     luck,
@@ -37,7 +36,7 @@ VIEWS = Views(
         across_tables.TAB,
         sweep.tab(SWEEP_ADVICE),
         Tab("unlabelled", N_("Unlabelled rows"), unlabelled.build, unlabelled.inferring_runs),
-        Tab("differences", N_("Differences"), differences.build, _has("pairwise")),
+        differences.TAB,
         Tab("measures", N_("Measures"), measures.build, _has("validation")),
         Tab("curves", N_("ROC and precision"), measures.trade_offs, _has("curves")),
         Tab("confusion", N_("Confusion"), mistakes.confusion_panels, _has("confusion")),

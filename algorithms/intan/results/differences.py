@@ -1,15 +1,16 @@
-"""Which differences between classifiers are real."""
+"""Which differences between methods are real. A task keeps them as ``pairwise`` among its findings."""
 
 from collections.abc import Sequence
+from typing import Any
 
+from intan.evaluation.findings import Judgement, Pair, Pairwise
 from intan.i18n import _, say
 from intan.messages import N_
+from intan.plain import typed
 from intan.results import drawing
 from intan.results.context import Context
 from intan.results.panels import Cell, Chart, Grid, Heading, Panel
-from intan.tasks.classification.findings import Judgement, Pair
-from intan.tasks.classification.task import MEASURES
-from intan.tasks.classification.views import common
+from intan.results.views import Tab
 
 JUDGEMENTS: dict[Judgement, str] = {
     "better": N_("Better"),
@@ -19,14 +20,18 @@ JUDGEMENTS: dict[Judgement, str] = {
 }
 
 
+def _stored(context: Context) -> Any:
+    return context.comparison.load_findings().get(context.task.name, {}).get("pairwise")
+
+
 def build(context: Context) -> list[Panel]:
-    pairwise = common.findings_of(context).pairwise
-    assert pairwise is not None
+    pairwise: Pairwise = typed(Pairwise, _stored(context))
+    negligible = pairwise.negligible or context.experiment.plan.equivalence
     panels: list[Panel] = []
     if firsts := list(dict.fromkeys(run for pair in pairwise.pairs for run in (pair.first, pair.second))):
         choice = drawing.choose_run(context, firsts)
         pairs = _seen_from(int(choice.value), pairwise.pairs)
-        panels += [choice, _plot(context, pairs), _pairs(context, pairs)]
+        panels += [choice, _plot(context, pairs, negligible), _pairs(context, pairs, negligible)]
     if pairwise.against_baseline:
         panels.append(_against_baseline(context, pairwise.against_baseline, pairwise.baseline_measure))
     return panels
@@ -40,8 +45,7 @@ def _seen_from(run_id: int, pairs: Sequence[Pair]) -> list[Pair]:
     ]
 
 
-def _plot(context: Context, pairs: Sequence[Pair]) -> Chart:
-    negligible = context.experiment.plan.equivalence
+def _plot(context: Context, pairs: Sequence[Pair], negligible: float) -> Chart:
     traces = [
         drawing.dot_with_interval(
             row, pair.difference, context.label(pair.second), context.colour(pair.second)
@@ -97,8 +101,7 @@ def _test_cells(pair: Pair) -> list[Cell]:
     return [drawing.score_cell(pair.difference), drawing.p_cell(pair.p), finding]
 
 
-def _pairs(context: Context, pairs: Sequence[Pair]) -> Grid:
-    negligible = context.experiment.plan.equivalence
+def _pairs(context: Context, pairs: Sequence[Pair], negligible: float) -> Grid:
     chances = (
         (_("P(better)"), _("The probability that it truly leads by more than {margin}.", margin=negligible)),
         (
@@ -110,8 +113,8 @@ def _pairs(context: Context, pairs: Sequence[Pair]) -> Grid:
     return Grid(
         title=_("Pair by pair"),
         caption=_(
-            "The tests allow for folds that share their training rows and for the many pairs compared, "
-            "so an interval may miss zero while the finding is still “Cannot tell”."
+            "Findings allow for the many pairs compared, so an interval may miss zero beside “Cannot tell”. "
+            "Those about the leader follow the verdict, which needs less allowance than p makes."
         ),
         headings=[
             Heading(text=_("Compared with")),
@@ -130,12 +133,20 @@ def _pairs(context: Context, pairs: Sequence[Pair]) -> Grid:
 
 
 def _against_baseline(context: Context, pairs: Sequence[Pair], key: str) -> Grid:
+    measures = context.task.measures
     return Grid(
         title=_("Better than guessing?"),
-        caption=_(
-            "Each method against always answering with the commonest class, by {measure}.",
-            measure=say(MEASURES[key].name),
-        ),
-        headings=[Heading(text=_("Method")), *_test_headings()],
-        rows=[[drawing.method_cell(context, pair.first), *_test_cells(pair)] for pair in pairs],
+        caption=_("Each method against the baseline, which ignores the features."),
+        headings=[Heading(text=_("Method")), Heading(text=_("Measure")), *_test_headings()],
+        rows=[
+            [
+                drawing.method_cell(context, pair.first),
+                _(measures[pair.measure or key].title),
+                *_test_cells(pair),
+            ]
+            for pair in pairs
+        ],
     )
+
+
+TAB = Tab("differences", N_("Differences"), build, _stored)

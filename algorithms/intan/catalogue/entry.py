@@ -35,6 +35,8 @@ CLASSES_TOO_SMALL = phrase(
 Capability = Literal[
     "baseline",  # What every other method must beat.
     "probabilities",  # predict_proba gives chances, not merely scores.
+    "likelihood",  # Those chances come true wherever the rows far outnumber the features.
+    "calibrated",  # It calibrates those chances itself, on rows that it holds out.
     "groups",  # fit takes ``groups`` for its inner splits.
     "unlabelled",  # fit learns from rows whose class is -1.
     "gaps",  # Takes NaN itself, so nothing is imputed for it.

@@ -53,7 +53,7 @@ def compare(
     progress : bool, default=True
         Whether to show it in a terminal or a notebook.
     **options
-        The fields of the plan (``folds``, ``repeats``, ``seed``, ``protocol``, ``measure`` and so on),
+        The fields of the plan (``folds``, ``repeats``, ``seed``, ``protocol``, ``decision`` and so on),
         ``n_clusters``, and the keywords of ``read_table``, such as ``target``.
 
     Examples
@@ -77,7 +77,9 @@ def compare(
         each.with_values({name: shared[name] for name in shared.keys() & each.entry.defaults} | each.params)
         for each in (chosen.default_candidates(meta) if methods is None else candidates)
     ]
-    plan = typed(Plan, {"task": chosen.name, "preparation": PREPARATION, **settings}).tested_on(tests)
+    plan = typed(
+        Plan, {"task": chosen.name, "preparation": PREPARATION, "decision": None, **settings}
+    ).tested_on(tests)
     metas = [(each.name, each.profile.shape) for each in tables]
     candidates = prepared_for(chosen, plan, candidates, metas, len(tests))
     cores = Cores(n_jobs, max(each.values.size for each in tables))

@@ -104,6 +104,7 @@ def prepared(
         if not meta.features:
             raise Refusal(NO_FEATURES(), "dataset_ids")
         task.check_table(plan, meta)
+        task.check_decision(plan, meta)
     if not candidates:
         raise Refusal(NO_CANDIDATES(), "candidates")
     expanded = []

@@ -1,7 +1,7 @@
 """A candidate fitted on a whole table, ready for new objects. This is what a downloaded model holds."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -25,6 +25,7 @@ class Decisions:
     labels: Ints  # Positions in ``classes``, or clusters from 0.
     reliability: Floats  # A class's chance of being right, or a cluster's confidence; NaN if there is none.
     stolps: Ints | None = None  # Rows × 2: the table's row of the nearest own stolp and of its rival.
+    probabilities: Floats | None = None  # Rows × classes.
 
 
 def by_group(decisions: Decisions, groups: Ints) -> tuple[Ints, Floats]:
@@ -53,13 +54,10 @@ class FittedModel(ABC):
     def decide(self, X: Any) -> Decisions:
         """For rows laid out and coded as the training table's were."""
         method, X = self.pipeline[-1], transformed(self.pipeline.steps[:-1], X)
-        labels, reliability = self._decided(X)
-        stolps = (
-            self.rows[np.column_stack(method.nearest_stolps(X))]
-            if hasattr(method, "nearest_stolps")
-            else None
-        )
-        return Decisions(np.asarray(labels, dtype=np.intp), reliability, stolps)
+        decisions = self._decided(X)
+        if not hasattr(method, "nearest_stolps"):
+            return decisions
+        return replace(decisions, stolps=self.rows[np.column_stack(method.nearest_stolps(X))])
 
     def predict(self, table: pd.DataFrame) -> pd.DataFrame:
         """Each row's class, or cluster from 1. Columns match by name; an unseen category is a gap."""
@@ -67,7 +65,7 @@ class FittedModel(ABC):
         return pd.DataFrame(self.named(self.decide(np.column_stack(columns))), index=table.index)
 
     @abstractmethod
-    def _decided(self, X: Any) -> tuple[Ints, Floats]:
+    def _decided(self, X: Any) -> Decisions:
         """The method's answers for prepared rows, and how sure each is."""
 
     @abstractmethod

@@ -13,6 +13,8 @@ from intan.own_algorithms.description import Description
 
 TaskName = Literal["classification", "clustering", "imputation"]
 Validation = Literal["kfold", "halves", "leave_one_out", "leave_one_group_out", "test_table"]
+# {"sensitivity": 0.9}, {"specificity": …}, {"threshold": …} or {"costs": …}; ``None`` follows the measure.
+Decision = Literal["own"] | dict[str, Any] | None
 
 OF_SELECTOR = "selector."  # In ``sweep`` and ``tune``, "selector.n_features" names the selector's parameter.
 
@@ -40,6 +42,7 @@ class Plan:
     positive_class: str | None = None  # ``None`` means the rarer of two classes, or a mean over more.
     equivalence: float = 0.01  # A difference smaller than this does not matter in practice.
     preparation: int = 1  # Its revision. A new request gets ``data.PREPARATION``.
+    decision: Decision = "own"  # What a stored plan without one means. A new request's default is ``None``.
 
     @property
     def as_released(self) -> bool:

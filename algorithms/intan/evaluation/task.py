@@ -13,7 +13,7 @@ from intan.evaluation.plan import Candidate, Plan, TaskName
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Measure, Outcome, Result, Verdict, noting_failures
 from intan.evaluation.splits import Splits
-from intan.messages import Message, Phrase, phrase
+from intan.messages import Message, Phrase, Refusal, phrase
 from intan.notices import Progress, unwatched
 from intan.own_algorithms.description import NOT_REFITTED
 
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from intan.evaluation.fitted import FittedModel
 
 CANNOT_PREDICT = phrase("cannot_predict", "{method} cannot answer for new objects, so it has no model.")
+NOTHING_TO_DECIDE = phrase("nothing_to_decide", "A decision rule applies only to classification.")
 NOT_VOUCHED = phrase(
     "results_not_vouched",
     "These results were computed elsewhere, so IntAn cannot vouch that the method never saw the answers.",
@@ -91,6 +92,10 @@ class Task:
 
     def check_table(self, plan: Plan, meta: MetaFeatures) -> None:
         """Refuse a table on which the plan cannot work."""
+
+    def check_decision(self, plan: Plan, meta: MetaFeatures) -> None:
+        if isinstance(plan.decision, dict):
+            raise Refusal(NOTHING_TO_DECIDE(), "decision")
 
     def check_candidate(self, plan: Plan, candidate: Candidate) -> None:
         """Refuse a candidate that the plan cannot judge."""

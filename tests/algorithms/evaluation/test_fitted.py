@@ -6,7 +6,10 @@ from sklearn.datasets import make_blobs
 from intan import catalogue
 from intan.data import Data
 from intan.evaluation.plan import Candidate, Plan, Step
-from intan.tasks.classification.model import Classifier, Reliability
+from intan.tasks.classification.calibration import Calibrator
+from intan.tasks.classification.deciding import Decider
+from intan.tasks.classification.decision import Rule
+from intan.tasks.classification.model import Classifier
 from intan.tasks.classification.training import train
 from intan.tasks.clustering.fitting import Clusterer, prepare
 
@@ -31,9 +34,8 @@ def test_every_method_answers_the_same_after_saving_and_loading(candidate):
         model = Clusterer.of(candidate, pipeline, DATA, ROWS)
     else:
         pipeline = train(candidate, DATA, PLAN, ROWS, expect_gaps=True).pipeline
-        model = Classifier.of(
-            candidate, pipeline, DATA, ROWS, classes=DATA.classes, reliability=Reliability(3, 0)
-        )
+        decider = Decider(Calibrator(False, 2.0, np.zeros(3)), Rule(np.eye(3), 1, 0.3))
+        model = Classifier.of(candidate, pipeline, DATA, ROWS, classes=DATA.classes, decider=decider)
     new = X[:20] + 0.1
     new[0, 0] = np.nan
     saved = skops.io.dumps(model)

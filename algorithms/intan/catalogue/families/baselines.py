@@ -219,7 +219,7 @@ ENTRIES = (
         fixed={"max_iter": 1000},
         passed_by={"C": "intan.methods.baselines.logistic:inverse_penalty"},
         search_space={"C": PENALTIES},
-        capabilities=frozenset({"probabilities"}),
+        capabilities=frozenset({"probabilities", "likelihood"}),
         advice=lambda meta: N_("The simple yardstick that a cleverer method should beat."),
     ),
     Entry(

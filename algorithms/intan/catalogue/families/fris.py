@@ -54,7 +54,7 @@ ENTRIES = (
         citation=OUR_DESIGN,
         parameters=(CLASS_WEIGHT, replace(SEARCH_ROWS, default=300)),
         standardises=True,
-        capabilities=frozenset({"probabilities", "groups"}),
+        capabilities=frozenset({"probabilities", "calibrated", "groups"}),
         advice=_unless_huge,
         cost=Growth(0.1, 1.2, rows=0.6, columns=0.3),
     ),

@@ -3,14 +3,14 @@
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
 from intan.arrays import Floats, Ints
 from intan.evaluation import sweeps
 from intan.evaluation.explain import explanations
-from intan.evaluation.pipeline import inputs
+from intan.evaluation.pipeline import inputs, transformed
 from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Outcome, Summary
@@ -18,8 +18,11 @@ from intan.evaluation.splits import NEVER_TESTED
 from intan.messages import Refusal, phrase
 from intan.methods.explanations import ChosenFeatures, Prototypes, selection
 from intan.notices import Progress, collected_notices, notify, unwatched
+from intan.tasks.classification.deciding import HeldOut, learn_decider
 from intan.tasks.classification.scoring import Predictions
-from intan.tasks.classification.training import predict, train
+from intan.tasks.classification.training import said, train
+
+BY_CLASS = ("scores", "probabilities")
 
 FOLD_FAILED = phrase("fold_failed", "Fitting failed on split {number} of {total}: {cause}")
 
@@ -29,25 +32,36 @@ class OutOfFold:
     """What was said about each row while it was held out."""
 
     predicted: Ints  # Repeats × rows; -1 where a row is not tested.
-    scores: Floats | None = None  # Repeats × rows × classes.
+    scores: Floats | None = None  # Repeats × rows × classes. A large run keeps the first repeat only.
+    probabilities: Floats | None = None  # Likewise; calibrated inside each fold.
 
     @classmethod
     def of(cls, resampling: Resampling, folds: Sequence[Outcome]) -> Self:
         predicted = np.full(resampling.fold.shape, NEVER_TESTED)
-        scored = "scores" in folds[0].arrays
-        scores = np.zeros((*predicted.shape, len(resampling.data.classes))) if scored else None
+        shape = (*predicted.shape, len(resampling.data.classes))
+        by_class = {name: np.zeros(shape) for name in BY_CLASS if name in folds[0].arrays}
         for (repeat, test), fold in zip(resampling.test_sets, folds, strict=True):
             predicted[repeat, test] = fold.arrays["predicted"]
-            if scores is not None:
-                scores[repeat, test] = fold.arrays["scores"]
-        return cls(predicted, scores)
+            for name, values in by_class.items():
+                values[repeat, test] = fold.arrays[name]
+        return cls(predicted, **by_class)
 
     def predictions(
-        self, resampling: Resampling, repeat: Any, rows: Ints, weights: Floats | None = None
+        self, resampling: Resampling, repeat: int, rows: Ints, weights: Floats | None = None
     ) -> Predictions:
-        scores = None if self.scores is None else self.scores[repeat, rows]
+        scores, probabilities = (
+            None if values is None or repeat >= len(values) else values[repeat, rows]
+            for values in (self.scores, self.probabilities)
+        )
         truth, classes = resampling.data.labels[rows], len(resampling.data.classes)
-        return Predictions(truth, self.predicted[repeat, rows], scores, classes, resampling.positive, weights)
+        predicted = self.predicted[repeat, rows]
+        return Predictions(truth, predicted, scores, classes, resampling.positive, weights, probabilities)
+
+    def held_out(self, resampling: Resampling) -> HeldOut:
+        """The repeats that have their scores, end to end."""
+        rows, repeats = resampling.tested, len(self.predicted if self.scores is None else self.scores)
+        scores = None if self.scores is None else np.vstack(list(self.scores[:, rows]))
+        return HeldOut(np.tile(rows, repeats), self.predicted[:repeats, rows].ravel(), scores)
 
     def fold_scores(self, resampling: Resampling, *keys: str) -> dict[str, Floats]:
         blocks = [self.predictions(resampling, repeat, rows) for repeat, rows in resampling.blocks]
@@ -57,15 +71,19 @@ class OutOfFold:
 def fit_fold(
     resampling: Resampling, candidate: Candidate, number: int, progress: Progress = unwatched
 ) -> Outcome:
-    """The arrays are ``predicted`` and ``scores`` of the test rows, and what is worth keeping of the fit."""
-    data, split = resampling.data, resampling.split(number)
+    """The arrays are the test rows' ``predicted`` and ``BY_CLASS``, and what is worth keeping of the fit."""
+    data, plan, split = resampling.data, resampling.plan, resampling.split(number)
+    probabilities = None
     started = time.perf_counter()
     with collected_notices() as notices:
         try:
-            trained = train(candidate, data, resampling.plan, split.train)
+            trained = train(candidate, data, plan, split.train)
             seconds = time.perf_counter() - started
-            test = inputs(candidate, data, split.test)
-            predicted, scores = predict(trained.pipeline, candidate, test, len(data.classes))
+            test = transformed(trained.pipeline.steps[:-1], inputs(candidate, data, split.test))
+            predicted, scores = said(trained.pipeline[-1], candidate, test, len(data.classes))
+            if plan.decision != "own":
+                decider = learn_decider(candidate, data, plan, trained)
+                predicted, probabilities = decider.decide(predicted, scores, test)
         except Refusal:
             raise
         except ValueError as error:
@@ -74,8 +92,9 @@ def fit_fold(
         found = explanations(trained.pipeline, data, trained.rows, weights=False)
         explains = number == 0 and bool(found or explanations(trained.pipeline, data, trained.rows))
     arrays = {"predicted": predicted, "explains": np.array(explains)}
-    if scores is not None:
-        arrays["scores"] = scores
+    arrays |= {
+        name: each for name, each in zip(BY_CLASS, (scores, probabilities), strict=True) if each is not None
+    }
     chosen = selection(found)
     if leading := chosen or next((each for each in found if isinstance(each, ChosenFeatures)), None):
         arrays["leading"] = np.array(leading.features, dtype=np.intp)  # The chosen, else the weightiest.
@@ -101,4 +120,4 @@ def cross_validate(resampling: Resampling, candidate: Candidate) -> OutOfFold:
 
 
 def out_of_fold(outcome: Outcome) -> OutOfFold:
-    return OutOfFold(outcome.arrays["predicted"], outcome.arrays.get("scores"))
+    return OutOfFold(outcome.arrays["predicted"], *map(outcome.arrays.get, BY_CLASS))

@@ -49,10 +49,8 @@ def curves(resampling: Resampling, result: Result) -> Curves | None:
 def calibration(resampling: Resampling, result: Result) -> Calibration | None:
     if "fold_log_loss" not in result.outcome.arrays:
         return None
-    scores, truth = (
-        result.outcome.arrays["scores"][:, resampling.tested],
-        resampling.data.labels[resampling.tested],
-    )
+    arrays, truth = result.outcome.arrays, resampling.data.labels[resampling.tested]
+    scores = arrays["probabilities" if "probabilities" in arrays else "scores"][:, resampling.tested]
     if resampling.positive is None:
         stated, held = scores.max(axis=2), scores.argmax(axis=2) == truth
     else:

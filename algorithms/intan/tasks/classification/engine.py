@@ -66,5 +66,6 @@ def _chance(resampling: Resampling) -> float | None:
         if resampling.positive is None
         else np.mean(truth == resampling.positive),
         "log_loss": -(shares * np.log(shares)).sum(),
+        "brier": (1 - shares @ shares) / (2 if len(resampling.data.classes) == 2 else 1),
     }
     return float(by_measure[resampling.measure.key]) if resampling.measure.key in by_measure else None

@@ -1,7 +1,9 @@
 """One candidate's outcome. Its arrays are:
 
 ``predicted``       repeats × rows, the class given while the row was held out, or -1
-``scores``          repeats × rows × classes, probabilities where possible; absent if the method has no scores
+``scores``          repeats × rows × classes, as the method gave them; absent if it has no scores
+``probabilities``   likewise, calibrated inside each fold; absent under the method's own rule.
+                    With many classes and rows, these two hold the first repeat only
 ``reliability``     repeats × rows, the calibrated chance that ``predicted`` is right
 ``fold_<measure>``  one score per split, or a single pooled one
 ``drawn_<measure>`` a pooled score on each bootstrap draw
@@ -16,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from intan.arrays import Ints
+from intan.arrays import Ints, Singles
 from intan.data import UNLABELLED
 from intan.evaluation import sweeps, titles
 from intan.evaluation.explain import explanations
@@ -30,13 +32,13 @@ from intan.messages import Message, counted, phrase
 from intan.methods.explanations import Explanation
 from intan.notices import collected_notices
 from intan.tasks.classification.comparison import with_intervals
-from intan.tasks.classification.cross_validation import OutOfFold
-from intan.tasks.classification.model import reliability_from
-from intan.tasks.classification.scoring import FROM_SCORES
+from intan.tasks.classification.cross_validation import BY_CLASS, OutOfFold
+from intan.tasks.classification.scoring import FROM_SCORES, OF_PROBABILITIES
 from intan.tasks.classification.task import MEASURES, OF_ONE_CLASS
-from intan.tasks.classification.training import train
+from intan.tasks.classification.training import priors_of, train
 
 SAME_ON_ANY_TABLE = ("balanced_accuracy", "mcc", "roc_auc")  # For one answer to all, so there is no doubt.
+MANY_CLASSES, MANY_CELLS = 10, 1_000_000
 
 TUNING_CHOSE = counted(
     "tuning_chose",
@@ -118,20 +120,33 @@ def outcome_of(resampling: Resampling, found: OutOfFold, *, probabilities: bool)
     arrays: dict[str, Any] = {"predicted": found.predicted}
     scores = {}
     for measure in measures:
-        if measure.key == "log_loss" and not probabilities:
+        if measure.key in OF_PROBABILITIES and not probabilities and found.probabilities is None:
             scores[measure.key] = Score(None, undefined=NO_PROBABILITIES())
-        elif measure.key in FROM_SCORES and found.scores is None:
+        elif measure.key in {*FROM_SCORES} - {*OF_PROBABILITIES} and found.scores is None:
             scores[measure.key] = Score(None, undefined=NO_SCORES())
         elif np.isnan(by_fold[measure.key]).any():
             scores[measure.key] = Score(None, undefined=CLASS_NOT_TESTED())
         else:
             scores[measure.key] = with_interval(resampling, measure, by_fold[measure.key])
             arrays[f"fold_{measure.key}"] = by_fold[measure.key]
-    if found.scores is not None:
-        arrays["scores"] = found.scores
-    reliability = reliability_from(resampling, found)
-    arrays["reliability"] = np.zeros(resampling.fold.shape, dtype=np.float32)
-    for repeat in range(len(resampling.fold)):
-        answers = found.predictions(resampling, repeat, resampling.tested)
-        arrays["reliability"][repeat, resampling.tested] = reliability.of(answers.predicted, answers.scores)
+    arrays["reliability"] = _reliability(resampling, found, chances=probabilities)
+    for name, values in zip(BY_CLASS, (found.scores, found.probabilities), strict=True):
+        if values is not None:
+            large = values.shape[2] >= MANY_CLASSES and values.size > MANY_CELLS
+            arrays[name] = values[:1].astype(np.float32) if large else values
     return with_intervals(resampling, found, Outcome(Summary(scores), arrays))
+
+
+def _reliability(resampling: Resampling, found: OutOfFold, *, chances: bool) -> Singles:
+    """Where no fold calibrated the answers, they are calibrated together. No score depends on this."""
+    data, rows = resampling.data, resampling.tested
+    if found.probabilities is None:
+        calibrator = found.held_out(resampling).calibrator(data, priors_of(data, rows), chances=chances)
+    reliability = np.zeros(resampling.fold.shape, dtype=np.float32)
+    for repeat in range(len(reliability)):
+        answers = found.predictions(resampling, repeat, rows)
+        stated = answers.probabilities
+        if stated is None:
+            stated = calibrator.probabilities(answers.predicted, answers.scores)
+        reliability[repeat, rows] = stated[np.arange(len(rows)), answers.predicted]
+    return reliability

@@ -7,7 +7,8 @@ import numpy as np
 
 from intan.arrays import Floats, Ints
 
-FROM_SCORES = ("roc_auc", "average_precision", "log_loss")
+OF_PROBABILITIES = ("log_loss", "brier")
+FROM_SCORES = ("roc_auc", "average_precision", *OF_PROBABILITIES)
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Predictions:
     classes: int
     positive: int | None = None
     weights: Floats | None = None  # Weightings × objects. By default there is one, with all objects equal.
+    probabilities: Floats | None = None  # Calibrated. Without them, the scores stand in.
 
     def measured(self, key: str) -> Floats:
         """One value per weighting; NaN where the objects do not define it."""
@@ -33,6 +35,10 @@ class Predictions:
         true, said = self.truth[:, None] == codes, self.predicted[:, None] == codes
         members, answers, hits = np.hsplit(self._weights @ np.hstack([true, said, true & said]), 3)
         return members, answers, hits
+
+    @property
+    def chances(self) -> Floats | None:
+        return self.scores if self.probabilities is None else self.probabilities
 
     @property
     def targets(self) -> list[int]:
@@ -78,15 +84,20 @@ class Predictions:
         raise KeyError(key)
 
     def _from_scores(self, key: str) -> Floats:
+        if key in OF_PROBABILITIES and self.chances is not None:
+            return self._weights @ _losses(key, self.chances, self.truth) / self._weights.sum(axis=1)
         if self.scores is None:
             return np.full(len(self._weights), np.nan)
-        if key == "log_loss":
-            chances = self.scores[np.arange(len(self.truth)), self.truth]
-            return (
-                self._weights @ -np.log(np.maximum(chances, np.finfo(float).eps)) / self._weights.sum(axis=1)
-            )
         area = _roc_area if key == "roc_auc" else _average_precision
         return np.mean([area(*self.by_threshold(label)) for label in self.targets], axis=0)
+
+
+def _losses(key: str, chances: Floats, truth: Ints) -> Floats:
+    of_truth = chances[np.arange(len(truth)), truth]
+    if key == "log_loss":
+        return -np.log(np.maximum(of_truth, np.finfo(float).eps))
+    squares = np.einsum("ij,ij->i", chances, chances) - 2 * of_truth + 1
+    return squares / 2 if chances.shape[1] == 2 else squares  # Two classes have one risk between them.
 
 
 def _roc_area(inside: Floats, outside: Floats) -> Floats:

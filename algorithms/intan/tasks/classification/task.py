@@ -7,6 +7,8 @@ from intan.evaluation.plan import PROTOCOLS, Candidate, Plan
 from intan.evaluation.results import Measure, by_key
 from intan.evaluation.task import Task
 from intan.messages import N_, Refusal, counted, phrase
+from intan.tasks.classification.decision import check_decision
+from intan.tasks.classification.scoring import OF_PROBABILITIES
 
 DEFAULT_MEASURE = "balanced_accuracy"
 OF_ONE_CLASS = ("sensitivity", "specificity")
@@ -59,6 +61,13 @@ MEASURES = by_key(
         title=N_("Log loss"),
         in_sentence=N_("log loss"),
         help=N_("How wrong the stated probabilities are. Lower is better, and confident mistakes cost most."),
+        higher_is_better=False,
+        high=None,
+    ),
+    Measure(
+        key="brier",
+        title=N_("Brier score"),
+        help=N_("The mean squared error of the stated probabilities. Lower is better, and 0 is perfect."),
         higher_is_better=False,
         high=None,
     ),
@@ -157,9 +166,19 @@ class Classification(Task):
         if plan.measure in OF_ONE_CLASS and plan.positive_class is None and len(sizes) > 2:
             raise Refusal(MEASURE_NEEDS_POSITIVE(measure=MEASURES[plan.measure].name), "positive_class")
 
+    def check_decision(self, plan: Plan, meta: MetaFeatures) -> None:
+        classes = [name for name, size in meta.class_sizes.items() if size]
+        has_positive = plan.positive_class is not None or len(classes) == 2
+        check_decision(plan.decision, classes, has_positive=has_positive)
+
     def check_candidate(self, plan: Plan, candidate: Candidate) -> None:
-        if plan.measure == "log_loss" and "probabilities" not in candidate.entry.capabilities:
-            refusal = MEASURE_NEEDS_CHANCES(method=candidate.entry.title, measure=MEASURES["log_loss"].name)
+        calibrated = plan.decision != "own" and not candidate.external
+        if plan.measure in OF_PROBABILITIES and not (
+            calibrated or "probabilities" in candidate.entry.capabilities
+        ):
+            refusal = MEASURE_NEEDS_CHANCES(
+                method=candidate.entry.title, measure=self.measure(plan.measure).name
+            )
             raise Refusal(refusal, "algorithm")
 
     def companions(self, candidates: Sequence[Candidate]) -> list[Candidate]:

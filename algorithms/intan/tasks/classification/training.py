@@ -1,13 +1,13 @@
 """Fit a candidate on some rows, tuning it on those rows alone, and ask it about others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from sklearn.pipeline import Pipeline
 
 from intan.arrays import Floats, Ints, first_best
-from intan.data import Data
+from intan.data import UNLABELLED, Data
 from intan.evaluation import sweeps
 from intan.evaluation.partitions import inner_splits
 from intan.evaluation.pipeline import (
@@ -21,6 +21,8 @@ from intan.evaluation.pipeline import (
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Plan
 from intan.messages import Refusal, phrase
 from intan.notices import collected_notices, notify
+from intan.tasks.classification.calibration import Calibrator
+from intan.tasks.classification.decision import Rule
 from intan.tasks.classification.scoring import FROM_SCORES, Predictions
 from intan.tasks.classification.splits import positive_class
 from intan.tasks.classification.task import DEFAULT_MEASURE, MEASURES, OF_ONE_CLASS
@@ -48,10 +50,14 @@ def train(candidate: Candidate, data: Data, plan: Plan, rows: Ints, *, expect_ga
     return Trained(pipeline, rows, settings)
 
 
-def predict(pipeline: Pipeline, candidate: Candidate, X: Any, classes: int) -> tuple[Ints, Floats | None]:
-    """Each row's class and, if the method has any, its scores for all classes: probabilities where it can."""
-    X = transformed(pipeline.steps[:-1], X)
-    return pipeline[-1].predict(X), _scores(pipeline[-1], candidate, X, classes)
+def said(method: Any, candidate: Candidate, X: Any, classes: int) -> tuple[Ints, Floats | None]:
+    """Each prepared row's class and, if the method has any, its scores for all classes: chances if it can."""
+    return method.predict(X), _scores(method, candidate, X, classes)
+
+
+def priors_of(data: Data, rows: Ints) -> Floats:
+    sizes = np.bincount(data.labels[rows][data.labels[rows] != UNLABELLED], minlength=len(data.classes))
+    return sizes / sizes.sum()
 
 
 def _scores(method: Any, candidate: Candidate, X: Any, classes: int) -> Floats | None:
@@ -118,12 +124,25 @@ class _Search:
                         selectors[position],
                     )
                 method = fit_method(variant, data, training, seed, steps, X)
-                scores = _scores(method, variant, held_out, classes) if key in FROM_SCORES else None
+                scored = key in FROM_SCORES or self.plan.decision != "own"
+                scores = _scores(method, variant, held_out, classes) if scored else None
                 predictions = Predictions(
                     data.labels[test], method.predict(held_out), scores, classes, positive
                 )
+                if scores is not None and self.plan.decision != "own":
+                    predictions = self._decided(predictions, priors_of(data, training), key)
             except ValueError as error:
                 self.failures[position] = error
             else:
                 found[position] = MEASURES[key].sign * np.nan_to_num(predictions.measured(key)[0])
         return found
+
+    def _decided(self, own: Predictions, priors: Floats, key: str) -> Predictions:
+        """As the measure's rule would answer, or tuning would rank cut-offs in place of settings."""
+        chances = "probabilities" in self.candidate.entry.capabilities
+        calibrator = Calibrator.learnt(
+            own.truth, own.predicted, own.scores, priors, chances=chances, objects=len(own.truth)
+        )
+        probabilities = calibrator.probabilities(own.predicted, own.scores)
+        rule = Rule.of(None, key, self.data.classes, priors, own.positive)
+        return replace(own, predicted=rule.answers(probabilities, None), probabilities=probabilities)

@@ -99,10 +99,10 @@ def as_clustered(data: Data, candidates: Iterable[Candidate]) -> Data:
 
 
 class Clusterer(FittedModel):
-    def _decided(self, X: Any) -> tuple[Ints, Floats]:
+    def _decided(self, X: Any) -> Decisions:
         method = self.pipeline[-1]
         sure = method.confidence(X) if hasattr(method, "confidence") else np.full(len(X), np.nan)
-        return method.predict(X), sure
+        return Decisions(np.asarray(method.predict(X), dtype=np.intp), sure)
 
     def named(self, decisions: Decisions) -> dict[str, NDArray[Any]]:
         return {"cluster": decisions.labels + 1, "confidence": decisions.reliability}

@@ -176,7 +176,12 @@ def fill(job: Assignment) -> None:
             if sample.task and dataset.profile:
                 candidates = sample.candidates or TASKS[sample.task].default_candidates(dataset.profile.shape)
                 experiments.create(
-                    db, None, [dataset], Plan(sample.task, preparation=PREPARATION), candidates, sample.title
+                    db,
+                    None,
+                    [dataset],
+                    Plan(sample.task, preparation=PREPARATION, decision=None),
+                    candidates,
+                    sample.title,
                 )
         service.name_experiments(db, db.get_one(Project, job.claim.project_id))
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from intan.catalogue.entry import Scaling
 from intan.data import PREPARATION
 from intan.evaluation.checks import ONE_TEST_TABLE_EACH
-from intan.evaluation.plan import Candidate, Plan, Step, TaskName, Validation, Values
+from intan.evaluation.plan import Candidate, Decision, Plan, Step, TaskName, Validation, Values
 from intan.evaluation.sweeps import as_sweep
 from intan.messages import Refusal
 from intan.plain import plain
@@ -62,6 +62,7 @@ class NewExperiment(Body):
     positive_class: str | None = None
     equivalence: float = Plan.equivalence
     preparation: Annotated[int, Field(ge=1, le=PREPARATION)] = PREPARATION
+    decision: Decision = None
 
     def plan(self) -> Plan:
         plan = Plan(**{field.name: getattr(self, field.name) for field in fields(Plan)})

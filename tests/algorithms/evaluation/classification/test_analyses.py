@@ -1,13 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from intan.evaluation.plan import Candidate
 from intan.tasks.classification.analyses import learning_point, shuffled_labels, shuffled_score
 from intan.tasks.classification.engine import split
-from intan.tasks.classification.model import calibrate, leads
-from intan.tasks.classification.training import predict, train
 from tests.support.classification import clouds, plan_of, run
 
 CENTROID = Candidate("nearest_centroid")
@@ -51,36 +47,3 @@ def test_a_learning_curve_rises_to_the_runs_own_score():
     assert (few.rows, whole.rows) == (8, 80)
     assert few.score.mean < whole.score.mean - 0.05
     assert whole.score == run(data, plan, CENTROID, splits).summary.scores["balanced_accuracy"]
-
-
-def test_a_fris_methods_lead_is_its_rival_similarity():
-    assert leads(np.array([1, 0]), np.array([[-0.4, 0.4, -0.7], [0.1, -0.1, -0.5]])) == pytest.approx(
-        [0.4, 0.1]
-    )
-
-
-@pytest.mark.parametrize("key", ["fris_stolp", "naive_bayes", "linear_svm", "knn"])
-@pytest.mark.parametrize("classes", [2, 5])
-def test_stated_reliability_comes_true_on_new_objects(key, classes):
-    data, new = (clouds([rows // classes] * classes, features=2, apart=2, seed=rows) for rows in (600, 4000))
-    candidate = Candidate(key)
-    pipeline = train(candidate, data, plan_of(), np.arange(600)).pipeline
-    predicted, scores = predict(pipeline, candidate, new.X, classes)
-
-    stated = calibrate(data, plan_of(), candidate).of(predicted, scores)
-
-    for half in np.array_split(np.argsort(stated), 2):
-        assert stated[half].mean() == pytest.approx((predicted == new.y)[half].mean(), abs=0.06)
-
-
-def test_reliability_is_not_fooled_by_a_patients_other_rows():
-    patients = clouds((30, 30), features=10, apart=0)
-    X = np.repeat(patients.X, 3, axis=0) + np.random.default_rng(0).normal(0, 0.01, (180, 10))
-    by_row = replace(patients, X=X, y=np.repeat(patients.y, 3))
-
-    def stated(data):
-        found = calibrate(data, plan_of(), Candidate("knn", {"n_neighbors": 1}))
-        return found.of(np.array([0]), np.array([[1.0, 0.0]]))[0]
-
-    assert stated(replace(by_row, groups=np.arange(180))) > 0.9
-    assert stated(replace(by_row, groups=np.arange(180) // 3)) < 0.65

@@ -45,15 +45,25 @@ def prediction_sheet(context: Context) -> Sheet:
     def rows() -> Iterator[Sequence[Any]]:
         for label, arrays in _finished(context):
             for repeat, row, cells in _held_out(context, folds):
-                scores = (
-                    arrays["scores"][repeat, row].tolist() if "scores" in arrays else [None] * len(classes)
-                )
+                scores = [
+                    value
+                    for name in ("scores", "probabilities")
+                    for value in (
+                        arrays[name][repeat, row].tolist()
+                        if repeat < len(arrays.get(name, ()))
+                        else [None] * len(classes)
+                    )
+                ]
                 answer = classes[arrays["predicted"][repeat, row]]
                 yield [label, *cells, answer, round(float(arrays["reliability"][repeat, row]), 6), *scores]
 
     header = ["method", "id", "repeat", "fold", "true_class", "class", "reliability"]
     count = len(context.finished) * int((folds >= 0).sum())
-    return [*header, *(f"score: {name}" for name in classes)], rows(), count
+    return (
+        [*header, *(f"{kind}: {name}" for kind in ("score", "probability") for name in classes)],
+        rows(),
+        count,
+    )
 
 
 def _finished(context: Context) -> Iterator[tuple[str, Arrays]]:

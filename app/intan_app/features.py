@@ -85,7 +85,7 @@ FEATURES = (
         "work.experiments",
         tables=["models"],
         api=["api"],
-        jobs=["service:SPLIT", "service:RUN", "service:SUM_UP"],
+        jobs=["service:SPLIT", "service:RUN", "parts:FOLDS", "service:SUM_UP"],
     ),
     Feature("work.media", api=["api"]),
     Feature("work.methods", api=["api"], pages=["pages"], slots=["nav"]),

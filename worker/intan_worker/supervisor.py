@@ -23,7 +23,6 @@ POLL_SECONDS = 0.1
 HEARTBEAT_SECONDS = 0.5
 SIGNAL_SECONDS = 1
 
-OVER_TIME = phrase("job_over_time", "It was stopped at the time limit of {seconds} s (INTAN_JOB_SECONDS).")
 OVER_MEMORY = phrase(
     "job_over_memory", "It was stopped at the memory limit of {megabytes} MB (INTAN_JOB_MEMORY_BYTES)."
 )
@@ -40,7 +39,9 @@ def supervise(claim: protocol.Claim, stopping: threading.Event) -> None:
         error, stopped = DISK_FULL(), False
     if error or stopped:
         with store().writing() as db:
-            if error:
+            if error and error.code == protocol.CRASHED.code:
+                protocol.crashed(db, claim, error)
+            elif error:
                 protocol.fail(db, claim, error)
             else:
                 stopped = protocol.hand_back(db, claim)
@@ -74,7 +75,7 @@ def _watch(
     started = renewed = time.monotonic()
     while not process.has_ended(POLL_SECONDS) and not stopping.is_set():
         if time.monotonic() - started > settings().job_seconds:
-            return OVER_TIME(seconds=settings().job_seconds)
+            return protocol.OVER_TIME(seconds=settings().job_seconds)
         if process.memory() > memory_limit:
             return OVER_MEMORY(megabytes=memory_limit // 2**20)
         if time.monotonic() - renewed > HEARTBEAT_SECONDS:

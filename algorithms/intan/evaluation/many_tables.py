@@ -42,6 +42,16 @@ USE_SIMPLER = phrase(
     "Use {method}: it is simpler and practically as good on average, and no table had it more than {cost} "
     "behind.",
 )
+NOT_EVERYWHERE = counted(
+    "many_not_everywhere",
+    "{methods} did not finish on every table and is left out of the ranking.",
+    "{methods} did not finish on every table and are left out of the ranking.",
+)
+NOT_REACHED = counted(
+    "many_not_reached",
+    "{count} table is left out, since no method finished on it.",
+    "{count} tables are left out, since no method finished on them.",
+)
 RANKED_LAST = counted(
     "many_ranked_last",
     "{count} run gave no score and ranks last on its table.",
@@ -56,19 +66,45 @@ def conclude_many(
     summaries: Summaries,
     chances: Sequence[float | None] = (),
     run_ids: Sequence[Sequence[int]] = (),
+    interrupted: Sequence[Sequence[bool]] = (),
 ) -> TablesConclusion:
-    """``summaries[table][candidate]`` is ``None`` for a failed run, which ranks last on that table.
+    """``summaries[table][candidate]`` is ``None`` for a run that did not finish.
 
-    The baseline is not ranked: being last everywhere, it would make the others seem to differ.
+    One that failed ranks last on its table. One that was ``interrupted`` says nothing about its method,
+    which is left out.
+    """
+    methods = [at for at, each in enumerate(candidates) if not each.entry.is_baseline]
+    cut_short = [
+        (row, cut) for row, cut in zip(summaries, interrupted, strict=False) if any(cut[at] for at in methods)
+    ]
+    begun = [cut for row, cut in cut_short if any(row[at] for at in methods)]
+    left_out = [at for at in methods if any(cut[at] for cut in begun)]
+    found = _ranked(task, plan, candidates, summaries, chances, run_ids, left_out)
+    notes = [NOT_REACHED(count=len(cut_short) - len(begun))] if len(begun) < len(cut_short) else []
+    if left_out:
+        notes.append(NOT_EVERYWHERE(methods=[candidates[at].title for at in left_out], count=len(left_out)))
+    return replace(found, verdict=replace(found.verdict, sentences=[*found.verdict.sentences, *notes]))
+
+
+def _ranked(
+    task: Task,
+    plan: Plan,
+    candidates: Sequence[Candidate],
+    summaries: Summaries,
+    chances: Sequence[float | None],
+    run_ids: Sequence[Sequence[int]],
+    unranked: Sequence[int],
+) -> TablesConclusion:
+    """The baseline is not ranked: being last everywhere, it would make the others seem to differ.
     A task with ``only_baseline`` must beat each table's score in ``chances`` instead.
     ``run_ids`` are laid out as the summaries; the verdict recommends a run on the first table that has it.
     """
     measure, given = task.measure(plan.measure), summaries
     is_baseline = [each.entry.is_baseline for each in candidates]
     baseline = is_baseline.index(True) if any(is_baseline) else None
-    methods = [at for at, plain in enumerate(is_baseline) if not plain]
+    methods = [at for at, plain in enumerate(is_baseline) if not plain and at not in unranked]
     if task.only_baseline and baseline is not None:
-        if not methods:
+        if not methods and not unranked:
             return TablesConclusion(Verdict("descriptive", [task.only_baseline()]), measure.key)
         summaries = [
             [*row[:baseline], Summary({measure.key: Score(chance)}), *row[baseline + 1 :]]

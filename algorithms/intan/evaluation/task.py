@@ -41,6 +41,9 @@ class Engine(Protocol):
     def aggregate(self, resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome]) -> Outcome:
         """Combine what ``fit_fold`` gave for every split, in their order, and score it."""
 
+    def score_folds(self, resampling: Resampling, folds: Mapping[int, Outcome]) -> float | None:
+        """The ranking measure on the splits with these numbers. Only for a task that makes several."""
+
     def conclude(self, resampling: Resampling, results: Sequence[Result]) -> Conclusion: ...
 
     def score_external(self, resampling: Resampling, candidate: Candidate, given: Ints) -> Outcome:

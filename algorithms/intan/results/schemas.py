@@ -70,6 +70,7 @@ class ResultView(BaseModel):
     error: MessageView | None
     steps_done: int
     steps: int
+    provisional: float | None  # While it runs: the ranking measure on the splits done so far.
 
     @classmethod
     def of(cls, run: Run, dataset_id: int, conclusion: Conclusion | None) -> Self:
@@ -90,6 +91,7 @@ class ResultView(BaseModel):
             error=MessageView.maybe(run.error),
             steps_done=run.steps_done,
             steps=run.steps,
+            provisional=run.provisional,
         )
 
 

@@ -50,6 +50,7 @@ class Run:
     error: Message | None = None
     steps_done: int = 0
     steps: int = 0
+    provisional: float | None = None
     load_arrays: Callable[[], Arrays] = dict
     load_explanations: Callable[[], Sequence[Explanation]] = tuple
     load_provenance: Callable[[], dict[str, Any] | None] = lambda: None

@@ -9,6 +9,7 @@ from sqlalchemy.orm import Session
 
 from intan.notices import Progress
 from intan_app.core.jobs import protocol
+from intan_app.core.jobs.models import Interim
 from intan_app.core.store.connection import store
 
 
@@ -36,3 +37,16 @@ class Assignment:
                 raise Superseded
             yield db
             protocol.ended(db, self.claim)
+
+    @contextmanager
+    def pausing(self) -> Iterator[Session]:
+        """Like ``finishing``, but the job goes back to the queue, and starts anew when it is released."""
+        with store().writing() as db:
+            if not protocol.pause(db, self.claim):
+                raise Superseded
+            yield db
+
+    def report(self, interim: Interim) -> None:
+        with store().writing() as db:
+            if not protocol.report(db, self.claim, interim):
+                raise Superseded

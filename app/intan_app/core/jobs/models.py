@@ -12,6 +12,14 @@ Status = Literal["queued", "running", "done", "failed", "cancelled"]
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
 
 
+@dataclass(frozen=True)
+class Interim:
+    """What an unfinished job has found so far."""
+
+    steps: int
+    score: float | None
+
+
 class Job(Record):
     __tablename__ = "jobs"
     __table_args__ = (
@@ -29,6 +37,7 @@ class Job(Record):
     error: Mapped[Message | None] = mapped_column(Json(Message))
     steps_done: Mapped[int] = mapped_column(default=0)
     steps: Mapped[int] = mapped_column(default=0)
+    interim: Mapped[Interim | None] = mapped_column(Json(Interim))
     attempt: Mapped[int] = mapped_column(default=0)  # Only the latest claim may write.
     losses: Mapped[int] = mapped_column(default=0)
     worker: Mapped[str | None]

@@ -1,6 +1,6 @@
 """Which workers are alive."""
 
-from sqlalchemy import ColumnElement, delete, exists, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, select, update
 from sqlalchemy.orm import Session
 
 from intan_app.core.jobs.models import Sandbox, Worker
@@ -27,3 +27,7 @@ def is_alive() -> ColumnElement[bool]:
 
 def anyone_alive(db: Session) -> bool:
     return bool(db.scalar(select(exists().where(is_alive()))))
+
+
+def slots(db: Session) -> int:
+    return db.scalar(select(func.sum(Worker.slots)).where(is_alive())) or 0

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session, aliased
 
 from intan.messages import Message, phrase
 from intan_app.core.feature import installed
-from intan_app.core.jobs.models import Job
+from intan_app.core.jobs.models import Interim, Job
 from intan_app.core.jobs.service import lock_project
 from intan_app.core.settings import settings
 from intan_app.core.store.base import database_clock
@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 CLAIMABLE = (Job.status == "queued") & ~Job.held
 
 CRASHED = phrase("job_crashed", "The process that ran it ended unexpectedly, with status {status:d}.")
+OVER_TIME = phrase("job_over_time", "It was stopped at the time limit of {seconds} s (INTAN_JOB_SECONDS).")
 LOST = phrase("job_lost", "Its worker disappeared on every attempt allowed (INTAN_JOB_ATTEMPTS).")
 
 
@@ -48,7 +49,7 @@ def claim(db: Session, worker: str, *, quick: bool, kind: str | None = None) -> 
         taken = db.execute(
             update(Job)
             .where(Job.id == oldest.scalar_subquery(), waiting)
-            .values(status="running", attempt=Job.attempt + 1, worker=worker, steps_done=0)
+            .values(status="running", attempt=Job.attempt + 1, worker=worker, steps_done=0, interim=None)
             .values(started=database_clock(), lease_ends=_lease_end())
             .returning(Job.id, Job.attempt, Job.kind, Job.project_id),
             execution_options={"synchronize_session": False},
@@ -61,6 +62,16 @@ def claim(db: Session, worker: str, *, quick: bool, kind: str | None = None) -> 
 def renew(db: Session, claim: Claim, steps_done: int = 0, steps: int = 0) -> bool:
     """Extend the lease. False means that the job was cancelled or given to another worker."""
     return _fenced(db, claim, lease_ends=_lease_end(), steps_done=steps_done, steps=steps)
+
+
+def report(db: Session, claim: Claim, interim: Interim) -> bool:
+    return _fenced(db, claim, interim=interim)
+
+
+def pause(db: Session, claim: Claim) -> bool:
+    """Return the job to the queue, held until something releases it."""
+    lock_project(db, claim.project_id)
+    return _fenced(db, claim, status="queued", held=True, worker=None)
 
 
 def end(db: Session, claim: Claim, error: Message | None = None) -> bool:
@@ -93,23 +104,37 @@ def hand_back(db: Session, claim: Claim) -> bool:
     return _fenced(db, claim, status="queued", worker=None)
 
 
+def crashed(db: Session, claim: Claim, error: Message) -> None:
+    kind = installed.job_kinds.get(claim.kind)
+    if kind and kind.retried:
+        _lose(db, claim, error)
+    else:
+        fail(db, claim, error)
+
+
 def sweep(db: Session) -> None:
     """Requeue jobs whose worker has gone silent, and fail those that have lost too many."""
     expired = (Job.status == "running") & (Job.lease_ends < database_clock())
     for job in db.scalars(select(Job).where(expired)).all():
-        lost = Claim(job.id, job.attempt, job.kind, job.project_id)
-        lock_project(db, job.project_id)
-        if _fenced(db, lost, expired, losses=job.losses + 1):
+        if _lose(db, Claim(job.id, job.attempt, job.kind, job.project_id), LOST(), expired):
             log.warning("Job %d lost its worker %s.", job.id, job.worker)
-            if job.losses + 1 >= settings().job_attempts:
-                fail(db, lost, LOST())
-            else:
-                hand_back(db, lost)
         db.commit()
 
 
 def anything_waiting(db: Session) -> bool:
     return db.scalar(select(Job.id).where(CLAIMABLE).limit(1)) is not None
+
+
+def _lose(db: Session, claim: Claim, error: Message, *conditions: ColumnElement[bool]) -> bool:
+    """Count an attempt as lost. If it was the last, the job fails with ``error``."""
+    lock_project(db, claim.project_id)
+    if not _fenced(db, claim, *conditions, losses=Job.losses + 1):
+        return False
+    if db.scalars(select(Job.losses).filter_by(id=claim.job_id)).one() >= settings().job_attempts:
+        fail(db, claim, error)
+    else:
+        hand_back(db, claim)
+    return True
 
 
 def _fenced(db: Session, claim: Claim, *conditions: ColumnElement[bool], **values: Any) -> bool:

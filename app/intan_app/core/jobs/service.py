@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from sqlalchemy import event, select, update
+from sqlalchemy import event, func, select, update
 from sqlalchemy.orm import Session
 
 from intan_app.core.jobs import wakeup
@@ -20,6 +20,7 @@ class JobKind:
     # None for the check of an own algorithm, which the worker's sandbox does itself.
     work: str | None
     quick: bool = False  # A person is waiting, so it may take a worker's reserved slot.
+    retried: bool = False  # Others' results hang on it, so a crash costs it only an attempt.
     # Runs in the transaction that makes it done or failed.
     ended: Callable[[Session, Job], None] | None = None
 
@@ -50,6 +51,14 @@ def cancel(db: Session, jobs: Iterable[Job]) -> None:
     db.flush()
     unfinished = update(Job).where(Job.id.in_([job.id for job in jobs]), Job.status.in_(UNFINISHED))
     db.execute(unfinished.values(status="cancelled", ended=database_clock()))
+
+
+def count_waiting(db: Session) -> int:
+    """The jobs that wait for an ordinary slot."""
+    return (
+        db.scalar(select(func.count()).select_from(Job).filter_by(status="queued", held=False, quick=False))
+        or 0
+    )
 
 
 @event.listens_for(Session, "after_commit")

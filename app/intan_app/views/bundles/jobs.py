@@ -7,7 +7,6 @@ from sqlalchemy.orm import Session
 from intan.evaluation.sweeps import canonical
 from intan.messages import Refusal, phrase
 from intan_app.core.blobs import cache
-from intan_app.core.jobs import service as jobs
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.jobs.models import Job
 from intan_app.core.store.connection import is_disk_full, store
@@ -78,11 +77,7 @@ def _keep(db: Session, drafted: Experiment, name: str, job: Job) -> Experiment:
                     given.provenance,
                 )
                 run.arrays_id = given.arrays.id if given.arrays else None
-    jobs.cancel(db, [experiment.job])
-    jobs.release(db, [run.job for run in experiment.runs])
-    experiment.status = "running"
-    if all(run.status != "queued" for run in experiment.runs):
-        experiment.job = jobs.enqueue(db, experiments.SUM_UP, job.project_id, job.user_id)
+    experiments.advance(db, experiment, job.user_id)
     return experiment
 
 

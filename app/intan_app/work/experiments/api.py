@@ -15,6 +15,8 @@ from intan_app.work.experiments.snapshots import experiment_view
 
 router = APIRouter(tags=["Experiments"])
 
+SUMMARY_WAIT = 5
+
 ViewableExperiment = Annotated[Experiment, member_access(Experiment, "viewer")]
 EditableExperiment = Annotated[Experiment, member_access(Experiment, "editor")]
 ViewableRun = Annotated[Run, member_access(Run, "viewer")]
@@ -52,6 +54,16 @@ def add_candidate(
 
 
 @router.post("/experiments/{id}/cancel")
-def cancel_experiment(experiment: EditableExperiment, db: Db) -> ExperimentView:
+def cancel_experiment(experiment: EditableExperiment, db: Db, wait: Wait = SUMMARY_WAIT) -> ExperimentView:
+    """Stop the unfinished runs. If a method has finished, the experiment ends `done`, with a verdict."""
     service.cancel(db, experiment)
-    return get_experiment(experiment, db)
+    return get_experiment(experiment, db, wait)
+
+
+@router.post("/experiments/{id}/retry", status_code=202)
+def retry_experiment(
+    experiment: EditableExperiment, user: CurrentUser, db: Db, wait: Wait = 0
+) -> ExperimentView:
+    """Do again whatever was cancelled or failed, on the same splits."""
+    service.retry(db, experiment, user.id)
+    return get_experiment(experiment, db, wait)

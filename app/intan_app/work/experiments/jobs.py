@@ -1,17 +1,17 @@
-"""The three jobs of an experiment."""
+"""The jobs before and after an experiment's runs: splitting and summing up."""
 
 from dataclasses import replace
 
 from intan.evaluation.checks import about_table, check_some_finished
 from intan.evaluation.many_tables import conclude_many
-from intan.evaluation.results import Conclusion, library_versions
+from intan.evaluation.results import Conclusion
 from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
+from intan_app.core.errors import DISK_FULL
 from intan_app.core.jobs.assignment import Assignment
+from intan_app.core.jobs.protocol import CRASHED, LOST
 from intan_app.core.store.connection import store
-from intan_app.work.datasets.service import table_hash
 from intan_app.work.experiments import service, stored
-from intan_app.work.experiments.external import given_answers
 from intan_app.work.experiments.models import Comparison, Experiment, Run
 
 
@@ -32,31 +32,6 @@ def split(job: Assignment) -> None:
             comparison.splits_id, comparison.notices = blob_id, notices
 
 
-def run(job: Assignment) -> None:
-    with store().reading() as db:
-        run = Run.of_job(db, job.job_id)
-        plan, candidate = run.experiment.plan, run.candidate
-        data, splits = stored.data_of(db, run.comparison), stored.splits_of(db, run.comparison)
-        provenance = {
-            "table_hash": table_hash(run.comparison.dataset),
-            "seed": plan.seed,
-            "params": candidate.entry.defaults | candidate.params,
-            "revision": candidate.entry.revision,
-            "versions": library_versions(),
-        }
-        given = given_answers(db, run) if candidate.external else None
-    if given is None:
-        outcome = TASKS[plan.task].run(data, plan, splits, candidate, job.progress)
-    else:
-        outcome = TASKS[plan.task].score_external(data, plan, splits, candidate, given)
-    with store().writing() as db:
-        arrays = blobs.put_arrays(db, outcome.arrays)
-    with job.finishing() as db:
-        run = Run.of_job(db, job.job_id)
-        run.summary, run.explanations = outcome.summary, list(outcome.explanations)
-        run.arrays_id, run.provenance = arrays.id, provenance
-
-
 def sum_up(job: Assignment) -> None:
     experiment = _experiment(job)
     with store().reading() as db:
@@ -69,10 +44,13 @@ def sum_up(job: Assignment) -> None:
             [[run.summary for run in row] for row in runs],
         )
         run_ids = [[run.id for run in row] for row in runs]
+        interrupted = [[_was_interrupted(run) for run in row] for row in runs]
     conclusions = [_conclude(comparison.id) for comparison in experiment.comparisons]
     chances = [conclusion.chance for conclusion in conclusions]
     overall = (
-        conclude_many(TASKS[experiment.task], experiment.plan, candidates, summaries, chances, run_ids)
+        conclude_many(
+            TASKS[experiment.task], experiment.plan, candidates, summaries, chances, run_ids, interrupted
+        )
         if len(runs) > 1
         else None
     )
@@ -83,6 +61,12 @@ def sum_up(job: Assignment) -> None:
             comparison.findings = dict(conclusion.findings)
         experiment.verdict = overall.verdict if overall else conclusions[0].verdict
         experiment.findings = {"tables": overall} if overall else None
+
+
+def _was_interrupted(run: Run) -> bool:
+    """Stopped by something that says nothing about the method."""
+    code = run.job.error and run.job.error.code
+    return run.status == "cancelled" or code in (LOST.code, CRASHED.code, DISK_FULL.code)
 
 
 def _experiment(job: Assignment) -> Experiment:

@@ -1,3 +1,5 @@
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import ForeignKey, Text
@@ -8,7 +10,7 @@ from intan.evaluation.results import Conclusion, Summary, Verdict
 from intan.messages import Message
 from intan.methods.explanations import Explanation
 from intan_app.core.blobs.models import Blob
-from intan_app.core.jobs.models import Job, Status, Worked
+from intan_app.core.jobs.models import UNFINISHED, Job, Status, Worked
 from intan_app.core.store.base import Json, Record
 from intan_app.team.projects.models import InProject, PartOfItem
 from intan_app.work.datasets.models import Dataset
@@ -79,6 +81,17 @@ class Run(PartOfItem, Worked, Record):
 
     comparison: Mapped[Comparison] = relationship(back_populates="runs")
     arrays: Mapped[Blob | None] = relationship()
+    parts: Mapped[list["RunPart"]] = relationship(
+        back_populates="run", order_by="RunPart.first", passive_deletes="all"
+    )
+
+    @property
+    def is_spread(self) -> bool:
+        return self.job.status in UNFINISHED and bool(self.job.attempt and self.parts)
+
+    @property
+    def status(self) -> Status:
+        return "running" if self.is_spread else self.job.status
 
     @property
     def experiment(self) -> Experiment:
@@ -91,3 +104,26 @@ class Run(PartOfItem, Worked, Record):
     @property
     def is_baseline(self) -> bool:
         return self.candidate.entry.is_baseline
+
+
+@dataclass(frozen=True)
+class Fold:
+    """The outcome of one fold, but for its arrays."""
+
+    summary: Summary
+    explanations: Sequence[Explanation]
+
+
+class RunPart(Worked, Record):
+    """Some folds of a slow run, kept until the run ends."""
+
+    __tablename__ = "run_parts"
+
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), index=True)
+    first: Mapped[int]  # This and the next make a range of the splits' numbers.
+    stop: Mapped[int]
+    folds: Mapped[list[Fold] | None] = mapped_column(Json(list[Fold]), deferred=True)
+    arrays_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
+
+    run: Mapped[Run] = relationship(back_populates="parts")
+    arrays: Mapped[Blob | None] = relationship()

@@ -15,10 +15,12 @@ from intan_app.core.jobs.models import UNFINISHED, Job, Status
 from intan_app.core.settings import settings
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import profile_of
+from intan_app.work.experiments import parts, stored
 from intan_app.work.experiments.models import Comparison, Experiment, Run
 from intan_app.work.own_algorithms.access import described
 
 MOST_TABLES_NAMED = 3
+STOPPED: tuple[Status, ...] = ("cancelled", "failed")
 
 TOO_MANY_RUNS = phrase(
     "too_many_runs", "That would make {runs} runs; an experiment may have {limit} (INTAN_MAX_RUNS)."
@@ -59,40 +61,64 @@ def create(
         comparisons=[Comparison(dataset=dataset, test_dataset=tests.get(dataset.id)) for dataset in datasets],
     )
     db.add(experiment)
-    _queue_runs(db, experiment, candidates, author_id)
+    _queue_runs(db, experiment, candidates, [], author_id)
     return experiment
 
 
 def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, user_id: int | None) -> None:
-    """Queue the candidate on the stored splits. Nothing else is refitted."""
+    """Queue the candidate on the stored splits, or again where it did not finish. Nothing else reruns."""
     datasets = [comparison.dataset for comparison in experiment.comparisons]
     present = set(map(canonical, experiment.candidates))
     tests = sum(comparison.test_dataset is not None for comparison in experiment.comparisons)
     asked = described(db, user_id, datasets, [candidate])
-    added = [
-        new for new in _checked(experiment.plan, asked, datasets, tests) if canonical(new) not in present
-    ]
-    if not added:
+    expanded = {canonical(new): new for new in _checked(experiment.plan, asked, datasets, tests)}
+    added = [new for key, new in expanded.items() if key not in present]
+    again = [run for run in _stopped(experiment) if canonical(run.candidate) in expanded]
+    if not added and not again:
         raise Refusal(ALREADY_COMPARED(), "candidates.0.algorithm")
+    again += [
+        run for run in _stopped(experiment) if run.is_baseline and run not in again
+    ]  # Verdicts need it.
     _check_run_count(len(datasets) * (len(present) + len(added)))
-    _queue_runs(db, experiment, added, user_id)
-    if _is_split(experiment):
-        jobs.cancel(db, [experiment.job])  # A summary under way would leave the new runs out.
-    elif experiment.job.status not in UNFINISHED:
-        experiment.job = jobs.enqueue(db, SPLIT, experiment.project_id, user_id)
-    experiment.status, experiment.verdict, experiment.error = "running", None, None
-    for comparison in experiment.comparisons:
-        comparison.conclusion = None
+    _queue_runs(db, experiment, added, again, user_id)
+    advance(db, experiment, user_id)
+
+
+def retry(db: Session, experiment: Experiment, user_id: int | None) -> None:
+    """Do again whatever was cancelled or failed. Finished runs are not refitted."""
+    if (again := _stopped(experiment)) or experiment.status in STOPPED:
+        _queue_runs(db, experiment, [], again, user_id)
+        advance(db, experiment, user_id)
 
 
 def cancel(db: Session, experiment: Experiment) -> None:
-    """Stop what is unfinished. Finished runs keep their results, and an earlier verdict comes back."""
-    unfinished = [run.job for run in experiment.runs if run.status in UNFINISHED]
-    if unfinished and experiment.comparisons[0].findings is not None:  # These were added after a summary.
-        jobs.cancel(db, unfinished)
-        experiment.job = jobs.enqueue(db, SUM_UP, experiment.project_id, unfinished[0].user_id)
-    elif experiment.status in UNFINISHED:
+    """Stop the unfinished runs. Those that have finished still get their verdict."""
+    if not (unfinished := [run for run in experiment.runs if run.status in UNFINISHED]):
+        return
+    jobs.cancel(db, [run.job for run in unfinished])
+    parts.drop(db, unfinished)
+    had_verdict = experiment.comparisons[0].findings is not None
+    if had_verdict or any(run.status == "done" and not run.is_baseline for run in experiment.runs):
+        advance(db, experiment, unfinished[0].job.user_id)
+    else:
         _stop(db, experiment, "cancelled")
+
+
+def advance(db: Session, experiment: Experiment, user_id: int | None) -> None:
+    """After its runs have changed: drop the verdict, and queue whatever is next on the way to a new one."""
+    experiment.status, experiment.verdict, experiment.error = "running", None, None
+    for comparison in experiment.comparisons:
+        comparison.conclusion = None
+    if _is_split(experiment):
+        jobs.cancel(db, [experiment.job])  # A summary under way is of the runs as they were.
+        jobs.release(db, [run.job for run in experiment.runs if not run.is_spread])
+        _sum_up_if_last(db, experiment, user_id)
+    elif experiment.job.status not in UNFINISHED:
+        experiment.job = jobs.enqueue(db, SPLIT, experiment.project_id, user_id)
+
+
+def _stopped(experiment: Experiment) -> list[Run]:
+    return [run for run in experiment.runs if run.status in STOPPED]
 
 
 def _default_name(datasets: Sequence[Dataset]) -> str:
@@ -122,17 +148,17 @@ def _is_split(experiment: Experiment) -> bool:
 
 
 def _queue_runs(
-    db: Session, experiment: Experiment, candidates: Sequence[Candidate], user_id: int | None
+    db: Session, experiment: Experiment, new: Sequence[Candidate], again: Sequence[Run], user_id: int | None
 ) -> None:
-    held = not _is_split(experiment)
-    # One slow run starts first, so that it is not left running alone while the other slots show results.
-    slow = [candidate for candidate in candidates if candidate.tune]
-    order = sorted(range(len(candidates)), key=lambda at: candidates[at] not in slow[:1])
-    for comparison in experiment.comparisons:
-        queued = {at: jobs.enqueue(db, RUN, experiment.project_id, user_id, held=held) for at in order}
-        first = len(comparison.runs)
-        for at, candidate in enumerate(candidates):
-            comparison.runs.append(Run(position=first + at, candidate=candidate, job=queued[at]))
+    """Jobs are taken in the order of queueing, so the baseline and the quickest give the first scores."""
+    held, runs = not _is_split(experiment), list(again)
+    with db.no_autoflush:
+        for comparison in experiment.comparisons:
+            added = [Run(position=at, candidate=each) for at, each in enumerate(new, len(comparison.runs))]
+            comparison.runs.extend(added)
+            runs += added
+        for run in sorted(runs, key=lambda run: (not run.is_baseline, stored.fold_seconds(run))):
+            run.job = jobs.enqueue(db, RUN, experiment.project_id, user_id, held=held)
     db.flush()
 
 
@@ -155,10 +181,15 @@ def _split_ended(db: Session, job: Job) -> None:
 
 
 def _run_ended(db: Session, job: Job) -> None:
-    experiment = Run.of_job(db, job.id).experiment
-    siblings = select(Run).join(Run.comparison).join(Run.job).where(Comparison.experiment_id == experiment.id)
-    if not db.scalar(select(exists(siblings.where(Job.status.in_(UNFINISHED))))):
-        experiment.job = jobs.enqueue(db, SUM_UP, experiment.project_id, job.user_id)
+    run = Run.of_job(db, job.id)
+    parts.drop(db, [run])
+    _sum_up_if_last(db, run.experiment, job.user_id)
+
+
+def _sum_up_if_last(db: Session, experiment: Experiment, user_id: int | None) -> None:
+    runs = select(Run).join(Run.comparison).join(Run.job).where(Comparison.experiment_id == experiment.id)
+    if not db.scalar(select(exists(runs.where(Job.status.in_(UNFINISHED))))):
+        experiment.job = jobs.enqueue(db, SUM_UP, experiment.project_id, user_id)
 
 
 def _summary_ended(db: Session, job: Job) -> None:
@@ -166,9 +197,13 @@ def _summary_ended(db: Session, job: Job) -> None:
 
 
 SPLIT = jobs.JobKind(
-    "experiment.split", "intan_app.work.experiments.jobs:split", quick=True, ended=_split_ended
+    "experiment.split", "intan_app.work.experiments.jobs:split", quick=True, retried=True, ended=_split_ended
 )
-RUN = jobs.JobKind("experiment.run", "intan_app.work.experiments.jobs:run", ended=_run_ended)
+RUN = jobs.JobKind("experiment.run", "intan_app.work.experiments.fitting:fit_run", ended=_run_ended)
 SUM_UP = jobs.JobKind(
-    "experiment.sum_up", "intan_app.work.experiments.jobs:sum_up", quick=True, ended=_summary_ended
+    "experiment.sum_up",
+    "intan_app.work.experiments.jobs:sum_up",
+    quick=True,
+    retried=True,
+    ended=_summary_ended,
 )

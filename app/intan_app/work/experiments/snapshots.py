@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 from functools import partial
+from operator import truediv
+from statistics import fmean
 
 from sqlalchemy.orm import Session
 
@@ -10,7 +12,7 @@ from intan.plain import plain
 from intan.results import snapshot
 from intan.results.schemas import ExperimentView, ResultView
 from intan.tasks import TASKS
-from intan_app.core.jobs.models import UNFINISHED
+from intan_app.core.jobs.models import UNFINISHED, Job
 from intan_app.core.store.base import now
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import open_table, profile_of
@@ -41,7 +43,7 @@ def snapshot_of(db: Session, experiment: Experiment) -> snapshot.Experiment:
         status=experiment.status,
         error=experiment.error,
         verdict=experiment.verdict,
-        share_done=sum(run.job.share_done for run in experiment.runs) / len(experiment.runs),
+        share_done=sum(map(_share_done, experiment.runs)) / len(experiment.runs),
         seconds_left=_seconds_left(experiment),
         load_findings=lambda: experiment.findings or {},
     )
@@ -65,6 +67,7 @@ def _dataset(db: Session, dataset: Dataset) -> snapshot.Dataset:
 
 
 def _run(run: Run) -> snapshot.Run:
+    steps_done, steps = _steps(run)
     return snapshot.Run(
         id=run.id,
         position=run.position,
@@ -72,11 +75,35 @@ def _run(run: Run) -> snapshot.Run:
         status=run.status,
         summary=run.summary,
         error=run.job.error,
-        steps_done=run.job.steps_done,
-        steps=run.job.steps,
+        steps_done=steps_done,
+        steps=steps,
+        provisional=_provisional(run),
         load_explanations=lambda: run.explanations or (),
         load_provenance=lambda: run.provenance,
     )
+
+
+def _jobs(run: Run) -> list[Job]:
+    """Those that fit its folds."""
+    return [part.job for part in run.parts] if run.is_spread else [run.job]
+
+
+def _steps(run: Run) -> tuple[int, int]:
+    if not run.is_spread:
+        return run.job.steps_done, run.job.steps
+    return round(sum((part.stop - part.first) * part.job.share_done for part in run.parts)), run.parts[
+        -1
+    ].stop
+
+
+def _share_done(run: Run) -> float:
+    return truediv(*_steps(run)) if run.is_spread else run.job.share_done
+
+
+def _provisional(run: Run) -> float | None:
+    reports = (job.interim for job in _jobs(run) if job.interim and run.status == "running")
+    scored = [(each.score, each.steps) for each in reports if each.score is not None]
+    return fmean(*zip(*scored, strict=True)) if scored else None
 
 
 def repeating(experiment: Experiment) -> NewExperiment:
@@ -96,6 +123,6 @@ def _seconds_left(experiment: Experiment) -> float | None:
         return None
     since = min(run.job.created_at for run in unfinished).timestamp()
     batch = [run for run in experiment.runs if run.job.ended is None or run.job.ended > since]
-    starts = [run.job.started for run in batch if run.job.started]
-    share = sum(run.job.share_done for run in batch) / len(batch)
+    starts = [job.started for run in batch for job in _jobs(run) if job.started]
+    share = sum(map(_share_done, batch)) / len(batch)
     return max(now().timestamp() - min(starts), 0) * (1 - share) / share if starts and share > 0.05 else None

@@ -5,6 +5,7 @@ from sqlalchemy.orm import Session
 from intan.data import Data
 from intan.evaluation.results import Arrays, Outcome, Result
 from intan.evaluation.splits import Splits
+from intan.evaluation.timing import fit_seconds
 from intan.messages import Message
 from intan.tables import held_out
 from intan.tables.table import Table
@@ -45,3 +46,8 @@ def arrays_of(db: Session, run: Run) -> Arrays:
 def result_of(db: Session, run: Run) -> Result:
     assert run.summary is not None
     return Result(run.id, run.candidate, Outcome(run.summary, arrays_of(db, run), run.explanations or ()))
+
+
+def fold_seconds(run: Run) -> float:
+    """An estimate, from the table's shape."""
+    return fit_seconds(run.candidate, profile_of(run.comparison.dataset).shape)

@@ -11,9 +11,11 @@ from pydantic import ValidationError
 
 from intan.i18n import _, say
 from intan.messages import Refusal, phrase
+from intan.own_algorithms.description import printed_with
 from intan_app import features
 from intan_app.core.jobs.embedded import WORKER_COMMAND
 from intan_app.core.settings import settings
+from intan_app.core.terminal import printable
 from intan_app.core.validation import FIELD_INVALID, cause_of
 
 if TYPE_CHECKING:
@@ -134,7 +136,8 @@ def main() -> None:
         _check_settings()
         commands()
     except Refusal as refusal:
-        _refuse(say(refusal.message))
+        printed = printed_with(refusal.message).splitlines()
+        _refuse("\n".join([*map(printable, printed), say(refusal.message)]))
     except Exception as error:
         from sqlalchemy.exc import OperationalError
 

@@ -16,6 +16,7 @@ FEATURES = (
         pages=["pages"],
         tidy=["service:tidy"],
         on_new_user=["service:create_personal"],
+        on_access_ended=["service:drop_invitations"],
     ),
     Feature(
         "views.bundles",
@@ -45,6 +46,7 @@ FEATURES = (
             "nav",
         ],
         tidy=["service:tidy"],
+        on_access_ended=["service:drop_shares"],
     ),
     Feature("views.home", pages=["pages"]),
     Feature("views.operations", api=["api"], pages=["pages"], slots=["experiment_state", "nav"]),

@@ -41,7 +41,7 @@ def serve(host: str, port: int) -> None:
     tempfile.tempdir = str(settings().folder("scratch"))  # Uploads pass through it, and /tmp may be memory.
     features.load()
     with ready_store().writing() as db:
-        demo.create_on_first_start(db)
+        demo.create_on_start(db)
         path = accounts.entry_path(db)
     config = uvicorn.Config(create_site(), log_config=None, access_log=False, timeout_graceful_shutdown=3)
 

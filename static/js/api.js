@@ -2,9 +2,9 @@
 export const words = document.body.dataset;
 
 export class Problem extends Error {
-  constructor({ detail, field }) {
+  constructor({ detail, field, code }) {
     super(detail);
-    this.field = field;
+    Object.assign(this, { field, code });
   }
 }
 

@@ -1,6 +1,6 @@
 // The Compare form: turns ticked methods and their settings into the API's candidates, and back.
-import { collect } from "./inputs.js";
-import { ALL, isChanged, setValue, severalOf } from "./values.js";
+import { collect, isChanged } from "./inputs.js";
+import { ALL, setValue, severalOf } from "./values.js";
 
 const form = document.getElementById("compare");
 const common = document.getElementById("common");

@@ -2,11 +2,13 @@
 //   data-body     JSON that the fields are added to. A field named "a.b" nests; "a[]" collects a list.
 //   data-next     where to go then, with {id} and the like filled from the reply. By default the page refreshes.
 //   data-confirm  a question to ask first.
+//   data-edits    send only the fields that were changed, so that an old page undoes nobody's work. If it is
+//                 "texts", also send what they were, and the server refuses to overwrite a newer text.
 //   data-shows    on an element inside it: show that key of the reply there, and stay.
 // A page's own script may change `event.detail` in "api:request" (method, path, body), and map a
 // refusal's field to an input's name in "api:problem".
 import { call, Problem, words } from "./api.js";
-import { collect } from "./inputs.js";
+import { collect, isChanged } from "./inputs.js";
 import { refresh } from "./regions.js";
 
 // The API quotes a field by its key, but a person knows it by its label.
@@ -24,6 +26,7 @@ function showProblem(form, problem) {
   message.textContent = input ? titled(problem.message, input) : problem.message;
   if (input) {
     for (let box = input.closest("details"); box; box = box.parentElement.closest("details")) box.open = true;
+    if (problem.code === "changed_meanwhile") input.dataset.replaces = "true";
     input.ariaInvalid = "true";
     input.focus();
   }
@@ -39,7 +42,20 @@ function confirmed(question) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 
+function editsOf(form) {
+  const changed = [...form.elements].filter((input) => input.name && isChanged(input));
+  const was = changed.filter((input) => !input.dataset.replaces).map((input) => [input.name, input.defaultValue]);
+  return collect(changed, form.dataset.edits === "texts" ? { was: Object.fromEntries(was) } : {});
+}
+
+// A switch, menu or file that was sent by itself must not go on showing what the server refused.
+function takeBack(form) {
+  if (form.querySelector("[data-submits]:is(select, [type=checkbox], [type=radio])")) form.reset();
+  form.querySelectorAll("[data-submits][type=file]").forEach((input) => (input.value = ""));
+}
+
 function bodyOf(form) {
+  if ("edits" in form.dataset) return editsOf(form);
   if (form.enctype !== "multipart/form-data") return collect(form.elements, JSON.parse(form.dataset.body ?? "{}"));
   const body = new FormData();
   for (const [name, value] of new FormData(form)) if (value.name ?? value) body.append(name, value);
@@ -80,6 +96,7 @@ document.addEventListener("submit", async (event) => {
   try {
     await send(form);
   } catch (error) {
+    takeBack(form);
     showProblem(form, error instanceof Problem ? error : { message: words.offline });
     if (!(error instanceof Problem)) throw error;
   } finally {

@@ -34,3 +34,9 @@ export function collect(inputs, body = {}) {
   }
   return body;
 }
+
+export function isChanged(input) {
+  if (input.type === "checkbox") return input.checked !== input.defaultChecked;
+  if (input.options) return !input.selectedOptions[0]?.defaultSelected && (input.selectedIndex > 0 || input.querySelector("[selected]") !== null);
+  return input.type === "hidden" ? valueOf(input) !== undefined : input.value !== input.defaultValue;
+}

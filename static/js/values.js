@@ -1,5 +1,5 @@
 // Several values typed into one field: a list "1; 3; 9" or a range "0.01..100".
-import { isAmbiguous, numberOrText, typed, valueOf } from "./inputs.js";
+import { isAmbiguous, numberOrText, typed } from "./inputs.js";
 
 export const ALL = "*";
 const RANGE_STEPS = 5;
@@ -26,10 +26,4 @@ export function setValue(input, value) {
   else if (Array.isArray(value)) input.value = input.options ? ALL : value.map(typed).join("; ");
   else input.value = typed(value) ?? "";
   input.dispatchEvent(new Event("change", { bubbles: true }));
-}
-
-export function isChanged(input) {
-  if (input.type === "checkbox") return input.checked !== input.defaultChecked;
-  if (input.options) return !input.selectedOptions[0]?.defaultSelected && (input.selectedIndex > 0 || input.querySelector("[selected]") !== null);
-  return input.type === "hidden" ? valueOf(input) !== undefined : input.value !== input.defaultValue;
 }

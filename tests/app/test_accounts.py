@@ -130,7 +130,7 @@ def test_changing_a_password_signs_out_other_browsers(site, api, member):
     assert (signed_in(site, api.name), signed_in(site, api.name, "a new one")) == (401, 200)
 
 
-def test_a_reset_link_works_once_and_replaces_the_one_before(site, admin, api, member):
+def test_a_reset_link_works_once_replaces_the_one_before_and_revokes_tokens(site, admin, api, member):
     first, second = (ok(admin.post(f"/users/{api.user_id}/password-link"))["link"] for _ in range(2))
 
     def use(link):
@@ -141,10 +141,10 @@ def test_a_reset_link_works_once_and_replaces_the_one_before(site, admin, api, m
         )
 
     assert [use(first), use(second), use(second)] == [403, 200, 403]
-    assert member.get("/me").status_code == 401
+    assert member.get("/me").status_code == api.get("/me").status_code == 401
 
 
-def test_a_disabled_user_has_no_way_in_until_enabled(site, admin, api, member):
+def test_a_disabled_user_has_only_their_password_when_enabled(site, admin, api, member):
     link = ok(admin.post(f"/users/{api.user_id}/password-link"))["link"]
 
     ok(admin.patch(f"/users/{api.user_id}", json={"disabled": True}))
@@ -156,7 +156,10 @@ def test_a_disabled_user_has_no_way_in_until_enabled(site, admin, api, member):
     )
     assert not ok(admin.get("/users?limit=1"))["items"][0]["may_upload_code"]
     ok(admin.patch(f"/users/{api.user_id}", json={"disabled": False, "may_upload_code": True}))
-    assert ok(api.get("/me"))["may_upload_code"]
+    assert api.get("/me").status_code == member.get("/me").status_code == 401
+    assert ok(visitor(site).post("/session", json={"name": api.name, "password": PASSWORD}))[
+        "may_upload_code"
+    ]
 
 
 def test_a_token_is_shown_once_and_can_be_revoked(api):
@@ -211,3 +214,39 @@ def test_a_project_keeps_an_owner_and_a_removed_one_stays_out(either_site, eithe
     ok(heir.delete(f"{project}/members/{api.user_id}"))
 
     assert (api.get(project).status_code, api.post("/join", json=spare_key).status_code) == (404, 403)
+
+
+@pytest.mark.parametrize(("right", "lost"), [("disabled", True), ("is_admin", False)])
+def test_links_that_rested_on_a_right_stay_dead_when_it_is_given_back(either_site, right, lost):
+    admin, deputy = either_site.new_user(admin=True), either_site.new_user(admin=True)
+    links = [
+        ok(deputy.post("/invitations"))["link"],
+        ok(deputy.post(f"/projects/{deputy.project_id}/invitations", json={}))["link"],
+        ok(deputy.post(f"/users/{either_site.new_user().user_id}/password-link"))["link"],
+        ok(admin.post(f"/users/{deputy.user_id}/password-link"))["link"],
+        ok(admin.post("/invitations"))["link"],
+    ]
+    assert all(httpx2.get(link).is_success for link in links)
+
+    for value in (lost, not lost):
+        ok(admin.patch(f"/users/{deputy.user_id}", json={right: value}))
+
+    still_a_user = 200 if right == "is_admin" else 403
+    assert [httpx2.get(link).status_code for link in links] == [403, 403, 403, still_a_user, 200]
+    assert deputy.get("/me").is_success == (right == "is_admin")
+
+
+def test_a_disabled_owner_is_shown_as_such_and_cannot_be_left_in_charge(either_site, either_api):
+    api, absent, project = either_api, either_site.new_user(), f"/projects/{either_api.project_id}"
+    admin = either_site.new_user(admin=True)
+    ok(api.post(f"{project}/members", json={"name": absent.name, "role": "owner"}))
+    ok(admin.patch(f"/users/{absent.user_id}", json={"disabled": True}))
+
+    members = {each["name"]: each["disabled"] for each in ok(api.get(f"{project}/members"))["items"]}
+
+    assert members == {api.name: False, absent.name: True}
+    assert "Disabled" in api.get(f"{api.site_url}{project}/members").text
+    assert api.post(f"{project}/leave").json()["code"] == "last_owner"
+    assert api.patch(f"{project}/members/{api.user_id}", json={"role": "editor"}).status_code == 409
+    assert admin.post(f"/users/{absent.user_id}/password-link").json()["code"] == "user_disabled"
+    ok(api.delete(f"{project}/members/{absent.user_id}"))

@@ -14,7 +14,7 @@ from intan_app.work.experiments.models import Experiment
 @pytest.mark.parametrize("filled_first", [True, False])
 def test_the_demo_goes_to_the_first_administrator_in_their_language(own_store, filled_first):
     with own_store.writing() as db:
-        demo.create_on_first_start(db)
+        demo.create_on_start(db)
         project, job = db.scalar(select(Project)), db.scalar(select(Job))
         name, plan = "Which method tells three wines apart?", Plan("classification")
         experiment = Experiment(project=project, job=job, name=name, task=plan.task, plan=plan)

@@ -46,6 +46,12 @@ def test_search_ignores_letter_case_in_russian_too(lab):
         "щитовидность": [],  # The index has its first eight letters.
         "СРЕДНИХ": [3],
         "соседи пробный": [1],
+        '"пробный  запуск"': [1],
+        '"запуск пробный"': [],
+        '"запуск щитовидная"': [],  # The end of its name and the start of its table's.
+        "«ещё раз» “logistic regression”": [2],
+        '"для статьи': [3],
+        '""': [3, 2, 1],
     }
     assert {words: found(lab, q=words) for words in expected} == expected
 
@@ -57,6 +63,34 @@ def test_a_word_too_common_for_the_index_is_found_all_the_same(lab):
     ok(lab.patch(path, json={"note": ""}))
 
     assert results == ([1], [1], [])
+
+
+def test_a_comment_is_found_until_it_is_removed(lab):
+    comment = ok(lab.post(f"/experiments/{lab.first['id']}/comments", json={"text": "Спорный\nРЕЗУЛЬТАТ"}))
+    results = [found(lab, q=words) for words in ("спорн", '"спорный результат" запуск', "спорн blobs")]
+    ok(lab.delete(f"/comments/{comment['id']}"))
+
+    assert (results, found(lab, q="спорн")) == ([[1], [1], []], [])
+
+
+def test_tags_saved_from_an_old_page_keep_a_colleagues_changes(lab):
+    path = f"/experiments/{lab.third['id']}/tags"
+    ok(lab.put(path, json={"tags": "kept, theirs, mine to drop"}))  # A colleague has dropped "old".
+
+    saved = ok(lab.put(path, json={"tags": "Kept, old, new", "was": ["kept", "old", "mine to drop"]}))
+    ok(lab.put(path, json={"tags": []}))
+
+    assert saved["tags"] == ["Kept", "new", "theirs"]
+
+
+def test_a_note_that_has_changed_since_it_was_read_is_not_overwritten(lab):
+    path = f"/experiments/{lab.third['id']}"
+
+    refusal = lab.patch(path, json={"name": "other", "note": "Mine", "was": {"note": ""}})
+
+    assert (refusal.status_code, refusal.json()["field"]) == (409, "note")
+    assert "Для Статьи" in refusal.json()["detail"]
+    assert [ok(lab.get(path))[key] for key in ("name", "note")] == ["blobs", "Для Статьи"]
 
 
 def test_filters_narrow_the_history(lab):
@@ -115,8 +149,8 @@ def test_side_by_side_marks_what_differs_and_tests_as_one_experiment_would(lab):
     view = ok(lab.post("/side-by-side?wait=300", json=chosen))
 
     marked = [[each["value"] for each in run["settings"] if each["differs"]] for run in view["runs"]]
-    assert marked == [["5"], ["1"], [], [], []]
-    assert not any(each["differs"] for side in view["sides"] for each in side["settings"])
+    assert marked == [["5"], ["1"], ["Logistic regression"], [], []]
+    assert [each["title"] for each in view["sides"][0]["settings"] if each["differs"]] == ["Methods"]
     one = lab.compare(
         lab.table, "knn", {"algorithm": "knn", "params": {"n_neighbors": 1}}, "logistic", **SMALL
     )
@@ -128,6 +162,21 @@ def test_side_by_side_marks_what_differs_and_tests_as_one_experiment_would(lab):
     }
 
 
+def test_side_by_side_marks_a_change_of_tuning_grid(api):
+    table = api.upload(samples.blobs(30))
+    grids = ([1, 3], {"low": 1, "high": 3, "steps": 2}, [1, 5])
+    ids = [
+        api.compare(table, {"algorithm": "knn", "tune": {"n_neighbors": grid}}, folds=2, repeats=1)["id"]
+        for grid in grids
+    ]
+
+    def marked(*chosen):
+        runs = ok(api.get("/side-by-side", params={"experiment_id": chosen}))["runs"]
+        return [each["value"] for run in runs for each in run["settings"] if each["differs"]]
+
+    assert (marked(ids[0], ids[1]), marked(ids[0], ids[2])) == ([], ["1; 3", "1; 5"])
+
+
 def test_runs_on_different_splits_are_not_tested(lab):
     other = lab.compare(lab.table, "logistic", seed=1, **SMALL)
     chosen = {"experiment_id": [lab.first["id"], other["id"]]}
@@ -136,7 +185,7 @@ def test_runs_on_different_splits_are_not_tested(lab):
     ok(lab.delete(f"/experiments/{other['id']}"))
 
     assert ([side["splits"] for side in view["sides"]], view["tests"]) == ([1, 2], [])
-    assert [each["title"] for each in view["sides"][0]["settings"] if each["differs"]] == ["Seed"]
+    assert [each["title"] for each in view["sides"][0]["settings"] if each["differs"]] == ["Seed", "Methods"]
     assert refusal.json()["code"] == "no_shared_splits"
 
 
@@ -164,7 +213,8 @@ def test_a_comment_is_removed_only_by_its_author_or_an_owner(site, api):
     assert [(each["author"], each["text"]) for each in ok(editor.get(path))["items"]] == [(api.name, "one")]
 
 
-def test_a_shared_report_is_read_by_anyone_until_it_is_revoked(site, api):
+def test_a_shared_report_is_read_by_anyone_until_it_is_revoked(either_site, either_api):
+    site, api = either_site, either_api
     experiment = api.compare(api.upload(samples.blobs(30)), "knn", name="For the referee", **SMALL)
     path, editor = f"/experiments/{experiment['id']}", site.new_user()
     ok(api.post(f"/projects/{api.project_id}/members", json={"name": editor.name}))
@@ -173,11 +223,22 @@ def test_a_shared_report_is_read_by_anyone_until_it_is_revoked(site, api):
     def statuses():
         return [httpx2.get(share["link"], timeout=120).status_code for share in (mine, theirs)]
 
-    assert "For the referee" in httpx2.get(mine["link"], timeout=120).text
+    ok(api.patch(path, json={"note": "Between ourselves"}))
+    public = httpx2.get(mine["link"], timeout=120).text
+    assert "For the referee" in public
+    assert "Between ourselves" not in public
+    assert "Between ourselves" in api.get(f"{path}/report").text
+    assert ok(api.get("/experiments"))["items"][0]["shared"]
     ok(editor.post(f"/projects/{api.project_id}/leave"))
+    ok(api.post(f"/projects/{api.project_id}/members", json={"name": editor.name}))
     assert statuses() == [200, 403]
     ok(api.delete(path))
     assert statuses() == [403, 403]
     ok(api.post(f"{path}/restore"))
     ok(api.delete(f"/shares/{mine['id']}"))
     assert statuses() == [403, 403]
+    theirs, admin = ok(editor.post(f"{path}/shares")), site.new_user(admin=True)
+    for disabled in (True, False):
+        ok(admin.patch(f"/users/{editor.user_id}", json={"disabled": disabled}))
+    assert statuses() == [403, 403]
+    assert not ok(api.get("/experiments"))["items"][0]["shared"]

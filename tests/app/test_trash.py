@@ -39,6 +39,20 @@ def test_a_table_takes_its_experiments_to_the_trash_and_back(either_api):
     assert in_trash(api) == {("experiments", kept["id"])}
 
 
+def test_an_experiment_brings_back_every_version_of_its_table(either_api):
+    api, first = either_api, either_api.upload(samples.patients())
+    experiment = api.compare(first, "knn", **SMALL)
+    second = ok(api.post(f"/datasets/{first['id']}/versions?wait=300", json={"options": {"target": "ward"}}))
+    ok(api.delete(f"/datasets/{second['id']}"))
+
+    ok(api.post(f"/experiments/{experiment['id']}/restore"))
+
+    assert in_trash(api) == set()
+    assert [each["id"] for each in ok(api.get(f"/projects/{api.project_id}/datasets"))["items"]] == [
+        second["id"]
+    ]
+
+
 def test_emptying_the_trash_frees_its_bytes_and_no_others(either_site, either_api):
     api, content = either_api, samples.patients(seed=4242)
     spared = api.compare(api.upload(samples.patients()), "knn", **SMALL)

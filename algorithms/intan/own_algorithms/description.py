@@ -32,6 +32,19 @@ IDEAS = {
 }
 
 
+def with_printed(failure: Message, printed: str) -> Message:
+    """What the code printed rides along with its failure, but is no part of the sentence."""
+    return Message(failure.code, failure.params | {"printed": printed})
+
+
+def printed_with(failure: Message | None) -> str:
+    """Also where the failure is the cause of another."""
+    params = failure.params if failure else {}
+    while isinstance(cause := params.get("cause"), dict):
+        params = cause.get("params", {})
+    return str(params.get("printed", ""))
+
+
 def title_of(kind: SourceKind, name: str, version: int) -> Message:
     return (EXTERNAL if kind == "results" else VERSIONED)(name=name, version=version)
 

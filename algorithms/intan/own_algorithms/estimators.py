@@ -4,6 +4,8 @@ Nothing outlives a confined process, so a fitted stand-in is only its training r
 fits again.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
@@ -13,7 +15,7 @@ from sklearn.utils.metaestimators import available_if
 
 from intan.arrays import NOISE, Floats, Ints, Mask
 from intan.messages import N_, Refusal, phrase
-from intan.own_algorithms.description import Description
+from intan.own_algorithms.description import Description, with_printed
 from intan.own_algorithms.exchange import RUNNER, Answer, Question
 
 CLUSTERS = range(NOISE, 2**31)
@@ -31,10 +33,17 @@ class _Sandboxed(BaseEstimator):
         self.params = params
         self.random_state = random_state
 
-    def _ask(self, train: Floats, classes: Ints | None = None, test: Floats | None = None) -> Answer:
+    @contextmanager
+    def _ask(
+        self, train: Floats, classes: Ints | None = None, test: Floats | None = None
+    ) -> Iterator[Answer]:
+        """Check the answer inside the block, so that a refusal comes with what the code printed."""
         answer = RUNNER.get()(Question(self.upload, self.params, self.random_state, train, classes, test))
         self.sandbox_seconds_ = answer.seconds
-        return answer
+        try:
+            yield answer
+        except Refusal as refusal:
+            raise Refusal(with_printed(refusal.message, answer.printed)) from refusal
 
 
 class SandboxedClassifier(ClassifierMixin, _Sandboxed):
@@ -58,13 +67,14 @@ class SandboxedClassifier(ClassifierMixin, _Sandboxed):
         """Classes and scores are asked for one after the other, and come from one fit."""
         if self._latest is None or not np.array_equal(self._latest[0], X):
             test, places = _in_neutral_order(X)
-            answer, known = self._ask(self.X_, self.y_, test), self.classes_.tolist()
-            values = answer.values(len(test), N_("one class for each test row"))
-            labels = answer.whole_numbers(values, known, CLASS_NUMBERS(classes=known))
-            scores = np.empty((len(test), 0))
-            if self.upload.scores != "none":
-                chances = self.upload.scores == "probabilities"
-                scores = answer.score_table(len(test), len(known), chances=chances)
+            known = self.classes_.tolist()
+            with self._ask(self.X_, self.y_, test) as answer:
+                values = answer.values(len(test), N_("one class for each test row"))
+                labels = answer.whole_numbers(values, known, CLASS_NUMBERS(classes=known))
+                scores = np.empty((len(test), 0))
+                if self.upload.scores != "none":
+                    chances = self.upload.scores == "probabilities"
+                    scores = answer.score_table(len(test), len(known), chances=chances)
             self._latest = np.array(X), labels[places], scores[places]
         return self._latest[1:]
 
@@ -85,21 +95,25 @@ class SandboxedClusterer(ClusterMixin, _Sandboxed):
 
     def _clusters(self, test: Floats | None) -> Ints:
         """Of the training rows and then the test rows, numbered from 0 without gaps."""
-        answer, fitted = self._ask(self.X_, test=test), len(self.X_)
-        values = answer.values(fitted + (0 if test is None else len(test)), N_("one cluster for each row"))
-        labels = answer.whole_numbers(values, CLUSTERS, CLUSTER_NUMBERS())
-        found = np.setdiff1d(labels[:fitted], [NOISE])
-        answer.whole_numbers(values, {NOISE, *found.tolist()}, KNOWN_CLUSTERS())
+        fitted = len(self.X_)
+        with self._ask(self.X_, test=test) as answer:
+            values = answer.values(
+                fitted + (0 if test is None else len(test)), N_("one cluster for each row")
+            )
+            labels = answer.whole_numbers(values, CLUSTERS, CLUSTER_NUMBERS())
+            found = np.setdiff1d(labels[:fitted], [NOISE])
+            answer.whole_numbers(values, {NOISE, *found.tolist()}, KNOWN_CLUSTERS())
         return np.where(labels == NOISE, NOISE, np.searchsorted(found, labels))
 
 
 class SandboxedSelector(SelectorMixin, _Sandboxed):
     def fit(self, X: Floats, y: Ints) -> Self:
-        answer, self.n_features_in_ = self._ask(X, y), X.shape[1]
-        values = answer.values(X.shape[1], N_("one value for each feature"))
-        self.support_ = answer.whole_numbers(values, (0, 1), KEEP_OR_DROP()).astype(bool)
-        if not self.support_.any():
-            raise Refusal(NOTHING_KEPT(method=answer.method))
+        self.n_features_in_ = X.shape[1]
+        with self._ask(X, y) as answer:
+            values = answer.values(X.shape[1], N_("one value for each feature"))
+            self.support_ = answer.whole_numbers(values, (0, 1), KEEP_OR_DROP()).astype(bool)
+            if not self.support_.any():
+                raise Refusal(NOTHING_KEPT(method=answer.method))
         return self
 
     def _get_support_mask(self) -> Mask:

@@ -54,6 +54,7 @@ class Answer:
     output: str | None
     scores: str | None
     seconds: float
+    printed: str = ""
 
     def values(self, expected: int, each: str) -> list[str]:
         if self.output is None:

@@ -9,6 +9,7 @@ from intan.evaluation.plan import Plan, TaskName
 from intan.evaluation.results import Conclusion, Score, Summary, Verdict
 from intan.i18n import MessageView, say
 from intan.notation import number
+from intan.own_algorithms.description import printed_with
 from intan.results.snapshot import Comparison, Experiment, Run, Status
 
 
@@ -68,6 +69,7 @@ class ResultView(BaseModel):
     fit_seconds: float | None
     notices: list[MessageView]
     error: MessageView | None
+    printed: str = ""  # By an own algorithm that failed: the end of its output, with any traceback.
     steps_done: int
     steps: int
     provisional: float | None  # While it runs: the ranking measure on the splits done so far.
@@ -89,6 +91,7 @@ class ResultView(BaseModel):
             fit_seconds=summary.fit_seconds,
             notices=MessageView.each(summary.notices),
             error=MessageView.maybe(run.error),
+            printed=printed_with(run.error),
             steps_done=run.steps_done,
             steps=run.steps,
             provisional=run.provisional,

@@ -25,6 +25,7 @@ class Feature:
     tidy: Sequence[str] = ()  # f(db), called now and then.
     drop_leftovers: Sequence[str] = ()  # f(db, of_jobs) deletes what those jobs left that no list shows.
     on_new_user: Sequence[str] = ()  # f(db, user), in the transaction that adds the user.
+    on_access_ended: Sequence[str] = ()  # f(db, user, ending) deletes the links that must not come back.
 
     def load(self, parts: Sequence[str]) -> list[Any]:
         return [resolve_name(f"intan_app.{self.folder}.{part}") for part in parts]
@@ -39,6 +40,7 @@ class Installed:
     tidy: list[Callable[..., None]] = field(default_factory=list)
     drop_leftovers: list[Callable[..., None]] = field(default_factory=list)
     on_new_user: list[Callable[..., None]] = field(default_factory=list)
+    on_access_ended: list[Callable[..., None]] = field(default_factory=list)
 
     def add(self, feature: Feature) -> None:
         feature.load(feature.tables)
@@ -48,6 +50,7 @@ class Installed:
         self.tidy += feature.load(feature.tidy)
         self.drop_leftovers += feature.load(feature.drop_leftovers)
         self.on_new_user += feature.load(feature.on_new_user)
+        self.on_access_ended += feature.load(feature.on_access_ended)
 
 
 installed = Installed()

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from intan.messages import Message, Refusal, phrase
+from intan.own_algorithms.description import with_printed
 from intan.own_algorithms.exchange import OUTPUT_FILE, SCORES_FILE, Answer, Question
 from intan_app.core.settings import SandboxKind
 from intan_app.work.own_algorithms.access import NO_SANDBOX
@@ -119,9 +120,8 @@ class Code:
                 (work / "question.json").write_text(json.dumps(asked | {"params": question.params}))
                 command = [HARNESS, "answer", self._filename]
             seconds, room = self._run(command).seconds, _room_for_answer(question)
-            return Answer(
-                self.title, self._box.read(OUTPUT_FILE, room), self._box.read(SCORES_FILE, room), seconds
-            )
+            output, scores = (self._box.read(name, room) for name in (OUTPUT_FILE, SCORES_FILE))
+            return Answer(self.title, output, scores, seconds, self.printed)
 
     @contextmanager
     def _fold(self) -> Iterator[Path]:
@@ -141,7 +141,7 @@ class Code:
             raise Refusal(NO_SANDBOX(cause=str(error))) from error
         self.printed = ending.printed
         if ending.breach or ending.status != 0:
-            raise Refusal(self._failure(ending))
+            raise Refusal(with_printed(self._failure(ending), ending.printed))
         return ending
 
     def _failure(self, ending: Ending) -> Message:

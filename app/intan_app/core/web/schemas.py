@@ -4,20 +4,45 @@ from collections.abc import Callable
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 from fastapi import Depends, Query
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
+from intan.messages import phrase
+from intan_app.core.errors import Conflict
 from intan_app.core.store.base import Record
-from intan_app.core.web.dependencies import LARGEST_ID
+from intan_app.core.web.dependencies import LARGEST_ID, Prose
 
 Item = TypeVar("Item")
+
+CHANGED_MEANWHILE = phrase(
+    "changed_meanwhile", "Someone has changed this meanwhile, to: “{text}”. Save again to replace that."
+)
 
 
 class Body(BaseModel):
     """A request's body. A misspelt field is refused, never ignored."""
 
     model_config = ConfigDict(extra="forbid")
+
+
+class TextChanges(Body):
+    """New values for a row's texts. Those left out stay as they are."""
+
+    was: Annotated[
+        dict[str, Prose],
+        Field(
+            max_length=10, description="Fields as you saw them. If one has changed since, you get status 409."
+        ),
+    ] = {}
+
+    def apply(self, row: object) -> None:
+        for name, text in self.model_dump(exclude={"was"}, exclude_none=True).items():
+            present = getattr(row, name) or ""
+            # A browser changes line ends.
+            if present.split() not in (self.was.get(name, present).split(), text.split()):
+                raise Conflict(CHANGED_MEANWHILE(text=present), name)
+            setattr(row, name, text)
 
 
 class RowView(BaseModel):

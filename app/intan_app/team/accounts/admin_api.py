@@ -39,6 +39,6 @@ def change_user(user: ManagedUser, body: UserChange, db: Db) -> UserView:
 
 
 @router.post("/users/{id}/password-link", status_code=201)
-def make_password_link(user: ManagedUser, request: Request, db: Db) -> LinkView:
-    """A single-use link at which the user chooses a new password."""
-    return LinkView(link=full_link(request, service.issue_link(db, "password", user)))
+def make_password_link(user: ManagedUser, admin: Admin, request: Request, db: Db) -> LinkView:
+    """A single-use link at which the user chooses a new password. That revokes their API tokens."""
+    return LinkView(link=full_link(request, service.issue_link(db, "password", user, admin)))

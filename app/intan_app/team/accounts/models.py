@@ -19,6 +19,7 @@ class User(Record):
     is_admin: Mapped[bool] = mapped_column(default=False)
     disabled: Mapped[bool] = mapped_column(default=False)
     may_upload_code: Mapped[bool] = mapped_column(default=False)
+    had_demo: Mapped[bool] = mapped_column(default=False)
     created_at: Mapped[CreatedAt]
 
 
@@ -45,6 +46,7 @@ class Link(Record):
     purpose: Mapped[LinkPurpose] = mapped_column(Text)
     token_hash: Mapped[str] = mapped_column(unique=True)
     user_id: Mapped[int | None] = mapped_column(ForeignKey("users.id"))
+    author_id: Mapped[int | None]  # The administrator who made it, unless a command did.
     expires_at: Mapped[datetime]
 
     user: Mapped[User | None] = relationship()

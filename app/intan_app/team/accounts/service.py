@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Mapping
 from datetime import timedelta
+from typing import Literal
 
 from limits import parse
 from limits.storage import MemoryStorage
@@ -17,6 +18,8 @@ from intan_app.core.feature import installed
 from intan_app.core.store.base import now
 from intan_app.team.accounts.models import Credential, CredentialKind, Link, LinkPurpose, User
 from intan_app.team.accounts.tokens import hashed, new_token
+
+Ending = Literal["account", "password", "administration", "membership"]
 
 SESSION_LIFE = timedelta(days=30)
 LINK_LIFE = timedelta(days=7)
@@ -35,6 +38,7 @@ WRONG_PASSWORD = phrase("wrong_password", "The name or the password is wrong.")
 SHORT_PASSWORD = phrase("short_password", "The password is too short: the least length is {length}.")
 TOO_MANY_ATTEMPTS = phrase("too_many_attempts", "Too many wrong passwords. Wait five minutes and try again.")
 LINK_SPENT = phrase("link_spent", "This link has been used or has expired. Sign in, or ask for a new one.")
+USER_DISABLED = phrase("user_disabled", "The user {name:q} is disabled. Enable them first.")
 LAST_ADMIN = phrase("last_admin", "The server needs an administrator. Make another user one first.")
 
 
@@ -74,11 +78,17 @@ def entry_path(db: Session) -> str:
     return issue_link(db, "first_admin")
 
 
-def issue_link(db: Session, purpose: LinkPurpose, user: User | None = None) -> str:
+def issue_link(
+    db: Session, purpose: LinkPurpose, user: User | None = None, author: User | None = None
+) -> str:
     """A new link, in place of any earlier one for the same person."""
+    if user:
+        _require_enabled(user)
     token = new_token()
     db.execute(delete(Link).filter_by(user_id=user.id if user else None))
-    db.add(Link(purpose=purpose, token_hash=hashed(token), user=user, expires_at=now() + LINK_LIFE))
+    link = Link(purpose=purpose, token_hash=hashed(token), user=user, expires_at=now() + LINK_LIFE)
+    link.author_id = author.id if author else None
+    db.add(link)
     return f"/welcome/{token}"
 
 
@@ -94,7 +104,10 @@ def open_link(db: Session, token: str) -> Link:
 def use_link(db: Session, token: str, name: str, password: str) -> User:
     link = open_link(db, token)
     user = link.user or add_user(db, name, is_admin=link.purpose == "first_admin")
+    is_reset = user.password_hash is not None
     set_password(db, user, password)
+    if is_reset:  # Whoever knew the old password could have made tokens and links with it.
+        end_access(db, user, "password")
     return user
 
 
@@ -111,10 +124,31 @@ def change_rights(db: Session, user: User, rights: Mapping[str, bool]) -> None:
     # Locked, so that two administrators cannot each remove the other.
     active = select(User.id).where(User.is_admin, ~User.disabled).order_by(User.id)
     db.execute(active.with_for_update(key_share=True))
+    was_admin, was_disabled = user.is_admin, user.disabled
     for name, value in rights.items():
         setattr(user, name, value)
     if db.scalar(active) is None:
         raise Conflict(LAST_ADMIN())
+    if user.disabled or was_disabled:  # On enabling too, for what a request made just as they were disabled.
+        end_access(db, user, "account")
+    elif was_admin and not user.is_admin:
+        end_access(db, user, "administration")
+
+
+def end_access(db: Session, user: User, ending: Ending) -> None:
+    """Delete the secrets that rested on it, so that none works again if the user gets it back."""
+    if ending in ("account", "password"):
+        db.execute(delete(Credential).filter_by(user_id=user.id))
+        db.execute(delete(Link).filter_by(user_id=user.id))
+    if ending != "membership":
+        db.execute(delete(Link).filter_by(author_id=user.id))
+    for drop in installed.on_access_ended:
+        drop(db, user, ending)
+
+
+def _require_enabled(user: User) -> None:
+    if user.disabled:
+        raise Conflict(USER_DISABLED(name=user.name))
 
 
 def check_password(db: Session, name: str, password: str, address: str) -> User:
@@ -132,6 +166,7 @@ def check_password(db: Session, name: str, password: str, address: str) -> User:
 
 
 def issue_credential(db: Session, user: User, kind: CredentialKind, name: str = "") -> tuple[Credential, str]:
+    _require_enabled(user)
     token = new_token()
     expires_at = now() + SESSION_LIFE if kind == "session" else None
     credential = Credential(kind=kind, token_hash=hashed(token), user=user, name=name, expires_at=expires_at)

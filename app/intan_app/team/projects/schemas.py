@@ -34,10 +34,12 @@ class MemberView(BaseModel):
     user_id: int
     name: str
     role: Role
+    disabled: bool
 
     @classmethod
     def of(cls, membership: Membership) -> Self:
-        return cls(user_id=membership.user_id, name=membership.user.name, role=membership.role)
+        user = membership.user
+        return cls(user_id=user.id, name=user.name, role=membership.role, disabled=user.disabled)
 
 
 class InvitationView(RowView):

@@ -12,7 +12,7 @@ from intan_app.core.feature import installed
 from intan_app.core.jobs.models import Job
 from intan_app.core.store.base import Record, now
 from intan_app.team.accounts.models import User
-from intan_app.team.accounts.service import LINK_LIFE, LINK_SPENT
+from intan_app.team.accounts.service import LINK_LIFE, LINK_SPENT, Ending, end_access
 from intan_app.team.accounts.tokens import hashed, new_token
 from intan_app.team.projects.models import ROLES, InProject, Invitation, Membership, Project, Role
 
@@ -74,7 +74,7 @@ def remove(db: Session, project: Project) -> None:
     db.execute(delete(Job).where(Job.project_id == project.id, Job.unreferenced()))
     if not db.scalar(select(Project.id).where(Project.id == project.id, Project.unreferenced())):
         raise Conflict(PROJECT_NOT_EMPTY())
-    # The demo stays, with no members, or the next start would make it again.
+    # A demo stays, with no members, or the next start might take the server for a new one.
     gone = delete(Membership).filter_by(project_id=project.id)
     db.execute(gone if project.is_demo else delete(Project).filter_by(id=project.id))
 
@@ -106,12 +106,13 @@ def change_role(db: Session, project: Project, user_id: int, role: Role | None) 
     if membership is None:
         raise NotFound
     if role != "owner":
-        if not any(each.role == "owner" and each is not membership for each in members):
+        if [each for each in members if each.role == "owner" and not each.user.disabled] == [membership]:
             raise Conflict(LAST_OWNER())
         # Else they could let themselves back in.
         db.execute(delete(Invitation).filter_by(project_id=project.id, author_id=user_id))
     if role is None:
         db.delete(membership)
+        end_access(db, membership.user, "membership")
     else:
         membership.role = role
     return membership
@@ -127,6 +128,11 @@ def invite(
     db.add(invitation)
     db.flush()
     return invitation, f"/join/{token}"
+
+
+def drop_invitations(db: Session, user: User, ending: Ending) -> None:
+    if ending != "membership":  # Those into the project have gone with the role.
+        db.execute(delete(Invitation).filter_by(author_id=user.id))
 
 
 def open_invitation(db: Session, token: str) -> Invitation:

@@ -50,6 +50,8 @@ def print_overview(overview: Overview) -> None:
     for result in overview.results:
         if result.error:
             print_text(f"{result.label}: {result.error.text}", "red")
+        for line in result.printed.splitlines():
+            print_text(f"    {line}", "dim")
     for text, labels in overview.remarks.items():
         print_text(f"{', '.join(labels)}: {text}", "dim")
     for notice in overview.table.notices:

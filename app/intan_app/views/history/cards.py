@@ -5,7 +5,6 @@ only narrow a search. Neither database has a substring index that needs no exten
 carry to the other.
 """
 
-import unicodedata
 from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
@@ -14,21 +13,17 @@ from sqlalchemy import delete, event, insert, inspect, select
 from sqlalchemy.orm import Session
 
 from intan import catalogue, i18n
-from intan_app.views.history.models import Card, Fragment, Tag
+from intan_app.views.history.models import Card, Fragment, Tag, folded, searchable
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment, Run
 
+LAYOUT = 2  # Raise it when cards come to hold something else, and they are all written anew.
 SORTED_LETTERS = 100
 STALE = "stale_cards"
 
 LETTERS = 8
 MOST_WHEN_RARE = 500
 LAST_LETTER = "\U0010ffff"
-
-
-def folded(text: str) -> str:
-    """Without letter case, or the dots over ё that Russians type as they please."""
-    return unicodedata.normalize("NFKC", text).casefold().replace("ё", "е")
 
 
 def methods_named(word: str) -> list[str]:
@@ -68,7 +63,8 @@ def write(db: Session, experiment: Experiment) -> None:
         verdict=experiment.verdict.kind if experiment.verdict else None,
         name_key=folded(experiment.name)[:SORTED_LETTERS],
         methods=f" {' '.join(keys)} ",
-        words=" ".join(dict.fromkeys(folded(" ".join(texts)).split())),
+        words="\n".join(dict.fromkeys(map(searchable, texts))),
+        layout=LAYOUT,
     )
     earlier = db.get(Card, experiment.id)
     reworded = earlier is None or (earlier.words, earlier.methods) != (card.words, card.methods)
@@ -112,8 +108,8 @@ def _rewrite_fragments(db: Session, card: Card) -> None:
 
 
 def few_holders(db: Session, word: str, methods: Collection[str]) -> Sequence[int] | None:
-    """The experiments that may have the word or one of the methods, or ``None`` if there are many."""
-    start, keys = word[:LETTERS], [f" {key}" for key in methods]
+    """The experiments that may have the word or phrase, or one of the methods; ``None`` if many do."""
+    start, keys = max(word.split(), key=len)[:LETTERS], [f" {key}" for key in methods]
     holders = select(Fragment.experiment_id).order_by(Fragment.text).limit(MOST_WHEN_RARE + 1)
     ids = list(db.scalars(holders.where(Fragment.text >= start, Fragment.text <= start + LAST_LETTER)))
     if keys and len(ids) <= MOST_WHEN_RARE:

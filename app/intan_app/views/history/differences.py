@@ -1,11 +1,12 @@
 """The settings of runs and experiments in words, with those that differ marked."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 
 from pydantic import BaseModel
 
 from intan.evaluation import titles
 from intan.evaluation.plan import PLAN_PARAMETERS, SCALINGS, Candidate, Step
+from intan.evaluation.sweeps import combinations, search_space
 from intan.evaluation.titles import OFF, ON
 from intan.i18n import _, say
 from intan.tasks import TASKS
@@ -41,11 +42,13 @@ def of_comparison(comparison: Comparison) -> Settings:
     measure = conclusion.measure if conclusion else plan.measure
     settings[_("Measure")] = measure, _(TASKS[plan.task].measures[measure].title) if measure else "—"
     settings[_("Positive class")] = plan.positive_class, plan.positive_class or "—"
+    methods = {run.candidate.algorithm: run.candidate for run in comparison.runs if not run.is_baseline}
+    settings[_("Methods")] = set(methods), ", ".join(say(each.entry.title) for each in methods.values())
     return settings
 
 
 def of_candidate(candidate: Candidate) -> Settings:
-    settings = dict(_parameters(candidate))
+    settings = {_("Method"): (candidate.algorithm, say(candidate.entry.title)), **_parameters(candidate)}
     scaling = candidate.scaling or candidate.default_scaling
     settings[_("Scaling")] = scaling, say(SCALINGS[scaling]())
     for title, step in ((_("Gap filling"), candidate.imputer), (_("Feature selection"), candidate.selector)):
@@ -57,10 +60,21 @@ def of_candidate(candidate: Candidate) -> Settings:
         (_("Standardised rows"), candidate.standardise_rows),
         (_("Categories"), candidate.categories)
         if TASKS[candidate.entry.task].optional_categories
-        else (_("Tuning"), candidate.tune),
+        else (_("Tuning"), bool(candidate.tune)),
     ):
         settings[title] = value, say(ON() if value else OFF())
+    for name, space in search_space(candidate).items():
+        parameter = candidate.parameter(name)
+        values = [point[name] for point in combinations(candidate, {name: space})]
+        shown = "; ".join(say(titles.shown(parameter, value)) for value in values)
+        title = _("Values tried for {name:q}", name=say(titles.name(parameter)))
+        settings[title] = sorted(values, key=repr), shown
     return settings
+
+
+def family(candidate: Candidate) -> Hashable:
+    """Versions of an own algorithm are one method."""
+    return (candidate.upload.name,) if candidate.upload else candidate.algorithm
 
 
 def _parameters(step: Candidate | Step) -> Settings:

@@ -17,7 +17,7 @@ from intan.results.schemas import VerdictView
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.models import Membership, Project
 from intan_app.team.projects.service import project_ids
-from intan_app.views.history.models import Card, Comment, Star, Tag
+from intan_app.views.history.models import Card, Comment, Share, Star, Tag
 from intan_app.views.history.schemas import FoundExperiment
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment
@@ -31,6 +31,7 @@ def described(db: Session, user_id: int, ids: Sequence[int]) -> list[FoundExperi
         *(Experiment.created_at, Experiment.error, User.name.label("author")),
         type_coerce(Experiment.verdict, Text).label("verdict"),
         exists().where(Star.experiment_id == id, Star.user_id == user_id).label("starred"),
+        exists().where(Share.experiment_id == id).label("shared"),
         select(func.count()).where(Comment.experiment_id == id).label("comments"),
     ).outerjoin(Experiment.author)
     found = {}

@@ -1,5 +1,7 @@
+import unicodedata
+
 from sqlalchemy import ForeignKey, Text
-from sqlalchemy.orm import Mapped, declared_attr, mapped_column, relationship
+from sqlalchemy.orm import Mapped, declared_attr, mapped_column, relationship, validates
 
 from intan.evaluation.plan import TaskName
 from intan.evaluation.results import Conclusion
@@ -10,6 +12,16 @@ from intan_app.team.projects.models import InProject, PartOfItem
 from intan_app.work.experiments.models import Experiment
 
 IN_BYTE_ORDER = Text().with_variant(Text(collation="C"), "postgresql")
+
+
+def folded(text: str) -> str:
+    """Without letter case, or the dots over ё that Russians type as they please."""
+    return unicodedata.normalize("NFKC", text).casefold().replace("ё", "е")
+
+
+def searchable(text: str) -> str:
+    """Done here, since neither database knows the letter case of every language."""
+    return " ".join(folded(text).split())
 
 
 class Card(Base):
@@ -28,7 +40,8 @@ class Card(Base):
     verdict: Mapped[str | None]
     name_key: Mapped[str] = mapped_column(index=True)
     methods: Mapped[str]  # Catalogue keys, each between spaces.
-    words: Mapped[str]  # Folded here, since neither database knows the letter case of every language.
+    words: Mapped[str]  # A searchable line for each text, so that no phrase spans two.
+    layout: Mapped[int]
 
 
 class Fragment(Base):
@@ -87,6 +100,12 @@ class Comment(Remark):
     __tablename__ = "comments"
 
     text: Mapped[str]
+    words: Mapped[str]  # Not on the card, which each comment would otherwise write anew.
+
+    @validates("text")
+    def _keep_words(self, _name: str, text: str) -> str:
+        self.words = searchable(text)
+        return text
 
 
 class Share(Remark):

@@ -12,12 +12,12 @@ from intan_app.core.web.templating import environment, render
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.models import Membership
 from intan_app.views.history import api, listing, remarks_api, service
-from intan_app.views.history.cards import folded
+from intan_app.views.history.models import folded
 from intan_app.views.history.schemas import Search
 from intan_app.views.history.side_by_side import Chosen
 from intan_app.work.datasets.api import ViewableDataset
 from intan_app.work.experiments.models import Experiment
-from intan_app.work.results.exports import get_report
+from intan_app.work.results.exports import report_reply
 
 router = APIRouter()
 
@@ -63,7 +63,7 @@ def tried(request: Request, dataset: ViewableDataset, db: Db) -> HTMLResponse:
 
 @router.get("/shared/{token}")
 def shared_report(token: str, db: Db) -> Response:
-    response = get_report(service.shared_experiment(db, token), inline=True)
+    response = report_reply(service.shared_experiment(db, token), inline=True, with_note=False)
     response.headers["X-Robots-Tag"] = "noindex"
     return response
 

@@ -45,7 +45,7 @@ def get_tags(experiment: ViewableExperiment, user: CurrentUser, db: Db) -> Tags:
 
 @router.put("/experiments/{id}/tags")
 def set_tags(experiment: EditableExperiment, body: NewTags, user: CurrentUser, db: Db) -> Tags:
-    service.set_tags(db, experiment, body.tags)
+    service.set_tags(db, experiment, body.tags, body.was)
     return get_tags(experiment, user, db)
 
 

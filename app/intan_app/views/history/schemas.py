@@ -16,12 +16,16 @@ from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import LARGEST_ID, NO_NUL, Id, Prose
 from intan_app.core.web.schemas import Body, RowView
 
+MOST_TAGS = 20
+
 Words = Annotated[str, Field(max_length=200, pattern=NO_NUL)]
 TagName = Annotated[str, StringConstraints(strip_whitespace=True, max_length=40, pattern=NO_NUL)]
 
 
 class Filters(BaseModel):
-    q: Annotated[Words, Field(description="Words of a name, note, tag, table or method, in any case.")] = ""
+    q: Annotated[
+        Words, Field(description='Words or a "phrase" of a name, note, tag, comment, table or method.')
+    ] = ""
     project_id: Id | None = None
     dataset_id: Annotated[Id | None, Field(description="Any reading of this table's file.")] = None
     author_id: Id | None = None
@@ -43,6 +47,7 @@ class FoundExperiment(ExperimentBrief):
     tables: list[str]
     tags: list[str]
     starred: bool
+    shared: bool
     comments: int
 
 
@@ -100,10 +105,14 @@ def _listed(tags: object) -> object:
 class NewTags(Body):
     tags: Annotated[
         list[TagName],
-        Field(max_length=20),
+        Field(max_length=MOST_TAGS),
         BeforeValidator(_listed, json_schema_input_type=list[TagName] | str),
         Field(description="A list, or one text with commas between the tags."),
     ]
+    was: Annotated[
+        list[TagName] | None,
+        Field(max_length=MOST_TAGS, description="As you saw them. Others' changes since are kept."),
+    ] = None
 
 
 class NewComment(Body):

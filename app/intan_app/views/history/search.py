@@ -1,5 +1,6 @@
 """Find experiments, and their runs, by their cards."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,11 +12,14 @@ from intan_app.core.jobs.models import Job
 from intan_app.core.store.base import holds
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.service import project_ids, role_of
-from intan_app.views.history.cards import few_holders, folded, methods_named
-from intan_app.views.history.models import Card, Star, Tag
+from intan_app.views.history.cards import MOST_WHEN_RARE, few_holders, methods_named
+from intan_app.views.history.models import Card, Comment, Star, Tag, folded, searchable
 from intan_app.views.history.schemas import Filters, Search
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment, Run
+
+QUOTES = '"“”„«»'
+TERM = re.compile(f"[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]|([^{QUOTES} ]+)")  # A quoted phrase, or a word.
 
 
 def experiment_ids(db: Session, user: User, search: Search) -> Sequence[int]:
@@ -76,12 +80,13 @@ def readings_of(dataset_id: int) -> Select[Any]:
 
 def _matching(db: Session, user: User, search: Filters) -> Select[Any]:
     query = select(id := Card.experiment_id)
-    words = {word: methods_named(word) for word in folded(search.q).split()}
-    rare = (few_holders(db, word, methods) for word, methods in words.items())
+    terms = ((quoted or word).strip() for quoted, word in TERM.findall(searchable(search.q)))
+    words = {term: methods_named(term) for term in terms if term}
+    rare = (_few_holders(db, word, methods) for word, methods in words.items())
     if (few := next((ids for ids in rare if ids is not None), None)) is not None:
         query = query.where(id.in_(few))
     for word, methods in words.items():
-        query = query.where(or_(holds(Card.words, word), *map(_uses, methods)))
+        query = query.where(or_(holds(Card.words, word), *map(_uses, methods), id.in_(_commented(word))))
     for name in ("project_id", "author_id", "task", "status", "verdict"):
         if value := getattr(search, name):
             query = query.where(getattr(Card, name) == value)
@@ -95,6 +100,17 @@ def _matching(db: Session, user: User, search: Filters) -> Select[Any]:
         on_table = Comparison.dataset_id.in_(readings_of(search.dataset_id))
         query = query.where(id.in_(select(Comparison.experiment_id).where(on_table)))
     return query.where(Card.project_id.in_(project_ids(user)), ~Card.trashed)
+
+
+def _few_holders(db: Session, word: str, methods: Sequence[str]) -> list[int] | None:
+    if (ids := few_holders(db, word, methods)) is None:
+        return None
+    commented = db.scalars(_commented(word).distinct().limit(MOST_WHEN_RARE + 1)).all()
+    return [*ids, *commented] if len(commented) <= MOST_WHEN_RARE else None
+
+
+def _commented(word: str) -> Select[Any]:
+    return select(Comment.experiment_id).where(holds(Comment.words, word))
 
 
 def _uses(method: str) -> ColumnElement[bool]:

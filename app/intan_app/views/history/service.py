@@ -5,24 +5,37 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import delete, exists, select
 from sqlalchemy.orm import Session
 
-from intan.messages import phrase
+from intan.messages import Refusal, phrase
 from intan_app.core.errors import Forbidden
 from intan_app.core.jobs import service as jobs
 from intan_app.team.accounts.models import User
+from intan_app.team.accounts.service import Ending
 from intan_app.team.accounts.tokens import hashed, new_token
-from intan_app.team.projects.service import role_of
+from intan_app.team.projects.service import project_ids, role_of
 from intan_app.views.history import cards
-from intan_app.views.history.models import Card, Contrast, Share, Star, Tag
+from intan_app.views.history.models import Card, Contrast, Share, Star, Tag, folded
+from intan_app.views.history.schemas import MOST_TAGS
 from intan_app.work.experiments.models import Experiment, Run
 
 CONTRAST = jobs.JobKind("history.contrast", "intan_app.views.history.jobs:contrast", quick=True)
 
+TOO_MANY_TAGS = phrase("too_many_tags", "With those added meanwhile, the tags would be more than {limit}.")
 SHARE_GONE = phrase("share_gone", "This link has been revoked, or its experiment has been deleted.")
 
 
-def set_tags(db: Session, experiment: Experiment, names: Iterable[str]) -> None:
-    wanted = {cards.folded(name): name for name in names if name}
-    for tag in db.scalars(select(Tag).filter_by(experiment_id=experiment.id)).all():
+def set_tags(
+    db: Session, experiment: Experiment, names: Iterable[str], was: Iterable[str] | None = None
+) -> None:
+    """Given the tags that the sender saw, keep what colleagues have added or removed since."""
+    wanted = {folded(name): name for name in names if name}
+    present = db.scalars(select(Tag).filter_by(experiment_id=experiment.id)).all()
+    if was is not None:
+        seen = {folded(name): name for name in was}
+        kept = {tag.key: tag.name for tag in present if tag.key in wanted or tag.key not in seen}
+        wanted = kept | {key: name for key, name in wanted.items() if seen.get(key) != name}
+    if len(wanted) > MOST_TAGS:
+        raise Refusal(TOO_MANY_TAGS(limit=MOST_TAGS), "tags")
+    for tag in present:
         if tag.key not in wanted:
             db.delete(tag)
     for key, name in wanted.items():
@@ -57,6 +70,14 @@ def shared_experiment(db: Session, token: str) -> Experiment:
     return found.experiment
 
 
+def drop_shares(db: Session, user: User, ending: Ending) -> None:
+    shares = delete(Share).filter_by(author_id=user.id)
+    if ending == "account":
+        db.execute(shares)
+    elif ending == "membership":
+        db.execute(shares.where(Share.experiment.has(Experiment.project_id.not_in(project_ids(user)))))
+
+
 def contrast_of(db: Session, runs: Sequence[Run]) -> Contrast | None:
     ids = sorted(run.id for run in runs)
     made = db.scalars(select(Contrast).filter_by(first_run_id=ids[0]).order_by(Contrast.id.desc()))
@@ -75,8 +96,9 @@ def start_contrast(db: Session, runs: Sequence[Run], project_id: int, user: User
 
 
 def tidy(db: Session) -> None:
-    """Write any missing card. A migration that changes what cards hold need only delete them."""
-    missing = select(Experiment.id).where(~exists().where(Card.experiment_id == Experiment.id))
+    """Write any card that is missing, or of an earlier layout."""
+    current = exists().where(Card.experiment_id == Experiment.id, Card.layout == cards.LAYOUT)
+    missing = select(Experiment.id).where(~current)
     for id in db.scalars(missing).all():
         if experiment := db.get(Experiment, id):
             jobs.lock_project(db, experiment.project_id)

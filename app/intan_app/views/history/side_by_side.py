@@ -46,7 +46,7 @@ class Side(BaseModel):
 
 class RunBeside(ResultView):
     side: int  # A position in the list of sides.
-    settings: list[Setting]  # Marked where another run of the same method differs.
+    settings: list[Setting]  # Marked where another run of the method differs, or a side lacks the method.
 
 
 class JointTest(BaseModel):
@@ -108,14 +108,16 @@ def view(db: Session, runs: Sequence[Run]) -> SideBySide:
         )
         for comparison, plan in zip(numbers, plans, strict=True)
     ]
-    by_method: dict[str, list[Run]] = {}
+    by_method: dict[Hashable, list[Run]] = {}
     for run in runs:
-        by_method.setdefault(run.candidate.algorithm, []).append(run)
+        by_method.setdefault(differences.family(run.candidate), []).append(run)
     beside = []
     for peers in sorted(by_method.values(), key=lambda peers: peers[0].is_baseline):
         settings = [differences.of_candidate(run.candidate) for run in peers]
+        on_every_side = {run.comparison for run in peers} == numbers.keys()
         for run, own in zip(peers, settings, strict=True):
             side, marked = list(numbers).index(run.comparison), differences.marked(own, settings)
+            marked[0].differs |= not on_every_side  # The method itself.
             beside.append(RunBeside(**dict(result_view(run)), side=side, settings=marked))
     tests = [_joint_test(db, group, numbers[group[0].comparison]) for group in testable(runs)]
     return SideBySide(sides=sides, runs=beside, tests=tests)

@@ -51,7 +51,8 @@ def restore(db: Session, user: User, kind: graph.Kind, id: int) -> None:
     lock_project(db, item.project_id)
     dependents = _rows(db, graph.with_dependents(db, _versions(db, item)))
     together = [(type(row), row.id) for row in dependents if row.trashed_at == item.trashed_at]
-    for row in _rows(db, graph.with_needed(db, together)):
+    needed = _rows(db, graph.with_needed(db, together))
+    for row in _rows(db, {version for each in needed for version in _versions(db, each)}):
         row.trashed_at = None
 
 

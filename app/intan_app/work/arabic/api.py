@@ -65,9 +65,7 @@ def get_reading(reading: ViewableReading, db: Db, wait: Wait = 0) -> ReadingView
 
 @router.patch("/arabic_readings/{id}")
 def change_reading(reading: EditableReading, body: ReadingChanges) -> ReadingView:
-    reading.name = body.name or reading.name
-    if body.true_text is not None:
-        reading.true_text = body.true_text
+    body.apply(reading)
     return reading_view(reading)
 
 

@@ -8,7 +8,7 @@ from intan.i18n import MessageView
 from intan.methods.arabic.results import Line, Reader, character_error
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import NO_NUL, Name, Prose
-from intan_app.core.web.schemas import Body, RowView
+from intan_app.core.web.schemas import Body, RowView, TextChanges
 from intan_app.work.arabic.models import ArabicReading, PageFacts
 
 SAMPLE_TEXT = """في صباح يوم بارد فتحت المعلمة باب المكتبة الصغيرة.
@@ -34,7 +34,7 @@ class NewSample(Body):
     text: Annotated[str, StringConstraints(max_length=1000, pattern=NO_NUL)] = SAMPLE_TEXT
 
 
-class ReadingChanges(Body):
+class ReadingChanges(TextChanges):
     name: Name | None = None
     true_text: Prose | None = None
 

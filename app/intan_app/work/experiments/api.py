@@ -40,8 +40,7 @@ def get_experiment(experiment: ViewableExperiment, db: Db, wait: Wait = 0) -> Ex
 
 @router.patch("/experiments/{id}")
 def change_experiment(experiment: EditableExperiment, body: ExperimentChange, db: Db) -> ExperimentView:
-    for name, value in body.model_dump(exclude_none=True).items():
-        setattr(experiment, name, value)
+    body.apply(experiment)
     return get_experiment(experiment, db)
 
 

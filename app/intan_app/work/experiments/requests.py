@@ -13,7 +13,7 @@ from intan.evaluation.sweeps import as_sweep
 from intan.messages import Refusal
 from intan.plain import plain
 from intan_app.core.web.dependencies import Id, Name, Prose
-from intan_app.core.web.schemas import Body
+from intan_app.core.web.schemas import Body, TextChanges
 
 
 class NewStep(Body):
@@ -75,7 +75,7 @@ class NewExperiment(Body):
         return dict(zip(self.dataset_ids, self.test_dataset_ids, strict=False))
 
 
-class ExperimentChange(Body):
+class ExperimentChange(TextChanges):
     name: Name | None = None
     note: Prose | None = None
 

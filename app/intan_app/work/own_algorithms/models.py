@@ -7,7 +7,7 @@ from intan.messages import Message
 from intan.own_algorithms.description import KEY_PREFIX, Description, SourceKind, title_of
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Worked
-from intan_app.core.store.base import Json
+from intan_app.core.store.base import Base, Json
 from intan_app.team.projects.models import InProject
 
 
@@ -46,3 +46,13 @@ class OwnAlgorithm(Worked, InProject):
         """The part of its description that the server, not the author, states."""
         stated = {name: getattr(self, name) for name in ("id", "name", "version", "kind")}
         return stated | {"sha256": self.source.sha256}
+
+
+class AlgorithmName(Base):
+    """Outlives the versions, so that a number that runs and papers cite is never given to other code."""
+
+    __tablename__ = "upload_names"
+
+    project_id: Mapped[int] = mapped_column(ForeignKey("projects.id", ondelete="CASCADE"), primary_key=True)
+    name: Mapped[str] = mapped_column(primary_key=True)
+    last_version: Mapped[int]

@@ -1,7 +1,7 @@
 from pathlib import PurePath
 from typing import IO
 
-from sqlalchemy import Select, func, select
+from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from intan.messages import Refusal, phrase
@@ -9,7 +9,7 @@ from intan.own_algorithms.description import KINDS
 from intan_app.core.blobs.service import store_upload
 from intan_app.core.jobs import service as jobs
 from intan_app.work.own_algorithms import access
-from intan_app.work.own_algorithms.models import OwnAlgorithm
+from intan_app.work.own_algorithms.models import AlgorithmName, OwnAlgorithm
 
 CHECK = jobs.JobKind("upload.check", None, quick=True)
 
@@ -53,10 +53,16 @@ def add_version(
 ) -> OwnAlgorithm:
     algorithm.source, algorithm.filename = store_upload(db, file, filename)
     algorithm.name = name or PurePath(algorithm.filename).stem
-    jobs.lock_project(db, algorithm.project_id)  # So that two versions cannot take one number.
-    latest = db.scalar(versions_of(algorithm).with_only_columns(func.max(OwnAlgorithm.version)))
-    algorithm.version = (latest or 0) + 1
+    algorithm.version = take_version(db, algorithm.project_id, algorithm.name)
     algorithm.job = jobs.enqueue(db, check, algorithm.project_id, algorithm.author_id)
     db.add(algorithm)
     db.flush()
     return algorithm
+
+
+def take_version(db: Session, project_id: int, name: str) -> int:
+    jobs.lock_project(db, project_id)  # So that two versions cannot take one number.
+    known = db.get(AlgorithmName, (project_id, name))
+    version = known.last_version + 1 if known else 1
+    db.merge(AlgorithmName(project_id=project_id, name=name, last_version=version))
+    return version

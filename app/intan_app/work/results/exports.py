@@ -1,5 +1,6 @@
 """Reports and exports: each route, then the function with which a job writes its file."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -41,14 +42,20 @@ def _context(db: Session, id: int, dataset_id: int | None = None) -> Context:
 @router.get("/experiments/{id}/report")
 def get_report(experiment: ViewableExperiment, inline: bool = False) -> Response:
     """One self-contained HTML file; with `inline`, shown in the browser instead of saved."""
-    reply = BuiltFile(experiment, None if inline else experiment.name, ".html", write_report, experiment.id)
+    return report_reply(experiment, inline=inline, with_note=True)
+
+
+def report_reply(experiment: Experiment, *, inline: bool, with_note: bool) -> Response:
+    name = None if inline else experiment.name
+    reply = BuiltFile(experiment, name, ".html", write_report, experiment.id, with_note)
     if inline:
         reply.headers["Content-Security-Policy"] = f"{content_policy()}; frame-ancestors 'none'"
     return reply
 
 
-def write_report(db: Session, path: Path, id: int) -> None:
-    path.write_text(report_html(_context(db, id).experiment), "utf-8")
+def write_report(db: Session, path: Path, id: int, with_note: bool) -> None:
+    experiment = _context(db, id).experiment
+    path.write_text(report_html(experiment if with_note else replace(experiment, note="")), "utf-8")
 
 
 @router.get("/experiments/{id}/latex")

@@ -1,5 +1,9 @@
 """Short names for the array types, and the rules by which rounding never decides a result."""
 
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -44,3 +48,9 @@ def _careful_spread(centred: Floats) -> Floats:
     unit = np.fmax.reduce(np.abs(centred), axis=0, initial=np.finfo(float).tiny)
     shrunk = centred / unit
     return unit * np.sqrt(np.nansum((shrunk - np.nansum(shrunk, axis=0) / known) ** 2, axis=0) / known)
+
+
+def save_array(path: Path, array: NDArray[Any]) -> None:
+    """Given a real file, numpy writes it from C and loses the cause of a failure, such as a full disk."""
+    with path.open("wb") as file:
+        np.save(SimpleNamespace(write=file.write), array)

@@ -20,7 +20,8 @@ from intan_app.core.errors import CROSS_SITE, SIGN_IN_FIRST
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
 from intan_app.core.web import problems
-from intan_app.core.web.dependencies import SAFE_METHODS
+from intan_app.core.web.dependencies import SAFE_METHODS, is_upload
+from intan_app.core.web.json_weight import WeighedJson
 from intan_app.core.web.problems import UPLOAD_TOO_LARGE
 from intan_app.team.accounts.identity import identify
 from intan_app.views.operations import metrics
@@ -88,7 +89,7 @@ class Guard:
         return None
 
     async def _within_size_limit(self, request: Request) -> ASGIApp:
-        if request.headers.get("content-type", "").startswith("multipart/"):
+        if is_upload(request):
             limit = settings().max_upload_bytes + FORM_OVERHEAD_BYTES
             too_large = UPLOAD_TOO_LARGE(limit=settings().max_upload_bytes)
         else:
@@ -102,7 +103,7 @@ class Guard:
                 limit = ANONYMOUS_BODY_BYTES
             if size > limit:
                 return problems.problem(request, 401, SIGN_IN_FIRST())
-        return RequestBodyLimitMiddleware(self.app, limit)
+        return RequestBodyLimitMiddleware(self.app if is_upload(request) else WeighedJson(self.app), limit)
 
 
 def _route(scope: Scope) -> str:

@@ -20,6 +20,7 @@ from intan_app.core.jobs.embedded import EmbeddedWorker
 from intan_app.core.logs import start_logging
 from intan_app.core.settings import settings
 from intan_app.core.store.schema import ready_store
+from intan_app.core.web import turns
 from intan_app.site import create_site
 from intan_app.team.accounts import service as accounts
 from intan_app.views.demo import service as demo
@@ -31,6 +32,12 @@ BROKER_WITHOUT_DATABASE = phrase(
     "broker_without_database",
     "INTAN_BROKER_URL is set, so INTAN_DATABASE_URL must name the shared database too.",
 )
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        turns.stopping.set()
+        await super().shutdown(sockets)
 
 
 def serve(host: str, port: int) -> None:
@@ -58,7 +65,7 @@ def serve(host: str, port: int) -> None:
         link = settings().address(path, default=_own_address(host, listener.getsockname()[1]))
         print(_("IntAn is running. Sign in at {link}", link=link), flush=True)
         gc.freeze()  # What is loaded by now stays, so the collector need not look at it again.
-        uvicorn.Server(config).run([listener])
+        _Server(config).run([listener])
 
 
 def _keep_tidy() -> NoReturn:

@@ -75,7 +75,7 @@ def _lies_on_its_side(grid: Grid) -> bool:
         return False  # Text runs down a column, as it does in an upright table.
     if any(
         names.target_rank(name) is not None or names.may_be_target(name)
-        for name in np.array(row_names)[wordy]
+        for name in np.array(row_names, dtype=object)[wordy]
     ):
         return True
     return any(names.target_rank(name) == 0 for name in row_names) or (

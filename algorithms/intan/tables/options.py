@@ -4,7 +4,9 @@ from difflib import get_close_matches
 from numbers import Real
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import ConfigDict, Field
+
+from intan.plain import Input
 
 ColumnType = Literal["numeric", "categorical", "text", "date"]
 ColumnRole = Literal["feature", "target", "id", "group", "time", "ignored"]
@@ -16,18 +18,18 @@ NO_HEADER = 0
 ROLE_KEYWORDS = {"id": "id", "time": "time", "ignore": "ignored"}
 
 
-class RowFilter(BaseModel):
+class RowFilter(Input):
     """Keeps, or drops, the rows in which a column has one of these values. "" is a missing value."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
     column: str
     values: list[str]
     action: Literal["keep", "drop"] = "keep"
 
 
-class ReadingOptions(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+class ReadingOptions(Input):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
     encoding: str | None = Field(None, description="Of a text or dBase file, such as utf-8 or cp1251.")
     separator: Annotated[str, Field(pattern=r'^[^"\r\n\x00]$')] | None = Field(

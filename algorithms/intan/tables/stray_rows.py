@@ -279,6 +279,8 @@ def _describes_columns(grid: Grid, row: int) -> bool:
     if any(any(split_quantity(text)) for text in texts):
         return False
     words, numeric = np.array(list(map(is_word, texts))), _holds_numbers(grid, slice(row + 1, row + SAMPLE))
-    units = [text for text in np.array(texts)[words & numeric] if not _NOT_MEASURED.fullmatch(text)]
+    units = [
+        text for text in np.array(texts, dtype=object)[words & numeric] if not _NOT_MEASURED.fullmatch(text)
+    ]
     enough = len(units) >= (2 if (words & ~numeric).any() else 1)
     return enough and not _is_like_others(grid, row, slice(row + 1, None))

@@ -23,7 +23,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Floats, Ints, save_array
 from intan.data import UNLABELLED, Data
 from intan.messages import Refusal, phrase
 from intan.tables.options import ColumnRole
@@ -77,11 +77,11 @@ class Table:
             if content:
                 (folder / name).write_text(json.dumps(content))
         (folder / "texts.json").write_text(json.dumps(self.texts))
-        np.save(folder / "values.npy", np.asfortranarray(self.values))
+        save_array(folder / "values.npy", np.asfortranarray(self.values))
         for kind, items in self._attachments.items():
             with (folder / f"{kind}.bin").open("wb") as joined:
                 joined.writelines(items)
-            np.save(folder / f"{kind}.ends.npy", np.cumsum([len(item) for item in items], dtype=np.int64))
+            save_array(folder / f"{kind}.ends.npy", np.cumsum([len(item) for item in items], dtype=np.int64))
 
     def __repr__(self) -> str:
         profile = self.profile

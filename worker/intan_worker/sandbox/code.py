@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from intan.arrays import save_array
 from intan.messages import Message, Refusal, phrase
 from intan.own_algorithms.description import with_printed
 from intan.own_algorithms.exchange import OUTPUT_FILE, SCORES_FILE, Answer, Question
@@ -111,7 +112,7 @@ class Code:
                 ]
             else:
                 for name, array in given.items():
-                    np.save(work / f"{name}.npy", array)
+                    save_array(work / f"{name}.npy", array)
                 asked = {
                     "task": question.upload.task,
                     "scores": question.upload.scores,

@@ -25,14 +25,16 @@ from intan_app.core.jobs import presence
 from intan_app.core.jobs import service as jobs
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.jobs.models import UNFINISHED, Job, Worked
+from intan_app.core.settings import settings
 from intan_app.core.store.base import Json, Record, now
 from intan_app.core.store.connection import store
+from intan_app.core.web import turns
 from intan_app.core.web.downloads import download
 
 BUILD = jobs.JobKind("download", f"{__name__}:build")  # Every worker keeps a slot for this kind.
-WORKER_AWAITED_SECONDS = 30
 ABANDONED_AFTER = timedelta(hours=6)
 
+STOPPING = phrase("download_stopping", "The server is stopping, so the file cannot be made. Try again later.")
 NO_WORKER = phrase("download_no_worker", "No worker is running, so the file cannot be made. Try again later.")
 
 
@@ -83,15 +85,15 @@ class BuiltFile(Response):
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, started = Request(scope, receive), time.monotonic()
         user = scope.get("state", {}).get("me")
-        await run_in_threadpool(self._queue, user and user.id)
+        await _in_turn(self._queue, user and user.id)
         try:
-            while not (reply := await run_in_threadpool(self._reply, waited := time.monotonic() - started)):
+            while not (reply := await _in_turn(self._reply, waited := time.monotonic() - started)):
                 if await request.is_disconnected():
                     await Response(status_code=499)(scope, receive, send)
                     return
                 await asyncio.sleep(min(0.02 + waited / 20, 0.5))
         finally:
-            await run_in_threadpool(self._forget)
+            await _in_turn(self._forget)
         reply.headers.update(self.headers)
         whole = [header for header in scope["headers"] if header[0] != b"range"]
         await reply({**scope, "headers": whole}, receive, send)
@@ -105,7 +107,9 @@ class BuiltFile(Response):
         with store().reading() as db:
             found = db.get_one(Download, self.asked.id)
             if found.status in UNFINISHED:
-                if waited > WORKER_AWAITED_SECONDS and not presence.anyone_alive(db):
+                if turns.stopping.is_set():
+                    raise Refused(503, STOPPING()).error()
+                if waited > settings().lease_seconds and not presence.anyone_alive(db):
                     raise Refused(503, NO_WORKER()).error()
                 return None
             if (blob := found.file) is None:
@@ -120,6 +124,11 @@ class BuiltFile(Response):
     def _forget(self) -> None:
         with store().writing() as db:
             _drop(db, Job.id == self.asked.job_id)
+
+
+async def _in_turn(step: Callable[..., Any], *arguments: Any) -> Any:
+    async with turns.DOWNLOADS:
+        return await run_in_threadpool(step, *arguments)
 
 
 def build(job: Assignment) -> None:

@@ -2,10 +2,12 @@
 
 import threading
 import time
+from asyncio import Semaphore
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack
 from typing import Annotated, Protocol
 
+from anyio import from_thread
 from fastapi import Depends, Path, Query, Request
 from fastapi.concurrency import contextmanager_in_threadpool
 from pydantic import Field, StringConstraints
@@ -13,19 +15,33 @@ from sqlalchemy.orm import Session
 
 from intan_app.core.jobs.models import UNFINISHED, Status
 from intan_app.core.store.connection import stop_writing, store
+from intan_app.core.web import turns
 
 SAFE_METHODS = ("GET", "HEAD")
+END_TURN = "end_turn"
 LARGEST_ID = 2**31 - 1
 LONGEST_PROSE = 10_000
 NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it.
 
 
+def is_upload(request: Request) -> bool:
+    return request.headers.get("content-type", "").startswith("multipart/")
+
+
+def _turns_for(request: Request) -> Semaphore:
+    if request.method in SAFE_METHODS:
+        return turns.READS
+    return turns.UPLOADS if is_upload(request) else turns.WRITES
+
+
 async def _transaction(request: Request) -> AsyncIterator[Session]:
-    async with AsyncExitStack() as stack:
+    async with AsyncExitStack() as turn, AsyncExitStack() as stack:
+        await turn.enter_async_context(_turns_for(request))
         if request.method in SAFE_METHODS:  # Opening and closing a reader never waits, so it needs no thread.
             db = stack.enter_context(store().reading())
         else:
             db = await stack.enter_async_context(contextmanager_in_threadpool(store().writing()))
+        db.info[END_TURN] = turn.aclose
         request.state.db = db  # For slots, which read what they show themselves.
         yield db
 
@@ -51,17 +67,18 @@ class HasStatus(Protocol):
 
 
 def wait_until_ended(db: Session, subject: HasStatus, seconds: float) -> None:
-    """Serve ``?wait=``, holding no connection meanwhile. When too many wait, the reply is not held."""
+    """Serve ``?wait=`` with no connection or turn in hand. When too many wait, the reply is not held."""
     db.flush()
     if not seconds or subject.status not in UNFINISHED or not _waiting_room.acquire(blocking=False):
         return
     try:
-        started = time.monotonic()
-        while subject.status in UNFINISHED and (waited := time.monotonic() - started) < min(
-            seconds, LONGEST_WAIT_SECONDS
-        ):
-            stop_writing(db)
-            time.sleep(min(0.03 + waited / 50, 0.5))
+        started, seconds = time.monotonic(), min(seconds, LONGEST_WAIT_SECONDS)
+        stop_writing(db)
+        from_thread.run(db.info[END_TURN])
+        while subject.status in UNFINISHED and (waited := time.monotonic() - started) < seconds:
+            db.commit()
+            if turns.stopping.wait(min(0.03 + waited / 50, 0.5)):
+                seconds = 0
             db.expire_all()
     finally:
         _waiting_room.release()

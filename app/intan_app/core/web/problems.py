@@ -22,6 +22,7 @@ from intan_app.core.errors import DISK_FULL, NOT_FOUND, status_of
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import is_disk_full
 from intan_app.core.validation import FIELD_INVALID, cause_of
+from intan_app.core.web.json_weight import TOO_DENSE, TooDense
 from intan_app.core.web.templating import render
 
 log = logging.getLogger(__name__)
@@ -101,6 +102,8 @@ def _diagnose(error: Exception) -> tuple[int, Message, str | None]:
         return status_of(error), error.message, error.field
     if any(is_disk_full(cause) for cause in (error, error.__cause__) if cause):
         return 507, DISK_FULL(), None
+    if isinstance(error, TooDense):
+        return error.status_code, TOO_DENSE(), None
     if isinstance(error, HTTPException):
         too_large = UPLOAD_TOO_LARGE(limit=settings().max_upload_bytes)
         known = {404: NOT_FOUND(), 405: WRONG_METHOD(), 413: too_large}

@@ -4,11 +4,12 @@ from collections.abc import Callable
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 from fastapi import Depends, Query
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
 from intan.messages import phrase
+from intan.plain import Input
 from intan_app.core.errors import Conflict
 from intan_app.core.store.base import Record
 from intan_app.core.web.dependencies import LARGEST_ID, Prose
@@ -20,10 +21,8 @@ CHANGED_MEANWHILE = phrase(
 )
 
 
-class Body(BaseModel):
-    """A request's body. A misspelt field is refused, never ignored."""
-
-    model_config = ConfigDict(extra="forbid")
+class Body(Input):
+    """A request's body."""
 
 
 class TextChanges(Body):

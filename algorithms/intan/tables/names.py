@@ -107,7 +107,7 @@ def statistic(label: str) -> str | None:
     """The statistic that a row's label names."""
     if len(label) > 60:
         return None
-    name = _SCOPE.sub("", plain(label))
+    name = _SCOPE.sub("", re.sub("^[mм] ?±", "mean ±", plain(label)))
     found = _STATISTIC.fullmatch(name)
     if not found and (leading := _STATISTIC.fullmatch(name.partition(" ")[0])):
         found = leading if leading.lastgroup in ("total", "mean", "deviation") else None

@@ -28,7 +28,7 @@ _UNITS = {
     for unit in units.split()
 }
 _OTHER_UNIT = re.compile(
-    r"[%‰$€£₽¥°℃].?|\w+/\w+|[kmg]?hz|[km]?pa|[mµμun]?mol|mmhg|bpm|k?cal|iu|ppm|db|kw|mv|ft|oz"
+    r"[%‰$€£₽¥°℃].?|\w+/\w+|[kmg]?hz|[km]?pa|[mµμun]?mol|mm ?hg|мм рт.+|bpm|k?cal|iu|ppm|db|kw|mv|ft|oz"
     r"|[км]?гц|[км]?па|м?моль|к?кал|ед|ме|шт|руб|к?вт|[cmkсмк]?[mм][23²³]"
 )
 _BELOW = r"[<≤⩽]=?|less than|below|under|менее|меньше|ниже"
@@ -43,7 +43,8 @@ _UNDETECTED = re.compile(
     r"bdl|blo?[dq]|not detected|undetect(ed|able)|не обн(аруж\w*)?\.?|нпо", re.IGNORECASE
 )
 _QUANTITY = re.compile(
-    r"([+-]?)([$€£₽¥]?) ?([-+0-9.,' ]*[0-9]) ?([%‰$€£₽℃]|°[CFС]?|[^\W\d][^\s\d]{0,11}[23]?)?"
+    r"([+-]?)([$€£₽¥]?) ?([-+0-9.,' ]*[0-9]) ?"
+    r"([%‰$€£₽℃]|°[CFС]?|mm Hg|мм рт\.? ?ст\.?|[^\W\d][^\s\d]{0,11}[23]?)?"
 )
 _CLOCK = re.compile(r"(?:(-?\d+) days?,? \+?)?(-?)(\d+):([0-5]\d)(?::([0-5]\d))?([.,]\d+)?")
 _PART = re.compile(r"(\d+(?:[.,]\d+)?) ?([^\W\d]+)\.?,? ?")
@@ -61,7 +62,7 @@ def split_quantity(text: str) -> tuple[int, str, str]:
         if _LIMIT.fullmatch(text) or read_number(text) is not None:
             return side, text, ""
     if (found := _QUANTITY.fullmatch(text)) and read_number(found[3]) is not None:
-        return side, found[1] + found[3], found[2] + (found[4] or "").rstrip(".")
+        return side, found[1] + found[3], found[2] + (found[4] or "").rstrip(".").replace(". ", ".")
     return 0, "", ""
 
 

@@ -40,6 +40,7 @@ STEPS = Steps(
         stray_rows.drop_footnotes,
         layout.put_objects_in_rows,
         stray_rows.drop_summaries,
+        stray_rows.drop_unnamed_summaries,
         stray_rows.drop_lines_under_header,
         layout.name_columns,
     ),

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 
 import numpy as np
 
@@ -18,7 +19,8 @@ from intan.tables.sheet import LINES_BELOW, LINES_INSIDE
 SAMPLE = 50  # Rows or columns looked at.
 MOST_LINES_BELOW = 20
 MOST_LINES_UNDER_HEADER = 3
-MOST_WORDS_SEARCHED = 100_000
+MOST_WORDS_SEARCHED = 20_000
+MOST_UNNAMED = 5
 MOST_SUMMARIES = 2_000
 _NOTE = re.compile(
     r"[*†‡¹²³]|(foot)?notes?\b|sources?:|legend|abbreviations|примечани|прим\.|источник\w*:|обозначения|.*:$",
@@ -160,11 +162,33 @@ def drop_summaries(grid: Grid) -> None:
                 found.update(run.tolist())
     for row in (sure - found) & {len(grid.cells) - 1}:
         grid.warnings.append(MAYBE_SUMMARY(word=labels[row][1], line=grid.lines[row]))
-    if dropped := sorted(found):
-        words = list(dict.fromkeys(labels[row][1] for row in dropped))[:MOST_NAMES_KEPT]
-        lines = grid.lines[dropped[:MOST_NAMES_KEPT]]
-        grid.notices.append(SUMMARY_ROWS(count=len(dropped), words=words, lines=lines))
-        _drop(grid, np.isin(np.arange(len(grid.cells)), dropped))
+    _drop_as_summaries(grid, {row: labels[row][1] for row in sorted(found)})
+
+
+def drop_unnamed_summaries(grid: Grid) -> None:
+    """Last rows with no class whose numbers all sum up the table, whatever language their labels are in."""
+    rows = np.arange(len(grid.cells))
+    if not grid.free_layout or grid.options.keep_all_rows or len(rows) < 2 * MOST_UNNAMED:
+        return
+    above, last = rows < len(rows) - MOST_UNNAMED, rows[::-1][:MOST_UNNAMED].tolist()
+    tail = list(takewhile(lambda row: _lacks_class(grid, row, above), last))
+    if not tail:
+        return
+    X, ordinary = _numbers(grid), rows < tail[-1]
+    found = [
+        row
+        for row in tail[::-1]
+        if np.isfinite(X[row]).sum() >= 3
+        and any(_agreeing(grid, X, row, ordinary, word) == 1 for word in ("sum", "mean", "sd"))
+    ]
+    _drop_as_summaries(grid, {row: _texts(grid, row)[0] for row in found})
+
+
+def _drop_as_summaries(grid: Grid, labels: dict[int, str]) -> None:
+    if rows := list(labels):
+        words, lines = list(dict.fromkeys(labels.values())), grid.lines[rows[:MOST_NAMES_KEPT]]
+        grid.notices.append(SUMMARY_ROWS(count=len(rows), words=words[:MOST_NAMES_KEPT], lines=lines))
+        _drop(grid, np.isin(np.arange(len(grid.cells)), rows))
 
 
 def _summary_labels(grid: Grid) -> Iterator[tuple[int, tuple[int, str]]]:

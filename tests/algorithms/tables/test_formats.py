@@ -65,6 +65,23 @@ def test_an_r_data_frame_keeps_its_factors_and_row_names(packing, tmp_path):
     }
 
 
+def test_a_tibble_keeps_its_dates(tmp_path):
+    def vector(value, **attributes):
+        made = rdata.conversion.ConverterFromPythonToR().convert_to_r_object(value)
+        made.attributes = rdata.conversion.ConverterFromPythonToR().convert_to_r_attributes(attributes)
+        made.info.object = made.info.attributes = True
+        return made
+
+    day, names = vector(np.array([19_737.0, np.nan]), **{"class": "Date"}), np.array(["day", "x"])
+    kinds = {"class": np.array(["tbl_df", "tbl", "data.frame"]), "row.names": np.array([1, 2], "int32")}
+    document = rdata.conversion.convert_python_to_r_data(0)
+    document.object = vector([0, np.array([1.5, 2])], names=names, **kinds)
+    document.object.value[0] = day
+    rdata.unparser.unparse_file(tmp_path / "t", document)
+
+    assert cells(read(tmp_path / "t")) == {"day": ["2024-01-15", ""], "x": ["1.5", "2"]}
+
+
 def test_an_r_file_without_a_table_says_so(tmp_path):
     rdata.write_rds(tmp_path / "t", [1, 2])
 

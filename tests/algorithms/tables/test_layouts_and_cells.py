@@ -159,6 +159,7 @@ X = np.random.default_rng(0).normal(size=12).round(3)
         (["4", "8.5", "<LOD", "не обнаружено"], ["4", "8.5", "2", "2"]),
         (["0.3 mg", "<0.2 mg", ">0.9 mg", "0.5mg"], ["0.3", "0.1", "1", "0.5"]),
         (["2kg", "3 kg", "800g", "1.5 кг"], ["2", "3", "0.8", "1.5"]),
+        (["120 мм рт. ст.", "90 мм рт.ст.", "80", "70"], ["120", "90", "80", "70"]),
         (["6%", "7", "8%", "9"], ["6", "7", "8", "9"]),
         (["47:22", "59:01.5", "3:00", "0:05"], ["2842", "3541.5", "180", "5"]),
         (["1h 20min", "45 min", "2 ч 5 мин", "1:00:00"], ["4800", "2700", "7500", "3600"]),
@@ -257,3 +258,15 @@ def test_an_unknown_class_is_no_missing_tick():
 
     assert read(csv_of(x=X, label=[1, ""] * 6)).profile.classes == {"1": 6}
     assert read(csv_of(id="abcd", x=X[:4]), labels=labels).profile.classes == {"yes": 3}
+
+
+def test_a_summary_in_any_language_is_known_by_its_numbers():
+    numbers = np.random.default_rng(1).normal(10, 2, (12, 3)).round(2)
+    text = csv_of(
+        id=[f"P{at}" for at in range(12)], **dict(zip("uvw", numbers.T, strict=True)), label="ab" * 6
+    )
+    mean, deviation = (",".join(map(str, x.round(2))) for x in (numbers.mean(0), numbers.std(0, ddof=1)))
+
+    assert read(f"{text}Moyenne,{mean},\nÉcart-type,{deviation},\n").profile.rows == 12
+    assert read(f"{text}M±m,10±1,9±2,11±1,\n").profile.rows == 12
+    assert read(f"{text}Moyenne,10.5,7.25,12,\n").profile.rows == 13

@@ -17,7 +17,15 @@ def by_key(entry):
 
 
 @pytest.mark.filterwarnings("ignore::intan.notices.Notice")
-@pytest.mark.parametrize("entry", ONE_OF_EACH_CLASS.values(), ids=by_key)
+@pytest.mark.parametrize(
+    "entry",
+    # Auto's checking and answering are those of the quick ``boosting``.
+    [
+        pytest.param(each, marks=[pytest.mark.slow] * (each.key == "auto"))
+        for each in ONE_OF_EACH_CLASS.values()
+    ],
+    ids=by_key,
+)
 def test_our_estimators_keep_the_scikit_learn_contract(entry):
     checks = check_estimator(entry.create(), on_skip=None, on_fail=None)
 

@@ -9,6 +9,7 @@ from typing import Any
 from intan.catalogue.entry import Entry, Role
 from intan.catalogue.families import (
     baselines,
+    blend,
     budget,
     clustering,
     clustering_classics,
@@ -28,7 +29,7 @@ from intan.messages import Refusal, phrase
 __all__ = ["Entry", "MetaFeatures", "create", "entries", "get"]
 
 FAMILIES = (
-    baselines, budget, clustering, clustering_classics, decision_trees, fris, half_planes,
+    blend, baselines, budget, clustering, clustering_classics, decision_trees, fris, half_planes,
     imputation, partial_labels, selection, speech, spsa, taxonomy,
 )  # fmt: skip
 PLUGIN_GROUP = "intan.algorithms"

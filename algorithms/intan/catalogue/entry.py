@@ -38,6 +38,7 @@ Capability = Literal[
     "likelihood",  # Those chances come true wherever the rows far outnumber the features.
     "calibrated",  # It calibrates those chances itself, on rows that it holds out.
     "groups",  # fit takes ``groups`` for its inner splits.
+    "splits",  # fit takes the inner ``splits`` themselves, which heed order too.
     "unlabelled",  # fit learns from rows whose class is -1.
     "gaps",  # Takes NaN itself, so nothing is imputed for it.
     "new_objects",  # A clusterer with ``predict``.

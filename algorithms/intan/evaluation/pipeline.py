@@ -4,6 +4,7 @@ A step with nothing to do is left out. ``pipeline[-1]`` is the method.
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from inspect import signature
 from typing import Any
 
@@ -13,6 +14,7 @@ from sklearn.pipeline import Pipeline
 from intan.arrays import Ints
 from intan.catalogue.parameters import Features
 from intan.data import UNLABELLED, Data
+from intan.evaluation.partitions import inner_splits, units_by_class
 from intan.evaluation.plan import Candidate, Step
 from intan.messages import Refusal, counted
 from intan.methods.imputation.cube import Placed
@@ -27,6 +29,7 @@ from intan.methods.preparation.steps import (
     Without,
 )
 from intan.methods.preparation.terms import MISSING, encoded_columns, indicators
+from intan.methods.training import InnerSplits, inner_folds, within
 
 FEWEST_NUMBERS = 2
 DEFAULT_FILLER = Step("median")
@@ -104,8 +107,19 @@ def fit_method(candidate: Candidate, data: Data, rows: Ints, seed: int, steps: S
     """The method alone, fitted on what ``fit_preparation`` gave. A clusterer's ``data`` has no classes."""
     method = _estimator(candidate, data, seed, _input_features(data, steps))
     y = None if data.y is None else data.y[rows]
-    method.fit(X, y, **_groups(candidate, data, rows))
+    splits = {"splits": _splits(data, rows, seed)} if "splits" in candidate.entry.capabilities else {}
+    method.fit(X, y, **_groups(candidate, data, rows), **splits)
     return method
+
+
+def _splits(data: Data, rows: Ints, seed: int) -> InnerSplits:
+    """A class of one object only trains, so that it does not keep the others from being held out."""
+    units = units_by_class(data.labels[rows], None if data.groups is None else data.groups[rows])
+    if data.classes and (lone := np.flatnonzero(units == 1)).size:
+        if np.count_nonzero(units > 1) < 2:
+            return []
+        data = replace(data, y=np.where(np.isin(data.labels, lone), UNLABELLED, data.labels))
+    return within(inner_splits(data, rows, inner_folds(len(rows)), seed), rows)
 
 
 def _groups(step: Candidate | Step, data: Data, rows: Ints) -> dict[str, Ints]:

@@ -97,7 +97,23 @@ class ObjectValues:
     kind: Literal["objects"] = "objects"
 
 
-Explanation = Prototypes | ChosenFeatures | LinearRule | Tree | Curve | ObjectValues
+@dataclass(frozen=True)
+class MemberShare:
+    title: Message
+    share: float
+    loss: float  # Its own, on held-out rows.
+    rows: int  # That it may learn from.
+
+
+@dataclass(frozen=True)
+class Members:
+    """What a blend tried, the largest share first."""
+
+    members: list[MemberShare]
+    kind: Literal["members"] = "members"
+
+
+Explanation = Prototypes | ChosenFeatures | LinearRule | Tree | Curve | ObjectValues | Members
 
 
 def selection(explained: Iterable[Explanation]) -> ChosenFeatures | None:

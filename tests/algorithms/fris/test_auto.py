@@ -108,7 +108,7 @@ def test_ridge_voters_agree_with_scikit_learn(features, landmarks):
     counts, targets = compute_sample_weight("balanced", y), np.eye(3)[y] - 1 / 3
     rows, asked = (each * weights / np.linalg.norm(weights) for each in (Z, new))
 
-    problem = RidgeProblem(Z, y, weights, landmarks)
+    problem = RidgeProblem(Z, y, weights)
 
     flat = [Ridge(penalty).fit(rows, targets, counts).predict(asked) for penalty in FLAT_PENALTIES]
     curved = [
@@ -119,7 +119,7 @@ def test_ridge_voters_agree_with_scikit_learn(features, landmarks):
         for penalty in CURVED_PENALTIES
     ]
     assert problem.flat().scores(new) == pytest.approx(np.array(flat), abs=1e-6)
-    assert problem.curved().scores(new) == pytest.approx(np.array(curved), abs=1e-3)
+    assert problem.curved(landmarks).scores(new) == pytest.approx(np.array(curved), abs=1e-3)
 
 
 def test_a_saved_model_gives_the_same_chances():

@@ -14,6 +14,15 @@ PENALTY = Number(
     low=1e-6,
     high=1e6,
 )
+NET_PENALTY = Number(
+    name="penalty",
+    title=N_("Penalty"),
+    help=N_("Larger keeps fewer features. Empty chooses it on held-out rows."),
+    default=None,
+    optional=True,
+    low=1e-6,
+    high=100,
+)
 PENALTIES = (0.001, 0.01, 0.1, 1.0, 10.0, 100.0)
 
 ENTRIES = (
@@ -221,6 +230,73 @@ ENTRIES = (
         search_space={"C": PENALTIES},
         capabilities=frozenset({"probabilities", "likelihood"}),
         advice=lambda meta: N_("The simple yardstick that a cleverer method should beat."),
+    ),
+    Entry(
+        key="lasso",
+        task="classification",
+        name=N_("Lasso"),
+        estimator="intan.methods.baselines.penalised:ElasticNetClassifier",
+        idea=N_("Logistic regression that drops useless features. It chooses its penalty on held-out rows."),
+        wins=N_("A few useful features among many, when you want a short formula."),
+        loses=N_("Curved borders. Of features that repeat one another it keeps one, by chance."),
+        origin="published",
+        citation="Tibshirani (1996); fitted after Friedman, Hastie and Tibshirani (2010)",
+        parameters=(NET_PENALTY,),
+        fixed={"l1_ratio": 1.0},
+        simple=True,
+        capabilities=frozenset({"probabilities", "splits"}),
+        advice=lambda meta: N_("The usual choice of a few features among many.") if meta.wide else None,
+    ),
+    Entry(
+        key="elastic_net",
+        task="classification",
+        name=N_("Elastic net"),
+        estimator="intan.methods.baselines.penalised:ElasticNetClassifier",
+        idea=N_("A lasso that keeps related features together. It chooses its penalty on held-out rows."),
+        wins=N_("Many features that come in correlated sets, as genes do."),
+        loses=N_("Curved borders, or features that matter only together."),
+        origin="published",
+        citation="Zou and Hastie (2005); fitted after Friedman, Hastie and Tibshirani (2010)",
+        parameters=(
+            Number(
+                name="l1_ratio",
+                title=N_("Share of the lasso"),
+                help=N_("Nearer to 1 keeps fewer features."),
+                default=0.5,
+                low=0.01,
+                high=1,
+            ),
+            NET_PENALTY,
+        ),
+        search_space={"l1_ratio": (0.1, 0.5, 0.9)},
+        simple=True,
+        capabilities=frozenset({"probabilities", "splits"}),
+    ),
+    Entry(
+        key="pls_da",
+        task="classification",
+        name=N_("PLS-DA"),
+        estimator="intan.methods.baselines.penalised:PLSDA",
+        idea=N_(
+            "Condenses the features into a few components that follow the classes, and answers by those."
+        ),
+        wins=N_("Spectra and metabolites: many correlated features and few rows."),
+        loses=N_("Curved borders, or a few useful features among thousands."),
+        origin="published",
+        citation="Wold, Sjöström and Eriksson (2001); Barker and Rayens (2003)",
+        parameters=(
+            Integer(
+                name="n_components",
+                title=N_("Components"),
+                help=N_("Empty chooses up to 15, on held-out rows."),
+                default=None,
+                optional=True,
+                low=1,
+                high=100,
+            ),
+        ),
+        simple=True,
+        capabilities=frozenset({"splits"}),
     ),
     Entry(
         key="linear_svm",

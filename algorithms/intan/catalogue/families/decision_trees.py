@@ -16,6 +16,14 @@ LEAF_SIZE = Integer(
     low=1,
     high=10_000,
 )
+TREES = Integer(
+    name="n_estimators",
+    title=N_("Trees"),
+    help=N_("More trees are steadier and slower."),
+    default=100,
+    low=1,
+    high=5000,
+)
 
 ENTRIES = (
     Entry(
@@ -57,14 +65,7 @@ ENTRIES = (
         origin="published",
         citation="Breiman (2001)",
         parameters=(
-            Integer(
-                name="n_estimators",
-                title=N_("Trees"),
-                help=N_("More trees are steadier and slower."),
-                default=100,
-                low=1,
-                high=5000,
-            ),
+            TREES,
             LEAF_SIZE,
             CLASS_WEIGHT,
         ),
@@ -72,6 +73,22 @@ ENTRIES = (
         scaling="none",
         capabilities=frozenset({"probabilities"}),
         advice=lambda meta: N_("Finds thresholds and interactions without tuning."),
+        cost=FOREST,
+    ),
+    Entry(
+        key="extra_trees",
+        task="classification",
+        name=N_("Extra trees"),
+        estimator="sklearn.ensemble:ExtraTreesClassifier",
+        idea=N_("A forest whose trees cut at random places, which makes its borders smoother."),
+        wins=N_("Numeric features with curved borders and interactions, with no tuning."),
+        loses=N_("Classes that overlap much, or a few useful features among thousands."),
+        origin="published",
+        citation="Geurts, Ernst and Wehenkel (2006)",
+        parameters=(TREES, LEAF_SIZE, CLASS_WEIGHT),
+        search_space={"min_samples_leaf": (1, 3, 10)},
+        scaling="none",
+        capabilities=frozenset({"probabilities"}),
         cost=FOREST,
     ),
     Entry(

@@ -8,7 +8,15 @@ from intan.evaluation import titles
 from intan.evaluation.plan import Step
 from intan.i18n import _, say
 from intan.messages import N_
-from intan.methods.explanations import ChosenFeatures, Curve, LinearRule, ObjectValues, Prototypes, Tree
+from intan.methods.explanations import (
+    ChosenFeatures,
+    Curve,
+    LinearRule,
+    Members,
+    ObjectValues,
+    Prototypes,
+    Tree,
+)
 from intan.notation import number
 from intan.results import drawing
 from intan.results.context import run_colour
@@ -63,6 +71,23 @@ def _suspects(context: RunContext, found: ObjectValues) -> Panel:
     )
 
 
+def _members(context: RunContext, blend: Members) -> Grid:
+    return Grid(
+        title=_("What was blended"),
+        caption=_(
+            "Each member was tried on held-out rows, where a lower loss is better. "
+            "A weak member still earns a share if it errs on other rows than the rest."
+        ),
+        headings=[
+            Heading(text=_("Member")),
+            Heading(text=_("Share, %"), numeric=True, places=0),
+            Heading(text=_("Loss on its own"), numeric=True, places=3),
+            Heading(text=_("Rows"), numeric=True),
+        ],
+        rows=[[say(each.title), round(100 * each.share), each.loss, each.rows] for each in blend.members],
+    )
+
+
 def _scores(context: RunContext) -> Grid:
     scores = context.run.summary.scores if context.run.summary else {}
     rows: list[Row] = []
@@ -114,6 +139,7 @@ def _each(kind: type, show: Callable[[RunContext, Any], Panel]) -> Callable[[Run
 
 
 EXPLANATIONS: tuple[Tab[RunContext], ...] = (
+    Tab("blend", N_("Blend"), _each(Members, _members), _has(Members)),
     Tab("rule", N_("Rule"), rule.build, _has(LinearRule)),
     Tab("tree", N_("Tree"), tree.build, _has(Tree)),
     Tab("stolps", N_("Stolps"), prototypes.build, _has(Prototypes)),

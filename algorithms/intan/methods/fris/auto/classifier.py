@@ -13,14 +13,13 @@ from sklearn.utils.class_weight import compute_sample_weight
 
 from intan.arrays import Floats, Ints, Mask, Seed, mean_and_spread
 from intan.methods.explanations import ChosenFeatures, Explanation, weightiest
-from intan.methods.fris.auto.members import Voter, trained_members
+from intan.methods.fris.auto.members import Voter, short_tailed, trained_members
 from intan.methods.fris.base import RivalClassifier
 from intan.methods.selection.search import SEARCH_ON_SAMPLE
 from intan.methods.similarity import class_similarities
 from intan.methods.training import labelled_rows
 from intan.notices import notify
 
-TAIL = 2.0  # In standard deviations.
 PRIOR_ROWS = 100
 BATCH_ROWS = 2000
 SEARCHES = {"committee", "subspace"}  # The members that choose features.
@@ -117,13 +116,7 @@ class FRiSAuto(RivalClassifier):
         return np.concatenate(rows), {name: np.concatenate(parts, axis=1) for name, parts in scores.items()}
 
     def _standardised(self, points: Floats) -> Floats:
-        """Standard scores whose tails grow only logarithmically, so that no outlier decides alone."""
-        Z = points - self.mean_
-        Z /= self.spread_
-        far = (Z > TAIL) | (Z < -TAIL)
-        tails = Z[far]
-        Z[far] = np.sign(tails) * (TAIL + np.log1p(np.abs(tails) - TAIL) / 2)
-        return Z
+        return short_tailed((points - self.mean_) / self.spread_)
 
     def _chances(self, points: Floats) -> Floats:
         odds = np.tile(self.prior_, (len(points), 1))
@@ -137,7 +130,10 @@ class FRiSAuto(RivalClassifier):
 
 
 def _scores(voters: list[Voter], Z: Floats) -> Floats:
-    return np.concatenate([voter.scores(Z) for voter in voters])
+    parts = [
+        np.concatenate([each.scores(Z[at]) for each in voters]) for at in gen_batches(len(Z), BATCH_ROWS)
+    ]
+    return np.concatenate(parts, axis=1)
 
 
 @dataclass(frozen=True)

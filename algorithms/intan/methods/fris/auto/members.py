@@ -1,11 +1,13 @@
 """The members of FRiS-Auto. Each is one view of the table, and offers voters to the blend."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numba import njit
 from scipy.linalg import cho_factor, cho_solve
+from sklearn.utils import gen_batches
 
 from intan.arrays import Floats, Ints, Seed
 from intan.methods.fris.committee import committee_subsets, mean_similarities
@@ -18,6 +20,8 @@ FLAT_PENALTIES = (1.0, 0.1, 0.003, 10.0)  # The smallest lets it cancel noise th
 CURVED_PENALTIES = (0.3, 0.03)
 SHARPNESSES = (0.5, 2.0)
 
+TAIL = 2.0  # In standard deviations.
+BLOCK_ROWS = 1000
 NEIGHBOURS = 7
 LANDMARKS = 600
 NEIGHBOUR_ROWS = 5000
@@ -74,47 +78,56 @@ class CurvedInSubspace:
 class RidgeProblem:
     """A table with weighted features, in which every class counts the same."""
 
-    def __init__(self, Z: Floats, codes: Ints, weights: Floats, landmarks: Ints) -> None:
+    def __init__(self, Z: Floats, codes: Ints, weights: Floats) -> None:
         sizes = np.bincount(codes)
         self._counts = (len(codes) / len(sizes) / sizes)[codes]
         self._targets = np.eye(len(sizes))[codes] - 1 / len(sizes)
         self._centre = self._counts @ Z / len(codes)
         self._weights = weights / (np.linalg.norm(weights) or 1.0)
         self._rows, self._lengths = _placed(np.ascontiguousarray(Z), self._centre, self._weights)
-        self._chosen = landmarks
-        self._exact = len(landmarks) == len(codes)
-        self._landmarks = self._rows if self._exact else self._rows[landmarks]
-        self._products = self._rows @ self._landmarks.T
 
     def flat(self) -> Flat:
         rows = self._rows
         if rows.shape[1] < len(rows):
-            solved = np.hstack(list(self._by_basis(rows, np.eye(rows.shape[1]), FLAT_PENALTIES))).T
+            found = self._by_basis(lambda block: rows[block], np.eye(rows.shape[1]), FLAT_PENALTIES)
+            solved = np.hstack(list(found)).T
         else:
-            kernel = self._products if self._exact else rows @ rows.T
-            solved = np.hstack(list(self._by_rows(kernel, FLAT_PENALTIES))).T @ rows
+            solved = np.hstack(list(self._by_rows(rows @ rows.T, FLAT_PENALTIES))).T @ rows
         coefficients = (solved * self._weights).reshape(len(FLAT_PENALTIES), -1, rows.shape[1])
         return Flat(coefficients, -(coefficients @ self._centre))
 
-    def curved(self) -> Curved:
-        lengths = self._lengths[self._chosen]
-        squares = self._lengths[:, None] + lengths - 2 * self._products
+    def curved(self, chosen: Ints) -> Curved:
+        """With these rows as the landmarks."""
+        exact = len(chosen) == len(self._rows)
+        landmarks, lengths = self._rows if exact else self._rows[chosen], self._lengths[chosen]
+        among = lengths[:, None] + lengths - 2 * (landmarks @ landmarks.T)
+
+        def basis(sharpness: float, block: slice) -> Floats:
+            squares = self._lengths[block, None] + lengths - 2 * (self._rows[block] @ landmarks.T)
+            return _bumps(squares, sharpness)
+
         solved = [
-            self._by_rows(bumps, CURVED_PENALTIES)
-            if self._exact
-            else self._by_basis(bumps, bumps[self._chosen], CURVED_PENALTIES)
-            for bumps in (_bumps(squares, sharpness) for sharpness in SHARPNESSES)
+            self._by_rows(_bumps(among, sharpness), CURVED_PENALTIES)
+            if exact
+            else self._by_basis(partial(basis, sharpness), _bumps(among, sharpness), CURVED_PENALTIES)
+            for sharpness in SHARPNESSES
         ]
-        return Curved(self._centre, self._weights, self._landmarks, lengths, np.array(solved))
+        return Curved(self._centre, self._weights, landmarks, lengths, np.array(solved))
 
     def _by_rows(self, kernel: Floats, penalties: Sequence[float]) -> Floats:
         """One coefficient for each row."""
         return np.array([_solve(kernel + np.diag(each / self._counts), self._targets) for each in penalties])
 
-    def _by_basis(self, basis: Floats, roughness: Floats, penalties: Sequence[float]) -> Floats:
+    def _by_basis(
+        self, basis: Callable[[slice], Floats], roughness: Floats, penalties: Sequence[float]
+    ) -> Floats:
         """One coefficient for each column of ``basis``, which is quicker when rows are many."""
-        weighted = basis * np.sqrt(self._counts)[:, None]
-        normal, wanted = weighted.T @ weighted, basis.T @ (self._counts[:, None] * self._targets)
+        normal, wanted = np.zeros_like(roughness), np.zeros((len(roughness), self._targets.shape[1]))
+        for block in gen_batches(len(self._rows), BLOCK_ROWS):
+            roots = np.sqrt(self._counts[block, None])
+            weighted = basis(block) * roots
+            normal += weighted.T @ weighted
+            wanted += weighted.T @ (roots * self._targets[block])
         normal[np.diag_indices_from(normal)] *= 1 + 1e-10  # Twin landmarks would make it singular.
         return np.array([_solve(normal + each * roughness, wanted) for each in penalties])
 
@@ -160,33 +173,65 @@ class Neighbours:
 Voter = Neighbours | Flat | Curved | CurvedInSubspace
 
 
+def short_tailed(Z: Floats) -> Floats:
+    """Standard scores, whose tails are made logarithmic in place, so that no outlier decides alone."""
+    far = (Z > TAIL) | (Z < -TAIL)
+    tails = Z[far]
+    Z[far] = np.sign(tails) * (TAIL + np.log1p(np.abs(tails) - TAIL) / 2)
+    return Z
+
+
 def trained_members(Z: Floats, codes: Ints, search_rows: int, seed: Seed) -> dict[str, list[Voter]]:
     """Every member, trained on these standardised rows."""
-    searched, landmarks, known = (
-        training_sample(codes, limit, seed) for limit in (search_rows, LANDMARKS, NEIGHBOUR_ROWS)
-    )
-    few = (Z, codes) if len(searched) == len(codes) else (Z[searched], codes[searched])
-    shift = _explained_share(Z, codes)
-    committee = committee_subsets(*few, best_first(Z, shift), members=5, size=5, k=NEIGHBOURS)
-    subspace = _subspace(*few, best_first(Z, shift + _clumping(Z, codes)))
-
-    def neighbours(subsets: list[Subset]) -> Neighbours:
-        columns = [np.array(subset.features) for subset in subsets]
-        return Neighbours(columns, [Z[:, each][known] for each in columns], codes[known], Z.shape[1])
-
-    features = np.array(subspace.features)
-    narrow = RidgeProblem(Z[:, features], codes, np.ones(len(features)), landmarks)
-    even, weighted = (
-        RidgeProblem(Z, codes, weights, landmarks)
-        for weights in (np.where(Z.any(axis=0), 1.0, 0.0), shift**0.75)
-    )
     return {
-        "committee": [neighbours(committee)],
-        "subspace": [neighbours([subspace]), CurvedInSubspace(features, narrow.curved(), Z.shape[1])],
-        "even": [even.flat()],
-        "weighted": [weighted.flat()],
-        "curved": [even.curved(), weighted.curved()],
+        "committee": committee(Z, codes, search_rows, seed),
+        "subspace": subspace(Z, codes, search_rows, seed),
+        "even": even_ridge(Z, codes),
+        "weighted": weighted_ridge(Z, codes),
+        "curved": curved_ridges(Z, codes, LANDMARKS, seed),
     }
+
+
+def committee(Z: Floats, codes: Ints, search_rows: int, seed: Seed) -> list[Voter]:
+    rows, ranked = training_sample(codes, search_rows, seed), best_first(Z, _explained_share(Z, codes))
+    subsets = committee_subsets(Z[rows], codes[rows], ranked, members=5, size=5, k=NEIGHBOURS)
+    return [_neighbours(Z, codes, subsets, seed)]
+
+
+def subspace(Z: Floats, codes: Ints, search_rows: int, seed: Seed) -> list[Voter]:
+    rows = training_sample(codes, search_rows, seed)
+    subset = _subspace(Z[rows], codes[rows], best_first(Z, _explained_share(Z, codes) + _clumping(Z, codes)))
+    features = np.array(subset.features)
+    narrow = RidgeProblem(Z[:, features], codes, np.ones(len(features)))
+    curved = narrow.curved(training_sample(codes, LANDMARKS, seed))
+    return [_neighbours(Z, codes, [subset], seed), CurvedInSubspace(features, curved, Z.shape[1])]
+
+
+def even_ridge(Z: Floats, codes: Ints) -> list[Voter]:
+    return [_even(Z, codes).flat()]
+
+
+def weighted_ridge(Z: Floats, codes: Ints) -> list[Voter]:
+    return [_weighted(Z, codes).flat()]
+
+
+def curved_ridges(Z: Floats, codes: Ints, landmarks: int, seed: Seed) -> list[Voter]:
+    chosen = training_sample(codes, landmarks, seed)
+    return [problem(Z, codes).curved(chosen) for problem in (_even, _weighted)]
+
+
+def _even(Z: Floats, codes: Ints) -> RidgeProblem:
+    return RidgeProblem(Z, codes, np.where(Z.any(axis=0), 1.0, 0.0))
+
+
+def _weighted(Z: Floats, codes: Ints) -> RidgeProblem:
+    return RidgeProblem(Z, codes, _explained_share(Z, codes) ** 0.75)
+
+
+def _neighbours(Z: Floats, codes: Ints, subsets: list[Subset], seed: Seed) -> Neighbours:
+    known = training_sample(codes, NEIGHBOUR_ROWS, seed)
+    columns = [np.array(subset.features) for subset in subsets]
+    return Neighbours(columns, [Z[:, each][known] for each in columns], codes[known], Z.shape[1])
 
 
 def _subspace(Z: Floats, codes: Ints, ranked: Ints) -> Subset:

@@ -1,0 +1,1 @@
+"""Auto, a blend of members of several families. Only ``classifier`` and ``class_members`` know classes."""

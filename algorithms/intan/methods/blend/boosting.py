@@ -1,0 +1,217 @@
+"""Gradient boosting on histograms, stopped where the inner splits' held-out loss stops falling.
+
+scikit-learn's spends a millisecond of Python on each tree and grows one for each class, which is more than a
+whole blend may take on a small table. Here one tree answers for all outputs, and grows in one compiled call.
+"""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from intan.arrays import Floats, Ints
+from intan.methods.blend.stacking import Member, Problem, Voter
+from intan.methods.blend.trees import LEAF, Tree, Trees
+
+Bins = NDArray[np.uint8]  # Columns × rows.
+
+CUT_ROWS = 20_000
+LEAST_LEAF = 3
+LEAF_PENALTY = 1.0
+DRAWN_ROWS = 0.7
+PATIENCE = 15
+LEAST_GAIN = 3e-4  # In the mean loss.
+NO_SPLIT = 255  # Every bin is at most this.
+
+
+@dataclass(kw_only=True)
+class BoostedTrees(Member):
+    depth: int
+    rate: float
+    rounds: int  # The most. ``held_out_scores`` lowers it to the best.
+
+    def held_out_scores(self, problem: Problem) -> Floats:
+        self._bins, self._cuts = binned(problem.seen(self.view).astype(np.float32))
+        boosters = [
+            self._booster(problem, problem.sample(train, self.most_rows), held)
+            for train, held in problem.splits
+        ]
+        held = np.concatenate([rows for _, rows in problem.splits])
+        targets, weights = problem.targets[held], problem.weights[held] / problem.weights[held].sum()
+        least, best, kept = np.inf, 0, np.empty(0)
+        for done in count(1):
+            for booster in boosters:
+                booster.add_tree()
+            scores = np.concatenate([booster.held_out_scores for booster in boosters])
+            if (loss := problem.loss.losses(scores, targets) @ weights) < least - LEAST_GAIN:
+                least, best, kept = loss, done, scores
+            if done >= min(best + PATIENCE, self.rounds):
+                break
+        self.rounds = best
+        return kept[None]
+
+    def refit(self, problem: Problem, rows: Ints) -> Voter:
+        booster = self._booster(problem, rows, rows[:0])
+        trees = [self._tree(*booster.add_tree()) for _ in range(self.rounds)]
+        trees[0].values[:] += booster.start
+        return Trees.of(trees, booster.gains)
+
+    def _booster(self, problem: Problem, train: Ints, held: Ints) -> "_Booster":
+        bins = np.ascontiguousarray(self._bins[:, np.r_[train, held]])
+        return _Booster(problem, train, bins, np.isfinite(self._cuts).sum(axis=1) + 1, self.depth, self.rate)
+
+    def _tree(self, features: Ints, bins: Ints, values: Floats) -> Tree:
+        children = np.arange(1, 2 * (len(features) + len(values)) + 1).reshape(-1, 2)
+        thresholds = np.r_[
+            self._cuts[features, bins.clip(max=self._cuts.shape[1] - 1)], np.zeros(len(values))
+        ]
+        return Tree(np.r_[features, np.full(len(values), LEAF)], thresholds, children, values)
+
+
+def binned(X: Floats) -> tuple[Bins, Floats]:
+    """Each value's bin, and for each column the cuts that end its bins, padded with infinity."""
+    most = 64 if len(X) < CUT_ROWS else NO_SPLIT
+    ordered = np.sort(X[:: -(-len(X) // CUT_ROWS)].T, axis=1).astype(np.float64)
+    bins, cuts = np.empty(X.T.shape, dtype=np.uint8), np.full((X.shape[1], most), np.inf)
+    even = np.linspace(0, ordered.shape[1], most + 1)[1:-1]
+    for column, values in enumerate(ordered):
+        steps = np.flatnonzero(values[1:] > values[:-1])
+        if len(steps) >= most:
+            steps = np.unique(steps[steps.searchsorted(even).clip(max=len(steps) - 1)])
+        # Not halfway, where a new value often lies and rounding would decide its side.
+        cuts[column, : len(steps)] = 0.499 * values[steps] + 0.501 * values[steps + 1]
+        bins[column] = cuts[column, : len(steps)].searchsorted(X[:, column])
+    return bins, cuts
+
+
+class _Booster:
+    """``bins`` has the training rows first. The rest are only scored."""
+
+    def __init__(
+        self, problem: Problem, train: Ints, bins: Bins, sizes: Ints, depth: int, rate: float
+    ) -> None:
+        self.targets, self.weights, self.loss = problem.targets[train], problem.weights[train], problem.loss
+        self.bins, self.sizes, self.depth, self.rate = bins, sizes, depth, rate
+        self.start = self.loss.constant(self.targets, self.weights)
+        self.scores, self.gains = np.tile(self.start, (bins.shape[1], 1)), np.zeros(len(bins))
+        self.random = np.random.default_rng(problem.seed)
+
+    @property
+    def held_out_scores(self) -> Floats:
+        return self.scores[len(self.targets) :]
+
+    def add_tree(self) -> tuple[Ints, Ints, Floats]:
+        """A full tree, level by level: its inner nodes' features and last lower bins, and its leaves."""
+        width = len(self.bins)
+        rows = np.flatnonzero(self.random.random(len(self.targets)) < DRAWN_ROWS)
+        columns = self.random.permutation(width)[: max(3, min(width // 2, 30 + width // 20))]
+        expected, weights = self.loss.expected(self.scores[rows]), self.weights[rows, None]
+        pulls, curvatures = (
+            (self.targets[rows] - expected) * weights,
+            self.loss.curvatures(expected) * weights,
+        )
+        sums = np.column_stack(
+            [pulls, curvatures @ np.full(pulls.shape[1], 1 / pulls.shape[1]), np.ones(len(rows))]
+        )
+        features, bins = _splits(self.bins, self.sizes, rows, columns, sums, self.depth, self.gains)
+        return (
+            features,
+            bins,
+            _add_leaves(self.bins, rows, pulls, curvatures, features, bins, self.rate, self.scores),
+        )
+
+
+@njit(cache=True)
+def _splits(
+    table: Bins, sizes: Ints, rows: Ints, columns: Ints, sums: Floats, depth: int, gains: Floats
+) -> tuple[Ints, Ints]:
+    """``sums`` has, for each of ``rows``, its pull on each output, its mean curvature, and a 1."""
+    inner = 2**depth - 1
+    features, bins = np.zeros(inner, np.intp), np.full(inner, NO_SPLIT, np.intp)
+    order, spans = np.arange(len(rows)), np.zeros((2 * inner + 1, 2), np.intp)
+    spans[0, 1] = len(rows)
+    histogram = np.empty((NO_SPLIT + 2, sums.shape[1]))
+    for node in range(inner):
+        start, end = spans[node, 0], spans[node, 1]
+        best = 1e-9
+        for column in columns if end - start >= 2 * LEAST_LEAF else columns[:0]:
+            histogram[: sizes[column]] = 0.0
+            for at in order[start:end]:
+                place = table[column, rows[at]]
+                for k in range(sums.shape[1]):
+                    histogram[place, k] += sums[at, k]
+            gain, place = _best_cut(histogram, sizes[column])
+            if gain > best * (1 + 1e-9):
+                best, features[node], bins[node] = gain, column, place
+        gains[features[node]] += best - 1e-9
+        middle = start
+        for at in range(start, end):
+            if table[features[node], rows[order[at]]] <= bins[node]:
+                order[at], order[middle] = order[middle], order[at]
+                middle += 1
+        spans[2 * node + 1, 0], spans[2 * node + 1, 1] = start, middle
+        spans[2 * node + 2, 0], spans[2 * node + 2, 1] = middle, end
+    return features, bins
+
+
+@njit(cache=True)
+def _best_cut(histogram: Floats, size: int) -> tuple[float, int]:
+    """The largest fall in the loss, and the last bin below that cut. It cumulates ``histogram``."""
+    curvature, rows, last = histogram.shape[1] - 2, histogram.shape[1] - 1, size - 1
+    for place in range(1, size):
+        for k in range(histogram.shape[1]):
+            histogram[place, k] += histogram[place - 1, k]
+    whole = 0.0
+    for k in range(curvature):
+        whole += histogram[last, k] ** 2 / (histogram[last, curvature] + LEAF_PENALTY)
+    best, cut, before = whole, 0, 0.0
+    for place in range(last):
+        below = histogram[place, rows]
+        if below > before and LEAST_LEAF <= below <= histogram[last, rows] - LEAST_LEAF:
+            lower = upper = 0.0
+            for k in range(curvature):
+                lower += histogram[place, k] ** 2
+                upper += (histogram[last, k] - histogram[place, k]) ** 2
+            weight = histogram[place, curvature]
+            parted = lower / (weight + LEAF_PENALTY) + upper / (
+                histogram[last, curvature] - weight + LEAF_PENALTY
+            )
+            if parted > best:
+                best, cut = parted, place
+        before = below
+    return best - whole, cut
+
+
+@njit(cache=True)
+def _add_leaves(
+    table: Bins,
+    rows: Ints,
+    pulls: Floats,
+    curvatures: Floats,
+    features: Ints,
+    bins: Ints,
+    rate: float,
+    scores: Floats,
+) -> Floats:
+    """Each leaf's Newton step, which is also added to the scores of all the table's rows."""
+    inner, outputs = len(features), scores.shape[1]
+    leaves = np.empty(len(scores), np.intp)
+    for row in range(len(scores)):
+        node = 0
+        while node < inner:
+            node = 2 * node + 1 + (table[features[node], row] > bins[node])
+        leaves[row] = node - inner
+    values, weights = np.zeros((inner + 1, outputs)), np.full((inner + 1, outputs), LEAF_PENALTY)
+    for at in range(len(rows)):
+        for k in range(outputs):
+            values[leaves[rows[at]], k] += rate * pulls[at, k]
+            weights[leaves[rows[at]], k] += curvatures[at, k]
+    for leaf in range(inner + 1):
+        for k in range(outputs):
+            values[leaf, k] /= weights[leaf, k]
+    for row in range(len(scores)):
+        for k in range(outputs):
+            scores[row, k] += values[leaves[row], k]
+    return values

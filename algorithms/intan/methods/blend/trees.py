@@ -1,0 +1,103 @@
+"""Trees as plain arrays, and the extra trees among the members."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+from numba import njit
+from sklearn import config_context
+from sklearn.tree import ExtraTreeRegressor
+
+from intan.arrays import Floats, Ints, Singles
+from intan.methods.blend.stacking import Member, Problem, Voter
+
+LEAF = -1
+TRIAL_TREES = 100  # Over all the inner splits.
+LARGE = 5000  # Rows, from which fewer trees are as steady.
+
+
+class Tree(NamedTuple):
+    """Nodes from the root. A row goes to the first child if its feature is at most the threshold."""
+
+    features: Ints  # LEAF where a node has no children.
+    thresholds: Floats
+    children: Ints  # Nodes × 2.
+    values: Floats  # Leaves × outputs, in the order of the nodes.
+
+
+@dataclass(frozen=True)
+class Trees:
+    """Scores that add up the leaves that a row reaches. A leaf's first child is its place in ``values``."""
+
+    roots: Ints
+    features: Ints
+    thresholds: Floats
+    children: Ints
+    values: Singles
+    gains: Floats
+
+    @classmethod
+    def of(cls, trees: Sequence[Tree], gains: Floats) -> Self:
+        sizes = [len(tree.features) for tree in trees]
+        roots = np.cumsum([0, *sizes[:-1]])
+        features, thresholds, children, values = (np.concatenate(parts) for parts in zip(*trees, strict=True))
+        children += np.repeat(roots, sizes)[:, None]
+        children[features == LEAF] = np.arange(len(values))[:, None]
+        return cls(roots, features, thresholds, children, values.astype(np.float32), gains)
+
+    def scores(self, Z: Floats) -> Floats:
+        rows = np.ascontiguousarray(Z, dtype=np.float32)
+        return _summed(rows, self.roots, self.features, self.thresholds, self.children, self.values)[None]
+
+    def importances(self, variant: int) -> Floats:
+        return self.gains
+
+
+@njit(cache=True)
+def _summed(
+    X: Singles, roots: Ints, features: Ints, thresholds: Floats, children: Ints, values: Singles
+) -> Floats:
+    sums = np.zeros((len(X), values.shape[1]))
+    for root in roots:
+        for row in range(len(X)):
+            node = root
+            while features[node] != LEAF:
+                node = children[node, int(X[row, features[node]] > thresholds[node])]
+            for k in range(values.shape[1]):
+                sums[row, k] += values[children[node, 0], k]
+    return sums
+
+
+@dataclass
+class ExtraTrees(Member):
+    """Its scores are the mean targets of the leaves."""
+
+    def fit(self, problem: Problem, rows: Ints) -> Voter:
+        return self._grown(problem, rows, min(TRIAL_TREES // len(problem.splits), 30))
+
+    def refit(self, problem: Problem, rows: Ints) -> Voter:
+        return self._grown(problem, rows, 150 if len(rows) < LARGE else 60)
+
+    def _grown(self, problem: Problem, rows: Ints, count: int) -> Voter:
+        X = np.asfortranarray(problem.seen(self.view)[rows], dtype=np.float32)
+        width, random = X.shape[1], np.random.RandomState(problem.seed)
+        grower = ExtraTreeRegressor(
+            max_features=max(int(width**0.5), min(width // 3, 20), min(width, 2)),
+            min_samples_split=2 + len(rows) // LARGE,
+            random_state=random,
+        )
+        trees, gains, targets = [], np.zeros(width), np.ascontiguousarray(problem.targets[rows])
+        with config_context(skip_parameter_validation=True):  # A forest's checks cost more than a small tree.
+            for _ in range(count):
+                tree = grower.fit(X, targets, check_input=False).tree_
+                leaves, children = (
+                    tree.feature < 0,
+                    np.column_stack([tree.children_left, tree.children_right]),
+                )
+                values = (tree.value[leaves, :, 0] / count).astype(np.float32)
+                trees.append(
+                    Tree(np.where(leaves, LEAF, tree.feature), tree.threshold.copy(), children, values)
+                )
+                gains += tree.compute_feature_importances(normalize=False)
+        return Trees.of(trees, gains.clip(0))

@@ -1,6 +1,8 @@
 // An element with an id and data-region is replaced when the server's version of it changes:
 // over and over while the page holds a data-live element, on following <a data-swap>, and on changing
-// <select data-query name="…">. The address always says what is shown, so Reload and Back work.
+// a control with data-query and a name. The address always says what is shown, so Reload and Back work.
+import { typed } from "./inputs.js";
+
 const POLL_MS = 500;
 const served = new Map([...document.querySelectorAll("[data-region]")].map((region) => [region.id, region.outerHTML]));
 let latest = 0;
@@ -49,6 +51,11 @@ document.addEventListener("change", ({ target }) => {
   const url = new URL(location.href);
   url.searchParams.set(target.name, target.value);
   show(url);
+});
+
+// While a slider is dragged, the box beside it shows the number.
+document.addEventListener("input", ({ target }) => {
+  if (target.matches(".slider [type=range]")) target.nextElementSibling.value = typed(target.valueAsNumber);
 });
 
 addEventListener("popstate", () => served.size && refresh());

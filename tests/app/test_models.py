@@ -54,6 +54,39 @@ def test_a_stolp_method_names_a_stolp_of_its_answer_and_a_rival(either_api):
         assert 0.5 < row["reliability"] < 1
 
 
+def test_a_model_keeps_the_decision_that_it_was_asked_for_beside_the_runs_own(api):
+    usual = model_of(api, samples.patients(), "logistic")
+    path, wary = f"/runs/{usual['run_id']}/model?wait=300", {"decision": {"threshold": 1e-6}}
+
+    model = ok(api.post(path, json=wary))
+
+    assert [ok(api.post(path, json=body))["id"] for body in (wary, {})] == [model["id"], usual["id"]]
+    assert (model["decision"], usual["decision"]) == (wary["decision"], None)
+    before, after = (predicted(api, each)["rows"] for each in (usual, model))
+    assert [row["class"] for row in before + after] == ["healthy", "ill", "ill", "ill"]
+    assert [row["probabilities"] for row in before] == [row["probabilities"] for row in after]
+    assert after[0]["reliability"] == after[0]["probabilities"]["ill"] < 0.5
+    assert api.post(path, json={"decision": {"sensitivity": 90}}).json()["code"] == "decision_not_a_share"
+
+
+def test_a_row_with_a_warning_has_no_figures_in_the_reply_the_page_or_the_export(api):
+    model = model_of(api, samples.patients(), "logistic")
+
+    answer = predicted(api, model, [NEW[0], NEW[0] | {"weight": 70_000}])
+
+    sound, wild = answer["rows"]
+    assert (sound["warnings"], sum(sound["probabilities"].values())) == ([], pytest.approx(1))
+    assert (wild["reliability"], wild["probabilities"]) == (None, None)
+    [warning] = wild["warnings"]
+    assert (
+        warning["text"]
+        in api.get(f"{api.site_url}/runs/{model['run_id']}/model?prediction={answer['id']}").text
+    )
+    sheet = pd.read_csv(io.BytesIO(api.get(f"/predictions/{answer['id']}/export?format=csv").content))
+    assert sheet["warnings"].fillna("").tolist() == ["", warning["text"]]
+    assert sheet["probability: ill"].fillna(-1).tolist() == pytest.approx([sound["probabilities"]["ill"], -1])
+
+
 def test_a_clustering_gives_its_own_rows_the_clusters_of_the_run(api):
     experiment = api.compare(api.upload(samples.blobs()), "fris_tax", task="clustering")
     model = ok(api.post(f"/runs/{experiment['results'][0]['run_id']}/model?wait=300"))

@@ -16,9 +16,9 @@ from rich.console import Console
 
 from intan.comparison.parallel import Cores, LocalRun, run_all
 from intan.evaluation.checks import about_table, check_some_finished
-from intan.evaluation.fitted import FittedModel, prediction_columns
+from intan.evaluation.fitted import FittedModel, answer
 from intan.evaluation.many_tables import conclude_many
-from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.plan import Candidate, Decision, Plan
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result, library_versions
 from intan.evaluation.task import Task
@@ -146,8 +146,11 @@ class ComparisonResult:
         Path(path).write_text(report_html(self.experiment), "utf-8")
         return Path(path)
 
-    def model(self, method: str | None = None) -> "Model":
-        """The method with this label or key, by default the recommended one, fitted on the first table."""
+    def model(self, method: str | None = None, *, decision: Decision = None) -> "Model":
+        """The method with this label or key, by default the recommended one, fitted on the first table.
+
+        ``decision``, such as ``{"sensitivity": 0.9}``, replaces the plan's.
+        """
         context = Context.of(self.experiment)
         labels = {run.id: context.label(run.id) for run in context.finished}
         named = [run for run in context.finished if method in (None, labels[run.id], run.candidate.algorithm)]
@@ -158,6 +161,9 @@ class ComparisonResult:
         if objection := context.task.no_model(run.candidate):
             raise Refusal(objection)
         resampling, revision = self._runs[run.id - 1].resampling, run.candidate.entry.revision
+        if decision:
+            resampling = replace(resampling, plan=replace(resampling.plan, decision=decision))
+            context.task.check_decision(resampling.plan, context.profile.shape)
         return Model(context.task.engine.fit_model(resampling, self._result(run.id), revision), context.table)
 
     def analysis_kind(self, key: str) -> tuple[AnalysisKind, snapshot.Run | None]:
@@ -219,11 +225,11 @@ class Model:
 
     def predict(self, source: pd.DataFrame | str | PathLike[str], **options: Any) -> pd.DataFrame:
         """An answer for each row of a frame or a file. Columns match by name; ``options`` are for reading."""
-        new = new_rows(source, self.training, **options)
-        for notice in new.notices:
+        answers, notices = answer(self.fitted, new_rows(source, self.training, **options), self.training)
+        for notice in notices:
             notify(notice)
         index = source.index if isinstance(source, pd.DataFrame) else None
-        return pd.DataFrame(prediction_columns(self.fitted, new, self.training), index=index)
+        return pd.DataFrame(answers.flat(), index=index)
 
 
 def _same(value: Any) -> Any:

@@ -10,14 +10,25 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from sklearn.pipeline import Pipeline
 
-from intan.arrays import Floats, Ints
+from intan.arrays import TIE, Floats, Ints
 from intan.data import Data
+from intan.evaluation.answers import Answers, objects
+from intan.evaluation.domain import Domain
 from intan.evaluation.pipeline import transformed
-from intan.evaluation.plan import Candidate
-from intan.evaluation.results import Arrays
+from intan.evaluation.plan import Candidate, Plan
+from intan.messages import MOST_ITEMS_LISTED, Message, counted
+from intan.notices import notify
+from intan.tables.categories import coded
 from intan.tables.new_rows import NewRows
 from intan.tables.roles import determines
 from intan.tables.table import Table, group_codes
+
+ROWS_WARNED = counted(
+    "rows_warned",
+    "{count} row is unlike the training rows, so its answer is only a guess, with no figure of certainty.",
+    "{count} rows are unlike the training rows, so their answers are only guesses, with no figures of "
+    "certainty.",
+)
 
 
 @dataclass(frozen=True)
@@ -30,7 +41,7 @@ class Decisions:
 
 def by_group(decisions: Decisions, groups: Ints) -> tuple[Ints, Floats]:
     """For each row, the class that its group's rows vote for by reliability, and the share that gave it."""
-    votes = coo_array((decisions.reliability, (groups, decisions.labels))).tocsr()
+    votes = coo_array((np.nan_to_num(decisions.reliability, nan=TIE), (groups, decisions.labels))).tocsr()
     voted = votes.argmax(axis=1)[groups]
     return voted, (np.bincount(groups, voted == decisions.labels) / np.bincount(groups))[groups]
 
@@ -44,12 +55,13 @@ class FittedModel(ABC):
     feature_names: list[str]
     levels: dict[str, list[str]]
     rows: Ints  # Those of the table that it was fitted on.
+    domain: Domain
     classes: list[str] = field(default_factory=list)  # Those that it answers with, if any.
 
     @classmethod
     def of(cls, candidate: Candidate, pipeline: Pipeline, data: Data, rows: Ints, **more: Any) -> Self:
         levels = {data.feature_names[feature]: list(names) for feature, names in data.levels.items()}
-        return cls(candidate, pipeline, list(data.feature_names), levels, rows, **more)
+        return cls(candidate, pipeline, list(data.feature_names), levels, rows, Domain.of(data, rows), **more)
 
     def decide(self, X: Any) -> Decisions:
         """For rows laid out and coded as the training table's were."""
@@ -57,12 +69,34 @@ class FittedModel(ABC):
         decisions = self._decided(X)
         if not hasattr(method, "nearest_stolps"):
             return decisions
-        return replace(decisions, stolps=self.rows[np.column_stack(method.nearest_stolps(X))])
+        stolps = method.nearest_stolps(X, decisions.labels)
+        return replace(decisions, stolps=self.rows[np.column_stack(stolps)])
+
+    def guarded(self, X: Floats, recordings: Any = None) -> tuple[Decisions, list[tuple[Message, ...]]]:
+        """``decide``, and each row's warnings. A row that has one gets no figure of certainty."""
+        decisions, warnings = self.decide(recordings or X), self.domain.warnings(X)
+        trusted = np.where(list(map(bool, warnings)), np.nan, 1.0)
+        probabilities = (
+            None if decisions.probabilities is None else decisions.probabilities * trusted[:, None]
+        )
+        return replace(
+            decisions, reliability=decisions.reliability * trusted, probabilities=probabilities
+        ), warnings
+
+    def rule(self, plan: Plan) -> list[Message]:
+        """How it chooses its answer, where a plan has a say in that."""
+        return []
 
     def predict(self, table: pd.DataFrame) -> pd.DataFrame:
         """Each row's class, or cluster from 1. Columns match by name; an unseen category is a gap."""
+        return pd.DataFrame(self.named(self._for_frame(table)), index=table.index)
+
+    def _for_frame(self, table: pd.DataFrame) -> Decisions:
         columns = [self._coded(table[name], name) for name in self.feature_names]
-        return pd.DataFrame(self.named(self.decide(np.column_stack(columns))), index=table.index)
+        decisions, warnings = self.guarded(np.column_stack(columns))
+        for notice in _notices(warnings):
+            notify(notice)
+        return decisions
 
     @abstractmethod
     def _decided(self, X: Any) -> Decisions:
@@ -77,27 +111,38 @@ class FittedModel(ABC):
             return column.to_numpy(dtype=np.float64, na_value=np.nan)
         # pandas reads the codes 1, 2 as 1.0, 2.0 when the column has a gap.
         texts = column.map(lambda value: f"{value:.15g}" if isinstance(value, float) else str(value).strip())
-        codes = {level: code for code, level in enumerate(self.levels[name])}
-        return texts.map(codes).to_numpy(dtype=np.float64, na_value=np.nan)
+        return np.array(coded(texts.tolist(), self.levels[name])[0])
 
 
-def prediction_columns(fitted: FittedModel, new: NewRows, training: Table) -> Arrays:
-    """A prediction's columns, under their public names."""
+def answer(fitted: FittedModel, new: NewRows, training: Table) -> tuple[Answers, list[Message]]:
+    """A prediction's columns, under their public names, and what is to be said of the rows as a whole."""
     recordings = new.table.sequences() if "sequences" in fitted.candidate.entry.capabilities else None
-    decisions = fitted.decide(recordings or new.X)
-    columns = {"id": np.array(new.ids), **fitted.named(decisions)}
+    decisions, warnings = fitted.guarded(new.X, recordings)
+    columns: dict[str, NDArray[Any]] = {"id": objects(new.ids)}
+    if new.names is not None:
+        columns["name"] = objects(new.names)
+    columns |= fitted.named(decisions)
     if decisions.stolps is not None:
         columns["own_stolp"], columns["rival_stolp"] = (
-            np.array(training.row_ids(rows)) for rows in decisions.stolps.T
+            objects(training.row_ids(rows)) for rows in decisions.stolps.T
         )
     for at in new.table.having("group"):
-        columns["group"] = np.array(new.table.cells(at))
+        columns["group"] = objects(new.table.cells(at))
         if fitted.classes and _one_class_to_a_group(training):
             voted, agreement = by_group(decisions, group_codes(new.table.values[:, at]))
-            columns |= {"group_class": np.array(fitted.classes)[voted], "group_agreement": agreement}
+            columns |= {"group_class": objects(fitted.classes)[voted], "group_agreement": agreement}
     if new.classes is not None:
-        columns["given_class"] = np.array(new.classes)
-    return columns
+        columns["given_class"] = objects(new.classes)
+    if decisions.probabilities is not None:
+        columns["probabilities"] = decisions.probabilities
+    columns["warnings"] = objects(warnings)
+    return Answers(columns, fitted.classes), [*_notices(warnings), *new.notices]
+
+
+def _notices(warnings: list[tuple[Message, ...]]) -> list[Message]:
+    warned = [each for each in warnings if each]
+    columns = {each.params["name"]: each for row in warned for each in row if "name" in each.params}
+    return [ROWS_WARNED(count=len(warned)), *[*columns.values()][:MOST_ITEMS_LISTED]] if warned else []
 
 
 def _one_class_to_a_group(table: Table) -> bool:

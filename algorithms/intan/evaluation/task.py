@@ -73,6 +73,7 @@ class Task:
     # Set where the score to beat is the conclusion's ``chance``, not the baseline's: said when it is alone.
     only_baseline: Phrase | None = None
     protocols: Sequence[str] = ()  # The ways to hold rows out. With any, selectors and tuning apply too.
+    decides: bool = False  # Whether a plan's ``decision`` applies.
     prepares: bool = True  # Whether methods come after imputing, encoding and scaling.
     shared_parameters: Sequence[str] = ()  # Asked for once, for all methods.
     optional_categories: bool = False  # Whether a candidate chooses to see them.

@@ -14,6 +14,7 @@ from intan.plain import typed
 from intan.results import panels
 from intan.results.panels import Cell
 from intan.results.snapshot import Comparison, Dataset, Experiment, Run
+from intan.tables.numbers import read_number, split_unit
 from intan.tables.schema import TableProfile
 from intan.tables.table import Table
 
@@ -90,6 +91,14 @@ class Context:
         value = self.query[name] if self.query.get(name) in options else next(iter(options))
         listed = [panels.Option(value=key, text=text) for key, text in options.items()]
         return panels.Choice(name=name, title=title, value=value, options=listed)
+
+    def slide(self, name: str, title: str, usual: float) -> panels.Slider:
+        """Its ``value`` is the reader's share, as 0.9, 0,9 or 90%, else the usual one."""
+        text, unit = split_unit(self.query.get(name, "").strip())
+        share = read_number(text, "," if "," in text else ".") or 0
+        share /= 100 if unit == "%" or share > 1 else 1
+        value = share if 0 < share < 1 else float(np.clip(float(f"{usual:.3g}"), 1e-6, 0.999))
+        return panels.Slider(name=name, title=title, value=value)
 
     def object_cells(self, rows: Sequence[int], *, tested: bool = False) -> list[Cell]:
         """Each object's name, with its picture or a player for its recording."""

@@ -105,6 +105,15 @@ class Choice(BaseModel):
     options: list[Option]
 
 
+class Slider(BaseModel):
+    """Like a ``Choice``, for a share between 0 and 1."""
+
+    kind: Literal["slider"] = "slider"
+    name: str
+    title: str
+    value: float
+
+
 class Link(BaseModel):
     kind: Literal["link"] = "link"
     text: str
@@ -136,6 +145,7 @@ class Offer(BaseModel):
     body: dict[str, Any]
     fields: list[Field] = []
     shown: int | None = None  # The fields after so many are folded away.
+    next: str | None = None  # The page to go to then, with {id} taken from the reply.
 
 
 class Pending(BaseModel):
@@ -145,7 +155,7 @@ class Pending(BaseModel):
     cancel_path: str | None = None
 
 
-Panel = Chart | Grid | Note | Choice | Link | Offer | Pending
+Panel = Chart | Grid | Note | Choice | Slider | Link | Offer | Pending
 
 
 def _escaped(value: Any, key: str = "") -> Any:

@@ -7,10 +7,15 @@ from collections.abc import Collection, Iterable, Sequence
 import numpy as np
 
 from intan.arrays import Floats
-from intan.tables.numbers import read_number, spell_number
+from intan.tables.numbers import is_number, read_number, spell_number
 from intan.tables.schema import Column
 
 MOST_SORTED_NATURALLY = 10_000
+_TRUTHS = {
+    word: meaning
+    for meaning, words in ((True, "1 true t yes y да истина"), (False, "0 false f no n нет ложь"))
+    for word in words.split()
+}
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
 
@@ -57,20 +62,50 @@ def relabel(column: Column, cells: Floats, new_names: Sequence[str]) -> None:
 
 
 def counterparts(new_names: Sequence[str], known: Iterable[str]) -> dict[str, int]:
-    """Where each known column stands among the new ones. An exact name wins over one in another case."""
-    exact, trained = {name: at for at, name in enumerate(new_names)}, dict.fromkeys(known)
-    loose = {name.casefold(): at for name, at in exact.items() if name not in trained}
-    found = {name: exact.get(name, loose.get(name.casefold())) for name in trained}
-    return {name: at for name, at in found.items() if at is not None}
+    """Where each known column stands among the new ones: under its name, or as another program respelt it."""
+    exact, trained = {name: at for at, name in enumerate(new_names)}, list(dict.fromkeys(known))
+    found = {name: exact[name] for name in trained if name in exact}
+    for key in (str.casefold, _without_separators, _as_in_r):
+        if len(found) in (len(trained), len(exact)):
+            break
+        taken, rivals = set(found.values()), Counter(map(key, trained))
+        free = [(key(name), name, at) for name, at in exact.items() if at not in taken]
+        rivals.update(spelling for spelling, _name, _at in free)
+        places = {spelling: (name, at) for spelling, name, at in free if rivals[spelling] == 2}
+        for name in trained:
+            other, at = places.get(key(name), ("", -1))
+            # CD4+ and CD4- are both CD4. in R, which makes neither the other.
+            if other and name not in found and (key is not _as_in_r or key(name) in (name, other)):
+                found[name] = at
+    return {name: found[name] for name in trained if name in found}
+
+
+def _without_separators(name: str) -> str:
+    """Those between digits stay: 1.5 is not 15."""
+    spaced = re.sub(r"(?:[\s._,/()\[\]]|(?<=\w)-(?=\w))+", " ", name.casefold())
+    return re.sub(r"(?<!\d) | (?!\d)", "", spaced)
+
+
+def _as_in_r(name: str) -> str:
+    return re.sub(r"\W", ".", name if re.match(r"[^\W\d_]|\.", name) else f"X{name}")
+
+
+def truth(text: str) -> bool | None:
+    return _TRUTHS.get(text.strip().casefold())
 
 
 def as_known(texts: Sequence[str], known: Collection[str]) -> list[str]:
-    """Each text as ``known`` spells it, if at all: 7 may be "007" and "ILL" is "ill", but AA is not Aa."""
+    """Each text as ``known`` spells it: 7 may be "007", "ILL" is "ill", 1 is True; AA is not Aa."""
     unknown = set(texts).difference(known, [""])
     keys = {name: _loosely(name) for name in known} if unknown else {}
     counts = Counter(keys.values())
     loose = {key: name for name, key in keys.items() if counts[key] == 1}  # Beside "07", 7 is neither.
     respelled = {text: loose.get(_loosely(text), text) for text in unknown}
+    meanings = {truth(name): name for name in known} if unknown and len(known) == 2 else {}
+    if meanings.keys() == {True, False} and all(
+        truth(text) is not None for text in unknown if is_number(text)
+    ):
+        respelled |= {text: meanings[truth(text)] for text in unknown if truth(text) is not None}
     return [respelled.get(text, text) for text in texts]
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from intan.arrays import Floats
 from intan.messages import Message, Refusal, phrase
 from intan.tables import names, stems
-from intan.tables.categories import coded, counterparts
+from intan.tables.categories import coded, counterparts, truth
 from intan.tables.filling import fill_grid, typed_text
-from intan.tables.grid import MOST_NAMES_KEPT, Grid
+from intan.tables.grid import MOST_NAMES_KEPT, Grid, blank, word_positions
 from intan.tables.layout import name_columns
 from intan.tables.limits import Limits
 from intan.tables.media.grids import NO_SPEAKERS, TWO_LEVELS, grid_of_one
@@ -38,6 +38,9 @@ COLUMNS_UNUSED = phrase("table_columns_unused", "The model does not use {names:q
 COLUMNS_MISSING = phrase(
     "table_columns_missing", "The new rows lack {names:q}, which the model uses. They were read as gaps."
 )
+COLUMNS_RESPELT = phrase(
+    "table_columns_respelt", "The columns {names:q} were taken for the model's {known:q}."
+)
 VALUES_UNSEEN = phrase(
     "table_values_unseen", "In {name:q}, training never saw {values:q}. Such cells were read as gaps."
 )
@@ -47,6 +50,7 @@ VALUES_UNSEEN = phrase(
 class NewRows:
     X: Floats  # Laid out and coded as the training table's ``data().X``.
     ids: list[str]
+    names: list[str] | None  # A column that names the objects beside their ids, if the file has one.
     classes: list[str] | None  # The target column, if the file has it; "" if missing.
     notices: list[Message]
     table: Table  # All the file's columns, to export beside the predictions.
@@ -112,15 +116,18 @@ def _matched(grid: Grid, format_name: str, training: Table) -> NewRows:
     }
     grid.options = grid.options.model_copy(update=settings)
     followed = [c for c in training.columns if c.role == "feature" or (c.role == "target" and c.levels)]
+    for feature in features:
+        if feature.name in known and not feature.levels and (feature.low, feature.high) == (0, 1):
+            _words_to_flags(grid, known[feature.name])
     columns = type_columns(grid, {grid.names[known[c.name]]: c for c in followed if c.name in known})
     for column in columns:
         column.role = "ignored"
     for column in training.columns:
         if column.name in known:
             columns[known[column.name]].role = column.role
-    if not any(column.role == "id" for column in columns):
-        for column in [c for c in columns if c.role == "ignored" and names.is_id(c.name)][:1]:
-            column.role = "id"
+    naming = _naming_columns(grid, columns)
+    if naming and not any(column.role == "id" for column in columns):
+        columns[naming.pop(0)].role = "id"
 
     X = np.full((len(grid.cells), len(features)), np.nan)
     for place, feature in enumerate(features):
@@ -128,7 +135,11 @@ def _matched(grid: Grid, format_name: str, training: Table) -> NewRows:
             X[:, place] = _recoded(grid, at, columns[at], feature) if feature.levels else grid.cells[:, at]
     if missing := [feature.name for feature in features if feature.name not in known]:
         grid.notices.append(COLUMNS_MISSING(names=missing[:MOST_NAMES_KEPT]))
-    matched = set(known.values())
+    if respelt := [name for name, at in known.items() if grid.names[at] != name][:MOST_NAMES_KEPT]:
+        grid.notices.append(
+            COLUMNS_RESPELT(names=[grid.names[known[name]] for name in respelt], known=respelt)
+        )
+    matched = {*known.values(), *naming[:1]}
     if unused := [c.name for at, c in enumerate(columns) if at not in matched and c.role != "id"]:
         grid.notices.append(COLUMNS_UNUSED(names=unused[:MOST_NAMES_KEPT]))
 
@@ -136,7 +147,30 @@ def _matched(grid: Grid, format_name: str, training: Table) -> NewRows:
     table = assemble(grid, columns, format_name)
     renamed = training.profile.options.rename_classes or {}
     classes = [[renamed.get(name, name) for name in table.cells(at)] for at in table.having("target")]
-    return NewRows(X, table.row_ids(), classes[0] if classes else None, table.profile.notices, table)
+    named = table.cells(naming[0]) if naming else None
+    return NewRows(X, table.row_ids(), named, classes[0] if classes else None, table.profile.notices, table)
+
+
+def _words_to_flags(grid: Grid, at: int) -> None:
+    """True and False, or yes and no, where training had 1 and 0."""
+    cells = grid.cells[:, at]
+    for row in np.flatnonzero(np.isnan(cells) & ~blank(cells)).tolist():
+        if (meaning := truth(grid.words.texts[word_positions(cells[row : row + 1])[0]])) is not None:
+            cells[row] = meaning
+
+
+def _naming_columns(grid: Grid, columns: Sequence[Column]) -> list[int]:
+    """The unused columns that say who each row is: by their heading, or with a word for each row."""
+    unused = [at for at, column in enumerate(columns) if column.role == "ignored"]
+    found = [
+        at
+        for test in (names.is_id, names.may_be_id, names.is_group)
+        for at in unused
+        if test(columns[at].name)
+    ]
+    each_its_own = (at for at in unused if len(columns[at].levels) == len(grid.cells))
+    found += [at for at in each_its_own if at == 0 or columns[at].type == "text"]
+    return list(dict.fromkeys(found))
 
 
 def _recoded(grid: Grid, at: int, column: Column, feature: Column) -> Floats:

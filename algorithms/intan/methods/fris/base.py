@@ -101,9 +101,14 @@ class StolpClassifier(RivalClassifier):
         For each training row, the position in ``stolp_indices_`` of the nearest stolp of its class.
     """
 
-    def nearest_stolps(self, X: ArrayLike) -> tuple[Ints, Ints]:
-        """For each row, the training rows of the nearest stolp, which decides, and of its nearest rival."""
+    def nearest_stolps(self, X: ArrayLike, answers: ArrayLike | None = None) -> tuple[Ints, Ints]:
+        """For each row, the training rows of the nearest stolp, which decides, and of its nearest rival.
+
+        Where another rule gave the ``answers``, the first is the nearest stolp of that class.
+        """
         nearest, distances = self._to_stolps(self._new_rows(X))
+        if answers is not None:
+            distances = np.where(np.reshape(answers, (-1, 1)) == self.classes_, -np.inf, distances)
         ranked = np.take_along_axis(nearest, distances.argsort(axis=1, kind="stable"), axis=1)
         return self.stolp_indices_[ranked[:, 0]], self.stolp_indices_[ranked[:, 1]]
 

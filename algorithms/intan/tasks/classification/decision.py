@@ -126,6 +126,16 @@ class Rule:
             return Rule(self.gains, self.positive, threshold, TieBreak.passing(share, rows[tied], X, inside))
         return Rule(self.gains, self.positive, threshold + (0 if kind == "sensitivity" else 2 * TIE))
 
+    @property
+    def cut(self) -> float | None:
+        """The probability from which the answer is the positive class, where one number says it all."""
+        if self.threshold is not None or self.positive is None or len(self.gains) != 2:
+            return self.threshold
+        gained, lost = (
+            self.gains[at, at] - self.gains[at, 1 - at] for at in (self.positive, 1 - self.positive)
+        )
+        return float(lost / (gained + lost)) if gained + lost else None
+
     def answers(self, probabilities: Floats, X: Any) -> Ints:
         """``X`` is as the method sees it."""
         gains = probabilities @ self.gains

@@ -8,6 +8,7 @@ from intan.arrays import Floats
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result
 from intan.statistics.resampled import selection_stability
+from intan.statistics.risks import calibration_line
 from intan.tasks.classification.cross_validation import out_of_fold
 from intan.tasks.classification.findings import (
     Calibration,
@@ -61,9 +62,9 @@ def calibration(resampling: Resampling, result: Result) -> Calibration | None:
     bins = np.minimum((stated * BINS).astype(int), BINS - 1).ravel()
     counts = np.bincount(bins)
     means = (np.bincount(bins, each.ravel())[counts > 0] / counts[counts > 0] for each in (stated, held))
-    return Calibration(
-        result.run_id, _short(next(means)), _short(next(means)), _short(counts[counts > 0] / len(scores))
-    )
+    line = calibration_line(stated.ravel(), held.ravel())
+    objects = _short(counts[counts > 0] / len(scores))
+    return Calibration(result.run_id, _short(next(means)), _short(next(means)), objects, *line)
 
 
 def confusion(resampling: Resampling, result: Result) -> Confusion:

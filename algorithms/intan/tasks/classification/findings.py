@@ -38,6 +38,8 @@ class Calibration:
     stated: list[float]
     observed: list[float]
     objects: list[float]
+    slope: float | None = None
+    intercept: float | None = None
 
 
 @dataclass(frozen=True)

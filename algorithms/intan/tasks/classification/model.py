@@ -4,16 +4,22 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
 
 from intan.arrays import Floats, Ints
+from intan.evaluation.answers import objects
 from intan.evaluation.fitted import Decisions, FittedModel
+from intan.evaluation.plan import Plan
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result
+from intan.messages import Message
 from intan.tasks.classification.cross_validation import OutOfFold, out_of_fold
 from intan.tasks.classification.deciding import Decider, learn_decider
+from intan.tasks.classification.decision import OWN_RULE, described
+from intan.tasks.classification.task import CLASSIFICATION
 from intan.tasks.classification.training import said, train
 
 STEEPEST = 300
@@ -33,7 +39,19 @@ class Classifier(FittedModel):
         return Decisions(labels, reliability, probabilities=probabilities)
 
     def named(self, decisions: Decisions) -> dict[str, NDArray[Any]]:
-        return {"class": np.array(self.classes)[decisions.labels], "reliability": decisions.reliability}
+        return {"class": objects(self.classes)[decisions.labels], "reliability": decisions.reliability}
+
+    def predict_proba(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A column for each class; otherwise as ``predict``."""
+        return pd.DataFrame(self._for_frame(table).probabilities, index=table.index, columns=self.classes)
+
+    def rule(self, plan: Plan) -> list[Message]:
+        rule, measure = self.decider.rule, CLASSIFICATION.measure(plan.measure).name
+        if rule is None:
+            return [OWN_RULE()]
+        cut = [described({"threshold": rule.cut}, measure, plan.positive_class)] if rule.cut else []
+        asked = described(plan.decision, measure, plan.positive_class)
+        return [asked, *(each for each in cut if each != asked)]
 
 
 def fit_model(resampling: Resampling, result: Result, revision: int | None) -> Classifier:

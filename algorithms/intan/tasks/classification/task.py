@@ -138,6 +138,7 @@ class Classification(Task):
     views = "intan.tasks.classification.views:VIEWS"
     measures = MEASURES
     estimator_type = "classifier"
+    decides = True
     baseline = Candidate("majority")
     protocols = tuple(PROTOCOLS)
     external_columns = ("id", "repeat", "fold", "class")

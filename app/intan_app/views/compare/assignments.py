@@ -10,7 +10,7 @@ from intan.catalogue.costs import Costs
 from intan.catalogue.entry import Role
 from intan.catalogue.parameters import Choice, Number, Parameter, Switch
 from intan.evaluation.checks import entry_for
-from intan.evaluation.plan import OF_SELECTOR, Candidate, Step
+from intan.evaluation.plan import OF_SELECTOR, Candidate, Decision, Step
 from intan.messages import Refusal, phrase
 from intan.tables.files import readable
 from intan_app.core.settings import settings
@@ -76,6 +76,17 @@ def _value_for(parameter: Parameter, value: Any) -> Any:
 
         return read_costs(readable(Path(value)), value, settings().limits)
     return value
+
+
+def decision_of(text: str | None) -> Decision:
+    """From "own", KIND=VALUE or JSON. The plan's checks refuse whatever else it is."""
+    if text is None or text == "own":
+        return "own" if text else None
+    if isinstance(whole := _parsed(text), dict):
+        return whole
+    kind, _equals, given = text.partition("=")
+    value = _parsed(given)
+    return {kind: {"false_negative": value} if kind == "costs" and not isinstance(value, dict) else value}
 
 
 def _parsed(text: str) -> Any:

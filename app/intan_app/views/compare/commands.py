@@ -56,6 +56,14 @@ def compare(
     seed: Annotated[int, _option("The same seed gives the same results.", VALIDATION)] = Plan.seed,
     measure: Annotated[str | None, _option("What ranks the methods.", VALIDATION)] = None,
     positive_class: Annotated[str | None, _option("The class to be detected.", VALIDATION)] = None,
+    decision: Annotated[
+        str | None,
+        _option(
+            "sensitivity=0.9, specificity=…, threshold=…, costs=… (of a miss, in false alarms), or own. "
+            "By default it follows the measure.",
+            VALIDATION,
+        ),
+    ] = None,
     analysis: Annotated[
         str | None, _option("A further analysis to run; --param sets its parameters too.")
     ] = None,
@@ -68,7 +76,7 @@ def compare(
     from intan.comparison.request import compare, task_for
     from intan.results.context import Context
     from intan_app.views.compare import terminal
-    from intan_app.views.compare.assignments import Assignments
+    from intan_app.views.compare.assignments import Assignments, decision_of
 
     if report and not os.access(report if report.exists() else report.parent, os.W_OK):
         raise Refusal(CANNOT_WRITE(path=str(report)))
@@ -90,6 +98,7 @@ def compare(
         if not analysis:
             values.check_all_used()
         plan: dict[str, Any] = {"protocol": protocol, "folds": folds, "repeats": repeats, "seed": seed}
+        plan["decision"] = decision_of(decision)
         result = compare(
             table, candidates, task=chosen.name, measure=measure, positive_class=positive_class, **plan
         )

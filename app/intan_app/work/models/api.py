@@ -1,11 +1,13 @@
 import io
 import json
 import shutil
+from itertools import islice
 from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, Query, UploadFile
-from fastapi.responses import Response
+from fastapi.responses import Response, StreamingResponse
+from pydantic_core import to_json
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -26,6 +28,7 @@ from intan_app.work.models import service
 from intan_app.work.models.models import Model, Prediction
 from intan_app.work.models.schemas import (
     ModelView,
+    NewModel,
     NewObjects,
     PredictionBrief,
     PredictionView,
@@ -49,9 +52,11 @@ NOT_DOWNLOADABLE = phrase(
 
 
 @router.post("/runs/{id}/model", status_code=201)
-def use_run(run: EditableRun, user: CurrentUser, db: Db, wait: Wait = 0) -> ModelView:
-    """Fit the run's candidate on all rows. A run has one model, so asking again gives the same one."""
-    return get_model(service.model_of(db, run, user.id), db, wait)
+def use_run(
+    run: EditableRun, user: CurrentUser, db: Db, body: NewModel | None = None, wait: Wait = 0
+) -> ModelView:
+    """Fit the run's candidate on all rows. Asking again with the same decision gives the same model."""
+    return get_model(service.model_of(db, run, user.id, body.decision if body else None), db, wait)
 
 
 @router.get("/models/{id}")
@@ -75,24 +80,24 @@ def write_model(db: Session, path: Path, id: int) -> None:
     shutil.copyfile(current_file(db, db.get_one(Model, id)), path)
 
 
-@router.post("/models/{id}/predictions", status_code=201)
+@router.post("/models/{id}/predictions", status_code=201, response_model=PredictionView)
 def predict_rows(
     model: EditableModel, body: NewObjects, user: CurrentUser, db: Db, wait: Wait = USUAL_WAIT
-) -> PredictionView:
+) -> Response:
     """Answer for objects given as column name to value."""
     service.require_ready(model)
     source = blobs.put(db, io.BytesIO(json.dumps(body.rows).encode()))
-    return get_prediction(service.predict(db, model, source, None, user.id), db, wait, limit=len(body.rows))
+    return _reply(db, service.predict(db, model, source, None, user.id), wait, 0, len(body.rows), 201)
 
 
-@router.post("/models/{id}/predictions/file", status_code=201)
+@router.post("/models/{id}/predictions/file", status_code=201, response_model=PredictionView)
 def predict_file(
     model: EditableModel, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = USUAL_WAIT
-) -> PredictionView:
+) -> Response:
     """Answer for the rows of a file, in any format that a table may have."""
     service.require_ready(model)
     source, name = store_upload(db, file.file, file.filename)
-    return get_prediction(service.predict(db, model, source, name, user.id), db, wait)
+    return _reply(db, service.predict(db, model, source, name, user.id), wait, 0, USUAL_LIMIT, 201)
 
 
 @router.get("/models/{id}/predictions")
@@ -100,12 +105,22 @@ def list_predictions(model: ViewableModel, paging: Paging, db: Db) -> Listing[Pr
     return paging.list(db, select(Prediction).filter_by(model_id=model.id), PredictionBrief.of)
 
 
-@router.get("/predictions/{id}")
+@router.get("/predictions/{id}", response_model=PredictionView)
 def get_prediction(
     prediction: ViewablePrediction, db: Db, wait: Wait = 0, offset: Offset = 0, limit: Limit = USUAL_LIMIT
-) -> PredictionView:
+) -> Response:
+    return _reply(db, prediction, wait, offset, limit, 200)
+
+
+def _reply(
+    db: Session, prediction: Prediction, wait: float, offset: int, limit: int, status: int
+) -> Response:
     wait_until_ended(db, prediction, wait)
-    return prediction_view(db, prediction, offset, limit)
+    view, rows = prediction_view(db, prediction, offset, limit)
+    parts = [view.model_dump_json(exclude={"rows"}).encode()[:-1] + b',"rows":[']
+    while block := list(islice(rows, USUAL_LIMIT)):
+        parts.append((b"," if parts[1:] else b"") + to_json(block)[1:-1])
+    return StreamingResponse(iter([*parts, b"]}"]), status, media_type="application/json")
 
 
 @router.get("/predictions/{id}/export", response_class=Response)
@@ -117,5 +132,7 @@ def export_prediction(
 
 
 def write_prediction(db: Session, path: Path, id: int, format: ExportFormat, decimal: DecimalMark) -> None:
-    count, header, rows = service.answers(db, db.get_one(Prediction, id))
-    write_sheet(path, (header, rows, count), format, decimal)
+    answers = service.answers(db, db.get_one(Prediction, id))
+    columns = answers.flat()
+    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
+    write_sheet(path, (list(columns), rows, len(answers)), format, decimal)

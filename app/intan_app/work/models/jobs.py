@@ -3,16 +3,17 @@
 import hashlib
 import io
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import skops.io
 from sqlalchemy.orm import Session
 
-from intan.evaluation.fitted import FittedModel, prediction_columns
+from intan.evaluation.fitted import FittedModel, answer
 from intan.evaluation.pipeline import inputs
 from intan.evaluation.results import library_versions
+from intan.messages import Message
 from intan.tables.new_rows import NewRows, new_rows_from_records, read_new_rows
 from intan.tables.table import Table
 from intan.tasks import TASKS
@@ -37,12 +38,13 @@ class Build:
     blob_id: int
     types: list[str]
     answers_hash: str
+    rule: list[Message]
 
     def record(self, model: Model) -> None:
         if model.answers_hash not in (None, self.answers_hash):
             model.version += 1
         model.fitted_id, model.types, model.answers_hash = self.blob_id, self.types, self.answers_hash
-        model.built_with = _software(model)
+        model.built_with, model.rule = _software(model), self.rule
 
 
 def fit(job: Assignment) -> None:
@@ -63,18 +65,18 @@ def predict(job: Assignment) -> None:
     build = _build(model.id) if stale else None
     fitted = build.fitted if build else skops.io.load(cached, trusted=model.types)
     with store().reading() as db:
-        columns = prediction_columns(
+        found, notices = answer(
             fitted, new, open_table(db, db.get_one(Model, model.id).run.comparison.dataset)
         )
     with store().writing() as db:
-        answers = blobs.put_arrays(db, columns)
+        answers = blobs.put_arrays(db, found.to_arrays())
     with job.finishing() as db:
         prediction = Prediction.of_job(db, job.job_id)
         if build:
             build.record(prediction.model)
         version = prediction.model_version = prediction.model.version
         changed = [MODEL_CHANGED(version=version)] if version != model.version else []
-        prediction.answers_id, prediction.notices = answers.id, [*changed, *new.notices]
+        prediction.answers_id, prediction.notices = answers.id, [*changed, *notices]
 
 
 def current_file(db: Session, model: Model) -> Path:
@@ -94,18 +96,22 @@ def _software(model: Model) -> dict[str, Any]:
 
 def _build(model_id: int) -> Build:
     with store().reading() as db:
-        run = db.get_one(Model, model_id).run
+        model = db.get_one(Model, model_id)
+        run = model.run
         plan, result, ran_with = run.experiment.plan, stored.result_of(db, run), run.provenance or {}
         data, splits = stored.data_of(db, run.comparison), stored.splits_of(db, run.comparison)
     task = TASKS[plan.task]
-    fitted = task.engine.fit_model(task.resampling(data, plan, splits), result, ran_with.get("revision"))
+    resampling = task.resampling(data, replace(plan, decision=model.decision or plan.decision), splits)
+    fitted = task.engine.fit_model(resampling, result, ran_with.get("revision"))
     checked = fitted.rows[:: -(-len(fitted.rows) // CHECKED_ROWS)]
     labels = fitted.decide(inputs(result.candidate, data, checked)).labels
     dumped = skops.io.dumps(fitted)
     with store().writing() as db:
         blob = blobs.put(db, io.BytesIO(dumped))
     answers_hash = hashlib.sha256(json.dumps(labels.tolist()).encode()).hexdigest()
-    return Build(fitted, blob.id, skops.io.get_untrusted_types(data=dumped), answers_hash)
+    return Build(
+        fitted, blob.id, skops.io.get_untrusted_types(data=dumped), answers_hash, fitted.rule(resampling.plan)
+    )
 
 
 def _new_rows(db: Session, prediction: Prediction, training: Table) -> NewRows:

@@ -3,6 +3,7 @@ from typing import Any
 from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
+from intan.evaluation.plan import Decision
 from intan.messages import Message
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Worked
@@ -16,7 +17,9 @@ class Model(PartOfItem, Worked, Record):
 
     __tablename__ = "models"
 
-    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), unique=True)
+    run_id: Mapped[int] = mapped_column(ForeignKey("runs.id", ondelete="CASCADE"), index=True)
+    decision: Mapped[Decision] = mapped_column(Json(Decision), nullable=True)  # In place of the plan's.
+    rule: Mapped[list[Message] | None] = mapped_column(Json(list[Message]))  # What fitting made of it.
     version: Mapped[int] = mapped_column(default=1)
     fitted_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
     built_with: Mapped[dict[str, Any] | None] = mapped_column(Json())

@@ -1,49 +1,60 @@
-import math
+from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
-from sqlalchemy import select
 
 from intan.i18n import _
-from intan.results.panels import Grid, Heading
+from intan.results.panels import Cell, Grid, Heading
 from intan_app.core.errors import NotFound
 from intan_app.core.web.dependencies import Db, Id
 from intan_app.core.web.schemas import Paging
 from intan_app.core.web.templating import render
 from intan_app.work.experiments.api import ViewableRun
 from intan_app.work.models import api, service
-from intan_app.work.models.models import Model, Prediction
-from intan_app.work.models.schemas import PredictionView
+from intan_app.work.models.models import Prediction
+from intan_app.work.models.schemas import ModelView, PredictionView, prediction_view
 
 router = APIRouter()
+
+MOST_CLASSES_SHOWN = 6
 
 
 @router.get("/runs/{id}/model")
 def model(
-    request: Request, run: ViewableRun, paging: Paging, db: Db, prediction: Id | None = None
+    request: Request,
+    run: ViewableRun,
+    paging: Paging,
+    db: Db,
+    model: Id | None = None,
+    prediction: Id | None = None,
 ) -> HTMLResponse:
-    model = db.scalar(select(Model).filter_by(run_id=run.id))
-    shown = None
-    if model and prediction:
-        found = db.scalar(select(Prediction).filter_by(id=prediction, model_id=model.id))
-        if found is None:
-            raise NotFound
-        shown = api.get_prediction(found, db)
+    """By default, the model with the experiment's own decision rule."""
+    models = sorted(service.models_of(db, run), key=lambda each: each.decision is not None)
+    found = db.get(Prediction, prediction) if prediction else None
+    wanted = found.model_id if found else model
+    chosen = next((each for each in models if wanted in (None, each.id)), None)
+    if (prediction and not found) or (wanted and not chosen):
+        raise NotFound
+    shown, rows = prediction_view(db, found, 0, api.USUAL_LIMIT) if found else (None, ())
+    listed = list(rows)
     return render(
         request,
         "models/model.html",
         run=run,
         objection=service.objection(run),
-        model=model and api.get_model(model, db),
-        earlier=model and api.list_predictions(model, paging, db),
+        model=chosen and ModelView.of(chosen),
+        others=[ModelView.of(each) for each in models if each is not chosen and each.fitted_id],
+        has_threshold=any(each.code == "rule_threshold" for each in (chosen and chosen.rule) or ()),
+        earlier=chosen and api.list_predictions(chosen, paging, db),
         prediction=shown,
-        answers=_answers(shown) if shown and shown.rows else None,
+        answers=_answers(shown, listed) if shown and listed else None,
     )
 
 
-def _answers(prediction: PredictionView) -> Grid:
+def _answers(prediction: PredictionView, records: list[dict[str, Any]]) -> Grid:
     headings = {
         "id": Heading(text=_("Object")),
+        "name": Heading(text=_("Name")),
         "class": Heading(text=_("Class")),
         "cluster": Heading(text=_("Cluster"), numeric=True),
         "reliability": Heading(
@@ -78,15 +89,30 @@ def _answers(prediction: PredictionView) -> Grid:
     }
     cut = _(
         "The first {shown} of {total} rows are shown; the download has them all.",
-        shown=len(prediction.rows),
+        shown=len(records),
         total=prediction.total,
     )
+    names = [name for name in records[0] if name in headings]
+    classes = next((list(each["probabilities"]) for each in records if each.get("probabilities")), [])
+    classes = classes if len(classes) <= MOST_CLASSES_SHOWN else []
+    warned = any(each["warnings"] for each in records)
     return Grid(
         title=prediction.filename or _("Rows sent through the API"),
-        caption=cut if prediction.total > len(prediction.rows) else "",
-        headings=[headings[name] for name in prediction.rows[0]],
+        caption=cut if prediction.total > len(records) else "",
+        headings=[
+            *(headings[name] for name in names),
+            *(
+                Heading(text=_("Probability of {name:q}", name=each), numeric=True, places=3)
+                for each in classes
+            ),
+            *[Heading(text=_("Warnings"))] * warned,
+        ],
         rows=[
-            [None if isinstance(value, float) and math.isnan(value) else value for value in row.values()]
-            for row in prediction.rows
+            [
+                *(record[name] for name in names),
+                *((record["probabilities"] or {}).get(each) for each in classes),
+                *[Cell(value=" ".join(each.text for each in record["warnings"]), tone="bad")] * warned,
+            ]
+            for record in records
         ],
     )

@@ -1,9 +1,11 @@
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, Field
 from sqlalchemy.orm import Session
 
+from intan.evaluation.plan import Decision
 from intan.evaluation.results import library_versions
 from intan.i18n import MessageView, say
 from intan_app.core.jobs.models import Status
@@ -20,6 +22,10 @@ print(model.predict(pd.read_csv("new_rows.csv", na_values={gaps})))
 """
 
 
+class NewModel(Body):
+    decision: Decision = Field(None, description="As in a plan. By default, the experiment's.")
+
+
 class NewObjects(Body):
     rows: Annotated[list[dict[str, float | int | str | bool | None]], Field(min_length=1)]
 
@@ -31,6 +37,10 @@ class ModelView(BaseModel):
     status: Status
     error: MessageView | None
     version: int
+    decision: Decision
+    rule: list[MessageView] = Field(
+        description="How it chooses its answer, with the threshold that it learnt."
+    )
     notices: list[MessageView]
     built_with: dict[str, Any] | None
     python: str | None = Field(description="Lines that load the downloaded file, where IntAn is installed.")
@@ -49,6 +59,8 @@ class ModelView(BaseModel):
             status=model.status,
             error=MessageView.maybe(model.job.error),
             version=model.version,
+            decision=model.decision or model.run.experiment.plan.decision,
+            rule=MessageView.each(model.rule or ()),
             notices=MessageView.each(
                 [service.MODEL_CHANGED(version=model.version)] if model.version > 1 else []
             ),
@@ -82,19 +94,25 @@ class PredictionBrief(BaseModel):
 class PredictionView(PredictionBrief):
     notices: list[MessageView]
     total: int = 0
-    rows: list[dict[str, int | float | str | None]] = Field(
+    rows: list[dict[str, int | float | str | dict[str, float] | list[MessageView] | None]] = Field(
         [],
-        description="Each has `id`; `class` and `reliability`, or `cluster` and `confidence`; "
+        description="Each has `id`; `class`, `reliability` and `probabilities`, or `cluster` and "
+        "`confidence`; `warnings`, with any of which those figures are null; `name` if the rows came with "
+        "one beside the id; "
         "for a stolp method `own_stolp` and `rival_stolp`; with a group column `group` and, if a group has "
         "one class, `group_class` and `group_agreement`; and `given_class` if the rows came with classes.",
     )
 
 
-def prediction_view(db: Session, prediction: Prediction, offset: int, limit: int) -> PredictionView:
+def prediction_view(
+    db: Session, prediction: Prediction, offset: int, limit: int
+) -> tuple[PredictionView, Iterator[dict[str, Any]]]:
+    """The view without its rows, and those one by one, since there may be very many."""
     view = PredictionView(
         **dict(PredictionBrief.of(prediction)), notices=MessageView.each(prediction.notices)
     )
-    if view.status == "done":
-        view.total, names, rows = service.answers(db, prediction, slice(offset, offset + limit))
-        view.rows = [dict(zip(names, row, strict=True)) for row in rows]
-    return view
+    if view.status != "done":
+        return view, iter(())
+    answers = service.answers(db, prediction)
+    view.total = len(answers)
+    return view, answers.records(slice(offset, offset + limit))

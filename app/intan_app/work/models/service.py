@@ -1,9 +1,10 @@
-from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from intan.evaluation.answers import Answers
+from intan.evaluation.plan import Decision
 from intan.messages import Message, Refusal, phrase
 from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
@@ -11,6 +12,7 @@ from intan_app.core.blobs.models import Blob
 from intan_app.core.errors import Conflict
 from intan_app.core.jobs import service as jobs
 from intan_app.core.jobs.models import UNFINISHED
+from intan_app.work.datasets.service import profile_of
 from intan_app.work.experiments.models import Run
 from intan_app.work.models.models import Model, Prediction
 
@@ -32,11 +34,21 @@ def objection(run: Run) -> Message | None:
     return TASKS[run.experiment.task].no_model(run.candidate) if run.status == "done" else RUN_NOT_DONE()
 
 
-def model_of(db: Session, run: Run, user_id: int) -> Model:
-    """The run's one model, queued for fitting if it is new or its fitting failed."""
+def models_of(db: Session, run: Run) -> list[Model]:
+    return list(db.scalars(select(Model).filter_by(run_id=run.id).order_by(Model.id)))
+
+
+def model_of(db: Session, run: Run, user_id: int, decision: Decision = None) -> Model:
+    """The run's model with that decision rule, queued for fitting if it is new or its fitting failed."""
     if cause := objection(run):
         raise Refusal(cause)
-    model = db.scalar(select(Model).filter_by(run_id=run.id)) or Model(run=run)
+    plan = run.experiment.plan
+    TASKS[plan.task].check_decision(
+        replace(plan, decision=decision), profile_of(run.comparison.dataset).shape
+    )
+    decision = None if decision == plan.decision else decision
+    same = (each for each in models_of(db, run) if each.decision == decision)
+    model = next(same, None) or Model(run=run, decision=decision)
     if model.id is None or model.status in ("failed", "cancelled"):
         model.job = jobs.enqueue(db, FIT, run.project_id, user_id)
         db.add(model)
@@ -56,15 +68,7 @@ def predict(db: Session, model: Model, source: Blob, filename: str | None, user_
     return prediction
 
 
-def answers(
-    db: Session, prediction: Prediction, rows: slice = slice(None)
-) -> tuple[int, list[str], Iterator[Any]]:
-    """How many rows were answered, the names of what is known about each, and the wanted rows."""
+def answers(db: Session, prediction: Prediction) -> Answers:
     if prediction.answers is None:
         raise Conflict(PREDICTION_NOT_READY())
-    columns = blobs.arrays(db, prediction.answers)
-    return (
-        len(columns["id"]),
-        list(columns),
-        zip(*(column[rows].tolist() for column in columns.values()), strict=True),
-    )
+    return Answers.from_arrays(blobs.arrays(db, prediction.answers))

@@ -77,7 +77,7 @@ def list_tabs(context: InView) -> Listing[TabBrief]:
 
 @router.get("/experiments/{id}/tabs/{key}", tags=["Experiments"])
 def get_tab(context: InView, key: str) -> TabView:
-    """A tab's charts and tables. The name of each of its `choice` panels is a further query parameter."""
+    """A tab's charts and tables. Each `choice` or `slider` panel names a further query parameter."""
     return _built(tabs_of(context), key, context)
 
 
@@ -95,7 +95,7 @@ def get_run(run: ViewableRun, request: Request, db: Db, wait: Wait = 0) -> RunVi
 
 @router.get("/runs/{id}/tabs/{key}", tags=["Runs"])
 def get_run_tab(context: RunInView, key: str) -> TabView:
-    """A tab's charts and tables. The name of each of its `choice` panels is a further query parameter."""
+    """A tab's charts and tables. Each `choice` or `slider` panel names a further query parameter."""
     return _built(run_tabs_of(context), key, context)
 
 

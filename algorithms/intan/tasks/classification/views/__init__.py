@@ -18,6 +18,7 @@ from intan.tasks.classification.views import (
     luck,
     measures,
     mistakes,
+    threshold,
     unlabelled,
 )
 
@@ -40,6 +41,7 @@ VIEWS = Views(
         Tab("measures", N_("Measures"), measures.build, _has("validation")),
         Tab("curves", N_("ROC and precision"), measures.trade_offs, _has("curves")),
         Tab("confusion", N_("Confusion"), mistakes.confusion_panels, _has("confusion")),
+        threshold.TAB,
         Tab("calibration", N_("Calibration"), measures.calibration, _has("calibration")),
         Tab("features", N_("Features"), features.build, _has("features")),
         Tab("hard_objects", N_("Hard objects"), mistakes.hard_objects, _has("confusion")),

@@ -152,7 +152,27 @@ def calibration(context: Context) -> list[Panel]:
         layout=layout | {"legend": {"itemsizing": "constant"}},
         height=HEIGHT,
     )
-    return [chart, *drawing.only_the_best(len(findings.calibration))]
+    return [_calibration_figures(context), chart, *drawing.only_the_best(len(findings.calibration))]
+
+
+def _calibration_figures(context: Context) -> Grid:
+    brier = context.task.measures["brier"]
+    figures = {
+        _(brier.title): _(brier.help),
+        _("Calibration slope"): _(
+            "1 is right. Below 1 the probabilities are too extreme; above 1, too timid."
+        ),
+        _("Calibration intercept"): _(
+            "0 is right. Below 0 the probabilities are too high; above 0, too low."
+        ),
+    }
+    rows: list[Row] = []
+    for each in common.findings_of(context).calibration:
+        summary = context.run(each.run_id).summary
+        score = drawing.score_cell(summary.scores.get("brier") if summary else None)
+        rows.append([drawing.method_cell(context, each.run_id), score, each.slope, each.intercept])
+    headings = [Heading(text=text, help=help, numeric=True, places=3) for text, help in figures.items()]
+    return Grid(title=_("Calibration"), headings=[Heading(text=_("Method")), *headings], rows=rows)
 
 
 def _stated(validation: Validation) -> str:

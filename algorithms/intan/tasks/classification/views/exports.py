@@ -13,6 +13,7 @@ from intan.results.context import Context
 from intan.results.exports import NOTHING_TO_EXPORT
 from intan.results.snapshot import NothingToShow
 from intan.results.views import Sheet
+from intan.tasks.classification.decision import described
 from intan.tasks.classification.findings import Validation
 from intan.tasks.classification.views import common
 
@@ -88,6 +89,11 @@ def paragraph(contexts: list[Context]) -> Iterator[str]:
         "Every method met the same splits. Gap filling, encoding, scaling, feature selection and any tuning"
         " were fitted on the training rows only."
     )
+    positive = common.findings_of(contexts[0]).validation.positive
+    if plan.decision != "own":
+        yield _("Probabilities were calibrated, and the decision rule learnt, on the training rows too.")
+        name = None if positive is None else list(contexts[0].profile.classes)[positive]
+        yield say(described(plan.decision, contexts[0].measure.name, name))
     yield _(
         "The primary measure was {measure}; the baseline always answered with the commonest class.",
         measure=contexts[0].measure.name,

@@ -10,7 +10,7 @@ from intan_app.work.models.models import Model
 from tests.support import samples
 from tests.support.site import Site, ok
 
-INPUTS = Path(__file__).parent / "tables" / "inputs"
+INPUTS = Path(__file__).parents[1] / "algorithms" / "tables" / "inputs"
 NEW = [{"marker": -1, "weight": 70, "ward": "north"}, {"ward": "east", "marker": 4.5, "weight": None}]
 
 

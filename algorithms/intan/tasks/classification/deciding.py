@@ -21,7 +21,7 @@ from intan.tasks.classification.training import Trained, priors_of, said
 
 # Parts of the training rows, held out in turn until the rarest class has so many answers.
 QUICKLY, THOROUGHLY = (2, 50), (3, 500)
-ROWS_PER_WEIGHT = 5  # Of the rarest class. With fewer, a likelihood's chances are overconfident.
+ROWS_PER_WEIGHT = 3  # Of the rarest class. With fewer, a likelihood's chances are overconfident.
 
 NOT_CALIBRATED = phrase(
     "not_calibrated",

@@ -1,4 +1,4 @@
-"""Whether stated reliabilities and a wanted sensitivity come true on new rows, and what learning them costs."""
+"""Whether stated reliabilities and a wanted sensitivity come true on new rows, and at what cost."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,4 +1,4 @@
-"""How often the verdict claims a signal or a winner in pure noise, and how often it finds a real one."""
+"""How often the verdict claims a signal or a winner in pure noise, with real methods."""
 
 import warnings
 from collections import Counter
@@ -7,13 +7,13 @@ import numpy as np
 from scipy.stats import ttest_rel
 
 from benchmarks.measure import print_table, run_parts
-from intan.data import Data
+from intan.data import PREPARATION, Data
 from intan.evaluation.checks import prepared
 from intan.evaluation.plan import Candidate, Plan, Step
 from intan.evaluation.results import Result
 from intan.tasks.classification.task import CLASSIFICATION
 
-TABLES_OF_EACH_KIND = 50
+TABLES_OF_EACH_KIND = 15
 CANDIDATES = [
     *map(Candidate, ("knn", "logistic", "linear_svm", "naive_bayes", "fris_stolp")),
     Candidate("nearest_centroid", selector=Step("anova", {"n_features": 5})),
@@ -25,7 +25,7 @@ KINDS = {
     "Noise, 60 + 25 + 10 rows × 10": ((60, 25, 10), 10, 1, 0.0),
     "Noise, 15 + 15 patients × 3 rows × 40": ((15, 15), 40, 3, 0.0),
     "Signal (best possible 0.77), 50 + 50 rows × 10": ((50, 50), 10, 1, 1.5),
-    "Far apart, 15 + 15 rows × 10": ((15, 15), 10, 1, 8.0),
+    "Signal (best possible AUC 0.86), 190 + 10 rows × 10": ((190, 10), 10, 1, 1.5),
 }
 
 
@@ -51,35 +51,29 @@ def judged(data: Data, plan: Plan) -> Counter[str]:
     return Counter([kind, "naive"] if naive else [kind])
 
 
-def report(folds: int, repeats: int) -> None:
+def default_plan() -> None:
     rows = []
     for number, (name, kind) in enumerate(KINDS.items()):
         counts = Counter[str]()
         for seed in range(TABLES_OF_EACH_KIND):
-            counts += judged(table(*kind, [number, seed]), Plan("classification", folds, repeats, seed))
+            counts += judged(
+                table(*kind, [number, seed]),
+                Plan("classification", repeats=5, seed=seed, preparation=PREPARATION),
+            )
         signals = counts["winner"] + counts["tie"]
-        rows.append((name, signals, counts["winner"], counts["descriptive"], counts["naive"]))
+        rows.append((name, signals, counts["winner"], counts["naive"]))
     header = (
         f"Tables, {TABLES_OF_EACH_KIND} of each",
         "Verdict claims a signal",
         "Names a winner",
-        "Asks for more splits",
         "Plain paired t claims a signal",
     )
-    print_table(f"Six methods, {folds} folds × {repeats}", header, rows)
-
-
-def default_plan() -> None:
-    report(Plan.folds, Plan.repeats)
-
-
-def few_splits() -> None:
-    report(3, 1)
+    print_table("Six methods, 5 folds × 5", header, rows)
 
 
 def main() -> None:
     warnings.filterwarnings("ignore", "Precision loss")  # The plain t-test, on scores that never vary.
-    run_parts(default_plan, few_splits)
+    run_parts(default_plan)
 
 
 if __name__ == "__main__":

@@ -109,5 +109,13 @@ function drawNew() {
 }
 
 document.addEventListener("regions:changed", drawNew);
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => document.querySelectorAll(".chart").forEach(draw));
+const redraw = () => document.querySelectorAll(".chart").forEach(draw);
+for (const query of ["(prefers-color-scheme: dark)", "print"]) matchMedia(query).addEventListener("change", redraw);
+// A chart holds its colours as values, so it must take the paper's before the page is laid out for printing.
+for (const moment of ["beforeprint", "afterprint"]) {
+  addEventListener(moment, () => {
+    document.documentElement.classList.toggle("printing", moment === "beforeprint");
+    redraw();
+  });
+}
 drawNew();

@@ -64,11 +64,48 @@ function fill(box, values, prefix = "") {
   }
 }
 
-function restore({ candidates, dataset_ids: tables, test_dataset_ids: tests, ...plan }) {
+const rowOf = (algorithm) => [...form.querySelectorAll(".method")].findLast((each) => each.dataset.key === algorithm);
+
+// Takes out of the candidates, and returns, the commonest value of a setting that they all have.
+// Left in each method, it would win over a new value for all methods.
+function takeShared(candidates, read, drop) {
+  const values = candidates.map((each) => JSON.stringify(read(each) || undefined));
+  if (!values.length || values.includes(undefined)) return undefined;
+  const count = (value) => values.filter((each) => each === value).length;
+  const commonest = values.reduce((best, value) => (count(value) > count(best) ? value : best));
+  if (count(commonest) === 1 && values.length > 1) return undefined;
+  candidates.filter((_, at) => values[at] === commonest).forEach(drop);
+  return JSON.parse(commonest);
+}
+
+function restoreShared(candidates) {
+  for (const key of ["imputer", "scaling", "selector", "log", "standardise_rows", "categories"]) {
+    const severalIn = (each) => [each.sweep, each.tune].flatMap((space) => Object.entries(space ?? {})).filter(([name]) => name.startsWith(`${key}.`));
+    const shared = takeShared(candidates, (each) => each[key] && [each[key], severalIn(each)], (each) => {
+      delete each[key];
+      for (const [name] of severalIn(each)) for (const space of [each.sweep, each.tune]) delete space?.[name];
+    });
+    if (!shared) continue;
+    fill(common, { [key]: shared[0] });
+    for (const [name, values] of shared[1]) fill(common, { [parameterName(name)]: values });
+    common.open = true;
+  }
+  for (const input of form.querySelectorAll("[data-shared]")) {
+    const takers = candidates.filter((each) => named(rowOf(each.algorithm), `params.${input.name}`));
+    const value = takeShared(takers, (each) => each.params?.[input.name] ?? each.sweep?.[input.name], (each) => {
+      for (const values of [each.params, each.sweep]) delete values?.[input.name];
+    });
+    if (value) setValue(input, value);
+  }
+}
+
+function restore({ candidates: all, dataset_ids: tables, test_dataset_ids: tests, ...plan }) {
+  // Without the baseline, which is always added, and what the page names as left out.
+  const candidates = all.filter((each) => rowOf(each.algorithm));
+  restoreShared(candidates);
   for (const tick of form.querySelectorAll("[name=chosen]")) tick.checked = false;
   for (const { algorithm, sweep = {}, tune = false, ...settings } of candidates) {
-    let row = [...form.querySelectorAll(".method")].findLast((each) => each.dataset.key === algorithm);
-    if (!row) continue; // The baseline, which is always added, or what the page names as left out.
+    let row = rowOf(algorithm);
     if (named(row, "chosen").checked) row = addVariant(row);
     prepare(row);
     fill(row, { ...settings, chosen: true, ready_space: tune === true, several: tune.constructor === Object ? "tune" : "sweep" });

@@ -62,6 +62,7 @@ function bodyOf(form) {
   return body;
 }
 
+// Resolves to true if the browser is on its way to another page.
 async function send(form) {
   const [method, path] = form.dataset.api.split(" ");
   const request = { method, path, body: method === "DELETE" ? undefined : bodyOf(form) };
@@ -75,9 +76,10 @@ async function send(form) {
     output.textContent = reply[output.dataset.shows];
     output.closest("[hidden]")?.removeAttribute("hidden");
   }
-  if (form.dataset.next) return goTo(form.dataset.next.replace(/{(\w+)}/g, (_, key) => encodeURIComponent(reply[key])));
-  if (output || form.closest("[data-region]")) return refresh();
-  location.reload();
+  if (form.dataset.next) goTo(form.dataset.next.replace(/{(\w+)}/g, (_, key) => encodeURIComponent(reply[key])));
+  else if (output || form.closest("[data-region]")) return void (await refresh());
+  else location.reload();
+  return true;
 }
 
 function goTo(path) {
@@ -93,16 +95,21 @@ document.addEventListener("submit", async (event) => {
   form.querySelectorAll(".form-error").forEach((message) => message.remove());
   form.querySelectorAll("[aria-invalid]").forEach((input) => (input.ariaInvalid = null));
   form.ariaBusy = "true";
+  let leaving = false;
   try {
-    await send(form);
+    leaving = await send(form);
   } catch (error) {
     takeBack(form);
     showProblem(form, error instanceof Problem ? error : { message: words.offline });
     if (!(error instanceof Problem)) throw error;
   } finally {
-    form.ariaBusy = null;
+    // It stays busy while the next page loads, or a second click would do the thing twice.
+    if (!leaving) form.ariaBusy = null;
   }
 });
+
+// Back may bring the page as it was left.
+addEventListener("pageshow", ({ persisted }) => persisted && document.querySelectorAll("form[aria-busy]").forEach((form) => (form.ariaBusy = null)));
 
 // <input data-submits> sends its form as soon as it changes.
 document.addEventListener("change", ({ target }) => "submits" in target.dataset && target.form.requestSubmit());

@@ -16,10 +16,10 @@ export function valueOf(input) {
 // Where the decimal mark is a point, 1,500 may be either number, so it is refused instead of guessed.
 export const isAmbiguous = (text) => DECIMAL_MARK === "." && /^\s*[1-9]\d{0,2}(,\d{3})+\s*$/.test(text);
 
-// Either decimal mark is accepted; what is not a number goes as typed, for the server to name.
+// Either decimal mark is accepted, and spaces between thousands; what is not a number goes as typed, for the server to name.
 export function numberOrText(text) {
   if (isAmbiguous(text)) return text;
-  const number = Number(text.replace(",", ".").replace(/\s/g, ""));
+  const number = Number(text.replace(",", ".").replace(/(?<=^\s*-?\d{1,3}(?:\s\d{3})*)\s(?=\d{3}(?!\d))/g, ""));
   return Number.isFinite(number) && text.trim() ? number : text;
 }
 

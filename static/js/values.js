@@ -1,8 +1,11 @@
-// Several values typed into one field: a list "1; 3; 9" or a range "0.01..100".
+// Several values typed into one field: a list "1; 3; 9" or "1 3 9", or a range "0.01..100".
 import { isAmbiguous, numberOrText, typed } from "./inputs.js";
 
 export const ALL = "*";
 const RANGE_STEPS = 5;
+
+// A space parts two values, unless what follows can only be thousands, as in "1 000".
+const bySpaces = (text) => text.split(/ +(?!0\d\d(?!\d))/).filter((item) => item.trim());
 
 export function severalOf(input) {
   if (input.value === ALL && input.options) return [...input.options].map((option) => option.value).filter((value) => value && value !== ALL);
@@ -14,7 +17,7 @@ export function severalOf(input) {
   }
   // A comma is a decimal mark only where a fraction is possible and nothing else explains it.
   const commasSeparate = !input.value.includes(";") && (input.dataset.number === "integer" || /,\s|,.*,|\./.test(input.value));
-  const items = input.value.trim().split(commasSeparate && input.value.includes(",") ? "," : ";").filter((item) => item.trim());
+  const items = input.value.trim().split(commasSeparate && input.value.includes(",") ? "," : ";").flatMap(bySpaces);
   return items.length > 1 ? items.map(numberOrText) : null;
 }
 

@@ -73,3 +73,20 @@ def test_a_colleagues_budget_hides_no_earlier_one_and_a_repeat_keeps_the_costs(s
     assert "For only 99.5, “marker” gives" in advice["text"]
     assert advice["text"].endswith("Classifier: Logistic regression.")
     assert offer["fields"][0]["default"] == costs
+
+
+def test_a_refused_budget_leaves_the_last_good_one_on_the_page_and_in_the_report(api):
+    path = f"/experiments/{api.compare(api.upload(samples.patients()), 'lda', folds=3, repeats=1)['id']}"
+    good = {"costs": upload_costs(api, COSTS)["costs"], "budget": 101, "steps": 2}
+    asked = [
+        ok(api.post(f"{path}/analyses?wait=300", json={"kind": "budget", "params": params}))
+        for params in (good, good | {"budget": 0.1, "up_to": 0.2})
+    ]
+
+    refusal, advice, *_ = ok(api.get(f"{path}/tabs/budget"))["panels"]
+    report = api.get(f"{path}/report").text
+
+    assert [each["status"] for each in asked] == ["done", "failed"]
+    assert refusal["text"].startswith(asked[1]["error"]["text"])
+    assert advice["text"].startswith("With a budget of 101")
+    assert ("With a budget of 101" in report, "an earlier result" in report) == (True, False)

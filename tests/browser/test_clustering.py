@@ -25,7 +25,7 @@ def test_an_unlabelled_table_is_grouped_explained_and_taken_back_to_excel(page, 
     with page.expect_download() as download:
         tab.get_by_role("link", name="Excel").click()
     workbook = pd.read_excel(download.value.path(), engine="openpyxl")
-    assert download.value.suggested_filename == "table.csv.xlsx"
+    assert download.value.suggested_filename == "table.xlsx"
     assert adjusted_rand_score(groups, workbook["Cluster: FRiS-Tax"]) == 1
 
     tab.get_by_role("link", name="Profiles").click()

@@ -92,3 +92,45 @@ def test_a_method_is_added_to_a_finished_experiment(page, api):
 
     expect(page.locator("#results tbody tr")).to_have_count(3)
     expect(result_row(page, "Logistic regression")).to_be_visible()
+
+
+def test_values_parted_by_spaces_are_swept_and_never_run_together(form):
+    settings_of(form, "knn").get_by_label("Neighbours How").fill("1 3 9")
+    settings_of(form, "logistic").get_by_label("Fit against simplicity").fill("1 000")
+    form.get_by_text("Validation", exact=True).first.click()
+    form.get_by_label("Repeats").fill("1 2")
+
+    with form.expect_request(lambda request: request.method == "POST") as sent:
+        form.get_by_role("button", name="Compare", exact=True).click()
+
+    asked = {each["algorithm"]: each for each in sent.value.post_data_json["candidates"]}
+    assert (asked["knn"]["sweep"], asked["logistic"]["params"]) == ({"n_neighbors": [1, 3, 9]}, {"C": 1000})
+    expect(form.get_by_label("Repeats")).to_have_attribute("aria-invalid", "true")
+
+
+def test_a_repeat_takes_a_new_shared_scaling_and_keeps_tables_that_have_newer_versions(page, api):
+    training, test, _ = (api.upload(samples.patients(seed=seed), f"{seed}.csv") for seed in range(3))
+    candidates = [{"algorithm": key, "scaling": "rank"} for key in ("knn", "lda")]
+    first = api.compare(training, *candidates, test_dataset_ids=[test["id"]])
+    ok(api.post(f"/datasets/{test['id']}/versions?wait=300", json={"options": {"target": "ward"}}))
+    page.goto(f"/experiments/{first['id']}/change")
+
+    page.locator("#common").get_by_label("Scaling").select_option("minmax")
+    sent = request_of(page)
+
+    assert [each["scaling"] for each in sent["candidates"]] == ["minmax", "minmax"]
+    assert sent["test_dataset_ids"] == [test["id"]]
+
+
+def test_a_second_click_while_the_next_page_loads_makes_no_second_experiment(form):
+    posts = []
+    form.on("request", lambda request: request.method == "POST" and posts.append(request))
+    form.route("**/experiments/*", lambda route: route.fulfill(status=204))  # The page stays, as if slow.
+    form.locator(".method[data-key=knn] [name=chosen]").check()
+
+    with form.expect_response(lambda response: response.status == 204):
+        form.get_by_role("button", name="Compare", exact=True).click()
+    form.evaluate("document.getElementById('compare').requestSubmit()")
+    form.evaluate("fetch('/healthz')")
+
+    assert len(posts) == 1

@@ -31,3 +31,16 @@ def test_the_command_writes_the_same_report(page, tmp_path):
 
     expect(page.get_by_text("No method saw any class labels")).to_be_visible()
     expect(page.locator(".chart .scatterlayer .point").first).to_be_attached()
+
+
+def test_charts_take_the_papers_colours_when_printed_from_dark_mode(open_page, api):
+    page = open_page(api, color_scheme="dark")
+    page.goto(f"/experiments/{api.compare(api.upload(samples.patients()), 'lda', repeats=1)['id']}")
+    paper = "document.querySelector('#plot .main-svg').style.background"
+    expect(page.locator("#plot .main-svg").first).to_be_visible()
+    page.evaluate(f"void addEventListener('beforeprint', () => (window.printedOn = {paper}))")
+
+    page.pdf()
+
+    assert page.evaluate("printedOn") == "rgb(255, 255, 255)"
+    assert page.evaluate(paper) != "rgb(255, 255, 255)"

@@ -95,6 +95,8 @@ def task_for(
     proposed = TASKS[name] if name else proposed_task(meta, parameters)
 
     def takes(task: Task, method: Any) -> bool:
+        if isinstance(method, Mapping | Candidate):
+            method = method.get("algorithm") if isinstance(method, Mapping) else method.algorithm
         if isinstance(method, str):
             return method in {entry.key for entry in catalogue.entries(task.name)}
         return estimator_type(method) == task.estimator_type

@@ -10,7 +10,7 @@ from intan.catalogue import MetaFeatures
 from intan.catalogue.entry import Role, Scaling
 from intan.catalogue.parameters import Choice
 from intan.evaluation import sweeps
-from intan.evaluation.plan import PLAN_PARAMETERS, Candidate, Plan, Step
+from intan.evaluation.plan import PLAN_PARAMETERS, Candidate, Plan, Step, told_apart
 from intan.evaluation.sweeps import TOO_MANY_COMBINATIONS, canonical
 from intan.evaluation.task import Task
 from intan.messages import Message, Refusal, phrase
@@ -123,7 +123,7 @@ def prepared(
         key = canonical(candidate)
         if key not in distinct or (candidate.swept and not distinct[key].swept):  # A sweep keeps every point.
             distinct[key] = candidate
-    return list(distinct.values())
+    return told_apart(distinct.values())
 
 
 def _for_pixels(candidate: Candidate) -> Candidate:

@@ -180,7 +180,10 @@ def _preparation(candidate: Candidate, data: Data, seed: int, expect_gaps: bool)
     elif data.preparation > 1 and _ignores_units(candidate):
         steps.append(("scale", OrdinaryUnits()))
     if candidate.selector:
-        steps.append(("select", _estimator(candidate.selector, data, seed, features)))
+        counts_features = "feature_of" in signature(candidate.selector.entry.load()).parameters
+        whole = counts_features and data.levels and data.preparation > 1
+        extra = {"feature_of": tuple(features.tolist())} if whole else {}
+        steps.append(("select", _estimator(candidate.selector, data, seed, features, **extra)))
     elif data.y is None and set_aside(data, candidate):
         steps.append(("select", Without(tuple(flags.tolist()))))
     return steps

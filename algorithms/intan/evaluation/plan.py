@@ -1,7 +1,8 @@
 """What the user asks for: how to compare, and what."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Iterable, Mapping, Sized
 from dataclasses import dataclass, field, replace
+from itertools import count
 from typing import Any, Literal, Self
 
 from intan import catalogue
@@ -103,6 +104,7 @@ class Candidate:
     tune: bool | dict[str, Values] = False  # Chosen in each training fold; true is the ready search space.
     swept: tuple[str, ...] = ()  # The parameters of the sweep that this candidate came from.
     upload: Description | None = None  # Filled in by the server when ``algorithm`` names an upload.
+    namesake: int = 0  # How many earlier candidates of its experiment would have the same title.
 
     @property
     def in_catalogue(self) -> bool:
@@ -128,6 +130,11 @@ class Candidate:
 
     @property
     def title(self) -> Message:
+        plain = self._title
+        return titles.NUMBERED(method=plain, number=self.namesake + 1) if self.namesake else plain
+
+    @property
+    def _title(self) -> Message:
         """The label or the method's name, with whatever sets the candidate apart from the default one."""
         swept = [titles.setting(self.parameter(name), self.value(name)) for name in self.swept]
         if self.label:
@@ -171,6 +178,16 @@ class Candidate:
         rest = {name.removeprefix(OF_SELECTOR): value for name, value in values.items() if name not in own}
         selector = self.selector and replace(self.selector, params=self.selector.params | rest)
         return replace(self, params=self.params | own, selector=selector)
+
+
+def told_apart(candidates: Iterable[Candidate], present: Iterable[Candidate] = ()) -> list[Candidate]:
+    """Numbered where a title, such as a label given twice, is taken by one of these or of those present."""
+    taken, found = {str(each.title) for each in present}, []
+    for candidate in candidates:
+        numbered = (replace(candidate, namesake=number) for number in count())
+        found.append(next(each for each in numbered if str(each.title) not in taken))
+        taken.add(str(found[-1].title))
+    return found
 
 
 PROTOCOLS: dict[Validation, str] = {

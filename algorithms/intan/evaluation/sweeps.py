@@ -11,7 +11,7 @@ import numpy as np
 from intan.catalogue.parameters import Integer, Number, Parameter
 from intan.evaluation import titles
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Range, Values
-from intan.messages import Refusal, phrase
+from intan.messages import Message, Refusal, phrase
 
 MOST_COMBINATIONS = 200
 
@@ -62,6 +62,17 @@ def tuning_grid(candidate: Candidate) -> list[dict[str, Any]]:
     return combinations(candidate, search_space(candidate))
 
 
+def tried(candidate: Candidate) -> dict[str, list[Message]]:
+    """The values that tuning goes through, as they are shown, by parameter."""
+    parameters = (
+        (name, candidate.parameter(name), values) for name, values in search_space(candidate).items()
+    )
+    return {
+        name: [titles.shown(parameter, value) for value in _listed(parameter, values)]
+        for name, parameter, values in parameters
+    }
+
+
 def _listed(parameter: Parameter, values: Values) -> list[Any]:
     given = _spread(parameter, values) if isinstance(values, Range) else values
     if not given:
@@ -103,7 +114,7 @@ def without(candidate: Candidate, names: Sequence[str]) -> Candidate:
     if selector:
         kept = {name: value for name, value in selector.params.items() if OF_SELECTOR + name not in names}
         selector = replace(selector, params=kept)
-    return replace(candidate, params=params, selector=selector, swept=())
+    return replace(candidate, params=params, selector=selector, swept=(), namesake=0)
 
 
 def values_of(points: Sequence[Candidate], name: str) -> list[Any]:

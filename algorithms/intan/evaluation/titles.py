@@ -10,6 +10,7 @@ from intan.messages import VERBATIM, Message, phrase
 
 WITH_DETAILS = phrase("title_details", "{method} ({details})")
 JOINED = phrase("title_joined", "{first}, {second}")
+NUMBERED = phrase("title_numbered", "{method} #{number}")
 NAME = phrase("title_name", "{name:t}")
 SETTING = phrase("title_setting", "{name}: {value}")
 EQUALS = phrase("title_equals", "{name} = {value}")

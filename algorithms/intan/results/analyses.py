@@ -50,14 +50,21 @@ def analysis_panels(context: Context, key: str, run: Run | None = None) -> list[
     if kind is None:
         return []
     asked = context.comparison.load_analyses(key, run.id if run else None)
-    if asked and asked[0].status in UNFINISHED:
-        return outcome_panels(context, asked[0])
     parameters = kind.parameters(context)
+    # One that is under way or was refused stands above the last good one, and does not hide it.
+    attempt = outcome_panels(context, asked[0]) if asked and asked[0].status != "done" else []
+    done = [each for each in asked if each.status == "done"]
     # The newest is part of each value, so that a choice lapses when a new one is asked for.
-    by_value = {f"{place}-{asked[0].id}": each for place, each in enumerate(asked, 1)}
-    menus = [context.choose(key, _("Result"), _names(by_value, parameters))] if asked[1:] else []
-    analysis = by_value[menus[0].value] if menus else next(iter(asked), None)
-    given, fields = analysis.params if analysis else context.comparison.load_last_params(key), []
+    by_value = {f"{place}-{done[0].id}": each for place, each in enumerate(done, 1)}
+    menus = [context.choose(key, _("Result"), _names(by_value, parameters))] if done[1:] else []
+    analysis = by_value[menus[0].value] if menus else next(iter(done), None)
+    if analysis and attempt and isinstance(refusal := attempt[0], Note):
+        refusal.text = _("{cause} Below is an earlier result.", cause=refusal.text)
+    panels = [*attempt, *menus, *(outcome_panels(context, analysis) if analysis else ())]
+    if asked and asked[0].status in UNFINISHED:
+        return panels
+    last = asked[0] if attempt else analysis or next(iter(asked), None)
+    given, fields = last.params if last else context.comparison.load_last_params(key), []
     for parameter in parameters:
         fields.append(field_of(parameter))
         with suppress(Refusal, KeyError):  # Another experiment may have allowed more.
@@ -72,7 +79,7 @@ def analysis_panels(context: Context, key: str, run: Run | None = None) -> list[
         fields=fields,
         shown=kind.shown,
     )
-    return [*menus, *(outcome_panels(context, analysis) if analysis else ()), offer]
+    return [*panels, offer]
 
 
 def _names(asked: Mapping[str, Analysis], parameters: Sequence[Parameter]) -> dict[str, str]:

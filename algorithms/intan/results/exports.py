@@ -58,16 +58,19 @@ def _scores(context: Context) -> Sheet:
 
 
 def feature_sheet(context: Context) -> Sheet:
-    """Those that each method chose or leant on when fitted on all rows, the most important first."""
+    """Those that each method, then its selector, chose or leant on when fitted on all rows, best first."""
     names, rows = [context.table.columns[at].name for at in context.table.having("feature")], []
     for run in context.finished:
         arrays, label = run.load_arrays(), say(run.candidate.title)
         folds = Counter(arrays["chosen"].tolist()) if "chosen" in arrays else None
-        for found in (each for each in run.load_explanations() if isinstance(each, ChosenFeatures)):
+        choices = [each for each in run.load_explanations() if isinstance(each, ChosenFeatures)]
+        for found in choices:
+            step = "selector" if run.candidate.selector and found is choices[-1] else "method"
             for place, feature in enumerate(found.features):
                 share = None if folds is None else folds[feature] / len(arrays["chosen_counts"])
-                rows.append([label, names[feature], found.weights[place] if found.weights else None, share])
-    return ["method", "feature", "weight", "share_of_folds"], iter(rows), len(rows)
+                weight = found.weights[place] if found.weights else None
+                rows.append([label, names[feature], weight, share, step])
+    return ["method", "feature", "weight", "share_of_folds", "step"], iter(rows), len(rows)
 
 
 def write_sheet(

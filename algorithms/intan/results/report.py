@@ -72,13 +72,13 @@ def _scripts() -> tuple[str, str]:
 
 
 def _printable(panels: Sequence[Panel]) -> list[Panel]:
-    """Without what needs the server. A tab that is left with no chart or table is dropped."""
+    """Without refusals and what needs the server. A tab that is left with no chart or table is dropped."""
     kept: list[Panel] = []
     for panel in panels:
         if isinstance(panel, Choice):
             chosen = next(option.text for option in panel.options if option.value == panel.value)
             kept.append(Note(text=_("{name}: {value}", name=panel.title, value=chosen)))
-        elif isinstance(panel, Chart | Grid | Note):
+        elif isinstance(panel, Chart | Grid) or (isinstance(panel, Note) and panel.tone != "error"):
             kept.append(panel)
         for row in panel.rows if isinstance(panel, Grid) else ():
             for cell in row:

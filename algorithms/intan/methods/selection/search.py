@@ -1,6 +1,6 @@
 """Screening features one by one, then AdDel: add three, drop one, and repeat."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 from numbers import Integral
@@ -50,26 +50,42 @@ class Search:
         for name in ("k", "min_features", "max_features"):
             check_scalar(getattr(self, name), name, Integral, min_val=1)
 
-    def run(self, X: Floats, codes: Ints, ranked: Ints, keep: Sequence[int] = ()) -> Subset:
-        """The best subset of ``ranked``, whose best features come first, that holds all of ``keep``."""
+    def run(
+        self,
+        X: Floats,
+        codes: Ints,
+        ranked: Ints,
+        keep: Sequence[int] = (),
+        feature_of: Sequence[int] | None = None,
+    ) -> Subset:
+        """The best subset of ``ranked``, whose best features come first, that holds all of ``keep``.
+
+        Columns with the same ``feature_of`` count as one feature.
+        """
         pool = list(dict.fromkeys([*keep, *ranked.tolist()]))
         judge = Judge(X[:, pool], codes, self.criterion, self.k)
         units: list[Unit] = [(int(position),) for position in np.argsort(pool)]  # Lower columns win ties.
         if self.granules:
             units += _best_granules(judge, len(pool), self.all_pairs)
         padded = np.array([unit + (_NONE,) * (len(units[-1]) - len(unit)) for unit in units])
-        seen = self._walk(judge, padded, list(range(len(set(keep)))))
-        enough = min(self.min_features, max(len(subset.features) for subset in seen))
-        best = _best([subset for subset in seen if len(subset.features) >= enough])
+
+        def size(held: list[int]) -> int:
+            return len(held if feature_of is None else {feature_of[pool[position]] for position in held})
+
+        seen = self._walk(judge, padded, list(range(len(set(keep)))), size)
+        enough = min(self.min_features, max(size(subset.features) for subset in seen))
+        best = _best([subset for subset in seen if size(subset.features) >= enough])
         return Subset([int(pool[position]) for position in best.features], best.score)
 
-    def _walk(self, judge: Judge, units: Ints, kept: list[int]) -> list[Subset]:
+    def _walk(
+        self, judge: Judge, units: Ints, kept: list[int], size: Callable[[list[int]], int]
+    ) -> list[Subset]:
         """Every subset held after a step."""
         held = kept
         seen = [Subset(held, judge.score(held))] if held else []
         while True:
             for _ in range(ADDITIONS):
-                options = _additions(units, held, self.max_features - len(held))
+                options = _additions(units, held, self.max_features - size(held))
                 if not options:
                     return seen
                 seen.append(_best([_best_with(judge, held, each) for each in options]))

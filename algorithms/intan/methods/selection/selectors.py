@@ -37,6 +37,7 @@ class Selector(SelectorMixin, BaseEstimator):
     """Keeps ``features_``, which always include the columns ``keep``; ``criterion_`` is their score."""
 
     keep: Sequence[int] | None
+    feature_of: Sequence[int] | None
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         points, _, codes = labelled_rows(self, X, y)
@@ -74,10 +75,12 @@ class SingleFeatureSelector(Selector):
     def _choose(self, points: Floats, codes: Ints, keep: list[int]) -> Subset:
         if self.n_features is not None:
             check_scalar(self.n_features, "n_features", Integral, min_val=1)
-        wanted = self.n_features or min(MOST_RANKED, (points.shape[1] + 1) // 2)
+        feature_of = np.arange(points.shape[1]) if self.feature_of is None else np.array(self.feature_of)
+        wanted = self.n_features or min(MOST_RANKED, (len(np.unique(feature_of)) + 1) // 2)
         self.scores_ = self._scores(points, codes)
-        ranked = best_first(points, self.scores_)[:wanted].tolist()
-        features = list(dict.fromkeys(keep + ranked))[: max(wanted, len(keep))]
+        ranked = np.array(list(dict.fromkeys(keep + best_first(points, self.scores_).tolist())))
+        leading = list(dict.fromkeys(feature_of[ranked].tolist()))[: max(wanted, len(set(feature_of[keep])))]
+        features = ranked[np.isin(feature_of[ranked], leading)].tolist()
         features.sort(key=lambda feature: -self.scores_[feature])
         return Subset(features, float(self.scores_[features].mean()))
 
@@ -96,6 +99,8 @@ class AnovaSelector(SingleFeatureSelector):
         How many to keep; by default half of them, and at most 50. Ties go to the earlier column.
     keep : sequence of int, optional
         Columns kept whatever their score. They count towards ``n_features``.
+    feature_of : sequence of int, optional
+        The feature behind each column. A category's indicators count as one, and are kept together.
 
     Examples
     --------
@@ -103,9 +108,16 @@ class AnovaSelector(SingleFeatureSelector):
     array([False,  True])
     """
 
-    def __init__(self, *, n_features: int | None = None, keep: Sequence[int] | None = None) -> None:
+    def __init__(
+        self,
+        *,
+        n_features: int | None = None,
+        keep: Sequence[int] | None = None,
+        feature_of: Sequence[int] | None = None,
+    ) -> None:
         self.n_features = n_features
         self.keep = keep
+        self.feature_of = feature_of
 
     def _scores(self, points: Floats, codes: Ints) -> Floats:
         classes = codes.max() + 1
@@ -123,7 +135,7 @@ class RankSelector(SingleFeatureSelector):
         Neighbours in each class, for "fs".
     max_rows : int, default=1000
         Criteria that compare all pairs of objects use a sample of this size, drawn by ``random_state``.
-    n_features, keep
+    n_features, keep, feature_of
         As in ``AnovaSelector``.
     """
 
@@ -134,6 +146,7 @@ class RankSelector(SingleFeatureSelector):
         k: int = 3,
         n_features: int | None = None,
         keep: Sequence[int] | None = None,
+        feature_of: Sequence[int] | None = None,
         max_rows: int = MOST_SEARCH_ROWS,
         random_state: Seed = 0,
     ) -> None:
@@ -141,6 +154,7 @@ class RankSelector(SingleFeatureSelector):
         self.k = k
         self.n_features = n_features
         self.keep = keep
+        self.feature_of = feature_of
         self.max_rows = max_rows
         self.random_state = random_state
 
@@ -166,6 +180,8 @@ class AdDelSelector(Selector):
         The answer is the best set seen within these sizes. The maximum prevails if they conflict.
     screen : {"fs", "fisher"}, default="fs"
         Ranks the features singly; the best ``n_screened`` enter the search.
+    feature_of : sequence of int, optional
+        The feature behind each column, so that a category's indicators count as one.
     keep, max_rows, random_state
         As in ``RankSelector``.
 
@@ -189,6 +205,7 @@ class AdDelSelector(Selector):
         screen: str = "fs",
         n_screened: int = SCREENED,
         keep: Sequence[int] | None = None,
+        feature_of: Sequence[int] | None = None,
         max_rows: int = MOST_SEARCH_ROWS,
         random_state: Seed = 0,
     ) -> None:
@@ -199,6 +216,7 @@ class AdDelSelector(Selector):
         self.screen = screen
         self.n_screened = n_screened
         self.keep = keep
+        self.feature_of = feature_of
         self.max_rows = max_rows
         self.random_state = random_state
 
@@ -213,7 +231,9 @@ class AdDelSelector(Selector):
         )
         points, codes = search_rows(points, codes, self.max_rows, self.random_state)
         ranked = ranking(points, codes, self.screen, self.k)
-        return search.run(points, codes, ranked[: max(self.n_screened, self.max_features)], keep)
+        return search.run(
+            points, codes, ranked[: max(self.n_screened, self.max_features)], keep, self.feature_of
+        )
 
 
 class GradSelector(AdDelSelector):

@@ -1,12 +1,13 @@
 """The tabs that any task's runs may have: one for each shape of explanation, and the run's record."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from intan.evaluation import titles
-from intan.evaluation.plan import Step
-from intan.i18n import _, say
+from intan.evaluation import sweeps, titles
+from intan.evaluation.plan import OF_SELECTOR, Step
+from intan.i18n import _, ngettext, say
 from intan.messages import N_
 from intan.methods.explanations import (
     ChosenFeatures,
@@ -105,16 +106,38 @@ def _scores(context: RunContext) -> Grid:
     return Grid(title=_("All scores"), headings=headings, rows=rows)
 
 
+def _tuned(context: RunContext) -> dict[str, Cell]:
+    """For each tuned parameter, the values tried and on how many splits each was chosen."""
+    candidate, cells = context.run.candidate, {}
+    grid = sweeps.tuning_grid(candidate)
+    chosen = [grid[at] for at in context.arrays.get("tuned", ())] if candidate.tune else []
+    for name, values in sweeps.tried(candidate).items():
+        counts = Counter(say(titles.shown(candidate.parameter(name), each[name])) for each in chosen)
+        often = [
+            ngettext("{value} on {count} split", "{value} on {count} splits", count, value=value)
+            for value, count in counts.most_common()
+        ]
+        tried = _("Tried: {values}.", values=values)
+        cells[name] = Cell(value=" ".join([tried, _("Chosen: {values}.", values=often)]) if often else tried)
+    return cells
+
+
 def _settings(context: RunContext) -> Grid:
     candidate = context.run.candidate
     rows: list[Row] = []
     method = Step(candidate.algorithm, candidate.params, candidate.upload)
-    for step in filter(None, (candidate.imputer, candidate.selector, method)):
-        values = titles.unset(step.entry) | step.params
-        rows += [
-            [say(step.entry.title), _(each.title), say(titles.shown(each, values[each.name]))]
-            for each in step.entry.parameters
-        ]
+    tuned = _tuned(context)
+    for step, prefix in ((candidate.imputer, None), (candidate.selector, OF_SELECTOR), (method, "")):
+        if step is not None:
+            values = titles.unset(step.entry) | step.params
+            rows += [
+                [
+                    say(step.entry.title),
+                    _(each.title),
+                    tuned.get(f"{prefix}{each.name}") or say(titles.shown(each, values[each.name])),
+                ]
+                for each in step.entry.parameters
+            ]
     provenance = context.run.load_provenance() or {}
     versions = ", ".join(f"{name} {version}" for name, version in provenance.get("versions", {}).items())
     caption = _(

@@ -8,6 +8,7 @@
 ``fold_<measure>``  one score per split, or a single pooled one
 ``drawn_<measure>`` a pooled score on each bootstrap draw
 ``chosen``, ``chosen_counts``   the features chosen on each split, end to end, and how many each chose
+``tuned``           for each split that tuned, the place in ``tuning_grid`` of what it chose
 ``inferred``        rows; the class given to those that had none, by a method that learns from them
 """
 
@@ -60,6 +61,8 @@ def aggregate(resampling: Resampling, candidate: Candidate, folds: Sequence[Outc
     if any(each.features_used is not None for each in summaries):
         leading = [fold.arrays.get("leading", np.arange(width)) for fold in folds]
         arrays["chosen"], arrays["chosen_counts"] = np.concatenate(leading), np.array(list(map(len, leading)))
+    if tuned := [fold.arrays["tuned"] for fold in folds if "tuned" in fold.arrays]:
+        arrays["tuned"] = np.array(tuned)
     scores = outcome.summary.scores
     for key in SAME_ON_ANY_TABLE if candidate.entry.is_baseline else ():
         if scores[key].low is not None and not np.ptp(outcome.arrays[f"fold_{key}"]):

@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse
 from intan import catalogue
 from intan.catalogue.entry import Role
 from intan.evaluation.plan import PLAN_PARAMETERS, TaskName
+from intan.i18n import _
 from intan.messages import Message
 from intan.results.analyses import field_of
 from intan.tasks import TASKS
@@ -39,12 +40,21 @@ def compare(
 def repeat_with_changes(
     request: Request, experiment: EditableExperiment, user: CurrentUser, db: Db
 ) -> HTMLResponse:
-    start = repeating(experiment).model_dump(exclude_defaults=True) | {"name": experiment.name}
+    start: dict[str, Any] = repeating(experiment).model_dump(exclude_defaults=True) | {
+        "name": experiment.name
+    }
     dataset, task = experiment.comparisons[0].dataset, experiment.task
+    tables = [
+        table for each in experiment.comparisons for table in (each.dataset, each.test_dataset) if table
+    ]
+    if all(profile_of(each.dataset).shape.pixels for each in experiment.comparisons):
+        for candidate in start["candidates"]:  # That was the pixels' default, and no method's own setting.
+            if candidate.get("scaling") == "none":
+                del candidate["scaling"]
     used = {each.key: each.title for candidate in experiment.candidates for each in candidate.own_algorithms}
     offered = {each.key for each in own_algorithms.algorithms(db, dataset.project_id)}
     left_out = [title for key, title in used.items() if key not in offered]
-    return _form(request, db, user, dataset, task, start=start, left_out=left_out)
+    return _form(request, db, user, dataset, task, start=start, left_out=left_out, used=tables)
 
 
 @router.get("/experiments/{id}/add")
@@ -61,9 +71,13 @@ def _form(
     start: dict[str, Any] | None = None,
     adding_to: Experiment | None = None,
     left_out: list[Message] | None = None,
+    used: Sequence[Dataset] = (),
 ) -> HTMLResponse:
     advice = get_advice(dataset, db, user, task)
     siblings = list_datasets(dataset.project, user, Pager(limit=500), db).items
+    names = {each.id: each.name for each in siblings if each.status == "done"}
+    for older in (each for each in used if each.id not in names):
+        names[older.id] = _("{name}, version {version}", name=older.name, version=older.version)
     return render(
         request,
         "compare/compare.html",
@@ -73,7 +87,7 @@ def _form(
         project=dataset.project,
         dataset=dataset,
         profile=profile_of(dataset),
-        other_tables=[each for each in siblings if each.status == "done" and each.id != dataset.id],
+        other_tables=[{"id": id, "name": name} for id, name in names.items() if id != dataset.id],
         advice=advice,
         tasks=TASKS.values(),
         task=TASKS[advice.task],

@@ -6,7 +6,7 @@ from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from intan.evaluation.checks import prepared, prepared_for
-from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.plan import Candidate, Plan, told_apart
 from intan.evaluation.sweeps import canonical
 from intan.messages import Message, Refusal, phrase
 from intan.tasks import TASKS
@@ -80,7 +80,7 @@ def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, use
         run for run in _stopped(experiment) if run.is_baseline and run not in again
     ]  # Verdicts need it.
     _check_run_count(len(datasets) * (len(present) + len(added)))
-    _queue_runs(db, experiment, added, again, user_id)
+    _queue_runs(db, experiment, told_apart(added, experiment.candidates), again, user_id)
     advance(db, experiment, user_id)
 
 

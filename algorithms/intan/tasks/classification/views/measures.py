@@ -1,19 +1,23 @@
 """The tabs of all measures, and of the curves behind them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
+from intan.arrays import Floats, Ints
 from intan.evaluation.results import Measure, Score
 from intan.i18n import _, say
-from intan.results import drawing
+from intan.results import by_category, drawing
 from intan.results.context import Context
 from intan.results.panels import MARKERS, Cell, Chart, Grid, Heading, Note, Panel, Row
 from intan.tasks.classification.findings import Validation
+from intan.tasks.classification.scoring import Predictions
+from intan.tasks.classification.task import OF_ONE_CLASS
 from intan.tasks.classification.views import common
 
 HEIGHT = 400
+MOST_PREDICTIONS = 10_000  # Of a larger table, fewer repeats are scored by category.
 UNIT = {"range": [-0.03, 1.03]}
 DIAGONAL = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": drawing.GUIDE, "layer": "below"}
 HOVER = "%{x:.2f}; %{y:.2f}<extra>%{fullData.name}</extra>"
@@ -52,10 +56,46 @@ def build(context: Context) -> list[Panel]:
         rows=rows,
     )
     panels: list[Panel] = [grid, *(Note(text=reason) for reason in reasons)]
-    if common.has(context, "pairwise"):
-        choice = drawing.choose_run(context, list(scores))
-        panels += [choice, _intervals(context.task.measures, scores[int(choice.value)])]
-    return panels
+    verdict = context.comparison.conclusion and context.comparison.conclusion.verdict
+    choice = drawing.choose_run(
+        context, sorted(scores, key=lambda id: not verdict or id != verdict.recommended)
+    )
+    chosen = int(choice.value)
+    intervals = [_intervals(context.task.measures, scores[chosen])] if common.has(context, "pairwise") else []
+    details = [*intervals, *_by_category(context, chosen, validation)]
+    return [*panels, choice, *details] if details else panels
+
+
+def _by_category(context: Context, run_id: int, validation: Validation) -> list[Panel]:
+    (dataset, first), arrays = context.tested, context.run(run_id).load_arrays()
+    table, codes = dataset.table, {name: code for code, name in enumerate(validation.classes)}
+    truth = np.array([-1] * first + [codes.get(name, -1) for name in table.cells(table.having("target")[0])])
+    repeats = min(len(arrays.get("scores", arrays["predicted"])), MOST_PREDICTIONS // len(truth) + 1)
+
+    def measured(rows: Ints, weights: Floats) -> Callable[[str], Floats]:
+        def part(name: str, repeat: int) -> Any:
+            return arrays[name][repeat, rows] if name in arrays else None
+
+        each = [
+            Predictions(
+                truth[rows],
+                part("predicted", at),
+                part("scores", at),
+                len(codes),
+                validation.positive,
+                weights,
+            )
+            for at in range(repeats)
+        ]
+        # With one class, a balanced score would be that class's alone, and pass for the same thing.
+        mixed = np.where((each[0].counts[0] > 0).sum(axis=1) > 1, 1, np.nan)
+        return lambda key: (
+            np.mean([one.measured(key) for one in each], axis=0)
+            * (mixed if key == "balanced_accuracy" else 1)
+        )
+
+    keys = ("balanced_accuracy", "roc_auc", *(("accuracy",) if validation.positive is None else OF_ONE_CLASS))
+    return by_category.panels(context, [context.task.measures[key] for key in keys], measured, repeats)
 
 
 def _intervals(measures: Mapping[str, Measure], scores: Mapping[str, Score]) -> Grid:

@@ -104,7 +104,7 @@ def test_clusterers_choose_their_task_even_on_a_table_with_classes():
 
 
 def test_a_test_table_is_the_only_one_tested():
-    result = intan.compare(WINE[::2], ["naive_bayes"], test=WINE[1::2], target="target", n_jobs=1)
+    result = intan.compare(WINE[::2], [GaussianNB()], test=WINE[1::2], target="target", decision="own")
 
     X = WINE.drop(columns="target")
     expected = (

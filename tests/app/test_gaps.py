@@ -123,3 +123,14 @@ def test_an_experiment_without_such_results_says_so(api):
 
     for route in ("filled", "suspect-cells", "predicted-classes"):
         assert api.get(f"/experiments/{experiment['id']}/{route}").status_code == 409
+
+
+def test_what_was_written_in_a_cell_is_not_filled_over(api):
+    frame = table().astype({"triple": object})
+    frame.loc[[2, 3], "triple"] = [">200", "refused"]
+    experiment = api.compare(api.upload(frame.to_csv(index=False), target=""), "zet", task="imputation")
+
+    filled = read(api.get(f"/experiments/{experiment['id']}/filled"))
+
+    assert filled.triple[2:4].tolist() == [">200", "refused"]
+    assert filled["Filled"].dropna().index.tolist() == [4, 9]

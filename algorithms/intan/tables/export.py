@@ -70,8 +70,11 @@ def write_rows(
 
 
 def table_rows(table: Table, extra: Mapping[str, Sequence[Any]] | None = None) -> tuple[list[str], Rows]:
-    """The header and rows of a whole table, followed by ``extra`` columns with a value for each row."""
-    extra = extra or {}
+    """The header and rows of a whole table, followed by ``extra`` columns with a value for each row.
+
+    With those it is the user's table handed back, so a cell such as ">100" stays as it was written.
+    """
+    extra, written = extra or {}, table.written if extra else {}
     header = [column.name for column in table.columns]
     for name in extra:
         while name in header:
@@ -82,7 +85,10 @@ def table_rows(table: Table, extra: Mapping[str, Sequence[Any]] | None = None) -
         step = max(BLOCK_CELLS // len(header), 16)
         for start in range(0, table.profile.rows, step):
             part = slice(start, start + step)
-            own = (_typed_cells(table, at, part) for at in range(len(table.columns)))
+            own = [_typed_cells(table, at, part) for at in range(len(table.columns))]
+            for at, column in enumerate(table.columns):
+                if texts := written.get(column.name):
+                    own[at] = [texts.get(row, cell) for row, cell in enumerate(own[at], start)]
             yield from zip(*own, *(values[part] for values in extra.values()), strict=True)
 
     return header, rows()

@@ -112,6 +112,6 @@ def test_only_methods_that_say_so_assign_new_objects(entry):
 
 @pytest.mark.parametrize("key", ["agglomerative", "spectral", "hdbscan"])
 def test_a_method_of_quadratic_cost_declines_a_large_table(key):
-    objection = catalogue.get(key).objection(catalogue.Shape(rows=100_000, features=2))
+    objection = catalogue.get(key).objection(catalogue.MetaFeatures(rows=100_000, features=2))
 
     assert "this table has 100,000" in str(objection)

@@ -162,5 +162,5 @@ def test_class_centres_approach_the_class_means(scale):
 def test_class_centres_are_advised_for_recordings_only():
     advice = catalogue.get("spsa_centres").advice
 
-    assert advice(catalogue.Shape(100, 20, source="recordings"))
-    assert advice(catalogue.Shape(100, 20)) is None
+    assert advice(catalogue.MetaFeatures(100, 20, source="recordings"))
+    assert advice(catalogue.MetaFeatures(100, 20)) is None

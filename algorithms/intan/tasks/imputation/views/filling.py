@@ -35,11 +35,19 @@ class Filling:
 
     @cached_property
     def filled(self) -> Cells:
-        return Cells.of(self.arrays, "filled")
+        return self._unwritten(Cells.of(self.arrays, "filled"))
 
     @cached_property
     def suspects(self) -> Cells:
-        return Cells.of(self.arrays, "suspect")
+        return self._unwritten(Cells.of(self.arrays, "suspect"))
+
+    def _unwritten(self, cells: Cells) -> Cells:
+        """A cell that says ">100" or "refused" is neither empty nor a number to be doubted."""
+        table, kept = self.context.table, np.ones(len(cells), dtype=bool)
+        for feature, position in enumerate(self.positions):
+            if rows := table.written.get(table.columns[position].name):
+                kept &= (cells.features != feature) | ~np.isin(cells.rows, list(rows))
+        return cells[kept]
 
     @cached_property
     def positions(self) -> list[int]:

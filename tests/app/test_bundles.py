@@ -62,7 +62,7 @@ def test_a_bundle_opens_on_another_server_with_its_own_results(exported, team_si
     copy = imported(api, bundle)
 
     assert results(copy, "fit_seconds", "difference") == results(original, "fit_seconds", "difference")
-    assert (copy["verdict"], copy["plan"]) == (original["verdict"], original["plan"])
+    assert (copy["verdict"]["text"], copy["plan"]) == (original["verdict"]["text"], original["plan"])
     assert "results_imported" in notices(copy)
     assert [each["id"] for each in ok(api.get("/experiments?tag=СТАТЬЯ"))["items"]] == [copy["id"]]
     assert "Looks sound." in api.get(f"/experiments/{copy['id']}/comments").text
@@ -78,7 +78,7 @@ def test_clusterings_and_separate_test_tables_travel_too(api):
         copy = imported(api, api.get(f"/experiments/{original['id']}/bundle").content)
 
         assert results(copy, "fit_seconds") == results(original, "fit_seconds")
-        assert copy["verdict"] == original["verdict"]
+        assert copy["verdict"]["text"] == original["verdict"]["text"]
 
 
 def test_results_of_another_table_are_not_believed(exported, api):
@@ -88,6 +88,43 @@ def test_results_of_another_table_are_not_believed(exported, api):
 
     assert "results_recomputed" in notices(copy)
     assert results(copy)[1] == results(api.compare(api.upload(other), "logistic", repeats=2))[0]
+
+
+def read_otherwise(manifest):
+    """As if the first release had made it, and had read some cell in another way."""
+    manifest["tables"][0].update(digest="other", source_digest=None)
+
+
+def test_results_on_a_table_that_is_now_read_otherwise_are_kept_but_never_refitted(exported, api):
+    original, bundle = exported
+
+    copy = imported(api, forged(bundle, "bundle.json", read_otherwise))
+
+    assert "results_read_otherwise" in notices(copy)
+    assert [run["scores"] for run in copy["results"]] == [run["scores"] for run in original["results"]]
+    assert copy["results"][1]["label"] == "Logistic regression (external)"
+    assert api.post(f"/runs/{copy['results'][1]['run_id']}/model").json()["code"] == "upload_not_refitted"
+    assert api.get(f"/experiments/{copy['id']}/report").is_success
+
+
+def test_results_that_no_longer_earn_their_scores_are_computed_anew(exported, api):
+    bundle = forged(exported[1], "bundle.json", read_otherwise)
+    bundle = forged(bundle, "runs/0/1.json", lambda it: it["summary"]["scores"]["accuracy"].update(mean=0.1))
+
+    assert results(imported(api, bundle))[1] == results(exported[0])[1]
+
+
+def test_a_row_that_the_first_release_kept_is_kept_with_its_results(api):
+    table = api.upload(samples.blobs(30) + "Total,,a\n", keep_all_rows=True, types={"x": "numeric"})
+    original = api.compare(table, "knn", folds=2, repeats=1)
+    bundle = api.get(f"/experiments/{original['id']}/bundle").content
+
+    copy = imported(
+        api, forged(bundle, "bundle.json", lambda it: it["tables"][0]["options"].pop("keep_all_rows"))
+    )
+
+    assert "results_imported" in notices(copy)
+    assert results(copy, "fit_seconds") == results(original, "fit_seconds")
 
 
 def test_a_method_that_this_server_lacks_is_left_out_by_name(exported, api):

@@ -161,10 +161,11 @@ def test_a_bundle_opens_with_its_own_results_and_takes_a_new_method(either_api, 
     assert_takes_a_method(api, copy["id"], recorded)
 
 
-def test_a_bundle_opens_without_the_results_that_were_computed_elsewhere(api):
-    logistic, majority, _ = EXPERIMENTS["outside_results"]["outcome"]["results"]
+def test_a_bundle_opens_with_the_results_that_were_computed_elsewhere(api):
+    recorded, copy = EXPERIMENTS["outside_results"], imported(api, "outside_results")
 
-    assert_scores(imported(api, "outside_results")["results"], [logistic, majority])
+    assert_as_recorded(api, copy["id"], recorded)
+    assert copy["results"][-1]["label"] == recorded["outcome"]["results"][-1]["label"]
 
 
 def test_every_message_that_could_be_stored_can_be_said():

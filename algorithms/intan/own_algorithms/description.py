@@ -20,6 +20,7 @@ ESTIMATORS = {"classification": "Classifier", "clustering": "Clusterer", "select
 
 VERSIONED = phrase("upload_versioned", "{name} v{version:d}")
 EXTERNAL = phrase("upload_external", "{name} v{version:d} (external)")
+FROM_BUNDLE = phrase("upload_from_bundle", "{method} (external)")
 NOT_REFITTED = phrase(
     "upload_not_refitted",
     "{method} was computed elsewhere, so it cannot be fitted or asked about new objects.",
@@ -89,6 +90,7 @@ class Description:
     scaling: Scaling = "standard"
     scores: ScoreKind = "none"
     new_objects: bool = False  # A clusterer that can place rows it was not fitted on.
+    original: Message | None = None  # For results from a bundle, the title of the method that gave them.
 
     @property
     def key(self) -> str:
@@ -96,7 +98,11 @@ class Description:
 
     @property
     def title(self) -> Message:
-        return title_of(self.kind, self.name, self.version)
+        return (
+            FROM_BUNDLE(method=self.original)
+            if self.original
+            else title_of(self.kind, self.name, self.version)
+        )
 
     @property
     def entry(self) -> Entry:

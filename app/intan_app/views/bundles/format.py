@@ -21,7 +21,7 @@ from intan.methods.explanations import Explanation
 from intan.tables.options import ReadingOptions
 from intan_app.core.web.dependencies import Name, Prose
 from intan_app.views.history.schemas import TagName
-from intan_app.work.datasets.models import TableFile
+from intan_app.work.datasets.models import Dataset, TableFile
 
 FORMAT = 1
 MANIFEST = "bundle.json"
@@ -36,6 +36,7 @@ class PackedTable(BaseModel):
     options: ReadingOptions
     labels_name: Name | None
     digest: str
+    source_digest: str | None = None  # Of the uploaded bytes. The first release did not write it.
 
 
 class PackedComparison(BaseModel):
@@ -77,6 +78,10 @@ def table_digest(files: Iterable[TableFile]) -> str:
     return " ".join(
         sorted(file.blob.sha256 for file in files if file.name in ("values.npy", "columns.jsonl"))
     )
+
+
+def source_digest(dataset: Dataset) -> str:
+    return " ".join(blob.sha256 for blob in (dataset.source, dataset.labels) if blob)
 
 
 def splits_digest(arrays: Arrays) -> str:

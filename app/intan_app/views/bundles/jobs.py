@@ -7,12 +7,13 @@ from sqlalchemy.orm import Session
 from intan.evaluation.sweeps import canonical
 from intan.messages import Refusal, phrase
 from intan_app.core.blobs import cache
+from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.jobs.models import Job
 from intan_app.core.store.connection import is_disk_full, store
 from intan_app.core.web.dependencies import LONGEST_PROSE
 from intan_app.team.accounts.models import User
-from intan_app.views.bundles import format
+from intan_app.views.bundles import elsewhere, format
 from intan_app.views.bundles.draft import draft
 from intan_app.views.bundles.models import Import
 from intan_app.views.bundles.unpacking import Unpacker
@@ -20,7 +21,7 @@ from intan_app.views.history import service as history
 from intan_app.views.history.models import Comment
 from intan_app.work.datasets.models import Dataset, TableFile
 from intan_app.work.experiments import service as experiments
-from intan_app.work.experiments.models import Experiment
+from intan_app.work.experiments.models import Experiment, Run
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,11 @@ def take_in(job: Assignment) -> None:
             unpacker = Unpacker(archive)
             manifest = unpacker.manifest()
             drafted = draft(unpacker, manifest, job.folder)
+        files = {
+            runs: elsewhere.results_file(runs, job.folder / "results")
+            for runs in zip(*(each.runs for each in drafted.comparisons), strict=True)
+            if runs[0].candidate.external
+        }
     except (Refusal, exc.DBAPIError):
         raise
     except Exception as error:  # Forged numbers can fail in any way.
@@ -48,12 +54,14 @@ def take_in(job: Assignment) -> None:
         raise Refusal(NOT_A_BUNDLE()) from error
     with job.finishing() as db:
         taken = Import.of_job(db, job.job_id)
-        experiment = _keep(db, drafted, manifest.name, taken.job)
+        experiment = _keep(db, drafted, manifest.name, taken.job, files)
         _keep_remarks(db, experiment, manifest, db.get_one(User, taken.job.user_id))
         taken.experiment_id = experiment.id
 
 
-def _keep(db: Session, drafted: Experiment, name: str, job: Job) -> Experiment:
+def _keep(
+    db: Session, drafted: Experiment, name: str, job: Job, files: dict[tuple[Run, ...], Blob]
+) -> Experiment:
     """Start the experiment as any other is started, then fill in what need not be computed."""
     used = (table for each in drafted.comparisons for table in (each.dataset, each.test_dataset) if table)
     kept = {table: _keep_table(db, table, job) for table in dict.fromkeys(used)}
@@ -63,7 +71,12 @@ def _keep(db: Session, drafted: Experiment, name: str, job: Job) -> Experiment:
     }
     if len(set(datasets)) < len(datasets):
         raise Refusal(NOT_A_BUNDLE())
+    results = [
+        elsewhere.keep(db, runs, file, [each.id for each in datasets], job) for runs, file in files.items()
+    ]
     experiment = experiments.create(db, job.user_id, datasets, drafted.plan, drafted.candidates, name, tests)
+    for algorithm in results:
+        algorithm.experiment_id = experiment.id
     for comparison, source in zip(experiment.comparisons, drafted.comparisons, strict=True):
         assert source.splits is not None
         comparison.splits_id, comparison.notices = source.splits.id, source.notices

@@ -60,6 +60,7 @@ def _manifest(db: Session, experiment: Experiment, datasets: list[Dataset]) -> f
                 options=each.options,
                 labels_name=each.labels_name,
                 digest=format.table_digest(each.files),
+                source_digest=format.source_digest(each),
             )
             for each in datasets
         ],

@@ -27,6 +27,7 @@ from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
 from intan_app.team.projects.models import Project
 from intan_app.views.demo import service
+from intan_app.views.demo.reuse import reuse_runs
 from intan_app.work.datasets.jobs import map_of, store_table
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments import service as experiments
@@ -175,7 +176,7 @@ def fill(job: Assignment) -> None:
         for sample, dataset in zip(SAMPLES, datasets, strict=True):
             if sample.task and dataset.profile:
                 candidates = sample.candidates or TASKS[sample.task].default_candidates(dataset.profile.shape)
-                experiments.create(
+                experiment = experiments.create(
                     db,
                     None,
                     [dataset],
@@ -183,6 +184,7 @@ def fill(job: Assignment) -> None:
                     candidates,
                     sample.title,
                 )
+                reuse_runs(db, experiment)
         service.name_experiments(db, db.get_one(Project, job.claim.project_id))
 
 

@@ -62,7 +62,11 @@ def answers_in(db: Session, columns: Columns, comparison: Comparison) -> Ints:
 
 def _dataset_ids(cells: Sequence[str], experiment: Experiment) -> list[str]:
     datasets = [comparison.dataset for comparison in experiment.comparisons]
-    ids = {spelling: str(each.id) for each in datasets for spelling in (each.name, str(each.id))}
+    ids = {
+        spelling: str(each.id)
+        for place, each in enumerate(datasets, 1)
+        for spelling in (each.name, str(each.id), f"#{place}")  # A bundle knows only the places.
+    }
     if unknown := sorted({*cells} - ids.keys()):
         raise Refusal(TABLES_UNKNOWN(names=[each.name for each in datasets], found=unknown[:10]))
     return [ids[cell] for cell in cells]

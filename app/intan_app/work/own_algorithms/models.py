@@ -39,7 +39,7 @@ class OwnAlgorithm(Worked, InProject):
 
     @property
     def title(self) -> Message:
-        return title_of(self.kind, self.name, self.version)
+        return self.description.title if self.description else title_of(self.kind, self.name, self.version)
 
     @property
     def identity(self) -> dict[str, Any]:

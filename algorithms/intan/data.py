@@ -36,6 +36,47 @@ class MetaFeatures:
         return self.features > max(self.rows, 100)
 
 
+FindingCode = Literal[
+    "id", "numbering", "group", "site", "batch",  # Who or where.
+    "copy", "marks", "cut", "joint", "follow_up",  # Give-aways.
+    "copies", "repeats", "oversampled", "order", "sequence",  # In the rows.
+]  # fmt: skip
+ROW_KEYS = {
+    "copies": "repeated_rows",
+    "repeats": "repeated_rows",
+    "oversampled": "made_up_rows",
+    "order": "row_order",
+    "sequence": "class_order",
+}
+
+
+@dataclass(frozen=True)
+class Finding:
+    code: FindingCode
+    columns: Sequence[str] = ()
+    heeded: bool = True  # Not if the user gave the columns another role.
+    confirmed: bool = False  # The user has answered no to its question.
+
+    @property
+    def key(self) -> str:
+        """What it goes by among the reading option ``answers``."""
+        return ROW_KEYS.get(self.code) or self.columns[0]
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What ``intan.audit`` found in a table."""
+
+    findings: Sequence[Finding] = ()
+    repeats: Ints | None = None  # One number for each set of rows that belong together.
+    order: Floats | None = None  # Each row's rank in time, if a column and not the file gives it.
+    made_up: Mask | None = None
+    suspects: Mapping[str, Floats] = field(default_factory=dict)  # The cells of the findings' columns.
+
+    def found(self, *codes: FindingCode) -> Finding | None:
+        return next((finding for finding in self.findings if finding.code in codes), None)
+
+
 @dataclass(frozen=True)
 class Data:
     X: Floats  # NaN marks a gap; a categorical feature holds positions in its ``levels``.
@@ -51,6 +92,7 @@ class Data:
     site_names: Sequence[str] = ()
     order: Floats | None = None  # Each row's rank in time, where the splits must heed it.
     excluded: Mask | None = None  # Made-up rows, which are neither trained on nor tested.
+    audit: Audit | None = None  # ``None`` until the table has been audited.
     preparation: int = PREPARATION
 
     @cached_property
@@ -63,6 +105,19 @@ class Data:
     def labels(self) -> Ints:
         """``y``, or UNLABELLED in every row of a table without classes."""
         return np.full(len(self.X), UNLABELLED) if self.y is None else self.y
+
+    @property
+    def scored_rows(self) -> Ints:
+        """Those that have a class and are not made up."""
+        known = self.labels != UNLABELLED
+        return np.flatnonzero(known if self.excluded is None else known & ~self.excluded)
+
+    @property
+    def holds_sites_out(self) -> bool:
+        """Whether no site is divided between groups."""
+        if self.sites is None or self.groups is None:
+            return False
+        return len(np.unique(np.c_[self.sites, self.groups], axis=0)) == len(np.unique(self.sites))
 
     def akin_to(self, rows: Ints) -> Mask:
         """These rows and all others of their groups, none of which may train a method tested on them."""

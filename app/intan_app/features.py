@@ -86,7 +86,7 @@ FEATURES = (
     Feature(
         "work.experiments",
         tables=["models"],
-        api=["api"],
+        api=["api", "answers"],
         jobs=["service:SPLIT", "service:RUN", "parts:FOLDS", "service:SUM_UP"],
     ),
     Feature("work.media", api=["api"]),

@@ -1,1 +1,1 @@
-"""What would spoil an answer: ids, repeats, order and give-aways."""
+"""What in a table's values would spoil an answer. ``findings.audit`` runs every check, once per table."""

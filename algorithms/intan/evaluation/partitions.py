@@ -10,11 +10,10 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from intan.arrays import Floats, Ints
 from intan.data import UNLABELLED, Data
-from intan.evaluation.splits import Split
+from intan.evaluation.splits import Split, away_from
 
 TRIES = 20
 MANY_GROUPS = 300  # Past this, scikit-learn's careful balancing takes seconds and gains nothing.
-GAP = 1 / 50  # The share of the rows, on each side of a tested stretch, that is kept out of training.
 
 
 def inner_splits(data: Data, rows: Ints, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
@@ -110,25 +109,6 @@ def block_folds(labels: Ints, groups: Ints | None, order: Floats, folds: int, re
         if distinct:
             return np.array(list(distinct.values()))
     return None
-
-
-def away_from(data: Data, train: Ints, test: Ints) -> Ints:
-    """The training rows that are not next to a test row in ``data.order``.
-
-    The gap narrows until every class keeps a third of its rows.
-    """
-    if data.order is None:
-        return train
-    tested, moments = np.r_[-np.inf, np.sort(data.order[test]), np.inf], data.order[train]
-    after = np.searchsorted(tested, moments)
-    distance = np.minimum(tested[after] - moments, moments - tested[after - 1])
-    labels = np.unique(data.labels[train], return_inverse=True)[1]
-    gap = GAP * len(data.order)
-    while gap >= 0.5:
-        if (np.bincount(labels, distance > gap) >= np.bincount(labels) / 3).all():
-            return train[distance > gap]
-        gap /= 2
-    return train
 
 
 def past_and_future(data: Data, rows: Ints, folds: int) -> Iterator[Split]:

@@ -13,9 +13,11 @@ from intan.messages import N_, VERBATIM, Message, phrase
 from intan.own_algorithms.description import Description
 
 TaskName = Literal["classification", "clustering", "imputation"]
-Validation = Literal["kfold", "halves", "leave_one_out", "leave_one_group_out", "test_table"]
 # {"sensitivity": 0.9}, {"specificity": …}, {"threshold": …} or {"costs": …}; ``None`` follows the measure.
 Decision = Literal["own"] | dict[str, Any] | None
+Validation = Literal[
+    "kfold", "blocks", "time", "halves", "leave_one_out", "leave_one_group_out", "plain_kfold", "test_table"
+]
 
 OF_SELECTOR = "selector."  # In ``sweep`` and ``tune``, "selector.n_features" names the selector's parameter.
 
@@ -38,9 +40,9 @@ class Plan:
     folds: int = 5
     repeats: int = 5
     seed: int = 0
-    protocol: Validation = "kfold"
+    protocol: Validation | None = None  # ``None`` lets the audit choose.
     measure: str | None = None  # What ranks the candidates. ``None`` means the task's default.
-    positive_class: str | None = None  # ``None`` means the rarer of two classes, or a mean over more.
+    positive_class: str | None = None  # ``None``: one of two by name, else the rarer; a mean over more.
     equivalence: float = 0.01  # A difference smaller than this does not matter in practice.
     preparation: int = 1  # Its revision. A new request gets ``data.PREPARATION``.
     decision: Decision = "own"  # What a stored plan without one means. A new request's default is ``None``.
@@ -53,7 +55,7 @@ class Plan:
     def tested_on(self, test_tables: Sized) -> Self:
         """To give test tables is to ask for their protocol."""
         return (
-            replace(self, protocol="test_table") if test_tables and self.protocol == Plan.protocol else self
+            replace(self, protocol="test_table") if test_tables and self.protocol in (None, "kfold") else self
         )
 
 
@@ -192,9 +194,12 @@ def told_apart(candidates: Iterable[Candidate], present: Iterable[Candidate] = (
 
 PROTOCOLS: dict[Validation, str] = {
     "kfold": N_("Repeated k-fold"),
+    "blocks": N_("Blocks of neighbouring rows"),
+    "time": N_("Train on the past, test on the future"),
     "halves": N_("Repeated random halves"),
     "leave_one_out": N_("Leave one out"),
     "leave_one_group_out": N_("Leave one group out"),
+    "plain_kfold": N_("Plain k-fold, ignoring groups and order"),
     "test_table": N_("Separate test table"),
 }
 PLAN_PARAMETERS = (
@@ -202,9 +207,10 @@ PLAN_PARAMETERS = (
         name="protocol",
         title=N_("Validation"),
         help=N_(
-            "How rows are held out for testing. Repeated splits judge methods; the others, fitted models."
+            "How rows are held out for testing. Left automatic, it follows the table's groups and order."
         ),
         default=Plan.protocol,
+        optional=True,
         choices={str(key): title for key, title in PROTOCOLS.items()},
     ),
     Integer(

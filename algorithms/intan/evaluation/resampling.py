@@ -16,7 +16,7 @@ from intan.statistics.bootstrap import stretches
 
 @dataclass(frozen=True)
 class Resampling:
-    """Made by ``Task.resampling``. The groups and the positive class are those that the splits settled on."""
+    """Made by ``Task.resampling``. The splits settle the protocol, groups, order and positive class."""
 
     data: Data
     plan: Plan
@@ -40,7 +40,7 @@ class Resampling:
     @property
     def pooled(self) -> bool:
         """Whether all predictions make one score, whose interval then comes from a bootstrap."""
-        return self.plan.protocol not in ("kfold", "halves")
+        return self.plan.protocol in ("leave_one_out", "leave_one_group_out", "test_table", "time")
 
     @cached_property
     def folds(self) -> int:

@@ -14,6 +14,7 @@ from intan.messages import Message, Refusal, counted, phrase
 from intan.methods.explanations import Explanation
 
 Arrays = Mapping[str, NDArray[Any]]
+VerdictKind = Literal["winner", "tie", "no_signal", "descriptive", "doubtful"]
 LIBRARIES = ("intan", "numpy", "scipy", "scikit-learn", "numba")
 
 RAISED = phrase("job_raised", "It failed with an error: {cause}")
@@ -108,12 +109,22 @@ class Figure:
 
 
 @dataclass(frozen=True)
+class Doubt:
+    code: str
+    columns: Sequence[str]
+    text: Message
+    key: str | None  # What it goes by among the reading option ``answers``, if an answer would help.
+    scores: Sequence[float] | None  # A quick method's, with what is doubted and without it.
+
+
+@dataclass(frozen=True)
 class Verdict:
-    kind: Literal["winner", "tie", "no_signal", "descriptive"]
+    kind: VerdictKind
     sentences: Sequence[Message]
     recommended: int | None = None  # A run's id.
     in_the_running: Sequence[int] = ()  # The runs that may yet be the best.
     headline: Sequence[Figure] = ()  # Of the recommended run, or else of the leader.
+    doubts: Sequence[Doubt] = ()
 
 
 @dataclass(frozen=True)

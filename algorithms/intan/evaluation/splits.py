@@ -12,6 +12,8 @@ from intan.evaluation.results import Arrays
 from intan.messages import Message
 
 NEVER_TESTED = -1
+GAP = 1 / 50  # The share of the rows, on each side of a tested stretch, that is kept out of training.
+SETTLED = ("groups", "order", "excluded")  # The fields of ``Data`` that are kept with the splits.
 
 
 @dataclass(frozen=True)
@@ -46,8 +48,7 @@ class Splits:
             withheld.append(np.packbits(unused))
         if np.any(withheld):
             arrays["withheld"] = np.array(withheld)
-        if data.groups is not None:
-            arrays["groups"] = data.groups
+        arrays |= {name: value for name in SETTLED if (value := getattr(data, name)) is not None}
         return cls({"fold": np.array(list(folds.values())), **arrays}, notices)
 
     def __len__(self) -> int:
@@ -71,4 +72,23 @@ def held_out_in_turn(data: Data, partitions: Ints) -> Iterator[Split]:
     for repeat, fold in enumerate(partitions):
         for number in range(fold.max() + 1):
             test = np.flatnonzero(fold == number)
-            yield Split(repeat, data.training_rows(test), test)
+            yield Split(repeat, away_from(data, data.training_rows(test), test), test)
+
+
+def away_from(data: Data, train: Ints, test: Ints) -> Ints:
+    """The training rows that are not next to a test row in ``data.order``.
+
+    The gap narrows until every class keeps a third of its rows.
+    """
+    if data.order is None:
+        return train
+    tested, moments = np.r_[-np.inf, np.sort(data.order[test]), np.inf], data.order[train]
+    after = np.searchsorted(tested, moments)
+    distance = np.minimum(tested[after] - moments, moments - tested[after - 1])
+    labels = np.unique(data.labels[train], return_inverse=True)[1]
+    gap = GAP * len(data.order)
+    while gap >= 0.5:
+        if (np.bincount(labels, distance > gap) >= np.bincount(labels) / 3).all():
+            return train[distance > gap]
+        gap /= 2
+    return train

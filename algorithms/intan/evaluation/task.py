@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from importlib import import_module
-from typing import TYPE_CHECKING, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from intan import catalogue
 from intan.arrays import Ints
 from intan.catalogue import Entry
 from intan.data import Data, MetaFeatures
-from intan.evaluation.plan import Candidate, Plan, TaskName
+from intan.evaluation.doubts import doubting
+from intan.evaluation.plan import Candidate, Plan, TaskName, Validation
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Measure, Outcome, Result, Verdict, noting_failures
-from intan.evaluation.splits import Splits
+from intan.evaluation.splits import SETTLED, Splits
 from intan.messages import Message, Phrase, Refusal, phrase
 from intan.notices import Progress, unwatched
 from intan.own_algorithms.description import NOT_REFITTED
@@ -131,13 +132,26 @@ class Task:
         return [Candidate(each.entry.key) for each in self.advise(meta) if each.reason]
 
     def split(self, data: Data, plan: Plan) -> Splits:
-        return self.engine.split(data, plan)
+        """Where rows are held out, the audit has its say, and leaves notes for the verdict."""
+        if not self.supervised:
+            return self.engine.split(data, plan)
+        from intan.evaluation import protocols, weighing
+
+        found = protocols.audited(data)
+        used = protocols.arranged(data, found, plan.protocol)
+        splits = self.engine.split(used, replace(plan, protocol=_protocol(plan, used)))
+        notices = [*protocols.explained(used, found, plan), *splits.notices]
+        return replace(splits, notices=notices + weighing.notes(data, used, found, plan))
 
     def resampling(self, data: Data, plan: Plan, splits: Splits) -> Resampling:
         if "positive" in splits.arrays:
             names = (data.classes[at] for at in splits.arrays["positive"])
             plan = replace(plan, positive_class=next(names, None))
-        data = replace(data, groups=splits.arrays.get("groups", data.groups), preparation=plan.preparation)
+        settled: dict[str, Any] = {name: splits.arrays[name] for name in SETTLED if name in splits.arrays}
+        if plan.protocol == "plain_kfold":
+            settled["groups"] = None
+        data = replace(data, **settled, preparation=plan.preparation)
+        plan = replace(plan, protocol=_protocol(plan, data))
         return Resampling(data, plan, splits, self.measures)
 
     def run(
@@ -180,4 +194,9 @@ class Task:
             conclusion = self.engine.conclude(self.resampling(data, plan, splits), results)
         else:
             conclusion = Conclusion(Verdict("descriptive", []), None, [])
-        return replace(conclusion, verdict=noting_failures(conclusion.verdict, unfinished))
+        verdict = doubting(conclusion.verdict, splits.notices)
+        return replace(conclusion, verdict=noting_failures(verdict, unfinished))
+
+
+def _protocol(plan: Plan, arranged: Data) -> Validation:
+    return plan.protocol or ("kfold" if arranged.order is None else "blocks")

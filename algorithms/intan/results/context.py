@@ -40,6 +40,11 @@ class Context:
         return self.experiment.task
 
     @property
+    def protocol(self) -> str:
+        """As asked for, or as the audit chose."""
+        return self.comparison.protocol(self.experiment.plan) or "kfold"
+
+    @property
     def table(self) -> Table:
         return self.comparison.dataset.table
 

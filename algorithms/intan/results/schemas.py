@@ -1,13 +1,16 @@
 """An experiment as the API returns it and its page shows it."""
 
+from dataclasses import replace
 from datetime import datetime
-from typing import Literal, Self
+from typing import Self
 
 from pydantic import BaseModel
 
-from intan.evaluation.plan import Plan, TaskName
-from intan.evaluation.results import Conclusion, Score, Summary, Verdict
+from intan.evaluation.doubts import FOR_THE_VERDICT
+from intan.evaluation.plan import Plan, TaskName, Validation
+from intan.evaluation.results import Conclusion, Doubt, Score, Summary, Verdict, VerdictKind
 from intan.i18n import MessageView, say
+from intan.messages import Message
 from intan.notation import number
 from intan.own_algorithms.description import printed_with
 from intan.results.snapshot import Comparison, Experiment, Run, Status
@@ -33,12 +36,36 @@ class FigureView(ScoreView):
         return f"{self.title}  {number(self.mean, 3)} ({number(self.low, 3)} … {number(self.high, 3)})"
 
 
+class DoubtView(BaseModel):
+    code: str
+    columns: list[str]
+    text: str
+    question: str
+    key: str | None
+    score_with: float | None
+    score_without: float | None
+
+    @classmethod
+    def of(cls, doubt: Doubt) -> Self:
+        flattered, honest = doubt.scores or (None, None)
+        return cls(
+            code=doubt.code,
+            columns=list(doubt.columns),
+            text=say(doubt.text),
+            question=say(Message(**doubt.text.params["question"])),
+            key=doubt.key,
+            score_with=flattered,
+            score_without=honest,
+        )
+
+
 class VerdictView(BaseModel):
-    kind: Literal["winner", "tie", "no_signal", "descriptive"]
+    kind: VerdictKind
     text: str
     recommended: int | None  # A run's id.
     in_the_running: list[int]
     headline: list[FigureView]
+    doubts: list[DoubtView]
 
     @classmethod
     def maybe(cls, verdict: Verdict | None) -> Self | None:
@@ -48,6 +75,7 @@ class VerdictView(BaseModel):
             kind=verdict.kind,
             text=" ".join(map(say, verdict.sentences)),
             recommended=verdict.recommended,
+            doubts=[DoubtView.of(doubt) for doubt in verdict.doubts],
             in_the_running=list(verdict.in_the_running),
             headline=[
                 FigureView(measure=each.measure, title=say(each.title), **dict(ScoreView.of(each.score)))
@@ -104,20 +132,25 @@ class ComparisonView(BaseModel):
     name: str
     measure: str | None
     chance: float | None
+    protocol: Validation | None  # As asked for, or as the audit chose.
+    protocol_reason: str | None  # Why it chose so.
     verdict: VerdictView | None
     notices: list[MessageView]
 
     @classmethod
     def of(cls, comparison: Comparison, plan: Plan) -> Self:
-        conclusion = comparison.conclusion
+        conclusion, chosen = comparison.conclusion, comparison.chosen_protocol
+        notices = [notice for notice in comparison.notices if notice.code not in FOR_THE_VERDICT]
         return cls(
+            protocol=comparison.protocol(plan),
+            protocol_reason=say(chosen) if chosen else None,
             dataset_id=comparison.dataset.id,
             test_dataset_id=comparison.test_dataset.id if comparison.test_dataset else None,
             name=comparison.dataset.name,
             measure=conclusion.measure if conclusion else plan.measure,
             chance=conclusion.chance if conclusion else None,
             verdict=VerdictView.maybe(conclusion.verdict if conclusion else None),
-            notices=MessageView.each([*comparison.dataset.profile.warnings, *comparison.notices]),
+            notices=MessageView.each([*comparison.dataset.profile.warnings, *notices]),
         )
 
 
@@ -157,10 +190,11 @@ class ExperimentView(ExperimentBrief):
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
+        protocol, *others = {each.protocol(experiment.plan) for each in experiment.comparisons}
         return cls(
             **dict(ExperimentBrief.of(experiment)),
             note=experiment.note,
-            plan=experiment.plan,
+            plan=experiment.plan if others else replace(experiment.plan, protocol=protocol),
             tables=[ComparisonView.of(comparison, experiment.plan) for comparison in experiment.comparisons],
             results=[
                 ResultView.of(run, each.dataset.id, each.conclusion)

@@ -9,7 +9,8 @@ from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any, Literal
 
-from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.doubts import CHOSEN
+from intan.evaluation.plan import Candidate, Plan, Validation
 from intan.evaluation.results import Arrays, Conclusion, Summary, Verdict
 from intan.evaluation.splits import Splits
 from intan.evaluation.task import Task
@@ -96,6 +97,14 @@ class Comparison:
     load_analyses: Callable[[str, int | None], Sequence[Analysis]] = lambda kind, run_id: ()
     # Those last given to a kind of analysis on this table, in any experiment.
     load_last_params: Callable[[str], Mapping[str, Any]] = lambda kind: {}
+
+    @property
+    def chosen_protocol(self) -> Message | None:
+        """Why the audit chose the protocol, if it did."""
+        return next((notice for notice in self.notices if notice.code == CHOSEN.code), None)
+
+    def protocol(self, plan: Plan) -> Validation | None:
+        return self.chosen_protocol.params["protocol"] if self.chosen_protocol else plan.protocol
 
 
 @dataclass(kw_only=True, eq=False)

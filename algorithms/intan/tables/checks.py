@@ -1,20 +1,26 @@
-"""Warn of what in a table would spoil an experiment's answer, and leave out the columns that surely would."""
+"""Audit a table, settle the roles that follow, and say what bears on an experiment's answer."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Floats
+from intan.audit.sheet import Hint, Sheet, is_whole
+from intan.data import UNLABELLED as NO_CLASS
+from intan.data import Finding
 from intan.messages import Message, counted, phrase
-from intan.statistics.twins import FIRST_ROWS, twins
+from intan.tables import names
 from intan.tables.grid import MOST_NAMES_KEPT
+from intan.tables.options import NO_COLUMN, ColumnRole
 from intan.tables.roles import Roles, determines
 from intan.tables.schema import spell_cells
 from intan.tables.summary import level_sizes
 from intan.tables.table import group_codes
 
 RARE_CLASS = 5
-ROWS_SCREENED = 200
+MOST_NAMES_READ = 5_000  # In a wider table, only those of columns of words or whole numbers.
 
 ID_COLUMN = phrase(
     "table_id_column", "Left out of the features as an id, which could give the class away: {names:q}."
@@ -36,19 +42,34 @@ GROUP_UNUSED = phrase(
 NEAR_DUPLICATES = counted(
     "table_near_duplicates",
     "At least {count} row is a near-duplicate of another, as row {row:d} is of row {twin:d}. Twins in "
-    "training and test make scores too good. Remove the repeats, or name a group column that ties them.",
+    "training and test would make scores too good, so they are kept in one fold.",
     "At least {count} rows are near-duplicates of others, as row {row:d} is of row {twin:d}. Twins in "
-    "training and test make scores too good. Remove the repeats, or name a group column that ties them.",
+    "training and test would make scores too good, so they are kept in one fold.",
 )
+SITE_COLUMN = phrase(
+    "table_site_column",
+    "The column {name:q} is taken for the site or batch: it is scored by, not learnt from.",
+)
+CONFOUNDED = phrase("table_site_confounded", "The classes are spread unevenly over the values of {names:q}.")
+MADE_UP = counted(
+    "table_made_up_rows",
+    "{count} row seems to be made up by oversampling (SMOTE), and is neither trained on nor tested.",
+    "{count} rows seem to be made up by oversampling (SMOTE), and are neither trained on nor tested.",
+)
+IN_ORDER = phrase("table_in_order", "Neighbouring rows are alike, as in a series over time.")
 TARGET_COPY = phrase(
     "table_target_copy",
     "A recoded copy of {target:q} gives the target away, so it is left out of the features: {names:q}.",
 )
 GIVES_TARGET_AWAY = phrase(
-    "table_gives_target_away",
-    "The class follows exactly from {names:q}, which gives the target away. "
-    "Ignore such a column unless it is known before the class is.",
+    "table_gives_target_away", "The class may be given away by {names:q}. Is that known before the class is?"
 )
+ABOUT_FINDINGS = {
+    **dict.fromkeys(("copy", "marks", "cut", "joint", "follow_up"), GIVES_TARGET_AWAY),
+    **dict.fromkeys(("site", "batch"), CONFOUNDED),
+    "order": IN_ORDER,
+    "oversampled": MADE_UP,
+}
 CONSTANT = phrase("table_constant", "Columns with the same value in every row are left out: {names:q}.")
 CONTINUOUS_TARGET = phrase(
     "table_continuous_target",
@@ -74,8 +95,8 @@ UNLABELLED = counted(
 
 def check(roles: Roles) -> list[Message]:
     """The columns must have their summaries."""
-    warnings = [*_identity(roles), *_dead_columns(roles), *_giveaways(roles)]
-    warnings += [*_repeats(roles), *_classes(roles)]
+    dead, audited = list(_dead_columns(roles)), list(_audited(roles))
+    warnings = [*_identity(roles), *dead, *audited, *_classes(roles)]
     return warnings if _features(roles) else [*warnings, NO_FEATURES()]
 
 
@@ -120,49 +141,78 @@ def _dead_columns(roles: Roles) -> Iterator[Message]:
             yield notice(names=_names(roles, dead))
 
 
-def _giveaways(roles: Roles) -> Iterator[Message]:
-    target = roles.holder("target")
-    if target is None or len(roles.columns[target].levels) < 2:
-        return
-    cells, features = roles.grid.cells, _features(roles)
-    labelled = np.flatnonzero(~np.isnan(cells[:, target]))
-    classes = cells[labelled, target]
-    agreement = ((np.bincount(classes.astype(np.intp)) / len(classes)) ** 2).sum()
-    found = []
-    for at in _screen(cells, labelled, target, features):
-        values = cells[labelled, at]
-        known = values[~np.isnan(values)]
-        repeats = len(known) - len(np.unique(known))
-        # Each repeated value falls in the class of its first row by chance about ``agreement`` of the time.
-        beyond_chance = repeats * np.log(agreement) + np.log(len(features)) < np.log(0.001)
-        if beyond_chance and repeats >= 0.6 * len(classes) and determines(values, classes):
-            found.append(at)
-    copies = [at for at in found if roles.is_free(at) and determines(classes, cells[labelled, at])]
-    if copies and len(copies) < len(features):
-        for at in copies:
-            roles.columns[at].role = "ignored"
-        yield TARGET_COPY(target=roles.columns[target].name, names=_names(roles, copies))
-    if found := [at for at in found if roles.columns[at].role == "feature"]:
-        yield GIVES_TARGET_AWAY(names=_names(roles, found))
+def _sheet(roles: Roles) -> Sheet:
+    columns, cells = roles.columns, roles.grid.cells
+    target, group = roles.holder("target"), roles.holder("group")
+    labels = np.full(len(cells), NO_CLASS)
+    if target is not None and columns[target].type == "categorical":
+        labels = np.nan_to_num(cells[:, target], nan=NO_CLASS).astype(np.intp)
+    hints: dict[int, Hint] = {}
+    for at in _features(roles) if len(columns) <= MOST_NAMES_READ else roles.discrete:
+        column = columns[at]
+        if names.is_follow_up(column.name) and column.type == "numeric":
+            hints[at] = "follow_up"
+        elif column.notation:  # Written with a unit.
+            hints[at] = "quantity"
+        elif names.is_site(column.name) and is_whole(cells[:, at]) and _repeats(cells[:, at]):
+            hints[at] = "site"
+    hints |= dict.fromkeys(roles.ids, "id")
+    if roles.likely_group is not None:
+        hints.setdefault(roles.likely_group, "group")
+    return Sheet(
+        cells,
+        names=[column.name for column in columns],
+        types=[column.type for column in columns],
+        roles=[column.role for column in columns],
+        labels=labels,
+        groups=None if group is None else group_codes(cells[:, group]),
+        fixed={at for at, column in enumerate(columns) if column.name in roles.chosen},
+        hints=hints,
+        ungrouped=roles.grid.options.group == NO_COLUMN,
+        derived=roles.grid.source != "table",
+    )
 
 
-def _screen(cells: Floats, labelled: Ints, target: int, features: list[int]) -> Iterator[int]:
-    """The features that, in a sample of rows, repeat values and never across classes."""
-    rows = np.random.default_rng(0).choice(labelled, min(len(labelled), ROWS_SCREENED), replace=False)
-    for start in range(0, len(features), 2_000):
-        block = cells[rows[:, None], features[start : start + 2_000]]
-        order = np.argsort(block, axis=0)
-        ordered = np.take_along_axis(block, order, axis=0)
-        same = ordered[1:] == ordered[:-1]
-        crossing = same & (np.diff(cells[rows, target][order], axis=0) != 0)
-        yield from (features[start + at] for at in np.flatnonzero(same.any(axis=0) & ~crossing.any(axis=0)))
+def _repeats(cells: Floats) -> bool:
+    return len(np.unique(cells)) <= len(cells) / 3
 
 
-def _repeats(roles: Roles) -> Iterator[Message]:
-    cells, group = roles.grid.cells[:FIRST_ROWS], roles.holder("group")
-    numeric = [at for at in _features(roles) if roles.columns[at].type == "numeric"]
-    if len(pairs := twins(cells, numeric, None if group is None else cells[:, group])):
-        yield NEAR_DUPLICATES(count=len(np.unique(pairs[:, 0])), row=pairs[0, 1] + 1, twin=pairs[0, 0] + 1)
+def _audited(roles: Roles) -> Iterator[Message]:
+    """Audit the table, take the roles that follow, and say what was found."""
+    from intan.audit.findings import audit  # It needs SciPy, which the web process does without.
+
+    sheet, target = _sheet(roles), roles.holder("target")
+    found = audit(sheet, roles.grid.options.answers)
+    for column, role in zip(roles.columns, sheet.roles, strict=True):
+        column.role = cast(ColumnRole, role)
+    copies = [
+        each for each in found.findings if each.code == "copy" and each.heeded and _recodes(sheet, each)
+    ]
+    found = roles.audit = replace(found, findings=[each for each in found.findings if each not in copies])
+    if copies and target is not None:
+        yield TARGET_COPY(target=sheet.names[target], names=[each.columns[0] for each in copies])
+    if (site := roles.holder("site")) is not None:
+        yield SITE_COLUMN(name=sheet.names[site])
+    for finding in found.findings:
+        if finding.code in ("id", "numbering"):
+            roles.ids = sorted({*roles.ids, sheet.names.index(finding.columns[0])})
+        elif finding.code == "group":
+            roles.likely_group = sheet.names.index(finding.columns[0])
+        elif finding.code == "oversampled" and found.made_up is not None:
+            yield MADE_UP(count=found.made_up.sum())
+        elif notice := ABOUT_FINDINGS.get(finding.code):
+            yield notice(names=list(finding.columns))
+    if found.repeats is not None:
+        first_rows = np.unique(found.repeats, return_index=True)[1][found.repeats]
+        later = np.flatnonzero(first_rows != np.arange(len(first_rows)))
+        yield NEAR_DUPLICATES(count=len(later), row=first_rows[later[0]] + 1, twin=later[0] + 1)
+
+
+def _recodes(sheet: Sheet, finding: Finding) -> bool:
+    """Whether the column is the class under other names, which leaves nothing to ask."""
+    values = sheet.cells[sheet.labelled, sheet.names.index(finding.columns[0])]
+    classes = sheet.labels[sheet.labelled].astype(np.float64)
+    return determines(values, classes) and determines(classes, values)
 
 
 def _classes(roles: Roles) -> Iterator[Message]:

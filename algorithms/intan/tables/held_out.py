@@ -1,6 +1,7 @@
 """A separate test table, as further rows of the training table. Columns and classes are matched by name."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -53,6 +54,7 @@ ABOUT_TRAINING = {
         checks.NEAR_DUPLICATES,
         checks.TARGET_COPY,
         checks.GIVES_TARGET_AWAY,
+        *checks.ABOUT_FINDINGS.values(),
         checks.CONSTANT,
         checks.CONTINUOUS_TARGET,
         checks.NO_FEATURES,
@@ -84,6 +86,7 @@ def joined(training: Table, test: Table) -> tuple[Data, list[Message]]:
         y=np.r_[data.labels, labels_of(training, test)],
         groups=_groups(training, test),
         times=None,
+        **_sites(data, training, test),
         test=np.arange(len(data.X) + rows) >= len(data.X),
     )
     if data.sequences is not None:
@@ -182,3 +185,16 @@ def _groups(training: Table, test: Table) -> Ints | None:
     names += as_known(tested, dict.fromkeys(names))
     numbers: dict[str | int, int] = {}
     return np.array([numbers.setdefault(name or row, len(numbers)) for row, name in enumerate(names)])
+
+
+def _sites(data: Data, training: Table, test: Table) -> dict[str, Any]:
+    """The sites of both tables' rows, with those that only the test table has."""
+    if data.sites is None:
+        return {}
+    name = training.columns[training.having("site")[0]].name
+    at = _position(test, name)
+    cells = [""] * test.profile.rows if at is None else _cells(test, at, _marks(training, name))
+    cells = as_known(cells, dict.fromkeys(data.site_names))
+    names = list(dict.fromkeys([*data.site_names, *filter(None, cells)]))
+    codes = {name: code for code, name in enumerate(names)}
+    return {"sites": np.r_[data.sites, [codes.get(cell, -1) for cell in cells]], "site_names": names}

@@ -29,13 +29,14 @@ _WEAK_TARGET = re.compile(
 )
 _ID = re.compile(
     rf"id|uid|uuid|index|idx|№|№ ?п ?/? ?п|#|unnamed: 0|row ?names?|фио|идентификатор|.+ id|(id|№|номер) .+"
-    rf"|(sample|case|record|row|object|specimen|serial) ?({_KEY})|(код|шифр) (образца|пробы|объекта)"
+    rf"|accession|(sample|case|record|row|object|specimen|serial|accession) ?({_KEY}|#)"
+    r"|(код|шифр) (образца|пробы|объекта)"
 )
 _WEAK_ID = re.compile(rf"{_KEY}|n|sample|case|record|row|object|specimen|образец|проба|объект|скважина")
 _COUNTER = re.compile(
     r"n|no|nr|num|number|#|(№|n|номер)( ?п ?/? ?п)?|i|idx|index|row|line|unnamed: 0|column 1|x"
 )
-_GROUP = re.compile(rf"(({_KEY}|№) )?({_OWNER})( ?({_KEY}|№))?|group id")
+_GROUP = re.compile(rf"(({_KEY}|№) )?({_OWNER})( ?({_KEY}|№|#))?|group id")
 _FEATURES = re.compile(r"(gene|probe|probe ?set|feature|ген|признак)s?( ?(id|name|symbol))?|id ref")
 _STATISTIC_NAMES = {
     "total": r"(grand |sub ?)?totals?|sum|overall|итого?|общий итог|всего|сумма|gesamt|summe|合计|总计",
@@ -57,6 +58,29 @@ _CODE = re.compile(rf"(.+ )?({_POSTAL}|code|icd ?\d*|мкб ?\d*|окато|ок
 _BIRTH = re.compile(r"birth|born|\bdob\b|рожд|\bд ?/? ?р\b")
 _DATE = re.compile(r"(.+ )?(date|дата)( .+)?")
 _SEX = re.compile(r"sex|gender|пол")
+
+_SITE = re.compile(
+    rf"((study|collection|clinical|recruit\w*|sequencing|pcr|assay) )?"
+    r"(site|cent(er|re)|batch|plate|hospital|clinic|lab|laboratory|scanner|flow ?cell"
+    rf"|центр|партия|планшет|больница|клиника|лаборатория)( ?({_KEY}|№))?"
+    r"|(номер|код|№) (центра|партии|планшета|больницы|клиники|лаборатории)"
+)
+_FOLLOW_UP = re.compile(
+    r"(.+ )?follow ?up ?(time|days|months|years|period|duration)?|(time|days|months|years) (to|until) .+"
+    r"|(fu|os|[dprme]fs|dmfs|surv|survival|overall survival|event) ?(time|days|months|years)"
+    r"|(срок|время|длительность) наблюдения( .+)?|время до .+"
+)
+_POSITIVE = re.compile(
+    r"\+?1(\.0*)?|\+|y|yes|true|pos|positive|ill|sick|cases?|patients?|diseased?|affected|present|abnormal"
+    r"|malignant|cancer|tumou?r|dead|died|death|deceased|event|relapsed?|fraud|spam|defect(ive)?|churn(ed)?"
+    r"|да|истина|есть|бол(ен|ьна|ьн(ой|ая|ые))|болезнь|пациенты?|положительн\w+|патология|рак|опухоль"
+    r"|злокачественн\w+|умер(ла|шие)?|рецидив|брак"
+)
+_NEGATIVE = re.compile(
+    r"0(\.0*)?|[-−]1?|n|false|neg|negative|healthy|well|controls?|ctrl|hc|normal|benign|absent|none|alive"
+    r"|unaffected|survived|(no|not|non|нет|не|без)([ _-].+)?|ложь|здоров\w*|контроль\w*|норма|отрицательн\w+"
+    r"|доброкачественн\w+|жива?|выжил\w*"
+)
 
 
 @lru_cache(maxsize=8)
@@ -137,3 +161,17 @@ def is_date(name: str) -> bool:
 
 def is_sex(name: str) -> bool:
     return bool(_SEX.fullmatch(plain(name)))
+
+
+def is_site(name: str) -> bool:
+    return bool(_SITE.fullmatch(plain(name)))
+
+
+def is_follow_up(name: str) -> bool:
+    return bool(_FOLLOW_UP.fullmatch(plain(name)))
+
+
+def positiveness(label: str) -> int:
+    """1 for a class that people look for, such as "ill"; -1 for its opposite; 0 if the name does not say."""
+    label = label.strip().casefold()
+    return bool(_POSITIVE.fullmatch(label)) - bool(_NEGATIVE.fullmatch(label))

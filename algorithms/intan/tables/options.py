@@ -9,13 +9,13 @@ from pydantic import ConfigDict, Field
 from intan.plain import Input
 
 ColumnType = Literal["numeric", "categorical", "text", "date"]
-ColumnRole = Literal["feature", "target", "id", "group", "time", "ignored"]
+ColumnRole = Literal["feature", "target", "id", "group", "site", "time", "ignored"]
 DecimalMark = Literal[".", ","]
 DateOrder = Literal["day_first", "month_first"]
 
 NO_COLUMN = ""
 NO_HEADER = 0
-ROLE_KEYWORDS = {"id": "id", "time": "time", "ignore": "ignored"}
+ROLE_KEYWORDS = {"id": "id", "site": "site", "time": "time", "ignore": "ignored"}
 
 
 class RowFilter(Input):
@@ -60,6 +60,9 @@ class ReadingOptions(Input):
     group: str | None = Field(None, description="The column whose rows stay together; empty for none.")
     types: dict[str, ColumnType] | None = Field(None, description="By column name.")
     roles: dict[str, ColumnRole] | None = Field(None, description="By column name.")
+    answers: dict[str, bool] | None = Field(
+        None, description="To the verdict's doubts, by their keys. Yes dismisses a doubt."
+    )
     rename_classes: dict[str, str] | None = Field(
         None, description="Old name to new name. Classes given one name are merged."
     )
@@ -68,7 +71,7 @@ class ReadingOptions(Input):
 
     @classmethod
     def from_keywords(cls, **given: Any) -> Self:
-        """As people type them: ``id``, ``time`` and ``ignore`` name columns; one item is a list."""
+        """As people type them: ``id``, ``site``, ``time`` and ``ignore`` name columns; one item is a list."""
         known = [*cls.model_fields, *ROLE_KEYWORDS]
         for keyword in given.keys() - known:
             nearest = get_close_matches(keyword, known, n=1, cutoff=0)[0]

@@ -98,7 +98,7 @@ def read_table(
     name : str, optional
         What results call the table; by default the file's name.
     **options
-        ``target``, ``group``, ``id`` and ``time`` name a column, and ``ignore`` any number of them.
+        ``target``, ``group``, ``id``, ``site`` and ``time`` name a column, and ``ignore`` any number of them.
         The others are the fields of ``ReadingOptions``, such as ``sheet`` or ``types``.
 
     Examples
@@ -135,6 +135,7 @@ def read_file(
     for step in STEPS.roles:
         step(roles)
     table = assemble(grid, roles.columns, format_name)
+    table.keep(roles.audit)
     table.name, table.profile.file_classes = filename, roles.file_classes
     table.profile.labels_columns = second.key_names() if second else []
     return table

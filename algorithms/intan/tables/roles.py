@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from intan.arrays import Floats
+from intan.data import Audit
 from intan.messages import Refusal, phrase
 from intan.tables import names
 from intan.tables.categories import make_categorical
@@ -15,7 +16,7 @@ from intan.tables.options import NO_COLUMN, NO_HEADER, ColumnRole, ReadingOption
 from intan.tables.schema import Column
 from intan.tables.summary import level_sizes
 
-SINGLE_ROLES: tuple[ColumnRole, ...] = ("target", "id", "group", "time")
+SINGLE_ROLES: tuple[ColumnRole, ...] = ("target", "id", "group", "site", "time")
 MOST_CLASSES = 10_000
 MOST_GUESSED_CLASSES = 30
 MOST_RIVALS = 4
@@ -74,6 +75,7 @@ class Roles:
         self.ids: list[int] = []  # Every column that looks like an id, whatever its role.
         self.likely_group: int | None = None
         self.file_classes: dict[str, int] = {}  # Before the user's edits.
+        self.audit = Audit()
         for column in columns:
             column.role = chosen.get(column.name, "feature")
 
@@ -100,7 +102,7 @@ class Roles:
         self.file_classes = level_sizes(column, self.grid.cells[:, at])
 
     def settle_others(self) -> None:
-        candidates = [at for at in self._discrete if self.columns[at].role != "target"]
+        candidates = [at for at in self.discrete if self.columns[at].role != "target"]
         self.ids = [at for at in candidates if self._is_id(at)]
         self.likely_group = next((at for at in candidates if at not in self.ids and self._is_group(at)), None)
         if (at := self.likely_group) is not None and self.is_free(at):
@@ -138,7 +140,7 @@ class Roles:
             self.grid.notices.append(NOT_FEATURES(names=set_aside[:MOST_NAMES_KEPT]))
 
     @cached_property
-    def _discrete(self) -> list[int]:
+    def discrete(self) -> list[int]:
         """Columns of words or whole numbers whose name or place leaves room for a role."""
         top = self.grid.cells[:200]
         whole = ((top % 1 == 0) | np.isnan(top)).all(axis=0)
@@ -188,7 +190,7 @@ class Roles:
         at = likely[0] if named is None else named
         if named is not None:
             sure = (
-                other for other in self._discrete if names.target_rank(self.columns[other].name) is not None
+                other for other in self.discrete if names.target_rank(self.columns[other].name) is not None
             )
             outcomes = [other for other in likely if names.is_outcome(self.columns[other].name)]
             likely = [other for other in sure if self._could_be_target(other)] + outcomes
@@ -222,7 +224,7 @@ class Roles:
         has_x = any(column.name.casefold() == "x" for column in self.columns)
         hinted = [
             at
-            for at in reversed(self._discrete)
+            for at in reversed(self.discrete)
             if names.may_be_target(name := self.columns[at].name)
             and not (has_x and name.casefold() == "y")
             and could_be(at)
@@ -233,12 +235,12 @@ class Roles:
             yield last
             return
         yield from hinted
-        worded = [at for at in self._discrete if self.columns[at].type == "categorical" and could_be(at)]
+        worded = [at for at in self.discrete if self.columns[at].type == "categorical" and could_be(at)]
         if not outcomes:
             yield from (at for at in worded if self.columns[at].name in self.grid.annotations)
         if last in worded or (len(worded) == 1 and worded[0] <= 1 and not hinted):
             yield worded[-1]
-        if last in self._discrete and could_be(last) and np.ptp(self._known(last)) <= self._distinct(last):
+        if last in self.discrete and could_be(last) and np.ptp(self._known(last)) <= self._distinct(last):
             # Codes in the last column, unless the table is full of such columns.
             others = [at for at in range(max(last - 50, 0), last) if self.columns[at].type == "numeric"]
             alike = sum(self._distinct(at) <= self._distinct(last) for at in others)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field
 
 from intan.arrays import Floats
 from intan.catalogue import MetaFeatures
+from intan.data import Finding
 from intan.i18n import MessageView
 from intan.messages import Message
 from intan.tables.dates import spell_date
@@ -63,6 +64,7 @@ class TableProfile(BaseModel):
     options: ReadingOptions  # As given, with the guesses about the file filled in.
     gap_words: list[str] | None  # As the user chose them; None for the usual ones.
     preview: Preview
+    findings: list[Finding] | None = None  # The audit's; ``None`` for a table stored before there was one.
 
 
 class TableView(BaseModel):

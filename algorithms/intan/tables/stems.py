@@ -2,19 +2,23 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
+from intan.audit.sheet import LARGEST_GROUP, Measurements, likeness
 from intan.messages import phrase
 from intan.tables import names
 from intan.tables.grid import Grid
 
 COLUMN = "group id"
 FEWEST_GROUPS = 6
-MOST_ENDINGS = 12
-COLUMNS_TRIED = 3
+FEW_ENDINGS = 12
+COLUMNS_TRIED = 30
+ALIKE = 0.1
 SAMPLE = 200
 _STEM_AND_ENDING = re.compile(r"(.*\w)[-_./# ]+([^\W_]{1,10})|(.*\d)([^\W\d_])")
+_DATE = re.compile(r"\d{1,4}([-./])\d\d?\1\d{1,4}\b.*")
 
 GROUP_FROM_IDS = phrase(
     "table_group_from_ids",
@@ -27,7 +31,7 @@ def add_group_column(grid: Grid, fewest: int = FEWEST_GROUPS) -> None:
     """Beside the ids. Its name then makes it the group, which the user may undo as for any column."""
     if grid.source != "table":
         return
-    for at in range(min(COLUMNS_TRIED, len(grid.names))):
+    for at in np.flatnonzero(np.isnan(grid.cells[0]))[:COLUMNS_TRIED].tolist():
         if (stems := _stems(grid, at, fewest)) and not _is_told(grid, at, stems):
             made = GROUP_FROM_IDS(name=COLUMN, ids=grid.names[at], stem=stems[0])
             grid.notices.append(made)
@@ -36,17 +40,32 @@ def add_group_column(grid: Grid, fewest: int = FEWEST_GROUPS) -> None:
 
 
 def _stems(grid: Grid, at: int, fewest: int) -> list[str] | None:
-    """If the column's texts all differ, and are many stems that repeat with the same few endings."""
+    """If the column's texts all differ, and are many stems that repeat with various endings."""
     for cells in (grid.cells[:SAMPLE, at], grid.cells[:, at]):  # The sample spares a million other names.
         if not np.isnan(cells).all():
             return None
         texts = grid.words.spell(cells)
-        stems, endings = zip(*map(_split, texts), strict=True)
-        if len(set(texts)) < len(texts) or len(set(endings)) > MOST_ENDINGS or not any(endings):
+        if len(set(texts)) < len(texts):
             return None
-    many = fewest <= len(set(stems)) < 0.9 * len(stems)
-    named = names.is_id(grid.names[at]) or any(map(str.isalpha, stems[0]))  # Not a date or a version.
-    return list(stems) if many and named else None
+        stems, endings = zip(*map(_split, texts), strict=True)
+        if not any(endings):
+            return None
+    if not fewest <= len(set(stems)) < 0.9 * len(stems) or _DATE.fullmatch(texts[0]):
+        return None
+    named = names.is_id(grid.names[at]) or any(map(str.isalpha, stems[0]))  # Not a version or a range.
+    plainly = named and (fewest == 1 or (len(set(endings)) <= FEW_ENDINGS and at < 3))
+    return list(stems) if plainly or (fewest > 1 and _rows_are_alike(grid, stems)) else None
+
+
+def _rows_are_alike(grid: Grid, stems: Sequence[str]) -> bool:
+    """As those of one object are, and those that only share a prefix, such as a study's, are not."""
+    _, codes, sizes = np.unique(stems, return_inverse=True, return_counts=True)
+    if sizes.max() > LARGEST_GROUP * len(codes) or len(sizes) > 0.6 * len(codes):
+        return False
+    numbers = np.flatnonzero(~np.isnan(grid.cells[:SAMPLE]).all(axis=0)).tolist()
+    least = max(ALIKE, 2 / np.sqrt(len(codes) - len(sizes)))
+    with np.errstate(all="ignore"):
+        return likeness(Measurements.of(grid.cells, numbers, [True] * len(numbers)).finest.X, codes) > least
 
 
 def _split(text: str) -> tuple[str, str]:

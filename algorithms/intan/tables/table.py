@@ -9,6 +9,7 @@ Stored format 1:
 ``texts.json``       those lists for the text columns, by column name
 ``notations.json``   each ``Column.notation`` by name, if there is any
 ``written.json``     ``Table.written``, if there are such cells
+``audit_NAME.npy``   what the audit found of each row: its set of repeats, its rank in time, if it is made up
 ``KIND.bin``, ``KIND.ends.npy``   each row's attachment of that kind, end to end, and where each ends
 """
 
@@ -22,9 +23,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from intan.arrays import Floats, Ints, save_array
-from intan.data import UNLABELLED, Data
+from intan.data import UNLABELLED, Audit, Data
 from intan.messages import Refusal, phrase
 from intan.tables.options import ColumnRole
 from intan.tables.schema import Column, TableProfile, spell_cells
@@ -34,6 +36,7 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 FRAMES = "frames"  # The attachment that holds a recording's frames × coefficients, as an npy file.
+AUDITED_ROWS = ("repeats", "order", "made_up")
 COLUMN_FIELDS = [field.name for field in fields(Column) if field.name != "notation"]
 
 NEWER_FORMAT = phrase(
@@ -43,6 +46,7 @@ NEWER_FORMAT = phrase(
 
 class Table:
     name = "table"
+    _audited_rows: Mapping[str, NDArray[Any]] = {}
 
     def __init__(
         self,
@@ -78,10 +82,25 @@ class Table:
                 (folder / name).write_text(json.dumps(content))
         (folder / "texts.json").write_text(json.dumps(self.texts))
         save_array(folder / "values.npy", np.asfortranarray(self.values))
+        for name, rows in self._audited_rows.items():
+            save_array(folder / f"audit_{name}.npy", rows)
         for kind, items in self._attachments.items():
             with (folder / f"{kind}.bin").open("wb") as joined:
                 joined.writelines(items)
             save_array(folder / f"{kind}.ends.npy", np.cumsum([len(item) for item in items], dtype=np.int64))
+
+    def keep(self, audit: Audit) -> None:
+        self.profile.findings = list(audit.findings)
+        self._audited_rows = {
+            name: rows for name in AUDITED_ROWS if (rows := getattr(audit, name)) is not None
+        }
+
+    def audit(self) -> Audit | None:
+        if (findings := self.profile.findings) is None:
+            return None
+        named = {name for finding in findings for name in finding.columns}
+        cells = {c.name: np.array(self.values[:, at]) for at, c in enumerate(self.columns) if c.name in named}
+        return Audit(findings, suspects=cells, **self._audited_rows)
 
     def __repr__(self) -> str:
         profile = self.profile
@@ -157,6 +176,11 @@ class Table:
             groups = group_codes(self.values[:, index])
         for index in self.having("time"):
             times = np.array(self.values[:, index])
+        sites, site_names = None, []
+        for index in self.having("site"):
+            _, first_rows, sites = np.unique(self.values[:, index], return_index=True, return_inverse=True)
+            site_names = [name for name in self.cells(index, first_rows) if name]
+            sites[np.isnan(self.values[:, index])] = -1
         return Data(
             X=_by_rows(self.values, positions),
             feature_names=[column.name for column in features],
@@ -166,6 +190,9 @@ class Table:
             groups=groups,
             times=times,
             sequences=self.sequences(),
+            sites=sites,
+            site_names=site_names,
+            audit=self.audit(),
         )
 
 
@@ -229,6 +256,15 @@ class _StoredTable(Table):
 
     def _optional(self, name: str) -> dict[str, Any]:
         return json.loads(self._files[name].read_text()) if name in self._files else {}
+
+    @cached_property
+    def _audited_rows(self) -> Mapping[str, NDArray[Any]]:  # type: ignore[override]
+        stored = set(self._files)
+        return {
+            name: np.load(self._files[file])
+            for name in AUDITED_ROWS
+            if (file := f"audit_{name}.npy") in stored
+        }
 
     def attachment(self, kind: str, row: int) -> bytes:
         ends = np.load(self._files[f"{kind}.ends.npy"], mmap_mode="r")

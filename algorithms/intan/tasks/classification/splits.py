@@ -1,16 +1,16 @@
 """Which rows are tested when: stratified, with whole groups."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 
 import numpy as np
 
 from intan.arrays import Ints
-from intan.audit.duplicates import groups_of_copies, groups_of_twins
 from intan.data import UNLABELLED, Data
-from intan.evaluation.partitions import stratified_folds, units_by_class
+from intan.evaluation.partitions import block_folds, past_and_future, stratified_folds, units_by_class
 from intan.evaluation.plan import Plan
-from intan.evaluation.splits import NEVER_TESTED, Splits, held_out_in_turn
+from intan.evaluation.splits import NEVER_TESTED, Split, Splits, held_out_in_turn
 from intan.messages import Message, Refusal, counted, phrase
+from intan.tables.names import positiveness
 from intan.tasks.classification.task import CLASS_TOO_SMALL, MOST_LEFT_OUT, TOO_MANY_FITS
 
 FEWER_FOLDS = counted(
@@ -41,17 +41,10 @@ FEWER_REPEATS = phrase(
     "fewer_repeats",
     "There are few ways to deal these rows, and equal splits count once. Repeats used: {repeats} of {asked}.",
 )
-COPIES_KEPT_TOGETHER = counted(
-    "copies_kept_together",
-    "{count} row is an exact copy of another. Copies are kept together, so none is tested on its twin.",
-    "{count} rows are exact copies of others. Copies are kept together, so none is tested on its twin.",
-)
-TWINS_KEPT_TOGETHER = counted(
-    "twins_kept_together",
-    "The rows ({rows}) look like repeated measurements of {count} object, so nearly equal rows are kept "
-    "together. If you know the objects, name a group column.",
-    "The rows ({rows}) look like repeated measurements of {count} objects, so nearly equal rows are kept "
-    "together. If you know the objects, name a group column.",
+NO_PAST = phrase(
+    "no_past",
+    "Training on the past needs every class early in the table, and rows after that to test on. "
+    "Mark the time column, or validate by blocks.",
 )
 GROUPS_LEFT_OUT = phrase(
     "groups_left_out", "The rows come in groups, so a whole group is left out at a time, not one row."
@@ -73,31 +66,47 @@ SHARED_WITH_TEST = counted(
 
 
 def split(data: Data, plan: Plan) -> Splits:
+    """``data`` has the groups and the order that are to be heeded."""
     notices: list[Message] = []
-    if data.groups is None and (sets := groups_of_twins(data)) is not None:
-        data = replace(data, groups=sets)
-        notices.append(TWINS_KEPT_TOGETHER(rows=len(sets), count=sets.max() + 1))
-    if data.groups is None and (copies := groups_of_copies(data, plan.folds)) is not None:
-        data = replace(data, groups=copies)
-        notices.append(COPIES_KEPT_TOGETHER(count=len(copies) - len(np.unique(copies))))
-    if plan.protocol == "test_table":
-        fold = _test_table(data, notices)
+    rows = data.scored_rows
+    splits: Iterable[Split]
+    if plan.protocol == "time":
+        splits = _forward(data, rows, plan.folds)
+    elif plan.protocol == "test_table":
+        splits = list(held_out_in_turn(data, _test_table(data, notices)))
     else:
-        rows = np.flatnonzero(data.labels != UNLABELLED)
         partitions = _partitions(data, plan, rows, notices)
         fold = np.full((len(partitions), len(data.X)), NEVER_TESTED)
         fold[:, rows] = partitions
+        splits = held_out_in_turn(data, fold)
     positive = positive_class(data, plan)
-    positives = np.array([] if positive is None else [positive], dtype=np.intp)
-    return Splits.of(data, held_out_in_turn(data, fold), notices, positive=positives)
+    return Splits.of(
+        data, splits, notices, positive=np.array([] if positive is None else [positive], np.intp)
+    )
 
 
 def positive_class(data: Data, plan: Plan) -> int | None:
-    """The chosen class or else the rarer of two, as a disease or a defect usually is."""
+    """The chosen class, else of two the one that a person would mean, else the rarer in training."""
     if plan.positive_class is not None:
         return list(data.classes).index(plan.positive_class)
-    present, sizes = np.unique(data.labels[data.labels != UNLABELLED], return_counts=True)
-    return int(present[0 if sizes[0] < sizes[1] else 1]) if len(present) == 2 else None
+    labels = data.labels[np.intersect1d(data.scored_rows, data.training_rows(np.arange(0)))]
+    present, sizes = np.unique(labels, return_counts=True)
+    if len(present) != 2:
+        return None
+    first, second = (positiveness(data.classes[label]) for label in present)
+    if sorted(data.classes[label] for label in present) == ["1", "2"]:  # Codes, of which neither says yes.
+        first = second
+    return int(present[0 if (first, -sizes[0]) > (second, -sizes[1]) else 1])
+
+
+def _forward(data: Data, rows: Ints, folds: int) -> list[Split]:
+    classes = np.unique(data.labels[rows])
+    splits = [
+        each for each in past_and_future(data, rows, folds) if np.isin(classes, data.labels[each.train]).all()
+    ]
+    if not splits or len(np.unique(np.concatenate([data.labels[each.test] for each in splits]))) < 2:
+        raise Refusal(NO_PAST(), "protocol")
+    return splits
 
 
 def _partitions(data: Data, plan: Plan, rows: Ints, notices: list[Message]) -> Ints:
@@ -119,7 +128,10 @@ def _partitions(data: Data, plan: Plan, rows: Ints, notices: list[Message]) -> I
         return fold[None, :]
 
     asked = 2 if plan.protocol == "halves" else plan.folds
-    partitions = stratified_folds(labels, groups, asked, plan.repeats, plan.seed)
+    if data.order is None:
+        partitions = stratified_folds(labels, groups, asked, plan.repeats, plan.seed)
+    else:
+        partitions = block_folds(labels, groups, data.order[rows], asked, plan.repeats)
     if partitions is None:
         raise Refusal(CANNOT_SPLIT())
     folds = int(partitions.max()) + 1

@@ -155,7 +155,7 @@ class Classification(Task):
         if plan.protocol != "test_table":
             if lone := [name for name, size in sizes.items() if size == 1]:
                 raise Refusal(CLASS_TOO_SMALL(names=lone, count=len(lone)), "dataset_ids")
-            if meta.groups == 1:
+            if meta.groups == 1 and plan.protocol != "plain_kfold":
                 raise Refusal(ONE_GROUP(), "dataset_ids")
         if plan.protocol == "leave_one_group_out" and meta.groups is None:
             raise Refusal(NO_GROUPS(), "protocol")

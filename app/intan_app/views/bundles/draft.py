@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
@@ -30,7 +31,7 @@ from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Job
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
-from intan_app.views.bundles import elsewhere, format
+from intan_app.views.bundles import elsewhere, format, unaudited
 from intan_app.views.bundles.unpacking import Unpacker
 from intan_app.work.datasets.jobs import map_of, store_table
 from intan_app.work.datasets.models import Dataset, TableFile
@@ -122,7 +123,7 @@ def draft(bundle: Unpacker, manifest: format.Manifest, folder: Path) -> Experime
         comparison.test_dataset = None if packed.test_table is None else datasets[packed.test_table]
         if ours:
             prepared(TASKS[plan.task], plan, list(ours.values()), [profile_of(comparison.dataset).shape])
-        same_rows = _split(comparison) == packed.splits_digest and all(
+        same_rows = _split(comparison, packed.splits_digest) and all(
             manifest.tables[at].source_digest in (None, format.source_digest(datasets[at])) for at in tables
         )
         same_cells = all(
@@ -178,7 +179,8 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
         labels = bundle.file(f"tables/{number}/labels", folder / "labels"), packed.labels_name
 
     def read(options: ReadingOptions) -> tuple[Table, list[TableFile]]:
-        table = read_file(source, packed.name, options, settings().limits, labels)
+        again = partial(read_file, source, packed.name, limits=settings().limits, labels=labels)
+        table = again(options) if packed.audited else unaudited.table(options, again)
         files = store_table(table, folder / uuid4().hex)
         with store().reading() as db:
             for file in files:
@@ -215,15 +217,16 @@ def _blob(path: Path) -> Blob:
         return blobs.put(db, file)
 
 
-def _split(comparison: Comparison) -> str:
+def _split(comparison: Comparison, digest: str) -> bool:
+    """Whether the splits are those that the digest stands for."""
     plan = comparison.experiment.plan
     with store().reading() as db:
         data, notices = stored.data_with_notices(db, comparison)
-    splits = TASKS[plan.task].split(data, plan)
+    splits = unaudited.splits(data, plan, digest) or TASKS[plan.task].split(data, plan)
     with store().writing() as db:
         comparison.splits = blobs.put_arrays(db, splits.arrays)
     comparison.notices = [*notices, *splits.notices]
-    return format.splits_digest(splits.arrays)
+    return format.splits_digest(splits.arrays) == digest
 
 
 def _show(db: Session, comparison: Comparison) -> None:

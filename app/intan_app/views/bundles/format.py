@@ -37,6 +37,7 @@ class PackedTable(BaseModel):
     labels_name: Name | None
     digest: str
     source_digest: str | None = None  # Of the uploaded bytes. The first release did not write it.
+    audited: bool = False
 
 
 class PackedComparison(BaseModel):

@@ -61,6 +61,7 @@ def _manifest(db: Session, experiment: Experiment, datasets: list[Dataset]) -> f
                 labels_name=each.labels_name,
                 digest=format.table_digest(each.files),
                 source_digest=format.source_digest(each),
+                audited=each.profile is not None and each.profile.findings is not None,
             )
             for each in datasets
         ],

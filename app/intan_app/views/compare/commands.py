@@ -50,7 +50,9 @@ def compare(
     imputer: Annotated[str | None, _option("The key of a gap filler.", METHODS)] = None,
     scaling: Annotated[Scaling | None, _option("By default, what suits each method.", METHODS)] = None,
     selector: Annotated[str | None, _option("The key or the file of a feature selector.", METHODS)] = None,
-    protocol: Annotated[Validation, _option("How rows are held out.", VALIDATION)] = Plan.protocol,
+    protocol: Annotated[
+        Validation | None, _option("How rows are held out. By default, what suits the table.", VALIDATION)
+    ] = Plan.protocol,
     folds: Annotated[int, _option("Parts that the rows are dealt into.", VALIDATION)] = Plan.folds,
     repeats: Annotated[int, _option("Times that the rows are dealt anew.", VALIDATION)] = Plan.repeats,
     seed: Annotated[int, _option("The same seed gives the same results.", VALIDATION)] = Plan.seed,

@@ -1,6 +1,7 @@
 """Results as text. Users' words are wrapped in Text, so that brackets in them are not read as styles."""
 
 from collections.abc import Iterable
+from shlex import quote
 
 from rich import box
 from rich.console import Console
@@ -26,6 +27,7 @@ def print_comparison(context: Context, analysis: AnalysisView | None, *, as_json
             "results": experiment.results,
             "verdict": experiment.verdict,
             "notices": overview.table.notices,
+            "protocol": overview.table.protocol,
         }
         print_json(answer | ({"analysis": analysis} if analysis else {}), indent=2)
         return
@@ -33,6 +35,13 @@ def print_comparison(context: Context, analysis: AnalysisView | None, *, as_json
         print_text(experiment.verdict.text, "bold")
         for figure in experiment.verdict.headline:
             print_text(str(figure))
+        for doubt in experiment.verdict.doubts:
+            if doubt.key:
+                print_text(
+                    _("To answer, add {option} or =no.", option=f"--answer {quote(doubt.key)}=yes"), "yellow"
+                )
+    if overview.table.protocol_reason:
+        print_text(overview.table.protocol_reason, "dim")
     print_overview(overview)
     print_panels(analysis.panels if analysis else ())
 

@@ -10,6 +10,7 @@ from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, TypeA
 from typing_extensions import TypedDict
 
 from intan.evaluation.plan import Candidate, TaskName
+from intan.evaluation.results import VerdictKind
 from intan.i18n import reader, say
 from intan.results.schemas import ExperimentBrief
 from intan_app.core.jobs.models import Status
@@ -31,7 +32,7 @@ class Filters(BaseModel):
     author_id: Id | None = None
     task: TaskName | None = None
     status: Annotated[Status | None, Field(description="Of the experiment.")] = None
-    verdict: Literal["winner", "tie", "no_signal", "descriptive"] | None = None
+    verdict: VerdictKind | None = None
     method: Annotated[Words, Field(description="A key of the catalogue.")] = ""
     tag: Words = ""
     starred: bool = False

@@ -1,6 +1,6 @@
 """From one version's reading options to the next one's."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from pydantic import Field
@@ -12,7 +12,7 @@ from intan_app.core.web.schemas import Body
 LAYOUT = ("encoding", "separator", "sheet", "header_row", "transposed")
 BY_SHEET = ("header_row", "transposed", "skip_hidden_rows", "keep_all_rows")
 BY_CLASS = ("rename_classes", "drop_classes")
-BY_COLUMN = ("target", "group", "types", "roles", "column_gap_words", "filters", *BY_CLASS)
+BY_COLUMN = ("target", "group", "types", "roles", "answers", "column_gap_words", "filters", *BY_CLASS)
 
 NOTHING_MATCHES = phrase("no_column_matches", "No column's name contains {search:q}.")
 
@@ -63,7 +63,7 @@ def changed(
         if change.role:
             _give_role(options, names, change.role)
     if options["target"] != old["target"]:
-        options |= {name: given.get(name) for name in BY_CLASS}
+        options |= {name: given.get(name) for name in (*BY_CLASS, "answers")}
     return ReadingOptions(**options)
 
 
@@ -80,3 +80,14 @@ def _give_role(options: dict[str, Any], names: list[str], role: ColumnRole) -> N
     else:
         roles |= dict.fromkeys(names, role)
     options["roles"] = roles or None
+
+
+def answered(current: ReadingOptions, key: str, columns: Sequence[str], answer: bool) -> ReadingOptions:
+    """No also takes back the roles that were forced against the finding."""
+    roles = {
+        name: role for name, role in (current.roles or {}).items() if name not in columns or role != "feature"
+    }
+    changes: dict[str, Any] = {"answers": (current.answers or {}) | {key: answer}}
+    if not answer:
+        changes |= {"roles": roles or None, "group": current.group or None}
+    return current.model_copy(update=changes)

@@ -45,6 +45,7 @@ def role_names() -> dict[str, str]:
         "target": _("Target"),
         "id": _("Id"),
         "group": _("Group"),
+        "site": _("Site or batch"),
         "time": _("Time"),
         "ignored": _("Ignored"),
     }

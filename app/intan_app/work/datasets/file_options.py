@@ -67,7 +67,10 @@ def _source(
     ] = None,
     roles: Annotated[
         list[str] | None,
-        _option("feature, target, id, group, time or ignored.", "--role", metavar="COL=ROLE"),
+        _option("feature, target, id, group, site, time or ignored.", "--role", metavar="COL=ROLE"),
+    ] = None,
+    answers: Annotated[
+        list[str] | None, _option("Answer a verdict's doubt with yes or no.", "--answer", metavar="KEY=yes")
     ] = None,
     rename_classes: Annotated[
         list[str] | None, _option("Rename, or merge into another.", "--rename-class", metavar="OLD=NEW")
@@ -78,7 +81,12 @@ def _source(
 ) -> TableSource:
     given = {name: value for name, value in locals().items() if name in ReadingOptions.model_fields}
     given["separator"] = SEPARATOR_NAMES.get(separator or "", separator)
-    for name, pairs in (("types", types), ("roles", roles), ("rename_classes", rename_classes)):
+    for name, pairs in (
+        ("types", types),
+        ("roles", roles),
+        ("answers", answers),
+        ("rename_classes", rename_classes),
+    ):
         given[name] = dict(map(_pair, pairs)) if pairs else None
     given["column_gap_words"] = _by_column(column_gap_words) or None
     given["filters"] = [*_filters("keep", keep), *_filters("drop", drop)] or None

@@ -57,7 +57,7 @@ class NewExperiment(Body):
     folds: int = Plan.folds
     repeats: int = Plan.repeats
     seed: int = Plan.seed
-    protocol: Validation = Plan.protocol
+    protocol: Validation | None = Plan.protocol
     measure: str | None = None
     positive_class: str | None = None
     equivalence: float = Plan.equivalence

@@ -6,18 +6,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.model_selection import RepeatedStratifiedKFold
 
+from intan.evaluation.doubts import FOR_THE_VERDICT
 from intan.evaluation.splits import Split, Splits
 from intan.messages import Refusal
-from intan.tasks.classification.splits import split
 from intan.tasks.classification.task import CLASSIFICATION
 from tests.support.classification import clouds, data_of, plan_of
 
 
 def train_test(data, **settings):
     plan = plan_of(**settings)
-    splits = split(data, plan)
+    splits = CLASSIFICATION.split(data, plan)
     pairs = [(each.train, each.test) for each in CLASSIFICATION.resampling(data, plan, splits)]
-    return pairs, " ".join(map(str, splits.notices))
+    return pairs, " ".join(str(each) for each in splits.notices if each.code not in FOR_THE_VERDICT)
 
 
 def test_the_splits_are_scikit_learns_for_the_same_seed():

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from intan.arrays import Ints
-from intan.evaluation.plan import Plan
 from intan.evaluation.results import Arrays
 from intan.i18n import _, say
 from intan.results.context import Context
@@ -77,7 +76,7 @@ def paragraph(contexts: list[Context]) -> Iterator[str]:
     plan = contexts[0].experiment.plan
     tables_by_validation: dict[str, list[str]] = {}
     for context in contexts:
-        validation = _validation(plan, common.findings_of(context).validation)
+        validation = _validation(context.protocol, common.findings_of(context).validation)
         tables_by_validation.setdefault(validation, []).append(context.comparison.dataset.name)
     for validation, tables in tables_by_validation.items():
         yield (
@@ -98,7 +97,7 @@ def paragraph(contexts: list[Context]) -> Iterator[str]:
         "The primary measure was {measure}; the baseline always answered with the commonest class.",
         measure=contexts[0].measure.name,
     )
-    if plan.protocol in ("kfold", "halves"):
+    if contexts[0].protocol in ("kfold", "blocks", "plain_kfold", "halves"):
         yield _(
             "95% intervals and pairwise tests use the corrected resampled t-test (Nadeau and Bengio, 2003) "
             "with Holm's adjustment at the 5% level. "
@@ -115,12 +114,25 @@ def paragraph(contexts: list[Context]) -> Iterator[str]:
         )
 
 
-def _validation(plan: Plan, actual: Validation) -> str:
+def _validation(protocol: str, actual: Validation) -> str:
     counts = {"folds": actual.folds, "repeats": actual.repeats}
     sentence = {
         "kfold": _(
             "Performance was estimated by stratified cross-validation (folds: {folds}, repeats: {repeats}).",
             **counts,
+        ),
+        "plain_kfold": _(
+            "Performance was estimated by stratified cross-validation that ignored groups and order "
+            "(folds: {folds}, repeats: {repeats}).",
+            **counts,
+        ),
+        "blocks": _(
+            "Performance was estimated on unbroken stretches of each class, with the rows next to them "
+            "kept out of training (folds: {folds}, repeats: {repeats}).",
+            **counts,
+        ),
+        "time": _(
+            "Performance was estimated on {folds} successive periods, training only on the past.", **counts
         ),
         "halves": _("Performance was estimated on random stratified halves (repeats: {repeats}).", **counts),
         "leave_one_out": _("Performance was estimated by leaving out one object at a time."),
@@ -128,6 +140,6 @@ def _validation(plan: Plan, actual: Validation) -> str:
         "test_table": _(
             "Performance was measured on a separate test table (objects: {rows}).", rows=actual.tested_rows
         ),
-    }[plan.protocol]
+    }[protocol]
     grouped = _("Rows of one group, and exact copies, were never divided between training and testing.")
     return sentence if actual.groups is None else f"{sentence} {grouped}"

@@ -124,7 +124,7 @@ def _how_split(context: Context, validation: Validation) -> str:
         "folds": validation.folds,
         "repeats": validation.repeats,
     }
-    protocol = context.experiment.plan.protocol
+    protocol = context.protocol
     if protocol == "test_table":
         return _("Scored once on a separate test table (rows: {rows}).", **facts)
     if protocol.startswith("leave_one"):

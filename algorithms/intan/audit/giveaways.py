@@ -1,0 +1,191 @@
+"""Columns from which the class follows so exactly that they were probably written from it."""
+
+from collections.abc import Iterator
+from itertools import combinations, pairwise
+from typing import Literal
+
+import numpy as np
+from scipy.special import xlogy
+
+from intan.arrays import Floats, Ints
+from intan.audit.sheet import Sheet, balanced_accuracy, codes_of, crossed, is_whole
+from intan.data import FindingCode
+
+Sign = FindingCode | Literal["apart"]
+
+EXACT = 0.97
+BY_CHANCE = 0.001
+FEWEST_ROWS = 24
+ROWS_SCREENED = 200
+ROWS_TRIED = 4_000
+COLUMNS_AT_ONCE = 2_000
+MOST_TRIED = 100
+MOST_GIVEAWAYS = 6  # Where more columns than this and than classes give the class, it is simply easy.
+FEW_VALUES = 10
+PAIRED, TRIPLED = 40, 14  # So many columns are tried in twos and in threes.
+
+
+def giveaways(sheet: Sheet, units: Ints | None) -> list[tuple[FindingCode, list[int]]]:
+    """``units`` numbers the rows' objects. Any column that describes the object fits its class."""
+    features, rows = sheet.having("feature"), sheet.balanced_sample(ROWS_TRIED)
+    objects = len(rows if units is None else np.unique(units[rows]))
+    labels, surprise = codes_of(sheet.labels[rows]), np.log(max(len(features), 1) / BY_CHANCE)
+    signs = {
+        at: sign
+        for at in _screened(sheet, features)
+        if (sign := _sign(sheet.cells[rows, at], labels, sheet.types[at] == "numeric", objects, surprise))
+    }
+    if len(signs) > max(MOST_GIVEAWAYS, sheet.classes):
+        return []
+    # Where several measurements set the classes apart, a narrow valley or whole numbers mean nothing.
+    apart = [at for at, sign in signs.items() if sign in ("apart", "numbering")]
+    parting = apart + [at for at, sign in signs.items() if sign == "cut"]
+    innocent = parting if parting[1:] and (apart or len(rows) < 2 * FEWEST_ROWS) else []
+    if len(rows) < FEWEST_ROWS:
+        innocent = [at for at, sign in signs.items() if sign != "copy"]
+    signs = {at: sign for at, sign in signs.items() if sign != "apart" and at not in innocent}
+    marks = sorted(at for at, sign in signs.items() if sign == "marks")
+    found: list[tuple[FindingCode, list[int]]] = [
+        (sign, [at]) for at, sign in sorted(signs.items()) if sign not in ("marks", "apart")
+    ]
+    if sheet.classes > 2 and marks:  # Such as one flag for each class.
+        found.append(("marks", marks))
+    else:
+        found += [("marks", [at]) for at in marks]
+    if not parting and (joint := _joint(sheet, [at for at in features if at not in signs], rows, objects)):
+        found.append(("joint", joint))
+    return found
+
+
+def _screened(sheet: Sheet, features: list[int]) -> list[int]:
+    """The features by which, in a sample, the rows of some class sort next to each other."""
+    rows = sheet.balanced_sample(ROWS_SCREENED)
+    labels = codes_of(sheet.labels[rows])
+    sizes, together = np.bincount(labels), [np.empty(0)]
+    chance = (sizes - 1) / len(rows)
+    for start in range(0, len(features), COLUMNS_AT_ONCE):
+        block = sheet.cells[rows[None, :], np.array(features[start : start + COLUMNS_AT_ONCE])[:, None]]
+        ordered = labels[np.argsort(block, axis=1)]
+        column, place = np.nonzero(ordered[:, 1:] == ordered[:, :-1])
+        runs = np.bincount(column * len(sizes) + ordered[column, place], minlength=len(block) * len(sizes))
+        shares = runs.reshape(len(block), -1) / np.maximum(sizes - 1, 1)
+        together.append(((shares - chance) / (1 - chance))[:, sizes > 2].max(axis=1, initial=0))
+    scores = np.concatenate(together)
+    return [features[at] for at in np.argsort(-scores, kind="stable")[:MOST_TRIED] if scores[at] > 0.5]
+
+
+def _sign(values: Floats, labels: Ints, numeric: bool, objects: int, surprise: float) -> Sign | None:
+    counts = crossed(codes_of(values), labels)
+    cut = _cut(values, labels, surprise) if numeric and len(counts) > FEW_VALUES else None
+    if _marks_a_class(counts, surprise) and len(counts) != counts.shape[1]:
+        return "marks"
+    if cut is None and len(counts) <= objects / 2 and _spells(counts, surprise, EXACT):
+        return "copy"
+    return "marks" if _marks_a_class(counts, surprise) else cut
+
+
+def _spells(counts: Ints, surprise: float, exact: float) -> bool:
+    """Whether values that recur give the class, by more than a rule with so many cases would by chance."""
+    if balanced_accuracy(counts) < exact - 1e-9:
+        return False
+    return _information(counts) * (1 - len(counts) / counts.sum()) - np.log(counts.shape[1]) > surprise
+
+
+def _information(counts: Ints) -> float:
+    """The logarithm of how much likelier the classes are given the values."""
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    return float(xlogy(counts, counts / expected).sum())
+
+
+def _marks_a_class(counts: Ints, surprise: float) -> bool:
+    sizes = counts.sum(axis=0)
+    for label, value in enumerate(counts.argmax(axis=0)):
+        inside, outside = counts[value, label], counts[value].sum() - counts[value, label]
+        table = np.array([[inside, outside], [sizes[label] - inside, sizes.sum() - sizes[label] - outside]])
+        slips = np.maximum((1 - EXACT) * table.sum(axis=0), table.sum(axis=0) >= 15)
+        rare_elsewhere = (np.delete(counts[value] / sizes, label) <= 0.1).all()
+        marked = table[1, 0] <= slips[0] and outside <= slips[1] and rare_elsewhere
+        if marked and table.any(axis=1).all() and _information(table) > surprise + 2:
+            return True
+    return False
+
+
+def _cut(values: Floats, labels: Ints, surprise: float) -> Sign | None:
+    """If the classes do not mix when sorted by the values: whether a valley lies between them."""
+    known = ~np.isnan(values)
+    if known.mean() < 0.5:
+        return None
+    order = np.argsort(values[known], kind="stable")
+    values, labels = values[known][order], labels[known][order]
+    smooth, classes = _without_slips(labels), len(np.unique(labels))
+    borders = np.flatnonzero(np.diff(smooth)) + 1
+    if not 0 < len(borders) <= classes or (smooth != labels).mean() > 0.02:
+        return None
+    counts = crossed(smooth, labels)
+    if balanced_accuracy(counts) < EXACT or _information(counts) < surprise + np.log(len(values)):
+        return None
+    steps = np.diff(np.unique(values))
+    if not len(steps):
+        return None
+    spread = np.sort(values + np.random.default_rng(0).random(len(values)) * steps.min())  # Undoes rounding.
+    parts = np.split(spread, borders)
+    if np.mean([_has_valley(*pair) for pair in pairwise(parts)]) <= 0.5:
+        return "cut"
+    untied = is_whole(values) and len(steps) + 1 == len(values) and values[0] >= 1_000
+    return "numbering" if untied and all(map(_is_flat, parts)) else "apart"
+
+
+def _without_slips(labels: Ints) -> Ints:
+    """Each label replaced by the commonest among its five."""
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(labels, 2, mode="reflect"), 5)
+    votes = (windows[:, :, None] == windows[:, None, :]).sum(axis=2) + np.array([0, 0, 0.5, 0, 0])
+    return windows[np.arange(len(labels)), votes.argmax(axis=1)]
+
+
+def _has_valley(lower: Floats, upper: Floats) -> bool:
+    """A cut leaves no room between two classes, and at least one of them crowds against it."""
+    count = max(min(len(lower), len(upper), 50) // 5, 2)
+    if min(len(lower), len(upper)) <= count:
+        return False
+    sides = (lower[-1] - lower[-1 - count], upper[count] - upper[0])
+    usual = [np.median(part[count:] - part[:-count]) for part in (lower, upper)]
+    gap = (upper[0] - lower[-1]) * count / max(*usual, 1e-300)  # In usual gaps between neighbours.
+    wide = upper[:5][-1] - lower[-5:][0] > 1.4 * max(lower.std(), upper.std())
+    thinning = min(side / max(own, 1e-300) for side, own in zip(sides, usual, strict=True))
+    return bool(gap > (3.5 if wide else 5.5) or thinning > 2.2)
+
+
+def _is_flat(values: Floats) -> bool:
+    low, high = np.percentile(values, [25, 75])
+    return bool(high - low > 0.36 * np.ptp(values))
+
+
+def _joint(sheet: Sheet, features: list[int], rows: Ints, objects: int) -> list[int]:
+    """Two or three columns of few values that give the class together."""
+    labels = codes_of(sheet.labels[rows])
+    top = np.sort(sheet.cells[rows[:50, None], features[:COLUMNS_AT_ONCE]], axis=0)
+    few = np.flatnonzero((np.diff(top, axis=0) > 0).sum(axis=0) < FEW_VALUES)[: 5 * MOST_TRIED]
+    coded = {features[at]: codes_of(sheet.cells[rows, features[at]]) for at in few}
+    coded = {at: codes for at, codes in coded.items() if 0 < codes.max() < FEW_VALUES}
+    ranked = sorted(coded, key=lambda at: -_information(crossed(coded[at], labels)))
+    tried = list(_teams(ranked))
+    for team in tried:
+        together = sum(coded[at] * FEW_VALUES**place for place, at in enumerate(team))
+        counts = crossed(np.asarray(together), labels)
+        if len(counts) <= objects / 4 and _spells(counts, np.log(len(tried) / BY_CHANCE), 0.99):
+            return sorted(team)
+    return []
+
+
+def _teams(ranked: list[int]) -> Iterator[tuple[int, ...]]:
+    yield from combinations(ranked[:PAIRED], 2)
+    yield from combinations(ranked[:TRIPLED], 3)
+
+
+def predicts(sheet: Sheet, at: int) -> bool:
+    """Whether some class's ranks in the column differ clearly from those of the others."""
+    rows = sheet.balanced_sample(ROWS_TRIED)
+    codes, labels = codes_of(sheet.cells[rows, at]), codes_of(sheet.labels[rows])
+    ranks = (np.cumsum(np.bincount(codes)) - np.bincount(codes) / 2)[codes]
+    explained = np.bincount(labels, ranks - ranks.mean()) ** 2 / np.bincount(labels)
+    return bool(explained.sum() > (10 + 2 * sheet.classes) * ranks.var() > 0)

@@ -1,0 +1,66 @@
+"""Rows made up by interpolating between two others of their class, as SMOTE does."""
+
+import numpy as np
+
+from intan.arrays import Floats, Ints, Mask
+from intan.audit.repeats import nearest
+from intan.audit.sheet import Measurements, Sheet
+
+FEWEST_COLUMNS = 3
+MOST_COLUMNS = 30
+NEIGHBOURS = 40
+ROWS_TRIED = 100
+ROWS_AT_ONCE = 500
+MOST_CLASSES = 30
+FEWEST_ROWS = 10
+
+
+def made_up_rows(sheet: Sheet, measured: Measurements) -> Mask | None:
+    columns = measured.columns[measured.continuous]
+    columns = columns[np.argsort(measured.steps[measured.continuous], kind="stable")[:MOST_COLUMNS]]
+    sizes = np.bincount(sheet.labels[sheet.labelled])
+    if len(columns) < FEWEST_COLUMNS or not 2 <= sheet.classes <= MOST_CLASSES:
+        return None
+    X = sheet.cells[:, columns]
+    Z = _standardised(X)
+    # Rounding moves a row off its line. The more columns, the less can chance bring one so near.
+    tolerance = min(0.07, 0.35 * 1e-5 ** (1 / (len(columns) - 1)))
+    classes = [np.flatnonzero(sheet.labels == label) for label in np.flatnonzero(sizes >= FEWEST_ROWS)]
+    shares = [_on_a_line(X[rows], Z[rows], _spread_over(rows), tolerance).mean() for rows in classes]
+    if len(shares) < 2 or min(shares) > 0.04:  # Smooth curves and near-collinear columns do so everywhere.
+        return None
+    made_up = np.zeros(len(Z), dtype=bool)
+    for rows, share in zip(classes, shares, strict=True):
+        if share > 0.15:
+            made_up[rows] = _on_a_line(X[rows], Z[rows], np.arange(len(rows)), tolerance)
+    return made_up if made_up.any() else None
+
+
+def _spread_over(rows: Ints) -> Ints:
+    return np.random.default_rng(0).permutation(len(rows))[:ROWS_TRIED]
+
+
+def _standardised(X: Floats) -> Floats:
+    """And whitened, since a line stays a line, and one dominant direction would put all rows near one."""
+    X = X / np.fmax.reduce(np.abs(X), axis=0)
+    X = np.nan_to_num((X - np.nanmean(X, axis=0)) / np.maximum(np.nanstd(X, axis=0), 1e-15))
+    variances, axes = np.linalg.eigh(X.T @ X / len(X))
+    return X @ axes / np.sqrt(variances + 0.1)
+
+
+def _on_a_line(X: Floats, Z: Floats, rows: Ints, tolerance: float) -> Mask:
+    """Whether each of these rows lies between two of its neighbours."""
+    found = []
+    for batch in np.array_split(rows, len(rows) // ROWS_AT_ONCE + 1):
+        others = nearest(Z, batch, min(NEIGHBOURS, len(Z) - 1))[0]
+        # Rows that differ in a column or two, as where gaps were filled, line up by nature.
+        differing = (np.abs(X[others] - X[batch, None]) > 0).sum(axis=2, keepdims=True)
+        arms = (Z[others] - Z[batch, None]) * (differing >= FEWEST_COLUMNS)
+        products = arms @ arms.transpose(0, 2, 1)
+        squares = np.einsum("ijj->ij", products)
+        first, second = squares[:, :, None], squares[:, None, :]
+        # The row's squared height over the chord is (|a|²|b|² − (a·b)²) / |a − b|².
+        chords = first + second - 2 * products
+        flat = first * second - products**2 < (tolerance * chords) ** 2
+        found.append((flat & (products < -0.9 * np.sqrt(first * second)) & (products < 0)).any(axis=(1, 2)))
+    return np.concatenate(found)

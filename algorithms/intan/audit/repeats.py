@@ -1,0 +1,190 @@
+"""Rows entered or measured again. A method tested on the twin of a training row looks better than it is.
+
+Among scattered points in D dimensions, k·D·ln(dₖ₊₁/dₖ) of a row's sorted neighbour distances is exponential
+with mean 1. Far more than that means k twins.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from intan.arrays import Floats, Ints, Mask
+from intan.audit.sheet import Measurements, Sheet
+
+NEIGHBOURS = 64
+# What counts as twins: the least ratio of distances, its chance in one row, and the share of rows that must
+# then show it. Real tables are lumpier than chance, so a loose likeness counts only if many rows have it.
+EVIDENCE = ((1.05, 5e-4, 0.5), (1.5, 1e-2, 0.25), (1.5, 5e-4, 0.1), (1.2, 1e-6, 0.1), (4.0, 5e-4, 0.02))
+LARGEST_SET = 1 / 7  # Of the table. A larger one is a cluster, not an object.
+FEWEST_ROWS = 16
+FEWEST_GROUPS = 40
+ROWS_TRIED = 300
+ROWS_PAIRED = 2_000  # In larger tables, only within the leaves of random trees: the work stays near linear.
+LEAF_ROWS, TREES = 512, 6
+CELLS_AT_ONCE = 2_000_000
+MOST_COLUMNS = 100
+RARE_COINCIDENCE = 0.01
+
+
+def repeated_rows(sheet: Sheet, measured: Measurements) -> tuple[Ints, bool] | None:
+    """One number for each set of rows that belong together, groups included, and whether all are copies."""
+    copies, twins = _copies(sheet), _twins_of_units(sheet, measured)
+    found = [each for each in (copies, twins) if each is not None]
+    if not found:
+        return None
+    sets = joined(*found)
+    exact = copies is not None and sets.max() == copies.max()
+    if sheet.groups is not None:
+        sets = joined(sets, sheet.groups)
+        if sets.max() + 1 > 0.95 * len(np.unique(sheet.groups)) or not _leaves_enough(sheet, sets):
+            return None
+    return sets, exact
+
+
+def joined(*partitions: Ints) -> Ints:
+    """The sets that these partitions tie together, numbered by their first rows."""
+    rows = np.arange(len(partitions[0]))
+    firsts = [np.unique(each, return_index=True, return_inverse=True) for each in partitions]
+    return _connected(np.vstack([np.c_[rows, first[code]] for _, first, code in firsts]), len(rows))
+
+
+def _connected(pairs: Ints, rows: int) -> Ints:
+    links = coo_array((np.ones(len(pairs)), pairs.T), shape=(rows, rows))
+    return connected_components(links, directed=False)[1].astype(np.intp)
+
+
+def _leaves_enough(sheet: Sheet, sets: Ints) -> bool:
+    """Not if some class is all one set: then it is only a tight class."""
+    sizes, counts = _by_class(sheet, sets)
+    return bool((counts >= np.minimum(sizes, 2)).all())
+
+
+def _by_class(sheet: Sheet, sets: Ints) -> tuple[Ints, Ints]:
+    """The rows of each class, and the sets in which it occurs."""
+    labels, count = sheet.labels[sheet.labelled], sets.max() + 1
+    return np.bincount(labels), np.bincount(np.unique(labels * count + sets[sheet.labelled]) // count)
+
+
+def _twins_of_units(sheet: Sheet, measured: Measurements) -> Ints | None:
+    """Where there are groups, their first rows show whether one object has several names."""
+    if sheet.groups is None:
+        return _twins(sheet, measured)
+    _, first_rows, group = np.unique(sheet.groups, return_index=True, return_inverse=True)
+    if len(first_rows) < FEWEST_GROUPS:
+        return None
+    sets = _twins(sheet.subset(first_rows), replace(measured, X=measured.X[first_rows]))
+    return None if sets is None else sets[group]
+
+
+def _twins(sheet: Sheet, measured: Measurements) -> Ints | None:
+    if measured.continuous.sum() >= 2 and (measured.continuous.mean() > 0.3 or len(measured.columns) < 12):
+        measured = measured.only(measured.continuous)
+    elif len(measured.columns) < 12:
+        return None
+    X, rows = np.ascontiguousarray(measured.X), len(measured.X)
+    if rows < FEWEST_ROWS:
+        return None
+    rounding = (measured.steps**2).sum() / 6  # Equal values are only as near as their step.
+    lattice = rounding + 5 * np.max(
+        measured.steps**2, where=measured.continuous, initial=0
+    )  # Jumps by nature.
+    most, random = min(NEIGHBOURS, rows // 2), np.random.default_rng(0)
+    tried = random.permutation(rows)[: ROWS_TRIED if rows < 100_000 else ROWS_TRIED // 2]
+    distances = np.sqrt(nearest(X, tried, most)[1] + rounding)
+    growth = np.median(np.log(distances[:, -1] / distances[:, most // 2 - 1]))
+    dimension = min(np.log(2) / max(growth, 1e-9), X.shape[1])
+
+    def twin_counts(distances: Floats, ratio: float, chance: float) -> Ints:
+        jumps = np.diff(np.log(distances), axis=1)[:, : max(int(LARGEST_SET * rows) - 1, 1)]
+        ranks = np.arange(1, jumps.shape[1] + 1)
+        found = (jumps * ranks * dimension > -np.log(chance)) & (jumps > np.log(ratio))
+        found &= distances[:, ranks] ** 2 > lattice
+        return np.where(found.any(axis=1), (found * jumps).argmax(axis=1) + 1, 0)
+
+    for ratio, chance, share in EVIDENCE:
+        counts = twin_counts(distances, ratio, chance)
+        if (counts > 0).sum() < max(share * len(tried), 4):
+            continue
+        radius = np.percentile(distances[counts > 0, counts[counts > 0] - 1], 90)
+        sure, close = [], []
+        for leaf in _leaves(X, random):
+            others, squared = nearest(X[leaf], np.arange(len(leaf)), min(most, len(leaf) - 1))
+            apart = np.sqrt(squared + rounding)
+            within = np.arange(others.shape[1]) < twin_counts(apart, ratio, chance)[:, None]
+            sure.append(leaf[_pairs(others, within)])
+            close.append(leaf[_pairs(others, apart <= radius)])
+        for pairs in (sure + close, sure):
+            sets = _connected(np.vstack(pairs), rows)
+            if np.bincount(sets).max() <= max(LARGEST_SET * rows, 3) and _leaves_enough(sheet, sets):
+                return sets
+    return None
+
+
+def _pairs(others: Ints, chosen: Mask) -> Ints:
+    return np.column_stack([np.nonzero(chosen)[0], others[chosen]])
+
+
+def _leaves(X: Floats, random: np.random.Generator) -> Iterator[Ints]:
+    """Sets of rows such that two very near rows share at least one."""
+    if len(X) <= ROWS_PAIRED:
+        yield np.arange(len(X))
+        return
+    waiting = [np.arange(len(X))] * TREES
+    while waiting:
+        rows = waiting.pop()
+        if len(rows) <= LEAF_ROWS:
+            yield rows
+        else:
+            along = X[rows] @ np.subtract(*X[random.choice(rows, 2, replace=False)])
+            waiting += np.array_split(rows[np.argpartition(along, len(rows) // 2)], 2)
+
+
+def nearest(X: Floats, rows: Ints, count: int) -> tuple[Ints, Floats]:
+    """The nearest others of these rows, and the squared distances to them."""
+    squares, others, squared = np.einsum("ij,ij->i", X, X), [], []
+    for batch in np.array_split(rows, min(len(rows) * len(X) // CELLS_AT_ONCE + 1, len(rows))):
+        distances, own = -2 * X[batch] @ X.T, np.arange(len(batch))[:, None]
+        distances += squares
+        distances[own[:, 0], batch] = np.inf
+        found = distances.argpartition(count - 1)[:, :count]
+        others.append(found[own, distances[own, found].argsort()])
+        squared.append(np.maximum(distances[own, others[-1]] + squares[batch, None], 0))
+    return np.vstack(others), np.vstack(squared)
+
+
+def _copies(sheet: Sheet) -> Ints | None:
+    """One number for each distinct row, if some rows are copies.
+
+    Different objects can agree by coincidence in a few coarse columns, as in a questionnaire. Keeping those
+    together would test only on unseen answers, so they count only where they far exceed chance.
+    """
+    features = sheet.having("feature")
+    hashes = _fingerprints(sheet.cells, features)
+    _, first_rows, sets = np.unique(hashes, return_index=True, return_inverse=True)
+    if len(first_rows) == len(sets):
+        return None
+    coincidences = len(sets) ** 2 / 2
+    for at in features[:MOST_COLUMNS]:
+        counts = np.unique(sheet.cells[first_rows, at], return_counts=True)[1]
+        coincidences *= ((counts / len(first_rows)) ** 2).sum()
+    # Related columns agree more often than that product says, and then a class has only a few distinct rows.
+    sizes, counts = _by_class(sheet, sets)
+    few_patterns = (counts < np.minimum(sizes / 2, 5)).any()
+    copies = len(sets) - len(first_rows)
+    beyond_chance = coincidences <= RARE_COINCIDENCE or copies > max(50 * coincidences, len(sets) / 10)
+    return sets if beyond_chance and not few_patterns else None
+
+
+def _fingerprints(cells: Floats, columns: list[int]) -> Ints:
+    """A 64-bit hash of each row, made in blocks: sorting the rows themselves would copy the table twice."""
+    keys = np.random.default_rng(0).integers(2**63, size=len(columns)) | 1
+    hashes, step = np.zeros(len(cells), dtype=np.int64), CELLS_AT_ONCE // len(cells) + 1
+    for start in range(0, len(columns), step):
+        block = cells[:, columns[start : start + step]]
+        bits = np.where(np.isnan(block), np.inf, block + 0.0).view(np.int64)
+        # Round numbers differ only in their high bits.
+        hashes += (bits + bits.byteswap()) @ keys[start : start + step]
+    return hashes

@@ -1,0 +1,48 @@
+"""Answer a verdict's doubt: the table is read again with the answer, and the comparison repeated on it."""
+
+from fastapi import APIRouter
+
+from intan.evaluation.doubts import ABOUT_SPLITS
+from intan.messages import Refusal, phrase
+from intan.results.schemas import ExperimentView
+from intan_app.core.web.dependencies import LONGEST_WAIT_SECONDS, Db, Wait, wait_until_ended
+from intan_app.core.web.schemas import Body
+from intan_app.team.accounts.identity import CurrentUser
+from intan_app.work.datasets import service as datasets
+from intan_app.work.datasets.changes import answered
+from intan_app.work.experiments.api import EditableExperiment, create_experiment
+from intan_app.work.experiments.snapshots import repeating
+
+router = APIRouter(tags=["Experiments"])
+
+NO_SUCH_DOUBT = phrase("no_such_doubt", "The verdict has no open doubt with the key {key:q}.")
+
+
+class Answer(Body):
+    key: str
+    answer: bool
+
+
+@router.post("/experiments/{id}/answers", status_code=201)
+def answer_doubt(
+    experiment: EditableExperiment, body: Answer, user: CurrentUser, db: Db, wait: Wait = 0
+) -> ExperimentView:
+    """A new experiment, on a new version of the table that keeps the answer. Yes dismisses the doubt."""
+    request, revised = repeating(experiment), {}
+    request.name = experiment.name
+    for comparison in experiment.comparisons:
+        doubts = comparison.conclusion.verdict.doubts if comparison.conclusion else ()
+        if doubt := next((each for each in doubts if each.key == body.key), None):
+            table = comparison.dataset
+            options = answered(table.options, body.key, doubt.columns, body.answer)
+            revised[table.id] = datasets.revise(db, table, user.id, options, table.labels_file)
+            forced = doubt.code == "order" or (
+                request.protocol == "plain_kfold" and doubt.code in ABOUT_SPLITS
+            )
+            request.protocol = None if forced and not body.answer else request.protocol
+    if not revised:
+        raise Refusal(NO_SUCH_DOUBT(key=body.key), "key")
+    for table in revised.values():
+        wait_until_ended(db, table, LONGEST_WAIT_SECONDS)
+    request.dataset_ids = [revised[id].id if id in revised else id for id in request.dataset_ids]
+    return create_experiment(request, user, db, wait)

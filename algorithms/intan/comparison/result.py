@@ -16,6 +16,7 @@ from rich.console import Console
 
 from intan.comparison.parallel import Cores, LocalRun, run_all
 from intan.evaluation.checks import about_table, check_some_finished
+from intan.evaluation.doubts import doubting_all
 from intan.evaluation.fitted import FittedModel, answer
 from intan.evaluation.many_tables import conclude_many
 from intan.evaluation.plan import Candidate, Decision, Plan
@@ -83,12 +84,13 @@ class ComparisonResult:
             if tables[1:]
             else None
         )
+        named = [(table.name, each.verdict) for table, each in zip(tables, conclusions, strict=True)]
         self.experiment = snapshot.Experiment(
             name=", ".join(table.name for table in tables),
             task=task,
             plan=plan,
             comparisons=comparisons,
-            verdict=(overall or conclusions[0]).verdict,
+            verdict=doubting_all(overall.verdict, named) if overall else conclusions[0].verdict,
             load_findings=partial(plain, {"tables": overall} if overall else {}),
         )
 

@@ -32,6 +32,7 @@ from intan.methods.preparation.terms import MISSING, encoded_columns, indicators
 from intan.methods.training import InnerSplits, inner_folds, within
 
 FEWEST_NUMBERS = 2
+STRETCHES = 15
 DEFAULT_FILLER = Step("median")
 Steps = list[tuple[str, Any]]
 
@@ -123,8 +124,12 @@ def _splits(data: Data, rows: Ints, seed: int) -> InnerSplits:
 
 
 def _groups(step: Candidate | Step, data: Data, rows: Ints) -> dict[str, Ints]:
-    wanted = "groups" in step.entry.capabilities
-    return {"groups": data.groups[rows]} if wanted and data.groups is not None else {}
+    """Where order matters, stretches of neighbouring rows stand for groups."""
+    if "groups" not in step.entry.capabilities:
+        return {}
+    if data.groups is None and data.order is not None:
+        return {"groups": np.argsort(np.argsort(data.order[rows], kind="stable")) * STRETCHES // len(rows)}
+    return {} if data.groups is None else {"groups": data.groups[rows]}
 
 
 def _input_features(data: Data, fitted: Steps) -> Ints:

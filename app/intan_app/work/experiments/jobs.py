@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from intan.evaluation.checks import about_table, check_some_finished
+from intan.evaluation.doubts import doubting_all
 from intan.evaluation.many_tables import conclude_many
 from intan.evaluation.results import Conclusion
 from intan.tasks import TASKS
@@ -59,7 +60,11 @@ def sum_up(job: Assignment) -> None:
         for comparison, conclusion in zip(experiment.comparisons, conclusions, strict=True):
             comparison.conclusion = replace(conclusion, findings={})
             comparison.findings = dict(conclusion.findings)
-        experiment.verdict = overall.verdict if overall else conclusions[0].verdict
+        named = [
+            (c.dataset.name, each.verdict)
+            for c, each in zip(experiment.comparisons, conclusions, strict=True)
+        ]
+        experiment.verdict = doubting_all(overall.verdict, named) if overall else conclusions[0].verdict
         experiment.findings = {"tables": overall} if overall else None
 
 

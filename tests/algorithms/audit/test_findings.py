@@ -1,0 +1,72 @@
+import pandas as pd
+import pytest
+
+from benchmarks.flawed_tables import FLAWED, SOUND, Maker
+from intan import read_table
+from intan.tables.table import Table
+from tests.support.tables import roles
+
+HARMLESS = {"id", "order", "copies"}  # These change the splits or drop a counter, and ask nothing.
+
+
+def found(frame, **options):
+    return {each.code for each in read_table(frame, target="class", **options).profile.findings}
+
+
+@pytest.mark.parametrize("kind", FLAWED)
+def test_each_flaw_is_found_under_meaningless_names(kind):
+    make, reasons = FLAWED[kind]
+
+    assert found(make(Maker(100, rows=240, width=12, effect=0))) & reasons
+
+
+@pytest.mark.parametrize("kind", SOUND)
+def test_sound_tables_that_resemble_them_raise_no_doubt(kind):
+    assert found(SOUND[kind](Maker(100, rows=240, width=12, effect=1.2))) <= HARMLESS
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1e200])
+@pytest.mark.parametrize(
+    "kind", ["unmarked_repeats", "smote", "series_in_file_order", "class_cut_from_a_column"]
+)
+def test_units_change_no_finding(kind, unit):
+    frame = FLAWED[kind][0](Maker(100, rows=240, width=6, effect=0))
+
+    assert found(frame.assign(**frame.drop(columns="class") * unit)) == found(frame)
+
+
+def test_second_visits_at_the_end_of_a_large_table_are_paired_with_the_first():
+    table = read_table(FLAWED["second_visits_appended"][0](Maker(0, 8_000, 8, 0)), target="class")
+
+    sets = table.audit().repeats
+    assert (sets[:2_000] == sets[6_000:]).mean() > 0.98
+    assert len(set(sets)) > 5_700
+
+
+def test_the_made_up_rows_are_told_from_the_real_ones():
+    made_up = read_table(FLAWED["smote"][0](Maker(0, 400, 8, 0)), target="class").audit().made_up
+
+    assert made_up[:240].mean() < 0.02
+    assert made_up[240:].mean() > 0.95
+
+
+def test_what_is_constant_for_a_patient_is_no_copy_of_the_class():
+    make = Maker(0, 120, 5, 0)
+    X, y, who = make.objects(4, 1.0)
+    frame = make.table(X, y, make.random.normal(70, 9, 30).round(2)[who]).assign(patient=who)
+
+    assert found(frame) == {"group"}
+
+
+def test_an_id_and_a_group_are_settled_by_their_values_and_stored(tmp_path):
+    make = Maker(0, 120, 5, 0)
+    X, y, who = make.objects(4, 0.7)
+    dates = pd.date_range("2020-01-01", periods=120)[::-1]
+    frame = make.table(X, y).assign(p=make.random.permutation(200)[:120], q=500 + 3 * who, r=dates)
+
+    read_table(frame, target="class").save(tmp_path)
+    table = Table.load({path.name: path for path in tmp_path.iterdir()})
+
+    assert roles(table) == {"class": "target", "p": "id", "q": "group", "r": "ignored"}
+    assert table.profile.shape.groups == 30
+    assert table.audit().order.tolist() == list(range(120))[::-1]

@@ -1,0 +1,33 @@
+from benchmarks.flawed_tables import FLAWED, Maker
+from tests.support.site import ok
+
+
+def uploaded(api, kind):
+    return api.upload(FLAWED[kind][0](Maker(100, 160, 6, 0)).to_csv(index=False).encode())
+
+
+def answer(api, experiment, value):
+    body = {"key": experiment["verdict"]["doubts"][0]["key"], "answer": value}
+    return ok(api.post(f"/experiments/{experiment['id']}/answers?wait=300", json=body))
+
+
+def test_one_call_answers_a_doubt_and_the_answer_stays_with_the_table(api):
+    doubted = api.compare(uploaded(api, "empty_in_one_class"), "logistic", repeats=1)
+    [column] = doubted["verdict"]["doubts"][0]["columns"]
+
+    settled = answer(api, doubted, False)
+    table = ok(api.get(f"/datasets/{settled['tables'][0]['dataset_id']}"))
+
+    assert (doubted["verdict"]["kind"], settled["verdict"]["kind"]) == ("doubtful", "no_signal")
+    assert table["options"]["answers"] == {column: False}
+    assert ok(api.get(f"/experiments/{doubted['id']}"))["verdict"] == doubted["verdict"]
+    again = api.post(f"/experiments/{settled['id']}/answers", json={"key": column, "answer": True})
+    assert "no open doubt" in again.text
+
+
+def test_no_takes_back_a_forced_protocol(api):
+    doubted = api.compare(uploaded(api, "series_in_file_order"), "logistic", repeats=1, protocol="kfold")
+
+    settled = answer(api, doubted, False)
+
+    assert (settled["plan"]["protocol"], settled["verdict"]["doubts"]) == ("blocks", [])

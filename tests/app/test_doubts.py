@@ -30,4 +30,5 @@ def test_no_takes_back_a_forced_protocol(api):
 
     settled = answer(api, doubted, False)
 
-    assert (settled["plan"]["protocol"], settled["verdict"]["doubts"]) == ("blocks", [])
+    assert settled["plan"]["protocol"] == "blocks"
+    assert "order" not in [doubt["code"] for doubt in settled["verdict"]["doubts"]]

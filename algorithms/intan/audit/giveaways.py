@@ -15,7 +15,7 @@ Sign = FindingCode | Literal["apart"]
 
 EXACT = 0.97
 BY_CHANCE = 0.001
-FEWEST_ROWS = 24
+FEWEST_ROWS, ROWS_FOR_A_VALLEY = 24, 40
 ROWS_SCREENED = 200
 ROWS_TRIED = 4_000
 COLUMNS_AT_ONCE = 2_000
@@ -40,7 +40,7 @@ def giveaways(sheet: Sheet, units: Ints | None) -> list[tuple[FindingCode, list[
     # Where several measurements set the classes apart, a narrow valley or whole numbers mean nothing.
     apart = [at for at, sign in signs.items() if sign in ("apart", "numbering")]
     parting = apart + [at for at, sign in signs.items() if sign == "cut"]
-    innocent = parting if parting[1:] and (apart or len(rows) < 2 * FEWEST_ROWS) else []
+    innocent = parting if (apart and parting[1:]) or len(rows) < ROWS_FOR_A_VALLEY else []
     if len(rows) < FEWEST_ROWS:
         innocent = [at for at, sign in signs.items() if sign != "copy"]
     signs = {at: sign for at, sign in signs.items() if sign != "apart" and at not in innocent}

@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import connected_components
 
 from intan.arrays import Floats, Ints, Mask
 from intan.audit.sheet import Measurements, Sheet
+from intan.data import UNLABELLED
 
 NEIGHBOURS = 64
 # What counts as twins: the least ratio of distances, its chance in one row, and the share of rows that must
@@ -20,7 +21,7 @@ NEIGHBOURS = 64
 EVIDENCE = ((1.05, 5e-4, 0.5), (1.5, 1e-2, 0.25), (1.5, 5e-4, 0.1), (1.2, 1e-6, 0.1), (4.0, 5e-4, 0.02))
 LARGEST_SET = 1 / 7  # Of the table. A larger one is a cluster, not an object.
 FEWEST_ROWS = 16
-FEWEST_GROUPS = 40
+FEWEST_UNITS = 40
 ROWS_TRIED = 300
 ROWS_PAIRED = 2_000  # In larger tables, only within the leaves of random trees: the work stays near linear.
 LEAF_ROWS, TREES = 512, 6
@@ -31,7 +32,9 @@ RARE_COINCIDENCE = 0.01
 
 def repeated_rows(sheet: Sheet, measured: Measurements) -> tuple[Ints, bool] | None:
     """One number for each set of rows that belong together, groups included, and whether all are copies."""
-    copies, twins = _copies(sheet), _twins_of_units(sheet, measured)
+    _, first_rows, distinct = np.unique(_fingerprints(sheet), return_index=True, return_inverse=True)
+    copies = distinct if _are_copies(sheet, distinct, first_rows) else None
+    twins = _twins_of_units(sheet, measured, distinct if sheet.groups is None else sheet.groups)
     found = [each for each in (copies, twins) if each is not None]
     if not found:
         return None
@@ -39,7 +42,7 @@ def repeated_rows(sheet: Sheet, measured: Measurements) -> tuple[Ints, bool] | N
     exact = copies is not None and sets.max() == copies.max()
     if sheet.groups is not None:
         sets = joined(sets, sheet.groups)
-        if sets.max() + 1 > 0.95 * len(np.unique(sheet.groups)) or not _leaves_enough(sheet, sets):
+        if sets.max() + 1 > 0.95 * len(np.unique(sheet.groups)) or not _leaves_enough(sheet.labels, sets):
             return None
     return sets, exact
 
@@ -56,30 +59,30 @@ def _connected(pairs: Ints, rows: int) -> Ints:
     return connected_components(links, directed=False)[1].astype(np.intp)
 
 
-def _leaves_enough(sheet: Sheet, sets: Ints) -> bool:
+def _leaves_enough(labels: Ints, sets: Ints) -> bool:
     """Not if some class is all one set: then it is only a tight class."""
-    sizes, counts = _by_class(sheet, sets)
+    sizes, counts = _by_class(labels, sets)
     return bool((counts >= np.minimum(sizes, 2)).all())
 
 
-def _by_class(sheet: Sheet, sets: Ints) -> tuple[Ints, Ints]:
+def _by_class(labels: Ints, sets: Ints) -> tuple[Ints, Ints]:
     """The rows of each class, and the sets in which it occurs."""
-    labels, count = sheet.labels[sheet.labelled], sets.max() + 1
-    return np.bincount(labels), np.bincount(np.unique(labels * count + sets[sheet.labelled]) // count)
+    known, count = labels != UNLABELLED, sets.max() + 1
+    return np.bincount(labels[known]), np.bincount(np.unique(labels[known] * count + sets[known]) // count)
 
 
-def _twins_of_units(sheet: Sheet, measured: Measurements) -> Ints | None:
-    """Where there are groups, their first rows show whether one object has several names."""
-    if sheet.groups is None:
-        return _twins(sheet, measured)
-    _, first_rows, group = np.unique(sheet.groups, return_index=True, return_inverse=True)
-    if len(first_rows) < FEWEST_GROUPS:
+def _twins_of_units(sheet: Sheet, measured: Measurements, units: Ints) -> Ints | None:
+    """One row stands for each group, or for each set of equal rows."""
+    _, first_rows, unit = np.unique(units, return_index=True, return_inverse=True)
+    if len(first_rows) == len(units):
+        return _twins(sheet.labels, measured)
+    if len(first_rows) < FEWEST_UNITS:
         return None
-    sets = _twins(sheet.subset(first_rows), replace(measured, X=measured.X[first_rows]))
-    return None if sets is None else sets[group]
+    sets = _twins(sheet.labels[first_rows], replace(measured, X=measured.X[first_rows]))
+    return None if sets is None else sets[unit]
 
 
-def _twins(sheet: Sheet, measured: Measurements) -> Ints | None:
+def _twins(labels: Ints, measured: Measurements) -> Ints | None:
     if measured.continuous.sum() >= 2 and (measured.continuous.mean() > 0.3 or len(measured.columns) < 12):
         measured = measured.only(measured.continuous)
     elif len(measured.columns) < 12:
@@ -113,12 +116,15 @@ def _twins(sheet: Sheet, measured: Measurements) -> Ints | None:
         for leaf in _leaves(X, random):
             others, squared = nearest(X[leaf], np.arange(len(leaf)), min(most, len(leaf) - 1))
             apart = np.sqrt(squared + rounding)
-            within = np.arange(others.shape[1]) < twin_counts(apart, ratio, chance)[:, None]
+            within = (
+                np.arange(others.shape[1])
+                < twin_counts(apart, ratio, min(chance, 2 / min(rows, 4_000)))[:, None]
+            )
             sure.append(leaf[_pairs(others, within)])
             close.append(leaf[_pairs(others, apart <= radius)])
         for pairs in (sure + close, sure):
             sets = _connected(np.vstack(pairs), rows)
-            if np.bincount(sets).max() <= max(LARGEST_SET * rows, 3) and _leaves_enough(sheet, sets):
+            if np.bincount(sets).max() <= max(LARGEST_SET * rows, 3) and _leaves_enough(labels, sets):
                 return sets
     return None
 
@@ -155,31 +161,29 @@ def nearest(X: Floats, rows: Ints, count: int) -> tuple[Ints, Floats]:
     return np.vstack(others), np.vstack(squared)
 
 
-def _copies(sheet: Sheet) -> Ints | None:
-    """One number for each distinct row, if some rows are copies.
+def _are_copies(sheet: Sheet, sets: Ints, first_rows: Ints) -> bool:
+    """Whether equal rows, which ``sets`` numbers, are one object entered again.
 
     Different objects can agree by coincidence in a few coarse columns, as in a questionnaire. Keeping those
     together would test only on unseen answers, so they count only where they far exceed chance.
     """
-    features = sheet.having("feature")
-    hashes = _fingerprints(sheet.cells, features)
-    _, first_rows, sets = np.unique(hashes, return_index=True, return_inverse=True)
     if len(first_rows) == len(sets):
-        return None
+        return False
     coincidences = len(sets) ** 2 / 2
-    for at in features[:MOST_COLUMNS]:
+    for at in sheet.having("feature")[:MOST_COLUMNS]:
         counts = np.unique(sheet.cells[first_rows, at], return_counts=True)[1]
         coincidences *= ((counts / len(first_rows)) ** 2).sum()
     # Related columns agree more often than that product says, and then a class has only a few distinct rows.
-    sizes, counts = _by_class(sheet, sets)
+    sizes, counts = _by_class(sheet.labels, sets)
     few_patterns = (counts < np.minimum(sizes / 2, 5)).any()
     copies = len(sets) - len(first_rows)
     beyond_chance = coincidences <= RARE_COINCIDENCE or copies > max(50 * coincidences, len(sets) / 10)
-    return sets if beyond_chance and not few_patterns else None
+    return bool(beyond_chance and not few_patterns)
 
 
-def _fingerprints(cells: Floats, columns: list[int]) -> Ints:
+def _fingerprints(sheet: Sheet) -> Ints:
     """A 64-bit hash of each row, made in blocks: sorting the rows themselves would copy the table twice."""
+    cells, columns = sheet.cells, sheet.having("feature")
     keys = np.random.default_rng(0).integers(2**63, size=len(columns)) | 1
     hashes, step = np.zeros(len(cells), dtype=np.int64), CELLS_AT_ONCE // len(cells) + 1
     for start in range(0, len(columns), step):

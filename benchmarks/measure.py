@@ -8,6 +8,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from threadpoolctl import threadpool_limits
@@ -45,6 +46,6 @@ def run_parts(*parts: Callable[[], None]) -> None:
 def print_table(title: str, header: Sequence[str], rows: Iterable[Row]) -> None:
     """Print a Markdown table, ready for the manual."""
     print(f"\n### {title}\n")
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         cells = (f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row)
         print("|", " | ".join(cells), "|", flush=True)

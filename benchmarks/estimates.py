@@ -19,7 +19,15 @@ from intan.evaluation.timing import TRAINED_SHARE, fit_seconds
 from intan.messages import Refusal
 from intan.tasks import TASKS
 
-SHAPES = [(100, 10, 2), (700, 10, 2), (700, 80, 2), (700, 10, 8), (100, 1000, 2), (4000, 10, 2), (25_000, 10, 2)]
+SHAPES = [
+    (100, 10, 2),
+    (700, 10, 2),
+    (700, 80, 2),
+    (700, 10, 8),
+    (100, 1000, 2),
+    (4000, 10, 2),
+    (25_000, 10, 2),
+]
 PATIENCE = 0.7  # Seconds. A method that takes longer is not tried on more rows.
 
 

@@ -1,4 +1,5 @@
 // The Compare form: turns ticked methods and their settings into the API's candidates, and back.
+import { call } from "./api.js";
 import { collect, isChanged } from "./inputs.js";
 import { ALL, setValue, severalOf } from "./values.js";
 
@@ -9,6 +10,7 @@ const named = (box, name) => inputsOf(box).find((input) => input.name === name);
 const copyOf = (id) => document.getElementById(id).content.cloneNode(true);
 const PARAMETER = /^(selector\.)?params\./;
 let sent = [];
+let latestEstimate, estimateTimer;
 
 function prepare(box) {
   const holder = box.querySelector("[data-preparation]");
@@ -124,11 +126,27 @@ function showTestTable() {
   if (field) field.hidden = field.control.disabled = form.elements.protocol.value !== "test_table";
 }
 
-form.addEventListener("api:request", ({ detail: request }) => {
-  sent = [...form.querySelectorAll(".method")].filter((row) => named(row, "chosen").checked);
-  if ("adding" in form.dataset) return void (request.body = sent[0] ? candidateOf(sent[0]) : {});
+const chosenRows = () => [...form.querySelectorAll(".method")].filter((row) => named(row, "chosen").checked);
+
+function experimentOf(rows) {
   const plan = [...inputsOf(document.getElementById("plan")), form.elements.name];
-  request.body = collect(plan, { ...JSON.parse(form.dataset.body), candidates: sent.map(candidateOf) });
+  return collect(plan, { ...JSON.parse(form.dataset.body), candidates: rows.map(candidateOf) });
+}
+
+// A plan that would be refused has no estimate; pressing the button says why.
+async function showEstimate() {
+  const output = document.getElementById("estimate");
+  if (!output) return;
+  const asked = (latestEstimate = call("POST", "/api/v1/experiments/estimate", experimentOf(chosenRows())).catch(() => ({ text: "" })));
+  const { text } = await asked;
+  if (asked === latestEstimate) output.textContent = text;
+}
+
+form.addEventListener("api:request", ({ detail: request }) => {
+  clearTimeout(estimateTimer);
+  sent = chosenRows();
+  if ("adding" in form.dataset) request.body = sent[0] ? candidateOf(sent[0]) : {};
+  else request.body = experimentOf(sent);
 });
 
 form.addEventListener("api:problem", ({ detail }) => {
@@ -151,6 +169,8 @@ form.addEventListener("change", ({ target }) => {
   const row = target.closest(".method");
   if (row && target.name !== "chosen") Object.assign(named(row, "chosen"), { checked: true, disabled: false });
   showTestTable();
+  clearTimeout(estimateTimer);
+  estimateTimer = setTimeout(showEstimate, 300);
 });
 
 form.addEventListener("toggle", ({ target }) => target.parentElement.matches(".method") && prepare(target), { capture: true });
@@ -165,3 +185,4 @@ if (ticked) {
   ticked.parentElement.closest("details")?.setAttribute("open", "");
 }
 showTestTable();
+showEstimate();

@@ -23,7 +23,7 @@ def settings_of(page, key):
 
 
 def request_of(page, button="Compare"):
-    with page.expect_request(lambda request: request.method == "POST") as sent:
+    with page.expect_request(lambda request: request.method == "POST" and "estimate" not in request.url) as sent:
         press_compare(page, button)
     return sent.value.post_data_json
 
@@ -134,3 +134,21 @@ def test_a_second_click_while_the_next_page_loads_makes_no_second_experiment(for
     form.evaluate("fetch('/healthz')")
 
     assert len(posts) == 1
+
+
+
+
+def test_the_wait_is_estimated_and_a_budget_says_what_it_costs(form):
+    for key in ("auto", "logistic"):
+        form.locator(f".method[data-key={key}] [name=chosen]").check()
+    expect(form.locator("#estimate")).to_contain_text("Estimated time")
+
+    form.locator("#plan summary").first.click()
+    form.get_by_label("Repeats").fill("20")
+    form.get_by_label("Time budget").fill("5")
+    form.get_by_label("Time budget").blur()
+
+    expect(form.locator("#estimate")).to_contain_text("left out: Auto")
+    press_compare(form)
+    expect(result_row(form, "Logistic regression")).to_be_visible()
+    expect(form.get_by_text("left out: Auto")).to_be_attached()

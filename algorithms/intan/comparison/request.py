@@ -14,6 +14,7 @@ from intan.comparison.result import ComparisonResult
 from intan.data import PREPARATION, MetaFeatures
 from intan.evaluation.checks import prepared_for
 from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.sizing import Wishes, sized
 from intan.evaluation.task import Task
 from intan.messages import Refusal, phrase
 from intan.plain import typed
@@ -49,12 +50,12 @@ def compare(
     test : path, DataFrame or Table, or one for each table, optional
         Rows to test on, in place of cross-validation.
     n_jobs : int, default=-1
-        How many cores to use. The results do not depend on it.
+        How many cores to use. The results do not depend on it, but a time budget buys more with more.
     progress : bool, default=True
         Whether to show it in a terminal or a notebook.
     **options
         The fields of the plan (``folds``, ``repeats``, ``seed``, ``protocol``, ``decision`` and so on),
-        ``n_clusters``, and the keywords of ``read_table``, such as ``target``.
+        ``time_budget`` in seconds, ``n_clusters``, and the keywords of ``read_table``, such as ``target``.
 
     Examples
     --------
@@ -63,6 +64,7 @@ def compare(
     >>> result.verdict.kind, list(result.scores.algorithm)
     ('winner', ['logistic', 'majority'])
     """
+    wishes = Wishes(options.pop("repeats", None), options.pop("time_budget", None))
     settings = {each.name: options.pop(each.name) for each in fields(Plan) if each.name in options}
     names = {name for each in TASKS.values() for name in each.shared_parameters}
     shared = {name: options.pop(name) for name in names & options.keys()}
@@ -80,10 +82,14 @@ def compare(
     plan = typed(
         Plan, {"task": chosen.name, "preparation": PREPARATION, "decision": None, **settings}
     ).tested_on(tests)
+    plan = wishes.stated_in(plan)
     metas = [(each.name, each.profile.shape) for each in tables]
     candidates = prepared_for(chosen, plan, candidates, metas, len(tests))
     cores = Cores(n_jobs, max(each.values.size for each in tables))
-    return ComparisonResult(chosen, plan, tables, tests, candidates, cores, progress=progress)
+    fitted = sized(chosen, plan, candidates, [meta for _name, meta in metas], wishes, cores.n_jobs)
+    return ComparisonResult(
+        chosen, fitted.plan, tables, tests, fitted.candidates, cores, fitted.notices, progress=progress
+    )
 
 
 def task_for(

@@ -51,6 +51,7 @@ class ComparisonResult:
         tests: Sequence[Table],
         candidates: Sequence[Candidate],
         cores: Cores,
+        remarks: Sequence[Message] = (),
         *,
         progress: bool,
     ) -> None:
@@ -62,7 +63,7 @@ class ComparisonResult:
                 data, notices = data_with_notices(table, test, test.name if test else "")
                 splits = task.split(data, plan)
             resamplings.append(
-                task.resampling(data, plan, replace(splits, notices=[*notices, *splits.notices]))
+                task.resampling(data, plan, replace(splits, notices=[*remarks, *notices, *splits.notices]))
             )
             self._runs += [LocalRun(resamplings[-1], candidate) for candidate in candidates]
         with _progress_line(_("Comparing"), shown=progress) as report:

@@ -224,8 +224,11 @@ PLAN_PARAMETERS = (
     Integer(
         name="repeats",
         title=N_("Repeats"),
-        help=N_("How many times the rows are dealt anew. More is steadier and slower."),
-        default=Plan.repeats,
+        help=N_(
+            "How many times the rows are dealt anew. Empty takes 5, or fewer on a large table."
+        ),
+        default=None,
+        optional=True,
         low=1,
         high=100,
     ),

@@ -14,6 +14,7 @@ from intan.evaluation.plan import Candidate, Plan, TaskName, Validation
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Measure, Outcome, Result, Verdict, noting_failures
 from intan.evaluation.splits import SETTLED, Splits
+from intan.evaluation.timing import out_of_proportion
 from intan.messages import Message, Phrase, Refusal, phrase
 from intan.notices import Progress, unwatched
 from intan.own_algorithms.description import NOT_REFITTED
@@ -59,6 +60,7 @@ class Advice:
     entry: Entry
     reason: str | None  # Why it is ticked by default, if it is.
     objection: Message | None  # Why it cannot handle the table, if it cannot.
+    too_slow: float | None = None  # The CPU seconds of its run, if only they keep it unticked.
 
 
 class Task:
@@ -126,7 +128,14 @@ class Task:
             if not entry.is_baseline:
                 objection = entry.objection(meta)
                 advice.append(Advice(entry, None if objection else entry.advice(meta), objection))
-        return sorted(advice, key=lambda each: each.reason is None)
+        slow = (
+            out_of_proportion([each.entry for each in advice if each.reason], meta) if self.supervised else {}
+        )
+        advice = [
+            replace(each, reason=None, too_slow=slow[each.entry.key]) if each.entry.key in slow else each
+            for each in advice
+        ]
+        return sorted(advice, key=lambda each: (each.reason is None, each.too_slow is None))
 
     def default_candidates(self, meta: MetaFeatures) -> list[Candidate]:
         return [Candidate(each.entry.key) for each in self.advise(meta) if each.reason]

@@ -1,13 +1,19 @@
 """Estimates of CPU seconds, from the catalogue's cost models and the table's shape alone."""
 
-from intan.catalogue.growth import Growth, Size
+from collections.abc import Sequence
+
+from intan.catalogue import Entry
+from intan.catalogue.growth import FOREST, Growth, Size
 from intan.data import MetaFeatures
 from intan.evaluation import sweeps
 from intan.evaluation.plan import Candidate, Plan
 
 TRAINED_SHARE = 0.8
 TUNING_FITS = 2  # Three inner folds, each on two thirds of the rows.
-PREPARING = Growth(0.003, 0.0003)
+PREPARING = Growth(0.001, 0.0003)
+REPEATS_UP_TO = ((1000, 5), (2500, 3), (5000, 2))  # Rows, and the repeats that they get.
+FORESTS = 4  # What one split of all the default methods may cost together,
+ALLOWANCE = (8, 90)  # within these seconds.
 
 
 def size_of(meta: MetaFeatures, share: float = TRAINED_SHARE) -> Size:
@@ -41,5 +47,21 @@ def split_count(plan: Plan, meta: MetaFeatures) -> int:
     return plan.folds * plan.repeats
 
 
-def run_seconds(candidate: Candidate, plan: Plan, meta: MetaFeatures) -> float:
-    return fit_seconds(candidate, meta) * split_count(plan, meta)
+def usual_repeats(meta: MetaFeatures) -> int:
+    """The luck of the deal, which repeats average out, fades as the rows grow."""
+    return next((repeats for rows, repeats in REPEATS_UP_TO if meta.rows <= rows), 1)
+
+
+def out_of_proportion(entries: Sequence[Entry], meta: MetaFeatures) -> dict[str, float]:
+    """The costliest of the default methods, but never the first, that must go for the rest to be bearable.
+
+    Each comes with the seconds that its run would take.
+    """
+    costs = {entry.key: fit_seconds(Candidate(entry.key), meta) for entry in entries}
+    allowance = min(max(FORESTS * FOREST(size_of(meta)), ALLOWANCE[0]), ALLOWANCE[1])
+    total, dropped = sum(costs.values()), {}
+    for key in sorted(list(costs)[1:], key=costs.__getitem__, reverse=True):
+        if total > allowance and costs[key] > allowance / 10:
+            total -= costs[key]
+            dropped[key] = costs[key] * Plan.folds * usual_repeats(meta)
+    return dropped

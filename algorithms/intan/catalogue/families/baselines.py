@@ -73,7 +73,7 @@ ENTRIES = (
         max_rows=500_000,
         advice=lambda meta: (
             None
-            if meta.wide or meta.rows > 50_000 or meta.source == "recordings"
+            if meta.wide or meta.source == "recordings"
             else N_("Assumes nothing about the shape of the classes.")
         ),
     ),

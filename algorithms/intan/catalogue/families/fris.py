@@ -14,7 +14,6 @@ from intan.catalogue.common import (
 from intan.catalogue.entry import Entry
 from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Integer, Number
-from intan.data import MetaFeatures
 from intan.messages import N_
 
 THRESHOLD = Number(
@@ -28,13 +27,6 @@ THRESHOLD = Number(
 STOLP_SEARCH = (replace(MIN_FEATURES, default=1), MAX_FEATURES, SEARCH_ROWS)
 FRIS_PAPER = "Zagoruiko, Borisova, Dyubanov and Kutnenko (2008)"
 OUR_DESIGN = "IntAn, after Zagoruiko, Borisova, Dyubanov and Kutnenko (2008)"
-
-
-def _unless_huge(meta: MetaFeatures) -> str | None:
-    if meta.rows > 100_000 or meta.rows * meta.features > 20_000_000:
-        return None
-    return N_("Finds out for itself whether a few features matter or many.")
-
 
 ENTRIES = (
     Entry(
@@ -55,7 +47,7 @@ ENTRIES = (
         parameters=(CLASS_WEIGHT, replace(SEARCH_ROWS, default=300)),
         standardises=True,
         capabilities=frozenset({"probabilities", "calibrated", "groups"}),
-        advice=_unless_huge,
+        advice=lambda meta: N_("Finds out for itself whether a few features matter or many."),
         cost=Growth(0.1, 1.2, rows=0.6, columns=0.3),
     ),
     Entry(

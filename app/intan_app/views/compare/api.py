@@ -6,6 +6,7 @@ from pydantic import BaseModel
 from intan.evaluation.plan import TaskName
 from intan.evaluation.task import Advice
 from intan.i18n import _, say
+from intan.notation import duration
 from intan.tasks import TASKS, proposed_task
 from intan_app.core.web.dependencies import Db
 from intan_app.team.accounts.identity import CurrentUser
@@ -25,10 +26,16 @@ class AdvisedMethod(BaseModel):
 
     @classmethod
     def of(cls, advice: Advice) -> Self:
+        reason = _(advice.reason) if advice.reason else None
+        if advice.too_slow:
+            time = duration(round(advice.too_slow))
+            reason = _(
+                "Not ticked, as it is slow on this table. Estimated processor time: {time}.", time=time
+            )
         return cls(
             method=MethodView.of(advice.entry),
             recommended=advice.reason is not None,
-            reason=_(advice.reason) if advice.reason else None,
+            reason=reason,
             objection=say(advice.objection) if advice.objection else None,
         )
 

@@ -54,7 +54,12 @@ def compare(
         Validation | None, _option("How rows are held out. By default, what suits the table.", VALIDATION)
     ] = Plan.protocol,
     folds: Annotated[int, _option("Parts that the rows are dealt into.", VALIDATION)] = Plan.folds,
-    repeats: Annotated[int, _option("Times that the rows are dealt anew.", VALIDATION)] = Plan.repeats,
+    repeats: Annotated[
+        int | None, _option("Times that the rows are dealt anew: 5, or fewer on a large table.", VALIDATION)
+    ] = None,
+    time_budget: Annotated[
+        float | None, _option("Seconds to keep within, by fewer repeats and then fewer methods.", VALIDATION)
+    ] = None,
     seed: Annotated[int, _option("The same seed gives the same results.", VALIDATION)] = Plan.seed,
     measure: Annotated[str | None, _option("What ranks the methods.", VALIDATION)] = None,
     positive_class: Annotated[str | None, _option("The class to be detected.", VALIDATION)] = None,
@@ -100,7 +105,7 @@ def compare(
         if not analysis:
             values.check_all_used()
         plan: dict[str, Any] = {"protocol": protocol, "folds": folds, "repeats": repeats, "seed": seed}
-        plan["decision"] = decision_of(decision)
+        plan |= {"decision": decision_of(decision), "time_budget": time_budget}
         result = compare(
             table, candidates, task=chosen.name, measure=measure, positive_class=positive_class, **plan
         )

@@ -3,6 +3,7 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
+from intan.evaluation.sizing import TIME_BUDGET
 
 from intan import catalogue
 from intan.catalogue.entry import Role
@@ -91,7 +92,7 @@ def _form(
         advice=advice,
         tasks=TASKS.values(),
         task=TASKS[advice.task],
-        plan_fields=[field_of(parameter) for parameter in PLAN_PARAMETERS],
+        plan_fields=[field_of(parameter) for parameter in (*PLAN_PARAMETERS, TIME_BUDGET)],
         newest_uploads=own_algorithms.newest_keys(db, dataset.project_id),
         steps={
             "imputer": _methods(db, dataset, "imputation"),

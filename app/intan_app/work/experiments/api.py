@@ -1,7 +1,10 @@
 from typing import Annotated
 
 from fastapi import APIRouter
+from pydantic import BaseModel
 
+from intan.i18n import _, say
+from intan.notation import duration
 from intan.results.schemas import ExperimentView
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
 from intan_app.team.accounts.identity import CurrentUser
@@ -25,11 +28,39 @@ EditableRun = Annotated[Run, member_access(Run, "editor")]
 
 @router.post("/experiments", status_code=201)
 def create_experiment(body: NewExperiment, user: CurrentUser, db: Db, wait: Wait = 0) -> ExperimentView:
-    datasets = [load(db, user, Dataset, id, "editor") for id in dict.fromkeys(body.dataset_ids)]
+    datasets, tests = _tables(body, user, db)
     candidates = [new.candidate() for new in body.candidates]
-    tests = {id: load(db, user, Dataset, test_id) for id, test_id in body.test_ids().items()}
-    experiment = service.create(db, user.id, datasets, body.plan(), candidates, body.name, tests)
+    experiment = service.create(
+        db, user.id, datasets, body.plan(), candidates, body.name, tests, body.wishes()
+    )
     return get_experiment(experiment, db, wait)
+
+
+class Estimate(BaseModel):
+    seconds: float
+    repeats: int
+    methods: list[str]
+    text: str
+
+
+@router.post("/experiments/estimate")
+def estimate_experiment(body: NewExperiment, user: CurrentUser, db: Db) -> Estimate:
+    """What that request would run, and how long it would take on idle workers. Nothing is started."""
+    datasets, tests = _tables(body, user, db)
+    candidates = [new.candidate() for new in body.candidates]
+    found = service.planned(db, user.id, datasets, body.plan(), candidates, tests, body.wishes())
+    wait = _("Estimated time: {time}.", time=duration(max(round(found.seconds), 1)))
+    return Estimate(
+        seconds=found.seconds,
+        repeats=found.plan.repeats,
+        methods=[say(each.title) for each in found.candidates],
+        text=" ".join([wait, *map(say, found.notices)]),
+    )
+
+
+def _tables(body: NewExperiment, user: CurrentUser, db: Db) -> tuple[list[Dataset], dict[int, Dataset]]:
+    datasets = [load(db, user, Dataset, id, "editor") for id in dict.fromkeys(body.dataset_ids)]
+    return datasets, {id: load(db, user, Dataset, test_id) for id, test_id in body.test_ids().items()}
 
 
 @router.get("/experiments/{id}")

@@ -30,7 +30,7 @@ def split(job: Assignment) -> None:
         for comparison, (blob_id, notices) in zip(
             service.of_job(db, job.job_id).comparisons, made, strict=True
         ):
-            comparison.splits_id, comparison.notices = blob_id, notices
+            comparison.splits_id, comparison.notices = blob_id, [*comparison.notices, *notices]
 
 
 def sum_up(job: Assignment) -> None:

@@ -9,6 +9,7 @@ from intan.catalogue.entry import Scaling
 from intan.data import PREPARATION
 from intan.evaluation.checks import ONE_TEST_TABLE_EACH
 from intan.evaluation.plan import Candidate, Decision, Plan, Step, TaskName, Validation, Values
+from intan.evaluation.sizing import Wishes
 from intan.evaluation.sweeps import as_sweep
 from intan.messages import Refusal
 from intan.plain import plain
@@ -55,7 +56,8 @@ class NewExperiment(Body):
     candidates: Annotated[list[NewCandidate], Field(max_length=500)]
     name: Name | None = None
     folds: int = Plan.folds
-    repeats: int = Plan.repeats
+    repeats: int | None = None  # By the size of the tables.
+    time_budget: float | None = None  # In seconds.
     seed: int = Plan.seed
     protocol: Validation | None = Plan.protocol
     measure: str | None = None
@@ -65,8 +67,13 @@ class NewExperiment(Body):
     decision: Decision = None
 
     def plan(self) -> Plan:
-        plan = Plan(**{field.name: getattr(self, field.name) for field in fields(Plan)})
-        return plan.tested_on(self.test_dataset_ids)
+        plan = Plan(
+            **{field.name: getattr(self, field.name) for field in fields(Plan) if field.name != "repeats"}
+        )
+        return self.wishes().stated_in(plan).tested_on(self.test_dataset_ids)
+
+    def wishes(self) -> Wishes:
+        return Wishes(self.repeats, self.time_budget)
 
     def test_ids(self) -> dict[int, int]:
         """The id of each table's test table."""

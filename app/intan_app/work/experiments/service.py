@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from intan.evaluation.sizing import Sized, Wishes, sized
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
@@ -10,6 +11,7 @@ from intan.evaluation.plan import Candidate, Plan, told_apart
 from intan.evaluation.sweeps import canonical
 from intan.messages import Message, Refusal, phrase
 from intan.tasks import TASKS
+from intan_app.core.jobs import presence
 from intan_app.core.jobs import service as jobs
 from intan_app.core.jobs.models import UNFINISHED, Job, Status
 from intan_app.core.settings import settings
@@ -32,6 +34,27 @@ TESTED_ON_ITSELF = phrase(
 )
 
 
+def planned(
+    db: Session,
+    author_id: int | None,
+    datasets: Sequence[Dataset],
+    plan: Plan,
+    candidates: Sequence[Candidate],
+    tests: Mapping[int, Dataset],
+    wishes: Wishes,
+) -> Sized:
+    """What would run, checked and fitted to the tables and the workers, and how long it would take."""
+    if len({dataset.project_id for dataset in (*datasets, *tests.values())}) > 1:
+        raise Refusal(SEVERAL_PROJECTS(), "dataset_ids")
+    for id, test in tests.items():
+        if test.id == id:
+            raise Refusal(TESTED_ON_ITSELF(), "test_dataset_ids")
+        profile_of(test)
+    candidates = _checked(plan, described(db, author_id, datasets, candidates), datasets, len(tests))
+    shapes = [profile_of(dataset).shape for dataset in datasets]
+    return sized(TASKS[plan.task], plan, candidates, shapes, wishes, presence.slots(db) or 1)
+
+
 def create(
     db: Session,
     author_id: int | None,
@@ -40,16 +63,12 @@ def create(
     candidates: Sequence[Candidate],
     name: str | None = None,
     tests: Mapping[int, Dataset] | None = None,
+    wishes: Wishes | None = None,
 ) -> Experiment:
     """``tests`` gives each table's separate test table, by the id of the former."""
     tests = tests or {}
-    if len({dataset.project_id for dataset in (*datasets, *tests.values())}) > 1:
-        raise Refusal(SEVERAL_PROJECTS(), "dataset_ids")
-    for id, test in tests.items():
-        if test.id == id:
-            raise Refusal(TESTED_ON_ITSELF(), "test_dataset_ids")
-        profile_of(test)
-    candidates = _checked(plan, described(db, author_id, datasets, candidates), datasets, len(tests))
+    sizing = planned(db, author_id, datasets, plan, candidates, tests, wishes or Wishes(plan.repeats))
+    plan, candidates = sizing.plan, sizing.candidates
     project_id = datasets[0].project_id
     experiment = Experiment(
         project_id=project_id,
@@ -58,7 +77,10 @@ def create(
         task=plan.task,
         plan=plan,
         job=jobs.enqueue(db, SPLIT, project_id, author_id),
-        comparisons=[Comparison(dataset=dataset, test_dataset=tests.get(dataset.id)) for dataset in datasets],
+        comparisons=[
+            Comparison(dataset=dataset, test_dataset=tests.get(dataset.id), notices=sizing.notices)
+            for dataset in datasets
+        ],
     )
     db.add(experiment)
     _queue_runs(db, experiment, candidates, [], author_id)

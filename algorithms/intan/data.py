@@ -90,6 +90,7 @@ class Data:
     test: Mask | None = None  # The rows of a separate test table, on which nothing is ever fitted.
     sites: Ints | None = None  # Each row's site, batch or plate: a position in ``site_names``, or -1.
     site_names: Sequence[str] = ()
+    site_column: str = ""
     order: Floats | None = None  # Each row's rank in time, where the splits must heed it.
     excluded: Mask | None = None  # Made-up rows, which are neither trained on nor tested.
     audit: Audit | None = None  # ``None`` until the table has been audited.

@@ -30,6 +30,8 @@ from intan.methods.explanations import (
 from intan.methods.preparation.steps import LinearScaler, Without
 from intan.methods.preparation.terms import encoded_columns
 
+ROW_BY_ROW = {"rows", "ratios", "batches"}  # Steps after which a value has no one original.
+
 
 def explanations(pipeline: Pipeline, data: Data, rows: Ints, *, weights: bool = True) -> list[Explanation]:
     """What the method and then the selector say, given the rows that the pipeline was fitted on.
@@ -107,7 +109,7 @@ class _Translator:
         """Multiply out each product of (x − offset) / scale. After logs or ranks no such formula exists."""
         steps = self.pipeline.named_steps
         scaler = steps.get("scale")
-        if "log" in steps or "rows" in steps or not (scaler is None or isinstance(scaler, LinearScaler)):
+        if steps.keys() & {"log", *ROW_BY_ROW} or not (scaler is None or isinstance(scaler, LinearScaler)):
             return None
         weights: dict[tuple[int, ...], float] = defaultdict(float)
         for factors, weight in zip(rule.terms, rule.weights, strict=True):
@@ -132,4 +134,4 @@ class _Translator:
                 if name in steps:
                     cut = steps[name].original(columns[0], cut)
         features = tuple(self.terms[columns].tolist())
-        return replace(node, features=features, threshold=None if "rows" in steps else cut)
+        return replace(node, features=features, threshold=None if steps.keys() & ROW_BY_ROW else cut)

@@ -1,6 +1,8 @@
 """A candidate fitted on a whole table, ready for new objects. This is what a downloaded model holds."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from intan.methods.preparation.batches import UNCORRECTED
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -57,10 +59,14 @@ class FittedModel(ABC):
     rows: Ints  # Those of the table that it was fitted on.
     domain: Domain
     classes: list[str] = field(default_factory=list)  # Those that it answers with, if any.
+    site_column: str = ""  # Set if it corrects for batches.
+    site_names: list[str] = field(default_factory=list)
 
     @classmethod
     def of(cls, candidate: Candidate, pipeline: Pipeline, data: Data, rows: Ints, **more: Any) -> Self:
         levels = {data.feature_names[feature]: list(names) for feature, names in data.levels.items()}
+        if data.sites is not None and "batches" in pipeline.named_steps:
+            more |= {"site_column": data.site_column, "site_names": list(data.site_names)}
         return cls(candidate, pipeline, list(data.feature_names), levels, rows, Domain.of(data, rows), **more)
 
     def decide(self, X: Any) -> Decisions:
@@ -72,9 +78,15 @@ class FittedModel(ABC):
         stolps = method.nearest_stolps(X, decisions.labels)
         return replace(decisions, stolps=self.rows[np.column_stack(stolps)])
 
-    def guarded(self, X: Floats, recordings: Any = None) -> tuple[Decisions, list[tuple[Message, ...]]]:
+    def guarded(self, X: Floats, recordings: Any = None, sites: Sequence[str] = ()) -> tuple[Decisions, list[tuple[Message, ...]]]:
         """``decide``, and each row's warnings. A row that has one gets no figure of certainty."""
-        decisions, warnings = self.decide(recordings or X), self.domain.warnings(X)
+        warnings = self.domain.warnings(X)
+        if self.site_names:
+            codes = np.array(coded(list(sites) or [""] * len(X), self.site_names)[0])
+            known = np.isin(codes, self.pipeline["batches"].batches_)
+            X = np.column_stack([X, codes])
+            warnings = [own if ok else (*own, UNCORRECTED()) for own, ok in zip(warnings, known, strict=True)]
+        decisions = self.decide(recordings or X)
         trusted = np.where(list(map(bool, warnings)), np.nan, 1.0)
         probabilities = (
             None if decisions.probabilities is None else decisions.probabilities * trusted[:, None]
@@ -93,7 +105,8 @@ class FittedModel(ABC):
 
     def _for_frame(self, table: pd.DataFrame) -> Decisions:
         columns = [self._coded(table[name], name) for name in self.feature_names]
-        decisions, warnings = self.guarded(np.column_stack(columns))
+        sites = _texts(table[self.site_column]) if self.site_column in table else []
+        decisions, warnings = self.guarded(np.column_stack(columns), sites=sites)
         for notice in _notices(warnings):
             notify(notice)
         return decisions
@@ -109,15 +122,19 @@ class FittedModel(ABC):
     def _coded(self, column: pd.Series, name: str) -> Floats:
         if name not in self.levels:
             return column.to_numpy(dtype=np.float64, na_value=np.nan)
-        # pandas reads the codes 1, 2 as 1.0, 2.0 when the column has a gap.
-        texts = column.map(lambda value: f"{value:.15g}" if isinstance(value, float) else str(value).strip())
-        return np.array(coded(texts.tolist(), self.levels[name])[0])
+        return np.array(coded(_texts(column), self.levels[name])[0])
+
+
+def _texts(column: pd.Series) -> list[str]:
+    """pandas reads the codes 1, 2 as 1.0, 2.0 when the column has a gap."""
+    return [f"{value:.15g}" if isinstance(value, float) else str(value).strip() for value in column]
 
 
 def answer(fitted: FittedModel, new: NewRows, training: Table) -> tuple[Answers, list[Message]]:
     """A prediction's columns, under their public names, and what is to be said of the rows as a whole."""
     recordings = new.table.sequences() if "sequences" in fitted.candidate.entry.capabilities else None
-    decisions, warnings = fitted.guarded(new.X, recordings)
+    sites = [name for at in new.table.having("site") for name in new.table.cells(at)]
+    decisions, warnings = fitted.guarded(new.X, recordings, sites)
     columns: dict[str, NDArray[Any]] = {"id": objects(new.ids)}
     if new.names is not None:
         columns["name"] = objects(new.names)

@@ -1,4 +1,4 @@
-"""A candidate as a scikit-learn pipeline: fill, encode, log, rows, scale, select, method.
+"""A candidate as a scikit-learn pipeline: fill, encode, log, rows, batches, scale, select, method.
 
 A step with nothing to do is left out. ``pipeline[-1]`` is the method.
 """
@@ -16,9 +16,11 @@ from intan.catalogue.parameters import Features
 from intan.data import UNLABELLED, Data
 from intan.evaluation.partitions import inner_splits, units_by_class
 from intan.evaluation.plan import Candidate, Step
-from intan.messages import Refusal, counted
+from intan.messages import Refusal, counted, phrase
 from intan.methods.imputation.cube import Placed
+from intan.methods.preparation.batches import BatchCorrector
 from intan.methods.preparation.steps import (
+    CentredLogRatios,
     Indicators,
     LinearScaler,
     Logarithm,
@@ -36,6 +38,9 @@ STRETCHES = 15
 DEFAULT_FILLER = Step("median")
 Steps = list[tuple[str, Any]]
 
+NO_SITES = phrase(
+    "batches_need_sites", "Correcting for batches needs a column with the site role. Mark one in the table."
+)
 UNKNOWN_FEATURES = counted(
     "unknown_features",
     "{name:q} names {columns:q}, which is not a feature of the table.",
@@ -68,13 +73,19 @@ def usable_rows(candidate: Candidate, data: Data, rows: Ints) -> Ints:
 def inputs(candidate: Candidate, data: Data, rows: Ints) -> Any:
     """What the pipeline takes for these rows: their features, or a list of their recordings.
 
-    For a filler of cubes, each row's object and time follow its features.
+    For a filler of cubes, each row's object and time follow its features. Its site comes last, if needed.
     """
     if "sequences" in candidate.entry.capabilities and data.sequences is not None:
         return [data.sequences[row] for row in rows]
     if _fills_cube(candidate) and data.groups is not None and data.times is not None:
-        return np.column_stack([data.X[rows], data.groups[rows], data.times[rows]])
-    return data.X[rows]
+        X = np.column_stack([data.X[rows], data.groups[rows], data.times[rows]])
+    else:
+        X = data.X[rows]
+    if not candidate.correct_batches:
+        return X
+    if data.sites is None:
+        raise Refusal(NO_SITES(), "correct_batches")
+    return np.column_stack([X, data.sites[rows]])
 
 
 def _fills_cube(candidate: Candidate) -> bool:
@@ -176,10 +187,14 @@ def _preparation(candidate: Candidate, data: Data, seed: int, expect_gaps: bool)
     if data.incomplete:
         codes = [len(data.levels[at]) for at in data.incomplete]
         steps.insert(0, ("missing", MissingAsLevel(tuple(data.incomplete), tuple(codes))))
+    if candidate.log_ratios:
+        steps.append(("ratios", CentredLogRatios(tuple(flags.tolist()))))
     if candidate.log:
         steps.append(("log", Logarithm(tuple(flags.tolist()))))
     if candidate.standardise_rows:
         steps.append(("rows", RowStandardiser(tuple(flags.tolist()))))
+    if candidate.correct_batches:
+        steps = [("batches", BatchCorrector(steps, tuple(flags.tolist())))]
     if (scaling := candidate.scaling or candidate.default_scaling) != "none":
         steps.append(("scale", RankScaler() if scaling == "rank" else LinearScaler(scaling)))
     elif data.preparation > 1 and _ignores_units(candidate):

@@ -22,6 +22,8 @@ Validation = Literal[
 OF_SELECTOR = "selector."  # In ``sweep`` and ``tune``, "selector.n_features" names the selector's parameter.
 
 LOGARITHM = phrase("title_logarithm", "logarithms")
+LOG_RATIOS = phrase("title_log_ratios", "centred log-ratios")
+BATCHES_CORRECTED = phrase("title_batches", "batches corrected")
 ROWS_STANDARDISED = phrase("title_rows", "rows standardised")
 WITH_CATEGORIES = phrase("title_categories", "with categories")
 TUNED = phrase("title_tuned", "tuned")
@@ -106,6 +108,8 @@ class Candidate:
     tune: bool | dict[str, Values] = False  # Chosen in each training fold; true is the ready search space.
     swept: tuple[str, ...] = ()  # The parameters of the sweep that this candidate came from.
     upload: Description | None = None  # Filled in by the server when ``algorithm`` names an upload.
+    log_ratios: bool = False  # Centred ones, for shares and counts.
+    correct_batches: bool = False  # By the column with the site role.
     namesake: int = 0  # How many earlier candidates of its experiment would have the same title.
 
     @property
@@ -150,6 +154,10 @@ class Candidate:
             ]
         if self.imputer:
             details += [self.imputer.entry.title, *titles.changes(self.imputer.entry, self.imputer.params)]
+        if self.log_ratios:
+            details.append(LOG_RATIOS())
+        if self.correct_batches:
+            details.append(BATCHES_CORRECTED())
         if self.log:
             details.append(LOGARITHM())
         if self.standardise_rows:

@@ -27,6 +27,7 @@ from intan.methods.blend.stacking import Member, Problem, Voter, blended
 from intan.methods.blend.trees import Trees
 from intan.methods.explanations import Explanation
 from intan.methods.fris.auto import members as fris
+from intan.methods.selection.search import SCREENED
 from intan.methods.training import InnerSplits, labelled_rows, training_sample, usable_splits, within
 from intan.notices import notify
 
@@ -128,8 +129,10 @@ class AutoClassifier(_Blending):
             members += [
                 rival(WEIGHTED_RIDGE, fris.weighted_ridge),
                 rival(COMMITTEE, fris.committee, search_rows=FEW_ROWS, seed=seed),
-                rival(SUBSPACE, fris.subspace, search_rows=FEW_ROWS, seed=seed),
             ]
+        if rows <= FEW_ROWS or wide or np.count_nonzero(problem.views.flag_spread == 0) > rows / 5:
+            searched = 90 if 50 < columns <= SCREENED else FEW_ROWS  # Trying all pairs of so many is slow.
+            members.append(rival(SUBSPACE, fris.subspace, search_rows=searched, seed=seed))
         if rows > FEW_ROWS or not wide:
             members.append(_boosted(problem))
         if not wide:
@@ -139,10 +142,9 @@ class AutoClassifier(_Blending):
             if columns <= 100:
                 members.append(Quadratic(QUADRATIC, most_rows=50_000))
         if not wide and rows <= 10 * KERNEL_ROWS and outputs <= 30:
-            members += [
-                SupportVectors(BROAD_SVM, most_rows=KERNEL_ROWS, sharpness=0.6, strengths=(1, 16)),
-                SupportVectors(NARROW_SVM, most_rows=KERNEL_ROWS, sharpness=3, strengths=(4,)),
-            ]
+            members.append(SupportVectors(BROAD_SVM, most_rows=KERNEL_ROWS, sharpness=0.6, strengths=(1, 16)))
+            if columns <= 100:
+                members.append(SupportVectors(NARROW_SVM, most_rows=KERNEL_ROWS, sharpness=3, strengths=(4,)))
         return members
 
 

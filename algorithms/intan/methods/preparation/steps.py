@@ -13,11 +13,18 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import ROUNDING, Floats, Ints, Mask, mean_and_spread
+from intan.messages import Refusal, phrase
 
 JUDGED_ROWS = 1000
 ORDINARY = (1e-3, 1e6)  # A typical deviation from the median.
 FARTHEST_CENTRE = 1e3  # In typical deviations from zero.
 LARGEST = 1e30  # Single precision can still sum such values.
+
+NOT_SHARES = phrase(
+    "not_shares",
+    "Centred log-ratios are for shares and counts, but the table has negative numbers. "
+    "Ignore those columns, or do without this step.",
+)
 
 
 class MedianFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
@@ -142,6 +149,35 @@ class Logarithm(TransformerMixin, BaseEstimator):
         if self.signed_[column]:
             return float(np.sign(value) * np.expm1(abs(value)))
         return float(np.exp(value)) if self.positive_[column] else value
+
+
+class CentredLogRatios(TransformerMixin, BaseEstimator):
+    """The logarithm of each part over the geometric mean of its row's parts (Aitchison).
+
+    A zero counts as half the least share in training, so counts and their shares give the same.
+    """
+
+    def __init__(self, skip: Sequence[int] = ()) -> None:
+        self.skip = skip
+
+    def fit(self, X: Floats, y: Any = None) -> Self:
+        self.numeric_ = _all_but(self.skip, np.shape(X)[1])
+        if (X[:, self.numeric_] < 0).any():
+            raise Refusal(NOT_SHARES())
+        shares = self._shares(X)
+        self.zero_ = float(shares.min(where=shares > 0, initial=1)) / 2
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        values, shares = np.array(X, dtype=np.float64), self._shares(X)
+        logs = np.log(np.where(shares <= 0, self.zero_, shares))
+        values[:, self.numeric_] = logs - mean_and_spread(logs.T)[0][:, None]
+        return values
+
+    def _shares(self, X: Floats) -> Floats:
+        parts = np.maximum(X[:, self.numeric_], 0)
+        totals = np.nansum(parts, axis=1, keepdims=True)
+        return parts / np.where(totals > 0, totals, 1)
 
 
 class RowStandardiser(TransformerMixin, BaseEstimator):

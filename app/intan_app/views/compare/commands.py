@@ -49,6 +49,8 @@ def compare(
     ] = False,
     imputer: Annotated[str | None, _option("The key of a gap filler.", METHODS)] = None,
     scaling: Annotated[Scaling | None, _option("By default, what suits each method.", METHODS)] = None,
+    log_ratios: Annotated[bool, _option("Centred log-ratios, for shares and counts.", METHODS, "--log-ratios")] = False,
+    correct_batches: Annotated[bool, _option("Even out the sites, inside each fold.", METHODS, "--correct-batches")] = False,
     selector: Annotated[str | None, _option("The key or the file of a feature selector.", METHODS)] = None,
     protocol: Annotated[
         Validation | None, _option("How rows are held out. By default, what suits the table.", VALIDATION)
@@ -98,6 +100,8 @@ def compare(
                 tune=tune,
                 imputer=imputer and values.step(Step(imputer), "imputation"),
                 scaling=scaling,
+                log_ratios=log_ratios,
+                correct_batches=correct_batches,
                 selector=selector and values.step(methods.get(selector, Step(selector)), "selection"),
             )
             for key in keys or [each.algorithm for each in chosen.default_candidates(table.profile.shape)]

@@ -57,6 +57,8 @@ def of_candidate(candidate: Candidate) -> Settings:
             settings |= {f"{title}: {name}": value for name, value in _parameters(step).items()}
     for title, value in (
         (_("Logarithm"), candidate.log),
+        (_("Centred log-ratios"), candidate.log_ratios),
+        (_("Correct for batches"), candidate.correct_batches),
         (_("Standardised rows"), candidate.standardise_rows),
         (_("Categories"), candidate.categories)
         if TASKS[candidate.entry.task].optional_categories

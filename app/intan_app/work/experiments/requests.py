@@ -31,6 +31,8 @@ class NewCandidate(Body):
     selector: NewStep | str | None = None
     log: bool = False
     standardise_rows: bool = False
+    log_ratios: bool = False
+    correct_batches: bool = False
     categories: bool = False
     sweep: dict[str, Values] = {}
     tune: bool | dict[str, Values] = False

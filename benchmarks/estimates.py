@@ -28,7 +28,7 @@ SHAPES = [
     (4000, 10, 2),
     (25_000, 10, 2),
 ]
-PATIENCE = 0.7  # Seconds. A method that takes longer is not tried on more rows.
+PATIENCE = 0.3  # Seconds. A method that takes longer is not tried on more rows.
 
 
 def split_seconds(task_name: str, candidate: Candidate, data: Data) -> float:

@@ -137,7 +137,7 @@ function experimentOf(rows) {
 async function showEstimate() {
   const output = document.getElementById("estimate");
   if (!output) return;
-  const asked = (latestEstimate = call("POST", "/api/v1/experiments/estimate", experimentOf(chosenRows())).catch(() => ({ text: "" })));
+  const asked = (latestEstimate = call("POST", "/api/v1/estimates", experimentOf(chosenRows())).catch(() => ({ text: "" })));
   const { text } = await asked;
   if (asked === latestEstimate) output.textContent = text;
 }

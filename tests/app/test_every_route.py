@@ -60,7 +60,7 @@ def bodies_with_ids(ids):
     copy = ids["copies"]
     return {
         "POST /api/v1/experiments": experiment,
-        "POST /api/v1/experiments/estimate": experiment,
+        "POST /api/v1/estimates": experiment,
         "POST /api/v1/side-by-side": {"experiment_id": [ids["experiments"], copy]},
     }
 

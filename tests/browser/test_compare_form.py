@@ -23,7 +23,9 @@ def settings_of(page, key):
 
 
 def request_of(page, button="Compare"):
-    with page.expect_request(lambda request: request.method == "POST" and "estimate" not in request.url) as sent:
+    with page.expect_request(
+        lambda request: request.method == "POST" and "estimate" not in request.url
+    ) as sent:
         press_compare(page, button)
     return sent.value.post_data_json
 
@@ -124,7 +126,7 @@ def test_a_repeat_takes_a_new_shared_scaling_and_keeps_tables_that_have_newer_ve
 
 def test_a_second_click_while_the_next_page_loads_makes_no_second_experiment(form):
     posts = []
-    form.on("request", lambda request: request.method == "POST" and posts.append(request))
+    form.on("request", lambda request: request.url.endswith("/experiments") and posts.append(request))
     form.route("**/experiments/*", lambda route: route.fulfill(status=204))  # The page stays, as if slow.
     form.locator(".method[data-key=knn] [name=chosen]").check()
 
@@ -134,8 +136,6 @@ def test_a_second_click_while_the_next_page_loads_makes_no_second_experiment(for
     form.evaluate("fetch('/healthz')")
 
     assert len(posts) == 1
-
-
 
 
 def test_the_wait_is_estimated_and_a_budget_says_what_it_costs(form):

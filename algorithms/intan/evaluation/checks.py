@@ -162,7 +162,11 @@ def _checked(task: Task, plan: Plan, candidate: Candidate, tables: Sequence[Meta
     with _at("params"):
         params = entry.checked(candidate.params)
     _one_of("scaling", candidate.scaling, get_args(Scaling))
-    for name in () if task.prepares else ("imputer", "scaling", "log", "standardise_rows", "log_ratios", "correct_batches"):
+    for name in (
+        ()
+        if task.prepares
+        else ("imputer", "scaling", "log", "standardise_rows", "log_ratios", "correct_batches")
+    ):
         if getattr(candidate, name):
             raise Refusal(NO_PREPARATION(name=name), name)
     if candidate.selector and not task.supervised:

@@ -2,7 +2,6 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from intan.methods.preparation.batches import UNCORRECTED
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -19,6 +18,7 @@ from intan.evaluation.domain import Domain
 from intan.evaluation.pipeline import transformed
 from intan.evaluation.plan import Candidate, Plan
 from intan.messages import MOST_ITEMS_LISTED, Message, counted
+from intan.methods.preparation.batches import UNCORRECTED
 from intan.notices import notify
 from intan.tables.categories import coded
 from intan.tables.new_rows import NewRows
@@ -78,7 +78,9 @@ class FittedModel(ABC):
         stolps = method.nearest_stolps(X, decisions.labels)
         return replace(decisions, stolps=self.rows[np.column_stack(stolps)])
 
-    def guarded(self, X: Floats, recordings: Any = None, sites: Sequence[str] = ()) -> tuple[Decisions, list[tuple[Message, ...]]]:
+    def guarded(
+        self, X: Floats, recordings: Any = None, sites: Sequence[str] = ()
+    ) -> tuple[Decisions, list[tuple[Message, ...]]]:
         """``decide``, and each row's warnings. A row that has one gets no figure of certainty."""
         warnings = self.domain.warnings(X)
         if self.site_names:

@@ -232,9 +232,7 @@ PLAN_PARAMETERS = (
     Integer(
         name="repeats",
         title=N_("Repeats"),
-        help=N_(
-            "How many times the rows are dealt anew. Empty takes 5, or fewer on a large table."
-        ),
+        help=N_("How many times the rows are dealt anew. Empty takes 5, or fewer on a large table."),
         default=None,
         optional=True,
         low=1,

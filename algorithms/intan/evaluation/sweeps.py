@@ -102,7 +102,13 @@ def canonical(candidate: Candidate) -> str:
         step and (step.algorithm, titles.unset(step.entry) | step.params)
         for step in (candidate, candidate.imputer, candidate.selector)
     ]
-    switches = (candidate.log, candidate.standardise_rows, candidate.categories, candidate.log_ratios, candidate.correct_batches)
+    switches = (
+        candidate.log,
+        candidate.standardise_rows,
+        candidate.categories,
+        candidate.log_ratios,
+        candidate.correct_batches,
+    )
     preparation = (candidate.scaling or candidate.default_scaling, *switches)
     return repr((steps, preparation, candidate.label, search_space(candidate)))
 

@@ -103,6 +103,7 @@ ENTRIES = (
         advice=lambda meta: (
             N_("One mean per word carries over well to new voices.") if meta.source == "recordings" else None
         ),
+        cost=Growth(0.015, 0.0021, rows=0.9, columns=0.7, classes=1.2),
     ),
     Entry(
         key="parzen",
@@ -129,6 +130,7 @@ ENTRIES = (
         search_space={"bandwidth": (None, 0.25, 0.5, 1.0, 2.0)},
         capabilities=frozenset({"probabilities"}),
         max_rows=50_000,
+        cost=Growth(0.017, 0.025, rows=1.9, columns=0.1, classes=0.3),
     ),
     Entry(
         key="naive_bayes",
@@ -157,6 +159,7 @@ ENTRIES = (
         ),
         search_space={"var_smoothing": (0.001, 0.01, 0.1, 1.0)},
         capabilities=frozenset({"probabilities"}),
+        cost=Growth(0.011, 0.0015, rows=1.0, columns=0.8, classes=1.2),
     ),
     Entry(
         key="lda",
@@ -174,6 +177,7 @@ ENTRIES = (
         fixed={"solver": "lsqr", "shrinkage": "auto"},
         capabilities=frozenset({"probabilities"}),
         max_features=1000,
+        cost=Growth(0.023, 0.0021, rows=0.7, columns=1.6, classes=1.2),
     ),
     Entry(
         key="qda",
@@ -199,6 +203,7 @@ ENTRIES = (
         search_space={"shrinkage": (0.01, 0.1, 0.3, 0.6, 0.9)},
         capabilities=frozenset({"probabilities"}),
         max_features=1000,
+        cost=Growth(0.013, 0.001, rows=1.1, columns=2.0, classes=1.2),
     ),
     Entry(
         key="perceptron",
@@ -212,6 +217,7 @@ ENTRIES = (
         simple=True,
         citation="Rosenblatt (1958)",
         parameters=(CLASS_WEIGHT,),
+        cost=Growth(0.012, 0.0024, rows=1.1, columns=0.8, classes=1.2),
     ),
     Entry(
         key="logistic",
@@ -230,6 +236,7 @@ ENTRIES = (
         search_space={"C": PENALTIES},
         capabilities=frozenset({"probabilities", "likelihood"}),
         advice=lambda meta: N_("The simple yardstick that a cleverer method should beat."),
+        cost=Growth(0.0099, 0.00058, rows=0.9, columns=1.2),
     ),
     Entry(
         key="lasso",
@@ -246,6 +253,7 @@ ENTRIES = (
         simple=True,
         capabilities=frozenset({"probabilities", "splits"}),
         advice=lambda meta: N_("The usual choice of a few features among many.") if meta.wide else None,
+        cost=Growth(0.089, 0.053, rows=0.8, columns=0.5, classes=1.2),
     ),
     Entry(
         key="elastic_net",
@@ -271,6 +279,7 @@ ENTRIES = (
         search_space={"l1_ratio": (0.1, 0.5, 0.9)},
         simple=True,
         capabilities=frozenset({"probabilities", "splits"}),
+        cost=Growth(0.085, 0.052, rows=0.8, columns=0.6, classes=1.2),
     ),
     Entry(
         key="pls_da",
@@ -297,6 +306,7 @@ ENTRIES = (
         ),
         simple=True,
         capabilities=frozenset({"splits"}),
+        cost=Growth(0.041, 0.0047, rows=0.9, columns=1.1, classes=1.2),
     ),
     Entry(
         key="linear_svm",
@@ -312,6 +322,7 @@ ENTRIES = (
         parameters=(PENALTY, CLASS_WEIGHT),
         search_space={"C": PENALTIES},
         advice=lambda meta: N_("Strong when features outnumber objects.") if meta.wide else None,
+        cost=Growth(0.013, 0.0028, rows=1.0, columns=0.8, classes=1.2),
     ),
     Entry(
         key="rbf_svm",
@@ -340,6 +351,7 @@ ENTRIES = (
         advice=lambda meta: (
             N_("A strong yardstick on the features of sounds.") if meta.source == "recordings" else None
         ),
+        cost=Growth(0.018, 0.029, rows=1.9, columns=0.7, classes=1.2),
     ),
     Entry(
         key="mlp",
@@ -373,6 +385,6 @@ ENTRIES = (
         search_space={"alpha": (0.001, 0.1, 1.0, 10.0)},
         capabilities=frozenset({"probabilities"}),
         max_features=20_000,
-        cost=Growth(0.1, 0.8, columns=0.5),
+        cost=Growth(0.46, 1.5, rows=0.9, columns=0.4, classes=0.6),
     ),
 )

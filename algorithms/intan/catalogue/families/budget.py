@@ -5,6 +5,7 @@ from dataclasses import replace
 from intan.catalogue.common import KEEP
 from intan.catalogue.costs import MOST_MONEY, Costs
 from intan.catalogue.entry import Entry
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Number
 from intan.messages import N_
 
@@ -111,6 +112,7 @@ ENTRIES = (
         parameters=SELECTOR_PARAMETERS,
         scaling="none",
         capabilities=frozenset({"gaps"}),
+        cost=Growth(0.012, 0.00043, rows=0.9, columns=2.0, classes=0.5),
     ),
     Entry(
         key="rms_rule",
@@ -124,5 +126,6 @@ ENTRIES = (
         simple=True,
         citation=CITATION,
         capabilities=frozenset({"gaps"}),
+        cost=Growth(0.012, 0.0017, rows=1.1, columns=0.9, classes=1.2),
     ),
 )

@@ -2,6 +2,7 @@
 
 from intan.catalogue.common import n_clusters
 from intan.catalogue.entry import Entry
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Integer
 from intan.data import MetaFeatures
 from intan.messages import N_
@@ -40,6 +41,7 @@ ENTRIES = (
         parameters=(GIVEN_COUNT, starts(10)),
         capabilities=frozenset({"new_objects"}),
         advice=lambda meta: N_("The simple yardstick that a cleverer method should beat."),
+        cost=Growth(0.13, 0.15, rows=0.5, columns=0.4),
     ),
     Entry(
         key="gaussian_mixture",
@@ -78,6 +80,7 @@ ENTRIES = (
         capabilities=frozenset({"new_objects", "finds_k"}),
         max_features=1000,
         advice=_mixture_advice,
+        cost=Growth(0.065, 0.91, rows=1.3, columns=0.0),
     ),
     Entry(
         key="minibatch_kmeans",
@@ -102,6 +105,7 @@ ENTRIES = (
             starts(5),
         ),
         capabilities=frozenset({"new_objects"}),
+        cost=Growth(0.1, 0.11, rows=0.5, columns=0.4),
     ),
     Entry(
         key="bisecting_kmeans",
@@ -115,6 +119,7 @@ ENTRIES = (
         citation="Steinbach, Karypis and Kumar (2000)",
         parameters=(GIVEN_COUNT, starts(3)),
         capabilities=frozenset({"new_objects"}),
+        cost=Growth(0.076, 0.12, rows=0.5, columns=0.4),
     ),
     Entry(
         key="agglomerative",
@@ -144,6 +149,7 @@ ENTRIES = (
             ),
         ),
         max_rows=10_000,
+        cost=Growth(0.046, 0.37, rows=1.1, columns=0.1),
     ),
     Entry(
         key="spectral",

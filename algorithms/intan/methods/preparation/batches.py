@@ -13,7 +13,8 @@ MEAN_PRIOR_ROWS = 1
 SPREAD_PRIOR_ROWS = 20
 
 UNCORRECTED = phrase(
-    "batch_unknown", "A row whose site is missing, or is not among those of training, gets no correction for it."
+    "batch_unknown",
+    "A row whose site is missing, or is not among those of training, gets no correction for it.",
 )
 
 

@@ -95,7 +95,7 @@ def as_clustered(data: Data, candidates: Iterable[Candidate]) -> Data:
         return data
     kept = [at for at in range(data.X.shape[1]) if at not in data.levels]
     names = [data.feature_names[at] for at in kept]
-    return Data(data.X[:, kept], names, y=data.y, classes=data.classes)
+    return Data(data.X[:, kept], names, y=data.y, classes=data.classes, sites=data.sites)
 
 
 class Clusterer(FittedModel):

@@ -49,8 +49,12 @@ def compare(
     ] = False,
     imputer: Annotated[str | None, _option("The key of a gap filler.", METHODS)] = None,
     scaling: Annotated[Scaling | None, _option("By default, what suits each method.", METHODS)] = None,
-    log_ratios: Annotated[bool, _option("Centred log-ratios, for shares and counts.", METHODS, "--log-ratios")] = False,
-    correct_batches: Annotated[bool, _option("Even out the sites, inside each fold.", METHODS, "--correct-batches")] = False,
+    log_ratios: Annotated[
+        bool, _option("Centred log-ratios, for shares and counts.", METHODS, "--log-ratios")
+    ] = False,
+    correct_batches: Annotated[
+        bool, _option("Even out the sites, inside each fold.", METHODS, "--correct-batches")
+    ] = False,
     selector: Annotated[str | None, _option("The key or the file of a feature selector.", METHODS)] = None,
     protocol: Annotated[
         Validation | None, _option("How rows are held out. By default, what suits the table.", VALIDATION)

@@ -3,11 +3,11 @@ from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
-from intan.evaluation.sizing import TIME_BUDGET
 
 from intan import catalogue
 from intan.catalogue.entry import Role
 from intan.evaluation.plan import PLAN_PARAMETERS, TaskName
+from intan.evaluation.sizing import TIME_BUDGET
 from intan.i18n import _
 from intan.messages import Message
 from intan.results.analyses import field_of

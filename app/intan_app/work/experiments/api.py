@@ -43,7 +43,7 @@ class Estimate(BaseModel):
     text: str
 
 
-@router.post("/experiments/estimate")
+@router.post("/estimates")
 def estimate_experiment(body: NewExperiment, user: CurrentUser, db: Db) -> Estimate:
     """What that request would run, and how long it would take on idle workers. Nothing is started."""
     datasets, tests = _tables(body, user, db)

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from intan.evaluation.sizing import Sized, Wishes, sized
 from sqlalchemy import exists, select
 from sqlalchemy.orm import Session
 
 from intan.evaluation.checks import prepared, prepared_for
 from intan.evaluation.plan import Candidate, Plan, told_apart
+from intan.evaluation.sizing import Sized, Wishes, sized
 from intan.evaluation.sweeps import canonical
 from intan.messages import Message, Refusal, phrase
 from intan.tasks import TASKS

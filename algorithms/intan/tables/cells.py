@@ -135,7 +135,8 @@ def type_columns(
     grid.notices += notices.values()
     grid.warnings += warnings.values()
     found = notices.get(MISSING_WORDS.code)
-    grid.guesses["gap_words"] = found.params["words"] if found else []
+    everywhere = missing_marks(grid).among_numbers  # Unlike one column's own words.
+    grid.guesses["gap_words"] = list(filter(everywhere, found.params["words"])) if found else []
     return columns
 
 

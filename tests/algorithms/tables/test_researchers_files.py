@@ -105,6 +105,7 @@ def test_codes_are_named_and_become_missing_in_their_own_columns_only():
     assert [column.missing for column in table.columns] == [8, 9, 0, 0, 0, 0]
     table = read(INPUTS / "zero_means_gap.csv", column_gap_words={"glucose": ["0"]})
     assert [column.missing for column in table.columns] == [0, 3, 0, 0]
+    assert table.profile.options.gap_words == []
 
 
 def test_options_overrule_the_rules_about_rows():

@@ -11,6 +11,7 @@ import intan
 from intan.evaluation.plan import Candidate, Step
 from intan.results import exports
 from intan.results.context import Context
+from intan.results.paragraph import methods_paragraph
 from intan.results.runs.tabs import RECORD
 from intan.results.views import run_in_view
 from intan.tasks.classification.views import measures
@@ -84,3 +85,27 @@ def test_scores_by_a_category_agree_with_scikit_learn(patients):
         )
         assert area.value == pytest.approx(metrics.roc_auc_score(own["true_class"], own["score: ill"]))
     assert any(row[2].note for row in grid.rows)
+
+
+def test_the_methods_paragraph_says_what_a_label_or_the_plan_would_hide(patients):
+    mine = Candidate("knn", label="Mine", selector=Step("anova"), tune={"n_neighbors": [3, 5]})
+    grouped = patients.assign(patient=[f"p{row % 6}" for row in range(120)])
+    result = compared(grouped, [mine, "lda"], group="patient", protocol="leave_one_out")
+    result.experiment.comparisons[0].runs[1].status = "cancelled"
+
+    compared_ones, rest = methods_paragraph([Context.of(result.experiment)]).split("failed or were cancelled")
+
+    assert "“Mine”, which is Nearest neighbours (ANOVA filter" in compared_ones
+    assert "chosen from 3 and 5" in compared_ones
+    assert ("discriminant" in compared_ones, "discriminant" in rest) == (False, True)
+    for words in ("one group at a time", "The positive class is “ill”", "a bootstrap of whole groups"):
+        assert words in rest
+
+
+def test_the_report_names_the_test_table_and_has_the_headline(patients, tmp_path):
+    (tmp_path / "second.csv").write_text(samples.patients(seed=1))
+
+    report = compared(patients, ["lda"], test=tmp_path / "second.csv").report(tmp_path / "report.html")
+
+    for words in ("The test table was “second.csv”", "Sensitivity: share of “ill” recognised"):
+        assert words in report.read_text("utf-8")

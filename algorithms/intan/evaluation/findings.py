@@ -6,6 +6,7 @@ from typing import Literal
 from intan.evaluation.results import Score
 
 Judgement = Literal["better", "worse", "equivalent", "cannot_tell"]
+Drawn = Literal["objects", "groups", "stretches"]
 OPPOSITE: dict[Judgement, Judgement] = {"better": "worse", "worse": "better"}
 
 
@@ -37,6 +38,7 @@ class Pairwise:
     against_baseline: list[Pair]
     baseline_measure: str
     negligible: float | None = None  # In the measure's units; ``None`` means the plan's ``equivalence``.
+    drawn: Drawn | None = None  # What a bootstrap drew; ``None`` under the corrected t.
 
 
 @dataclass(frozen=True)

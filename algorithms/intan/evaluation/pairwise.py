@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from intan.arrays import Floats, Ints
-from intan.evaluation.findings import Judgement, Optimism, Pair, Pairwise
+from intan.evaluation.findings import Drawn, Judgement, Optimism, Pair, Pairwise
 from intan.evaluation.intervals import Sample, as_score
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Measure, Result, Score
@@ -88,7 +88,13 @@ class Standings:
         ):
             return None
         against = self._against_guessing(self.baseline) if self.baseline else []
-        return Pairwise(self._among(), against, self.guess(self.methods[0]).measure.key, self.negligible)
+        data, signal = self.resampling.data, self.guess(self.methods[0]).measure.key
+        drawn: Drawn = (
+            "stretches" if data.order is not None else "objects" if data.groups is None else "groups"
+        )
+        return Pairwise(
+            self._among(), against, signal, self.negligible, drawn if self.resampling.pooled else None
+        )
 
     @cached_property
     def has_winner(self) -> bool:

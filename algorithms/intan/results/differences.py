@@ -20,12 +20,12 @@ JUDGEMENTS: dict[Judgement, str] = {
 }
 
 
-def _stored(context: Context) -> Any:
+def stored(context: Context) -> Any:
     return context.comparison.load_findings().get(context.task.name, {}).get("pairwise")
 
 
 def build(context: Context) -> list[Panel]:
-    pairwise: Pairwise = typed(Pairwise, _stored(context))
+    pairwise: Pairwise = typed(Pairwise, stored(context))
     negligible = pairwise.negligible or context.experiment.plan.equivalence
     panels: list[Panel] = []
     if firsts := list(dict.fromkeys(run for pair in pairwise.pairs for run in (pair.first, pair.second))):
@@ -149,4 +149,4 @@ def _against_baseline(context: Context, pairs: Sequence[Pair], key: str) -> Grid
     )
 
 
-TAB = Tab("differences", N_("Differences"), build, _stored)
+TAB = Tab("differences", N_("Differences"), build, stored)

@@ -3,20 +3,21 @@
 import base64
 import hashlib
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from intan.i18n import _, ngettext, say
+from intan.i18n import _
 from intan.messages import phrase
 from intan.resources import resource
 from intan.results.context import Context
 from intan.results.markup import new_environment, plotly_script
 from intan.results.overview import Overview
 from intan.results.panels import Cell, Chart, Choice, Grid, Note, Panel
+from intan.results.paragraph import methods_paragraph
 from intan.results.schemas import ExperimentView
 from intan.results.snapshot import Experiment, NothingToShow
-from intan.results.views import tabs_of, views_of
+from intan.results.views import tabs_of
 
 STYLES = ("base", "components", "report")
 
@@ -85,50 +86,3 @@ def _printable(panels: Sequence[Panel]) -> list[Panel]:
                 if isinstance(cell, Cell):
                     cell.link = cell.image = cell.audio = None
     return kept if any(isinstance(panel, Chart | Grid) for panel in kept) else []
-
-
-def methods_paragraph(contexts: list[Context]) -> str:
-    """It states how the rows were really split, which may be more modest than the plan."""
-    first = contexts[0]
-    runs = [run for run in first.comparison.runs if not run.is_baseline]
-    cited = [f"{say(run.candidate.title)} [{run.candidate.entry.citation}]" for run in runs]
-    sentences = [_("These methods were compared: {methods}.", methods="; ".join(cited))]
-    sentences += dict.fromkeys(" ".join(_data(context)) for context in contexts)
-    sentences += views_of(first.task).paragraph([context for context in contexts if context.finished])
-    versions = next(
-        found["versions"]
-        for each in contexts
-        for run in each.comparison.runs
-        if (found := run.load_provenance())
-    )
-    software = [f"{name} {version}" for name, version in versions.items()]
-    sentences.append(
-        _(
-            "The computation used {software}, with seed {seed:d}.",
-            software=software,
-            seed=first.experiment.plan.seed,
-        )
-    )
-    return " ".join(sentences)
-
-
-def _data(context: Context) -> Iterator[str]:
-    dataset = context.comparison.dataset
-    shape = dataset.profile.shape
-    size = {"name": dataset.name, "rows": shape.rows, "features": shape.features}
-    if shape.class_sizes:
-        classes = [f"{name} ({count})" for name, count in shape.class_sizes.items()]
-        yield _(
-            "The table {name:q} (objects: {rows}, features: {features}) has the classes {classes}.",
-            classes=classes,
-            **size,
-        )
-    else:
-        yield _("The table {name:q} (objects: {rows}, features: {features}) has no known classes.", **size)
-    if shape.groups:
-        yield ngettext(
-            "Its rows belong to {count} group, by the column {name:q}.",
-            "Its rows belong to {count} groups, by the column {name:q}.",
-            shape.groups,
-            name=dataset.profile.group,
-        )

@@ -10,6 +10,7 @@ from intan.evaluation.results import Arrays
 from intan.i18n import _, say
 from intan.results.context import Context
 from intan.results.exports import NOTHING_TO_EXPORT
+from intan.results.paragraph import how_tested
 from intan.results.snapshot import NothingToShow
 from intan.results.views import Sheet
 from intan.tasks.classification.decision import described
@@ -97,25 +98,13 @@ def paragraph(contexts: list[Context]) -> Iterator[str]:
         "The primary measure was {measure}; the baseline always answered with the commonest class.",
         measure=contexts[0].measure.name,
     )
-    if contexts[0].protocol in ("kfold", "blocks", "plain_kfold", "halves"):
-        yield _(
-            "95% intervals and pairwise tests use the corrected resampled t-test (Nadeau and Bengio, 2003) "
-            "with Holm's adjustment at the 5% level. "
-            "Two methods count as equivalent if their difference is within ±{margin} with a posterior "
-            "probability of at least 95% (Benavoli et al., 2017).",
-            margin=plan.equivalence,
-        )
-    else:
-        yield _("Scores were computed from the pooled predictions, without significance tests.")
-    if len(contexts) > 1:
-        yield _(
-            "Across tables, methods were ranked and, where the number of tables allowed, compared by the "
-            "Friedman test and pairwise Wilcoxon signed-rank tests with Holm's adjustment."
-        )
+    yield from dict.fromkeys(common.about_positive(common.findings_of(each).validation) for each in contexts)
+    yield from how_tested(contexts)
 
 
 def _validation(protocol: str, actual: Validation) -> str:
     counts = {"folds": actual.folds, "repeats": actual.repeats}
+    by_groups = _("Performance was estimated by leaving out one group at a time.")
     sentence = {
         "kfold": _(
             "Performance was estimated by stratified cross-validation (folds: {folds}, repeats: {repeats}).",
@@ -135,8 +124,10 @@ def _validation(protocol: str, actual: Validation) -> str:
             "Performance was estimated on {folds} successive periods, training only on the past.", **counts
         ),
         "halves": _("Performance was estimated on random stratified halves (repeats: {repeats}).", **counts),
-        "leave_one_out": _("Performance was estimated by leaving out one object at a time."),
-        "leave_one_group_out": _("Performance was estimated by leaving out one group at a time."),
+        "leave_one_out": by_groups
+        if actual.groups
+        else _("Performance was estimated by leaving out one object at a time."),
+        "leave_one_group_out": by_groups,
         "test_table": _(
             "Performance was measured on a separate test table (objects: {rows}).", rows=actual.tested_rows
         ),

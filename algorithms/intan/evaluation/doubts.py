@@ -169,7 +169,7 @@ def doubting(verdict: Verdict, notices: Sequence[Message]) -> Verdict:
         for note in notes
     ]
     meanwhile = WITHOUT_IT() if all(note.params["left_out"] for note in notes) else ONLY_IF_YES()
-    sentences = [*notes, meanwhile, *verdict.sentences]
+    sentences = [*notes, meanwhile, *verdict.without_advice]
     return replace(verdict, kind="doubtful", doubts=doubts, sentences=sentences, recommended=None)
 
 
@@ -179,5 +179,5 @@ def doubting_all(overall: Verdict, tables: Sequence[tuple[str, Verdict]]) -> Ver
     if not names:
         return overall
     doubts = [doubt for _, verdict in tables for doubt in verdict.doubts]
-    sentences = [TABLES_DOUBTED(names=names), *overall.sentences]
+    sentences = [TABLES_DOUBTED(names=names), *overall.without_advice]
     return replace(overall, kind="doubtful", doubts=doubts, sentences=sentences, recommended=None)

@@ -126,6 +126,11 @@ class Verdict:
     headline: Sequence[Figure] = ()  # Of the recommended run, or else of the leader.
     doubts: Sequence[Doubt] = ()
 
+    @property
+    def without_advice(self) -> list[Message]:
+        """The sentences but the second, which says what to use if anything is recommended."""
+        return [each for at, each in enumerate(self.sentences) if at != 1 or self.recommended is None]
+
 
 @dataclass(frozen=True)
 class Conclusion:

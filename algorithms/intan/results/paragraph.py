@@ -78,6 +78,8 @@ def _data(context: Context) -> Iterator[str]:
             shape.groups,
             name=dataset.profile.group,
         )
+    if unused := [each.name for each in dataset.table.columns if each.role not in ("feature", "target")]:
+        yield _("These columns were not used as features: {names:q}.", names=unused)
     if test := context.comparison.test_dataset:
         yield _("The test table was {name:q}.", name=test.name)
 

@@ -77,7 +77,10 @@ def paragraph(contexts: list[Context]) -> Iterator[str]:
     plan = contexts[0].experiment.plan
     tables_by_validation: dict[str, list[str]] = {}
     for context in contexts:
-        validation = _validation(context.protocol, common.findings_of(context).validation)
+        actual = common.findings_of(context).validation
+        validation = _validation(context.protocol, actual)
+        if actual.tested_rows < context.profile.rows and not context.comparison.test_dataset:
+            validation += " " + _("Of its rows, {rows} were tested.", rows=actual.tested_rows)
         tables_by_validation.setdefault(validation, []).append(context.comparison.dataset.name)
     for validation, tables in tables_by_validation.items():
         yield (

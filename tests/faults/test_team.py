@@ -48,8 +48,8 @@ def ask(site, query):
         return db.scalar(query)
 
 
-def running_on(site, worker):
-    held = select(Job).filter_by(status="running", kind="experiment.run")
+def running_on(site, worker, kind="experiment.run"):
+    held = select(Job).filter_by(status="running", kind=kind)
     return ask(site, held.where(Job.worker.endswith(f":{worker.pid}")))
 
 
@@ -139,11 +139,39 @@ def test_two_hundred_runs_each_end_once_whatever_happens(team):
         assert db.scalar(select(func.sum(Job.losses))) >= 4
 
 
+def test_folds_spread_over_two_workers_outlive_one_and_a_killed_summary(team):
+    first, api = team.add_worker(), team.new_user()
+    table = api.upload(samples.patients())
+    forest = {"algorithm": "random_forest", "params": {"n_estimators": 600}}
+    alone = api.compare(table, forest, folds=5, repeats=2)
+    second = team.add_worker()
+    eventually(lambda: team.log.read_text().count("is ready") == 2, 300)
+
+    shared = api.compare(table, forest, folds=5, repeats=2, wait=0)
+    eventually(lambda: all(running_on(team, each, "experiment.folds") for each in (first, second)), 300)
+    with team.store.reader.connect() as blocker:  # The summary cannot be stored until it has been killed.
+        blocker.exec_driver_sql("BEGIN; LOCK comparisons IN EXCLUSIVE MODE")
+        signal_family(second, signal.SIGKILL)
+        summary = eventually(lambda: running_on(team, first, "experiment.sum_up"), 300)
+        blocked = text("SELECT count(*) FROM pg_locks WHERE NOT granted")
+        eventually(lambda: ask(team, blocked))
+        for fork_server in psutil.Process(first.pid).children():
+            for child in fork_server.children():
+                child.kill()
+        blocker.exec_driver_sql("ROLLBACK")
+
+    assert scores(api, [shared]) == scores(api, [alone])
+    assert ask(team, select(Job.losses).filter_by(id=summary.id)) == 1
+
+
 def test_a_stopped_worker_hands_its_job_back_and_the_experiment_says_why_it_waits(team):
     worker, api, admin = team.add_worker(), team.new_user(), team.new_user(admin=True)
     endless = {"algorithm": "random_forest", "params": {"n_estimators": 5000}}
     experiment = api.compare(api.upload(samples.patients()), endless, repeats=100, wait=0)
-    job = eventually(lambda: running_on(team, worker), 300)
+    eventually(
+        lambda: ok(api.get(f"/experiments/{experiment['id']}"))["results"][0]["status"] == "running", 300
+    )
+    job = running_on(team, worker)
 
     def page():
         return api.get(f"{team.url}/experiments/{experiment['id']}").text

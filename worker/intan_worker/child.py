@@ -17,6 +17,7 @@ from intan.evaluation.results import failure_of
 from intan.messages import Message, Refusal
 from intan_app import features
 from intan_app.core import logs
+from intan_app.core.downloads.service import BUILD
 from intan_app.core.errors import DISK_FULL
 from intan_app.core.feature import installed
 from intan_app.core.jobs import protocol
@@ -26,7 +27,7 @@ from intan_worker.sandbox.runner import check, own_algorithms_at_hand
 
 log = logging.getLogger(__name__)
 
-LONG_JOB_NICENESS = 15  # Pages and quick jobs go first.
+LONG_JOB_NICENESS = 15  # Pages, quick jobs and downloads go first.
 STORE_AWAY = 75  # The exit status that leaves the job to its lease, and so to another attempt.
 
 
@@ -38,7 +39,7 @@ def perform(claim: protocol.Claim, progress: MutableSequence[int], folder: Path)
     logs.subject.set(f"job {claim.job_id}.{claim.attempt}")
     features.load()
     tempfile.tempdir = str(folder)
-    if (kind := installed.job_kinds.get(claim.kind)) and not kind.quick:
+    if (kind := installed.job_kinds.get(claim.kind)) and not (kind.quick or kind is BUILD):
         os.nice(LONG_JOB_NICENESS)
 
     def report(done: int, total: int) -> None:

@@ -32,6 +32,7 @@ from intan_app.core.web import turns
 from intan_app.core.web.downloads import download
 
 BUILD = jobs.JobKind("download", f"{__name__}:build")  # Every worker keeps a slot for this kind.
+POLLS_A_SECOND = 30  # By all who wait together, so that asking does not starve the building.
 ABANDONED_AFTER = timedelta(hours=6)
 
 STOPPING = phrase("download_stopping", "The server is stopping, so the file cannot be made. Try again later.")
@@ -86,13 +87,15 @@ class BuiltFile(Response):
         request, started = Request(scope, receive), time.monotonic()
         user = scope.get("state", {}).get("me")
         await _in_turn(self._queue, user and user.id)
+        _awaited.add(self)
         try:
             while not (reply := await _in_turn(self._reply, waited := time.monotonic() - started)):
                 if await request.is_disconnected():
                     await Response(status_code=499)(scope, receive, send)
                     return
-                await asyncio.sleep(min(0.02 + waited / 20, 0.5))
+                await asyncio.sleep(max(min(waited / 20, 0.5), len(_awaited) / POLLS_A_SECOND))
         finally:
+            _awaited.remove(self)
             await _in_turn(self._forget)
         reply.headers.update(self.headers)
         whole = [header for header in scope["headers"] if header[0] != b"range"]
@@ -124,6 +127,9 @@ class BuiltFile(Response):
     def _forget(self) -> None:
         with store().writing() as db:
             _drop(db, Job.id == self.asked.job_id)
+
+
+_awaited: set[BuiltFile] = set()
 
 
 async def _in_turn(step: Callable[..., Any], *arguments: Any) -> Any:

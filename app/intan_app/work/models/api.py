@@ -1,6 +1,7 @@
 import io
 import json
 import shutil
+from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Annotated
@@ -117,10 +118,14 @@ def _reply(
 ) -> Response:
     wait_until_ended(db, prediction, wait)
     view, rows = prediction_view(db, prediction, offset, limit)
-    parts = [view.model_dump_json(exclude={"rows"}).encode()[:-1] + b',"rows":[']
-    while block := list(islice(rows, USUAL_LIMIT)):
-        parts.append((b"," if parts[1:] else b"") + to_json(block)[1:-1])
-    return StreamingResponse(iter([*parts, b"]}"]), status, media_type="application/json")
+
+    def pieces() -> Iterator[bytes]:
+        yield view.model_dump_json(exclude={"rows"}).encode()[:-1] + b',"rows":['
+        for number, block in enumerate(iter(lambda: list(islice(rows, USUAL_LIMIT)), [])):
+            yield (b"," if number else b"") + to_json(block)[1:-1]
+        yield b"]}"
+
+    return StreamingResponse(pieces(), status, media_type="application/json")
 
 
 @router.get("/predictions/{id}/export", response_class=Response)

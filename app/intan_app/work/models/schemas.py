@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, ValidatorFunctionWrapHandler, WrapValidator
 from sqlalchemy.orm import Session
 
 from intan.evaluation.plan import Decision
@@ -26,8 +26,17 @@ class NewModel(Body):
     decision: Decision = Field(None, description="As in a plan. By default, the experiment's.")
 
 
+def _checked_in_place(row: Any, check: ValidatorFunctionWrapHandler) -> Any:
+    """Checked copies of all rows would double the memory that they take."""
+    check(row)
+    return row
+
+
+Row = Annotated[dict[str, float | int | str | bool | None], WrapValidator(_checked_in_place)]
+
+
 class NewObjects(Body):
-    rows: Annotated[list[dict[str, float | int | str | bool | None]], Field(min_length=1)]
+    rows: Annotated[list[Row], Field(min_length=1)]
 
 
 class ModelView(BaseModel):

@@ -122,9 +122,9 @@ def growth() -> None:
         stream = ok(api.post(f"/projects/{api.project_id}/streams", json={"name": "Wide"}))
         requests = {
             "200,000 bad cells": (predictions, {"rows": [{"x": [], "y": []}] * 100_000}),
-            "Predictions for 100,000 rows": (
+            "Predictions for 250,000 rows": (
                 f"{predictions}?wait=300",
-                {"rows": [{"x": 1.5, "y": 2.5}] * 100_000},
+                {"rows": [{"x": 1.5, "y": 2.5}] * 250_000},
             ),
             "200,000 unknown fields": ("/projects", {f"x{at}": 0 for at in range(200_000)}),
             "10 million empty objects": (predictions, {"rows": [{}] * 10_000_000}),

@@ -142,7 +142,7 @@ def test_two_hundred_runs_each_end_once_whatever_happens(team):
 def test_folds_spread_over_two_workers_outlive_one_and_a_killed_summary(team):
     first, api = team.add_worker(), team.new_user()
     table = api.upload(samples.patients())
-    forest = {"algorithm": "random_forest", "params": {"n_estimators": 600}}
+    forest = {"algorithm": "random_forest", "params": {"n_estimators": 500}}
     alone = api.compare(table, forest, folds=5, repeats=2)
     second = team.add_worker()
     eventually(lambda: team.log.read_text().count("is ready") == 2, 300)

@@ -88,7 +88,9 @@ def predict_rows(
     """Answer for objects given as column name to value."""
     service.require_ready(model)
     source = blobs.put(db, io.BytesIO(json.dumps(body.rows).encode()))
-    return _reply(db, service.predict(db, model, source, None, user.id), wait, 0, len(body.rows), 201)
+    count = len(body.rows)
+    body.rows.clear()  # Makes room for the answers.
+    return _reply(db, service.predict(db, model, source, None, user.id), wait, 0, count, 201)
 
 
 @router.post("/models/{id}/predictions/file", status_code=201, response_model=PredictionView)

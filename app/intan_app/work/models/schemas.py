@@ -26,17 +26,17 @@ class NewModel(Body):
     decision: Decision = Field(None, description="As in a plan. By default, the experiment's.")
 
 
-def _checked_in_place(row: Any, check: ValidatorFunctionWrapHandler) -> Any:
-    """Checked copies of all rows would double the memory that they take."""
-    check(row)
-    return row
+def _checked_in_place(given: Any, check: ValidatorFunctionWrapHandler) -> Any:
+    """A checked copy would double the memory, and leave the original where the route cannot free it."""
+    check(given)
+    return given
 
 
 Row = Annotated[dict[str, float | int | str | bool | None], WrapValidator(_checked_in_place)]
 
 
 class NewObjects(Body):
-    rows: Annotated[list[Row], Field(min_length=1)]
+    rows: Annotated[list[Row], Field(min_length=1), WrapValidator(_checked_in_place)]
 
 
 class ModelView(BaseModel):

@@ -85,6 +85,7 @@ class Data:
     y: Ints | None = None  # Positions in ``classes``, or UNLABELLED.
     classes: Sequence[str] = ()
     groups: Ints | None = None  # Rows of one group are never split between training and test.
+    crossed_groups: Sequence[Ints] = ()  # Others that cut across those, as days across speakers; likewise.
     times: Floats | None = None  # With ``groups`` as the objects, this makes a long table a cube.
     sequences: Sequence[Floats] | None = None  # Each row's recording as frames × coefficients.
     test: Mask | None = None  # The rows of a separate test table, on which nothing is ever fitted.

@@ -92,3 +92,25 @@ def away_from(data: Data, train: Ints, test: Ints) -> Ints:
             return train[distance > gap]
         gap /= 2
     return train
+
+
+def crossed_apart(data: Data, splits: Iterable[Split], seed: int) -> list[Split]:
+    """Test on half the values of each crossed group in turn, and train on the other half.
+
+    Every row is still tested once in a repeat. Groups that no split divides are left alone.
+    """
+    found = list(splits)
+    for groups in data.crossed_groups:
+        if not any(np.isin(groups[each.test], groups[each.train]).any() for each in found):
+            continue
+        halved = []
+        for each in found:
+            second = (np.random.default_rng([seed, each.repeat]).permutation(groups.max() + 1) % 2 == 1)[
+                groups
+            ]
+            for tested in (second, ~second):
+                halved.append(
+                    Split(each.repeat, each.train[~tested[each.train]], each.test[tested[each.test]])
+                )
+        found = halved
+    return found

@@ -173,7 +173,7 @@ def _labels_grid(source: Source, filename: str, limits: Limits, options: Reading
 
 def assemble(grid: Grid, columns: list[Column], format_name: str) -> Table:
     facts, options = meta_features(grid, columns), grid.options
-    holders = {column.role: column.name for column in columns}
+    holders = {column.role: column.name for column in reversed(columns)}
     profile = TableProfile(
         rows=facts.rows,
         width=len(columns),

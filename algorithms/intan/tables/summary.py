@@ -57,7 +57,7 @@ def meta_features(grid: Grid, columns: Sequence[Column]) -> MetaFeatures:
     for at, column in enumerate(columns):
         if column.role == "target" and column.type == "categorical":
             class_sizes, unlabelled = level_sizes(column, grid.cells[:, at]), column.missing
-        elif column.role == "group":
+        elif column.role == "group" and groups is None:
             groups = int(group_codes(grid.cells[:, at]).max()) + 1
     return MetaFeatures(
         rows=len(grid.cells),

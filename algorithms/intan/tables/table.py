@@ -172,8 +172,7 @@ class Table:
         if self.profile.classes:
             codes = self.values[:, self.having("target")[0]]
             y = np.nan_to_num(codes, nan=UNLABELLED).astype(np.intp)
-        for index in self.having("group"):
-            groups = group_codes(self.values[:, index])
+        groups, *crossed = [group_codes(self.values[:, index]) for index in self.having("group")] or [None]
         for index in self.having("time"):
             times = np.array(self.values[:, index])
         sites, site_names = None, []
@@ -188,6 +187,7 @@ class Table:
             y=y,
             classes=list(self.profile.classes),
             groups=groups,
+            crossed_groups=crossed,
             times=times,
             sequences=self.sequences(),
             sites=sites,

@@ -67,7 +67,7 @@ def test_the_word_is_the_class_and_the_speaker_the_group(pattern):
 def test_take_numbers_are_not_mistaken_for_speakers(name):
     names = [f"{word}/{name.format(word=word, take=take)}.wav" for word in ("yes", "no") for take in range(4)]
 
-    assert layout_of(names, np.eye(8)).authors is None
+    assert layout_of(names, np.eye(8), np.eye(8)).authors is None
 
 
 def test_folders_named_as_speakers_are_speakers_however_the_files_sound():
@@ -75,7 +75,7 @@ def test_folders_named_as_speakers_are_speakers_however_the_files_sound():
         f"{word}/Speaker {voice}/{take}.wav" for voice in (1, 2) for word in ("yes", "no") for take in (1, 2)
     ]
 
-    layout = layout_of(names, np.repeat([[0.0], [1.0]], 4, axis=0))
+    layout = layout_of(names, np.repeat([[0.0], [1.0]], 4, axis=0), np.eye(8))
 
     assert set(layout.classes) == {"yes", "no"}
 
@@ -262,3 +262,18 @@ def test_typical_pictures_are_offered_for_a_small_set():
 
     assert meta.wide
     assert Candidate("fris_stolp") in TASKS["classification"].default_candidates(meta)
+
+
+@pytest.mark.parametrize("pattern", ["{word}/day{take}_{voice}.wav", "{word}/{voice}_session{take}_1.wav"])
+def test_every_part_of_a_name_that_could_be_the_speaker_is_kept_apart(pattern):
+    table, task, plan = read_zip(clips(pattern)), TASKS["classification"], Plan("classification", repeats=2)
+    voices, days = (np.array(table.cells(at)) for at in table.having("group"))
+
+    splits = list(task.resampling(table.data(), plan, task.split(table.data(), plan)))
+
+    assert (table.profile.group, "tenor" in voices) == ("speaker", True)
+    assert "Several parts of the names" in said(table)
+    assert sorted(row for each in splits if each.repeat == 0 for row in each.test) == list(range(len(days)))
+    for each in splits:
+        assert not {*voices[each.train], *days[each.train]} & {*voices[each.test], *days[each.test]}
+    assert read_zip(clips(pattern), group="speaker").data().crossed_groups == []

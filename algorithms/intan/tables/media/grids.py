@@ -15,7 +15,7 @@ from intan.tables.media.medium import MEDIA, Decoder, Item, Medium
 from intan.tables.options import ColumnRole, ReadingOptions
 
 MOST_MEGABYTES = 100
-ID_COLUMN = "file"
+ID_COLUMN, OTHER_PART = "file", "name part"
 
 TOO_LARGE = phrase("media_too_large", "The file is larger than {megabytes} MB.")
 SKIPPED = counted(
@@ -26,6 +26,11 @@ TWO_LEVELS = phrase(
     "media_two_levels",
     "The folders lie within one another. Those such as {classes:q} were taken for the classes; "
     "if that is wrong, choose another target and group.",
+)
+SEVERAL_PARTS = phrase(
+    "media_several_parts",
+    "Several parts of the names could tell who made a file, such as {examples:q}. No value of any of them is "
+    "in both training and test. If only one matters, choose it as the group.",
 )
 NO_SPEAKERS = phrase(
     "media_no_speakers",
@@ -59,7 +64,11 @@ def grid_of_files(files: Sequence[File], options: ReadingOptions, limits: Limits
     ]
     if not items:
         raise Refusal(NOTHING_USABLE(skipped=max(skipped, key=lambda each: each.params["count"])), "file")
-    layout = layout_of(names, np.array([item.signature for item in items]))
+    signatures, features = (
+        np.array([item.signature for item in items]),
+        np.array([item.features for item in items]),
+    )
+    layout = layout_of(names, signatures, features)
     grid = _grid(medium, decoder, items, layout)
     grid.warnings += [*skipped, *_doubts(medium, layout)]
     return grid
@@ -87,6 +96,7 @@ def _grid(medium: Medium, decoder: Decoder, items: list[Item], layout: Layout) -
         (medium.class_column, "target", layout.classes),
         (medium.group_column, "group", layout.authors),
     ]
+    known += [(f"{OTHER_PART} {at}", "group", labels) for at, labels in enumerate(layout.other_authors, 1)]
     worded = [(name, role, labels) for name, role, labels in known if labels]
     names = [*(name for name, _, _ in worded), *decoder.feature_names]
     grid = Grid(
@@ -109,6 +119,8 @@ def _doubts(medium: Medium, layout: Layout) -> list[Message]:
     doubts = []
     if layout.classes and layout.guessed:
         doubts.append(TWO_LEVELS(classes=natural_order(set(layout.classes) - {""})[:3]))
+    if layout.authors and layout.other_authors:
+        doubts.append(SEVERAL_PARTS(examples=[max(each) for each in (layout.authors, *layout.other_authors)]))
     if layout.classes and not layout.authors and medium.source == "recordings":
         doubts.append(NO_SPEAKERS())
     return doubts

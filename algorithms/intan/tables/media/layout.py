@@ -17,8 +17,9 @@ Labels = Sequence[str]  # One for each file; empty where it has none.
 SPLITS = {"train", "training", "test", "testing", "val", "valid", "validation", "dev", "обучение", "тест"}
 _AUTHOR = r"speaker|spk|writer|user|person|subject|диктор|автор"
 _NUMBERED_AUTHOR = re.compile(rf"(?:{_AUTHOR}|[spwuдmf])\d+")
-_AUTHOR_AND_NUMBER = re.compile(rf"({_AUTHOR})[\W_]+(?=\d)")
-_TAKE = re.compile(r"(?:take|rec|recording|audio|clip|sample|img|image|scan|copy|дубль|запись|копия)\d*")
+_TAKES = r"take|rec|recording|audio|clip|sample|img|image|scan|copy|дубль|запись|копия"
+_TAKE = re.compile(rf"(?:{_TAKES})\d*")
+_WORD_AND_NUMBER = re.compile(rf"({_AUTHOR}|{_TAKES})[\W_]+(?=\d)")
 MOST_AUTHOR_DIGITS = 4  # A longer number is a date or a counter.
 
 
@@ -28,10 +29,11 @@ class Layout:
     classes: Labels | None
     authors: Labels | None
     guessed: bool  # More than one level of folders could have been the classes.
+    other_authors: Sequence[Labels] = ()  # Further parts of the names that recur so, such as a day.
 
 
-def layout_of(names: Sequence[str], signatures: Floats) -> Layout:
-    """``signatures`` has a row for each file, and is asked only when the names cannot decide."""
+def layout_of(names: Sequence[str], signatures: Floats, features: Floats) -> Layout:
+    """The arrays have a row for each file, and are asked only when the names cannot decide."""
     paths = [PurePosixPath(name) for name in names]
     wrapping = len(PurePosixPath(commonpath([path.parent for path in paths])).parts)
     ids = ["/".join(path.parts[wrapping:]) for path in paths]
@@ -44,9 +46,22 @@ def layout_of(names: Sequence[str], signatures: Floats) -> Layout:
         classes = max(levels, key=lambda level: (not _names_authors(level), _separation(level, signatures)))
     others = [_folded(level) for level in levels if level is not classes]
     named = _name_parts([path.stem for path in paths], classes)
-    crossing = (labels for labels in (*others, *named) if _cuts_across(labels, classes))
+    crossing = _distinct([labels for labels in (*others, *named) if _cuts_across(labels, classes)])
+    within_classes = features.copy()  # There, voices and hands differ more than days do.
+    for name in set(classes):
+        within_classes[np.equal(classes, name)] -= features[np.equal(classes, name)].mean(axis=0)
+    crossing.sort(key=lambda labels: (not _names_authors(labels), -_separation(labels, within_classes)))
     within = (labels for labels in others if len(set(labels)) > len(set(classes)))
-    return Layout(ids, classes, next(crossing, None) or next(within, None), guessed=bool(others))
+    return Layout(ids, classes, crossing[0] if crossing else next(within, None), bool(others), crossing[1:])
+
+
+def _distinct(labellings: Sequence[Labels]) -> list[Labels]:
+    """One of those that divide the files alike, as a first name and a surname do."""
+    found: dict[bytes, Labels] = {}
+    for labels in labellings:
+        _, firsts, codes = np.unique(labels, return_index=True, return_inverse=True)
+        found.setdefault(firsts[codes].tobytes(), labels)
+    return list(found.values())
 
 
 def _levels(folders: list[tuple[str, ...]]) -> list[Labels]:
@@ -94,7 +109,7 @@ def _name_parts(stems: Sequence[str], classes: Labels) -> list[Labels]:
 
 def _parts(stem: str, its_class: str) -> list[str]:
     """What in a name could be its author: not the class, nor the number that ends it, which is the take."""
-    parts = re.findall(r"[^\W_]+", _AUTHOR_AND_NUMBER.sub(r"\1", stem.casefold()))
+    parts = re.findall(r"[^\W_]+", _WORD_AND_NUMBER.sub(r"\1", stem.casefold()))
     if its_class.casefold() in parts and not its_class.isdigit():
         parts.remove(its_class.casefold())
     if parts and not _NUMBERED_AUTHOR.fullmatch(parts[-1]):

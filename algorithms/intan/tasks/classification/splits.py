@@ -8,7 +8,7 @@ from intan.arrays import Ints
 from intan.data import UNLABELLED, Data
 from intan.evaluation.partitions import block_folds, past_and_future, stratified_folds, units_by_class
 from intan.evaluation.plan import Plan
-from intan.evaluation.splits import NEVER_TESTED, Split, Splits, held_out_in_turn
+from intan.evaluation.splits import NEVER_TESTED, Split, Splits, crossed_apart, held_out_in_turn
 from intan.messages import Message, Refusal, counted, phrase
 from intan.tables.names import positiveness
 from intan.tasks.classification.task import CLASS_TOO_SMALL, MOST_LEFT_OUT, TOO_MANY_FITS
@@ -31,6 +31,11 @@ CLASS_IN_ONE_GROUP = phrase(
     "class_in_one_group",
     "Class {name:q} occurs in only one group, so it cannot be both learnt and tested. "
     "Merge it with another class, drop it, or choose another group column.",
+)
+CROSSED_NOT_APART = phrase(
+    "crossed_not_apart",
+    "There are too few files to keep every part of their names apart, so only the group is. "
+    "Check that it is the part that names the speaker or writer.",
 )
 CANNOT_SPLIT = phrase(
     "cannot_deal_groups",
@@ -79,6 +84,8 @@ def split(data: Data, plan: Plan) -> Splits:
         fold = np.full((len(partitions), len(data.X)), NEVER_TESTED)
         fold[:, rows] = partitions
         splits = held_out_in_turn(data, fold)
+        if data.crossed_groups and data.groups is not None:
+            splits = _crossed_apart(data, list(splits), plan.seed, notices)
     positive = positive_class(data, plan)
     return Splits.of(
         data, splits, notices, positive=np.array([] if positive is None else [positive], np.intp)
@@ -97,6 +104,14 @@ def positive_class(data: Data, plan: Plan) -> int | None:
     if sorted(data.classes[label] for label in present) == ["1", "2"]:  # Codes, of which neither says yes.
         first = second
     return int(present[0 if (first, -sizes[0]) > (second, -sizes[1]) else 1])
+
+
+def _crossed_apart(data: Data, splits: list[Split], seed: int, notices: list[Message]) -> list[Split]:
+    apart, classes = crossed_apart(data, splits, seed), np.unique(data.labels[data.scored_rows])
+    if all(np.isin(classes, data.labels[rows]).all() for each in apart for rows in (each.train, each.test)):
+        return apart
+    notices.append(CROSSED_NOT_APART())
+    return splits
 
 
 def _forward(data: Data, rows: Ints, folds: int) -> list[Split]:

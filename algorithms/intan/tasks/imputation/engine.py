@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Floats, Ints, Mask
 from intan.data import Data
 from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
@@ -31,6 +31,7 @@ IF_AT_RANDOM = phrase(
 NO_GAPS = phrase("gaps_none", "The table's features have no gaps to fill.")
 LEAST_ERROR = 0.01  # Standard deviations. Without it, rounding would look wrong in a column that is a sum.
 MOST_SUSPECTS = 1000
+FEWEST_PAIRS = 20  # For a line between two columns to be a witness.
 
 
 def fit_fold(
@@ -135,9 +136,34 @@ def suspects(hidden: Hidden, found: Guesses) -> Cells:
     errors = np.fmax(np.fmax(found.errors, _errors_of_the_rest(hidden, found.values)), LEAST_ERROR * scales)
     ratios = np.abs(found.values - hidden.truth) / errors
     order = np.argsort(-ratios, kind="stable")[: (ratios >= SUSPECT_FROM).sum()]
+    order = order[~_vouched_for(hidden, order, errors[order])]
     worst = order[np.sort(np.unique(hidden.rows[order], return_index=True)[1])][:MOST_SUSPECTS]
     values, errors = _rounded(found.values, errors), _rounded(errors, errors)
     return Cells(hidden.sample[hidden.rows], hidden.features, values, errors)[worst]
+
+
+def _vouched_for(hidden: Hidden, cells: Ints, errors: Floats) -> Mask:
+    """Whether another column, such as pounds for kilograms, confirms a cell more exactly than it was guessed.
+
+    The method may have missed it only because that column was hidden too, or the value is the most extreme.
+    """
+    vouched, known = np.zeros(len(cells), dtype=bool), ~np.isnan(hidden.table)
+    for feature, own in positions_by_value(hidden.features[cells]).items():
+        both = known & known[:, [feature]]
+        x, y = (
+            np.ma.array(each, mask=~both)
+            for each in np.broadcast_arrays(hidden.table, hidden.table[:, [feature]])
+        )
+        x, y = x - x.mean(axis=0), y - y.mean(axis=0)
+        residuals = y - x * (x * y).sum(axis=0) / (x * x).sum(axis=0)
+        spreads = np.where(both.sum(axis=0) >= FEWEST_PAIRS, residuals.std(axis=0).filled(np.inf), np.inf)
+        spreads[feature] = np.inf
+        witness = spreads.argmin()
+        misses = np.abs(residuals[hidden.rows[cells[own]], witness]).filled(np.inf)
+        vouched[own] = (spreads[witness] < errors[own] / 2) & (
+            misses <= SUSPECT_FROM * spreads[witness] + errors[own] / 100
+        )
+    return vouched
 
 
 def filled(data: Data, hidden: Hidden, restored: Floats, found: Guesses) -> Cells:

@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.stats import bootstrap
 
@@ -12,6 +13,7 @@ from intan.evaluation.results import Result
 from intan.messages import Refusal
 from intan.tasks.imputation import hiding
 from intan.tasks.imputation.task import IMPUTATION, Cells
+from tests.support.tables import INPUTS
 
 PLAN = Plan("imputation")
 
@@ -169,3 +171,18 @@ def test_a_column_is_filled_with_values_of_its_kind():
     assert set(flag.ravel()) == {0, 1}
     assert set(rating.ravel()) == {-2.5, 0, 2.5}
     assert (age == age.round()).all()
+
+
+@pytest.mark.parametrize("key", ["fris_zet", "iterative_impute", "knn_impute"])
+def test_a_rounded_multiple_of_another_column_is_not_suspect_but_a_slip_in_it_is(key):
+    X = pd.read_csv(INPUTS / "kilos_and_pounds.csv", index_col="id").to_numpy(copy=True)
+    slipped = X.copy()
+    slipped[5, 0] *= 2
+
+    clean, spoilt = (
+        IMPUTATION.run(data, PLAN, IMPUTATION.split(data, PLAN), Candidate(key)).arrays["suspect_rows"]
+        for data in map(data_of, (X, slipped))
+    )
+
+    assert list(clean) == []
+    assert spoilt[0] == 5

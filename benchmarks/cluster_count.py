@@ -1,30 +1,31 @@
-"""The number of clusters: the randomized searches against a sweep, "no groups", and the recommendation."""
+"""The number of clusters: the randomized searches against a sweep, and the answer on groups."""
 
 from collections.abc import Callable, Iterator
 
 import numpy as np
 from sklearn.datasets import make_blobs, make_circles
-from sklearn.preprocessing import scale
 
 from benchmarks.clustering_sets import public_sets
-from benchmarks.measure import print_table, run_parts
+from benchmarks.measure import Row, print_table, run_parts
+from benchmarks.taxonomy_shapes import STRUCTURELESS, draw, rings
+from benchmarks.taxonomy_unseen import UNSEEN
 from intan.arrays import Floats, Ints
-from intan.methods.cluster_count.quick import quick_count
+from intan.methods.cluster_count.groups import find_groups
 from intan.methods.cluster_count.search import SEARCHES, Trials, jumps, kmeans_clusterer, search_limit
-from intan.methods.cluster_count.structure import find_gaps
-from intan.methods.cluster_count.study import count_groups
 
 SEARCHES_PER_TABLE = 50
 ROUND_SETS = ("s1", "a1", "r15", "d31", "unbalance")
-SQUARE = [[0, 0], [0, 8], [8, 0], [8, 8]]
-SHAPES: dict[str, Callable[[int, int], Floats]] = {
-    "Uniform square": lambda rows, seed: np.random.default_rng(seed).random((rows, 2)),
-    "One correlated Gaussian": lambda rows, seed: np.random.default_rng(seed).multivariate_normal(
-        [0, 0], [[1, 0.8], [0.8, 1]], rows
+TABLES_OF_SIZE = {50: 15, 200: 11, 1000: 2, 5000: 2}
+WITH_GROUPS: dict[str, Callable[[int, int], Floats]] = {
+    "Two rings, evenly spaced": lambda rows, seed: make_circles(
+        rows, noise=0.05, factor=0.5, random_state=seed
+    )[0],
+    "Two rings, at random": lambda rows, seed: np.vstack(
+        rings(np.random.default_rng(seed), (2, 3), rows // 2)
     ),
-    "One uniform column": lambda rows, seed: np.random.default_rng(seed).random((rows, 1)),
-    "Two rings": lambda rows, seed: make_circles(rows, noise=0.05, factor=0.5, random_state=seed)[0],
-    "Four blobs": lambda rows, seed: make_blobs(rows, centers=SQUARE, random_state=seed)[0],
+    "Two blobs 4 deviations apart": lambda rows, seed: make_blobs(
+        rows, centers=[[0, 0], [4, 0]], random_state=seed
+    )[0],
 }
 
 
@@ -76,36 +77,50 @@ def searches() -> None:
     )
 
 
+def count(X: Floats, seed: int = 0) -> int:
+    groups = find_groups(X, seed=seed)
+    return groups.count if groups else 1
+
+
 def no_groups() -> None:
-    sizes = (50, 100, 500, 2000)
-    rows = [
-        (
-            name,
-            *(
-                sum(not find_gaps(scale(make(size, seed)), seed).clear for seed in range(20))
-                for size in sizes
-            ),
-        )
-        for name, make in SHAPES.items()
-    ]
-    print_table("Tables of 20 that get “no groups”", ("Shape", *(f"{size} rows" for size in sizes)), rows)
-
-
-def recommendations() -> None:
-    exact: dict[str, int] = {}
     rows = []
-    for name, data in public_sets().items():
-        report = count_groups(data.points)
-        choices = {"Recommendation": report.recommended, "Quick choice": quick_count(data.points)}
-        for title, choice in (choices | {str(vote.title): vote.choice for vote in report.votes}).items():
-            exact[title] = exact.get(title, 0) + (choice == data.n_clusters)
-        rows.append((name, data.n_clusters, *choices.values()))
-    print_table("The public sets", ("Set", "Classes", "Recommendation", "Quick choice"), rows)
-    print_table("Sets of 18 with the exact number", ("Rule", "Sets"), exact.items())
+    for name, make in STRUCTURELESS.items():
+        claimed = [
+            sum(
+                count(make(np.random.default_rng([200 + seed, size]), size), seed) > 1
+                for seed in range(tables)
+            )
+            for size, tables in TABLES_OF_SIZE.items()
+        ]
+        rows.append((name, *claimed, sum(claimed)))
+    sizes = (f"{tables} of {size} rows" for size, tables in TABLES_OF_SIZE.items())
+    print_table("Tables without groups in which some are claimed", ("Kind", *sizes, "All"), rows)
+
+
+def real_groups() -> None:
+    sizes = (100, 200, 400)
+    rows: list[Row] = [
+        (name, *(sum(count(make(size, seed), seed) == 2 for seed in range(100, 120)) for size in sizes))
+        for name, make in WITH_GROUPS.items()
+    ]
+    print_table("Tables of 20 that get two groups", ("Kind", *(f"{size} rows" for size in sizes)), rows)
+    rows = [
+        (name, data.n_clusters, count(data.points)) for name, data in public_sets(as_published=True).items()
+    ]
+    print_table("The public sets", ("Set", "Classes", "Groups"), rows)
+
+
+def held_back() -> None:
+    rows, right = [], []
+    for name in UNSEEN:
+        pairs = [(y.max() + 1, count(X)) for X, y in (draw(name, seed, UNSEEN) for seed in range(100, 103))]
+        rows.append((name, *(f"{found} of {truth}" for truth, found in pairs)))
+        right += [found == truth for truth, found in pairs]
+    print_table(f"Held-back families: {sum(right)} of {len(right)} are right", ("Family", "", "", ""), rows)
 
 
 def main() -> None:
-    run_parts(searches, no_groups, recommendations)
+    run_parts(searches, no_groups, real_groups, held_back)
 
 
 if __name__ == "__main__":

@@ -28,14 +28,16 @@ class LabelledSet:
         return adjusted_rand_score(self.classes[scored], labels[scored])
 
 
-def public_sets() -> dict[str, LabelledSet]:
-    """Sets with more than four features come as z-scores."""
+def public_sets(*, as_published: bool = False) -> dict[str, LabelledSet]:
+    """Sets with more than four features come as z-scores, unless they are wanted as published."""
     sets = {}
     for path in sorted((public_data() / "clustering").glob("*.csv.gz")):
         frame = pd.read_csv(path)
         classes = pd.factorize(frame.pop("class"))[0]
         points = frame.to_numpy(dtype=float)
-        sets[path.name.split(".")[0]] = LabelledSet(scale(points) if points.shape[1] > 4 else points, classes)
+        sets[path.name.split(".")[0]] = LabelledSet(
+            scale(points) if points.shape[1] > 4 and not as_published else points, classes
+        )
     return sets
 
 

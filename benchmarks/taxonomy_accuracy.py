@@ -1,47 +1,41 @@
-"""FRiS-Tax against Genie and HDBSCAN, its test for a clear gap, and the rest of its family."""
+"""FRiS-Tax against Genie and HDBSCAN, and the rest of its family."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from genieclust import Genie
 from sklearn.cluster import HDBSCAN
 from sklearn.preprocessing import scale
 
 from benchmarks import clustering_sets
 from benchmarks.clustering_sets import LabelledSet, public_sets
 from benchmarks.measure import print_table, run_parts
-from benchmarks.taxonomy_shapes import SHAPES, STRUCTURELESS, blobs, draw, rings
+from benchmarks.taxonomy_shapes import SHAPES, draw
 from benchmarks.taxonomy_unseen import UNSEEN
 from intan import catalogue
 from intan.arrays import Floats, Ints
+from intan.methods.clustering.genie import Genie
 from intan.methods.taxonomy.fris_tax import FRiSTax
 from intan.notices import collected_notices
 
 FRESH_SEEDS = range(100, 103)  # The weights of FRiS-Tax were fitted on seeds below 20.
 REAL_SETS = ("iris", "wine", "wdbc", "ecoli")
-HEADER = ["FRiS-Tax, k given", "Genie, k given", "FRiS-Tax, k found", "HDBSCAN 5", "HDBSCAN 15"]
+HEADER = ["k given", "By links alone", "Genie", "k found", "By links alone", "HDBSCAN"]
+BY_LINKS = catalogue.get("fris_tax").first_defaults
 
 
-def hdbscan(points: Floats, least_size: int) -> Ints:
+def hdbscan(points: Floats) -> Ints:
     """Each row left out as noise is a cluster of its own."""
-    labels = HDBSCAN(min(least_size, len(points)), copy=True).fit_predict(points)
+    labels = HDBSCAN(min(15, len(points)), copy=True).fit_predict(points)
     return np.where(labels < 0, len(labels) + np.arange(len(labels)), labels)
 
 
-def scores(table: LabelledSet, seeds: Iterable[int] = (0,)) -> list[float]:
-    def ours(n_clusters: int | None) -> float:
-        models = (FRiSTax(n_clusters, random_state=seed) for seed in seeds)
-        return float(np.mean([table.ari(model.fit_predict(table.points)) for model in models]))
+def scores(table: LabelledSet) -> list[float]:
+    def ours(n_clusters: int | None) -> list[float]:
+        return [table.ari(FRiSTax(n_clusters, **each).fit_predict(table.points)) for each in ({}, BY_LINKS)]
 
-    padded = np.pad(table.points, ((0, 0), (0, int(table.points.shape[1] == 1))))  # Genie needs two columns.
-    genie = table.ari(Genie(n_clusters=table.n_clusters).fit_predict(padded))
-    return [
-        ours(table.n_clusters),
-        genie,
-        ours(None),
-        *(table.ari(hdbscan(table.points, n)) for n in (5, 15)),
-    ]
+    genie = table.ari(Genie(table.n_clusters).fit_predict(table.points))
+    return [*ours(table.n_clusters), genie, *ours(None), table.ari(hdbscan(table.points))]
 
 
 def report(title: str, results: dict[str, Sequence[float]]) -> None:
@@ -50,39 +44,23 @@ def report(title: str, results: dict[str, Sequence[float]]) -> None:
 
 
 def public() -> None:
-    sets = public_sets()
-    report("Public sets", {name: scores(table, range(3)) for name, table in sets.items()})
-    standardised = {name: LabelledSet(scale(table.points), table.classes) for name, table in sets.items()}
-    report("Public sets, all standardised", {name: scores(table) for name, table in standardised.items()})
+    report("Public sets", {name: scores(table) for name, table in public_sets().items()})
 
 
-def battery() -> None:
-    for title, shapes in (
-        ("Generators used in fitting", SHAPES),
-        ("Generators never used in fitting", UNSEEN),
-    ):
-        tables = {name: [LabelledSet(*draw(name, seed, shapes)) for seed in FRESH_SEEDS] for name in shapes}
-        report(
-            title,
-            {name: np.mean([scores(t) for t in drawn], axis=0).tolist() for name, drawn in tables.items()},
-        )
+def _battery(title: str, shapes: Mapping[str, Any]) -> None:
+    results = {}
+    for name in shapes:
+        tables = (draw(name, seed, shapes) for seed in FRESH_SEEDS)
+        results[name] = np.mean([scores(LabelledSet(scale(X), y)) for X, y in tables], axis=0).tolist()
+    report(title, results)
 
 
-def gaps() -> None:
-    makers = STRUCTURELESS | {
-        "two rings": lambda random, size: np.vstack(rings(random, (2, 3), size // 2)),
-        "four blobs": lambda random, size: np.vstack(blobs(random, 2, 6, (4, 5), (size // 4, size // 4))),
-        "two blobs in a column": lambda random, size: np.vstack(
-            blobs(random, 1, 5, (2, 3), (size // 2, size // 2))
-        ),
-    }
-    sizes, rows = (40, 200, 1000), []
-    for name, make in makers.items():
-        tables = [[make(np.random.default_rng(seed), size) for seed in range(100, 110)] for size in sizes]
-        rows.append(
-            [name, *(sum(FRiSTax(random_state=0).fit(scale(X)).clear_gap_ for X in ten) for ten in tables)]
-        )
-    print_table("Tables of ten with a clear gap", ["Table", *(f"{size:,} rows" for size in sizes)], rows)
+def held_back() -> None:
+    _battery("Generators never used in fitting", UNSEEN)
+
+
+def tuning() -> None:
+    _battery("Generators used in fitting", SHAPES)
 
 
 def family() -> None:
@@ -131,7 +109,7 @@ def fitted(key: str, X: Floats, n_clusters: int) -> Any:
 
 def main() -> None:
     with collected_notices():
-        run_parts(public, battery, gaps, family)
+        run_parts(public, held_back, tuning, family)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,11 @@
 """Generators of labelled tables on which clusterers differ. Each draws its own sizes and proportions."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from intan.arrays import Floats, Ints
 
@@ -199,6 +200,69 @@ def rounded(random: Generator) -> Parts:
     return [part.round() for part in blobs(random, sizes=(300, 800))]
 
 
+def beside_idle(random: Generator, shape: Callable[[Generator], Parts], columns: int) -> Parts:
+    """With uniform and Gaussian columns that have nothing to do with the clusters."""
+    return [
+        np.hstack([part, random.random((len(part), columns // 2)), random.normal(size=(len(part), columns))])[
+            :, : part.shape[1] + columns
+        ]
+        for part in shape(random)
+    ]
+
+
+def correlated(random: Generator, features: int, apart: float, sizes: tuple[int, int]) -> Parts:
+    """Clusters of one long shape, which lie apart only across it."""
+    stretch = np.exp(np.linspace(1.2, -0.3, features))[:, None] * rotation(random, features)
+    return [part @ stretch for part in blobs(random, features, apart, (2, 5), sizes)]
+
+
+def grades(random: Generator, features: int, size: int) -> Parts:
+    """Skewed measurements that rise together from one class to the next, as in a laboratory's table."""
+    mixing, shift = random.normal(size=(3, features)) * 0.5, random.uniform(0.5, 2.5, features)
+    return [
+        np.exp(
+            0.25
+            * (
+                level * shift
+                + random.normal(size=(rows, 3)) @ mixing
+                + random.normal(0, 0.6, (rows, features))
+            )
+        )
+        for level, rows in enumerate(random.integers(size // 2, size, random.integers(2, 4)))
+    ]
+
+
+def fenced(random: Generator) -> Parts:
+    """Two blobs that all but touch the arc around them."""
+    angles = random.uniform(-0.6, np.pi + 0.6, 130)
+    inside = [random.normal((x, 0), 0.17, (100, 2)) for x in (-0.38, 0.38)]
+    return [curve(random, 0.04, 1.1 * np.cos(angles), 1.1 * np.sin(angles)), *inside]
+
+
+def necked(random: Generator) -> Parts:
+    """Discs of unlike size, some of which are joined by a thin neck."""
+    parts, left = [], 0.0
+    for radius in random.uniform(0.6, 1.4, random.integers(4, 8)):
+        size = int(130 * radius**2)
+        r, t = radius * np.sqrt(random.random(size)), random.uniform(0, 2 * np.pi, size)
+        neck = random.uniform((-radius - 0.4, -0.08), (-radius, 0.08), (6 * random.integers(2), 2))
+        parts.append(
+            np.vstack([curve(random, 0.01, r * np.cos(t), r * np.sin(t)), neck])
+            + np.array([left + radius, 0])
+        )
+        left += 2 * radius + 0.4
+    return [
+        np.column_stack([(6 + y) * np.cos(x / 6), (6 + y) * np.sin(x / 6)]) for x, y in (p.T for p in parts)
+    ]
+
+
+def crossed(random: Generator) -> Parts:
+    """Bands in noise, with a thin wave of noise that runs through them all."""
+    *parts, noise = noisy(random, bands, 0.06)
+    along = random.uniform(0, noise[:, 1].max(), len(noise))
+    return [*parts, np.vstack([noise, curve(random, 0.04, 3 + 2 * np.sin(1.5 * along), along)])]
+
+
 CLEAN: dict[str, Callable[[Generator], Parts]] = {
     "moons": moons,
     "blurred moons": partial(moons, blur=0.12),
@@ -244,6 +308,20 @@ CLEAN: dict[str, Callable[[Generator], Parts]] = {
     "heavy tails, 10-D": partial(heavy_tails, features=10),
     "skewed, 4-D": skewed,
     "rounded values": rounded,
+    "blobs and 8 idle columns": partial(beside_idle, shape=partial(blobs, apart=6), columns=8),
+    "blobs and 45 idle columns": partial(
+        beside_idle, shape=partial(blobs, features=5, apart=6, sizes=(40, 120)), columns=45
+    ),
+    "moons and 3 idle columns": partial(beside_idle, shape=moons, columns=3),
+    "cigars": partial(correlated, features=2, apart=5, sizes=(60, 300)),
+    "cigars, 4-D": partial(correlated, features=4, apart=4.5, sizes=(40, 70)),
+    "cigars, 12-D": partial(correlated, features=12, apart=5, sizes=(100, 300)),
+    "grades, 5-D": partial(grades, features=5, size=80),
+    "grades, 30-D": partial(grades, features=30, size=300),
+    "small overlap, 10-D": partial(blobs, features=10, apart=4, count=(2, 5), sizes=(25, 70)),
+    "few rings": partial(rings, count=(2, 3), size=80),
+    "fenced blobs": fenced,
+    "necked discs": necked,
 }
 # The last part of each of these is noise.
 NOISY: dict[str, Callable[[Generator], Parts]] = {
@@ -254,19 +332,25 @@ NOISY: dict[str, Callable[[Generator], Parts]] = {
     "rings in noise": partial(noisy, shape=rings, share=0.15),
     "spirals in noise": partial(noisy, shape=partial(spirals, turns=1.5, size=700), share=0.1),
     "bands in noise": partial(noisy, shape=bands, share=0.1),
+    "crossed bands": crossed,
     "far outliers": partial(noisy, shape=moons, share=0.02, reach=20),
 }
 SHAPES = CLEAN | NOISY
 
 
 def draw(
-    name: str, seed: int, shapes: dict[str, Callable[[Generator], Parts]] = SHAPES
+    name: str, seed: int, shapes: Mapping[str, Callable[[Generator], Parts]] = SHAPES
 ) -> tuple[Floats, Ints]:
     parts = shapes[name](np.random.default_rng([seed, *name.encode()]))
     classes = np.arange(len(parts))
-    if name in NOISY:
+    if name in (*NOISY, "crosses in noise", "struck pinwheel"):
         classes[-1] = NOISE
     return np.vstack(parts), np.repeat(classes, [len(part) for part in parts])
+
+
+def beside_cloud(random: Generator, columns: ArrayLike) -> Floats:
+    values = np.asarray(columns, dtype=float)
+    return np.column_stack([random.normal(size=(len(values), 2)), values])
 
 
 STRUCTURELESS: dict[str, Callable[[Generator, int], Floats]] = {
@@ -284,5 +368,22 @@ STRUCTURELESS: dict[str, Callable[[Generator, int], Floats]] = {
     "uniform column": lambda random, size: random.random((size, 1)),
     "Gaussian column": lambda random, size: random.normal(size=(size, 1)),
     "log-normal column": lambda random, size: random.lognormal(size=(size, 1)),
+    "heavy tails": lambda random, size: random.normal(size=(size, 4)) / random.chisquare(3, (size, 1)) ** 0.5,
+    "skewed factor": lambda random, size: np.exp(
+        random.normal(random.normal(0, 0.6, (size, 1)), 0.4, (size, 12))
+    ),
+    "banana": lambda random, size: curve(random, 0.3, along := random.normal(size=size), along**2 / 2),
+    "cloud and count": lambda random, size: beside_cloud(random, random.poisson(1.3, size)),
+    "cloud and ratings": lambda random, size: beside_cloud(
+        random, random.choice([1, 2, 3, 4, 5, 5, 5, 1], (size, 2))
+    ),
+    "cloud and flags": lambda random, size: beside_cloud(random, random.random((size, 2)) < (0.5, 0.15)),
+    "many zeros": lambda random, size: random.lognormal(size=(size, 3)) * (random.random((size, 3)) < 0.6),
+    "questionnaire": lambda random, size: (
+        random.normal(random.normal(3, 1, (size, 1)), 1, (size, 8)).round().clip(1, 5)
+    ),
+    "seven outliers": lambda random, size: np.vstack(
+        [random.normal(size=(size - 7, 3)), random.normal(0, 15, (7, 3))]
+    ),
     "rounded column": lambda random, size: random.normal(40, 10, (size, 1)).round(),
 }

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.random import Generator
 from sklearn.datasets import load_digits, make_classification, make_swiss_roll
 
-from benchmarks.taxonomy_shapes import Parts, centres, curve, log_uniform
+from benchmarks.taxonomy_shapes import Parts, centres, curve, log_uniform, noisy, rotation
 
 
 def pinwheel(random: Generator) -> Parts:
@@ -82,6 +82,88 @@ def digits(random: Generator) -> Parts:
     return [X[y == digit] for digit in random.choice(10, 5, replace=False)]
 
 
+def dumbbells(random: Generator) -> Parts:
+    """Pairs of balls in 3-D, each with half of the rod between them."""
+    parts = []
+    for centre in centres(random, int(random.integers(2, 4)), 3, 16):
+        axis = rotation(random, 3)[0]
+        for side in (-4, 4):
+            rod = random.normal(side * random.random((25, 1)) * axis, 0.15)
+            parts.append(
+                centre + np.vstack([random.normal(side * axis, 1, (log_uniform(random, 80, 300), 3)), rod])
+            )
+    return parts
+
+
+def wedges(random: Generator) -> Parts:
+    """Evenly filled slices of a pie, pulled a little apart, whose tips nearly meet."""
+    count = int(random.integers(3, 7))
+    turns = 2 * np.pi * (np.arange(count)[:, None] + random.uniform(-0.5, 0.5, (count, 250))) / count
+    slices = np.sqrt(random.random((count, 250))) * np.exp(1j * turns)
+    slices += 0.16 * np.exp(2j * np.pi * np.arange(count) / count)[:, None]
+    return [np.column_stack([part.real, part.imag]) for part in slices]
+
+
+def crosses_in_noise(random: Generator) -> Parts:
+    return noisy(random, crosses, 0.25)
+
+
+def struck_pinwheel(random: Generator) -> Parts:
+    """With a circle of stray points through every arm."""
+    angles = random.uniform(0, 2 * np.pi, 120)
+    return [*pinwheel(random), curve(random, 0.03, 1.3 * np.cos(angles), 1.3 * np.sin(angles))]
+
+
+def comets(random: Generator) -> Parts:
+    """Dense heads with thinning tails, of unlike size and density, in 5-D."""
+    parts = []
+    for centre in centres(random, int(random.integers(3, 7)), 5, 5):
+        size, width = log_uniform(random, 40, 400), random.uniform(0.3, 1)
+        parts.append(
+            random.normal(centre + random.exponential(1.5, (size, 1)) * rotation(random, 5)[0], width)
+        )
+    return parts
+
+
+def modules(random: Generator) -> Parts:
+    """Fifty genes of a few dozen patients; each subtype raises four of them."""
+    count = int(random.integers(3, 6))
+    raised = 2.5 * (np.arange(50) // 4 == np.arange(count)[:, None])
+    return [random.normal(means, 1, (random.integers(20, 50), 50)) for means in raised]
+
+
+def amounts(random: Generator) -> Parts:
+    """Three skewed amounts that differ by group, and six that do not."""
+    scales = np.pad(centres(random, int(random.integers(3, 6)), 3, 1.3), ((0, 0), (0, 6)))
+    return [random.gamma(16, np.exp(scale), (log_uniform(random, 60, 250), 9)) for scale in scales]
+
+
+def idle_pinwheel(random: Generator) -> Parts:
+    return [np.hstack([part, random.laplace(size=(len(part), 4))]) for part in pinwheel(random)]
+
+
+def species(random: Generator) -> Parts:
+    """Six lengths of a few dozen animals of each species, all of which grow with the animal."""
+    builds = 2 + centres(random, int(random.integers(2, 5)), 6, 0.35)
+    sizes = random.normal(1, 0.07, (len(builds), 40, 1))
+    return [random.normal(size * build, 0.06) for size, build in zip(sizes, builds, strict=True)]
+
+
+def factors(random: Generator) -> Parts:
+    """In 25-D, each group varies along two directions of its own."""
+    return [
+        random.normal(
+            centre + random.normal(size=(log_uniform(random, 50, 200), 2)) @ random.normal(0, 0.6, (2, 25)), 1
+        )
+        for centre in centres(random, int(random.integers(3, 6)), 25, 5)
+    ]
+
+
+def handful(random: Generator) -> Parts:
+    found = centres(random, int(random.integers(2, 5)), 4, 3.2)
+    return [centre + random.uniform(-1, 1, (random.integers(10, 20), 4)) for centre in found]
+
+
 UNSEEN: dict[str, Callable[[Generator], Parts]] = {
     shape.__name__.replace("_", " "): shape
     for shape in (
@@ -96,5 +178,16 @@ UNSEEN: dict[str, Callable[[Generator], Parts]] = {
         counts,
         idle_features,
         digits,
+        dumbbells,
+        wedges,
+        crosses_in_noise,
+        struck_pinwheel,
+        comets,
+        modules,
+        amounts,
+        idle_pinwheel,
+        species,
+        factors,
+        handful,
     )
 }

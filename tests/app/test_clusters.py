@@ -181,3 +181,26 @@ def test_the_command_line_can_answer_no_groups(tmp_path):
     printed = json.loads(done.stdout)
     assert printed["verdict"]["text"].startswith("No groups")
     assert printed["analysis"]["results"][0]["recommended"] == 1
+
+
+def test_the_recommended_groups_can_be_named_and_new_rows_get_the_names(client):
+    dataset = client.upload(customers().to_csv(index=False))
+    experiment = client.compare(dataset, "kmeans", "groups_or_segments", task="clustering")
+    verdict = experiment["verdict"]
+    run = f"/runs/{verdict['recommended']}"
+    (rich,) = (place for place, text in enumerate(verdict["details"], 1) if "high income (median 9" in text)
+
+    refused = client.post(f"{run}/cluster-names", json={"names": {"4": "None such"}})
+    named = ok(client.post(f"{run}/cluster-names", json={"names": {rich: " <i>Rich</i> "}}))
+    model = ok(client.post(f"{run}/model?wait=300"))
+    rows = [
+        {"income": 90_000, "<b>age</b>": 40, "visits": 20},
+        {"income": 20_000, "<b>age</b>": 60, "visits": 3},
+    ]
+    answers = ok(client.post(f"/models/{model['id']}/predictions?wait=300", json={"rows": rows}))["rows"]
+    exported = client.get(f"/experiments/{experiment['id']}/clusters?run_id={verdict['recommended']}")
+
+    assert (verdict["groups"], named["algorithm"], refused.status_code) == (3, "groups_or_segments", 422)
+    assert [row["cluster_name"] for row in answers] == ["<i>Rich</i>", None]
+    names = pd.read_csv(io.BytesIO(exported.content))["Name: Groups or segments"]
+    assert (names == "<i>Rich</i>").tolist() == (SEGMENTS == 2).tolist()

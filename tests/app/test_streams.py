@@ -226,3 +226,14 @@ def test_a_stream_restored_from_the_trash_goes_on_where_it_stood(api):
 
     for number, batch in enumerate(batches):
         assert ok(send(api, stream, batch, str(number)))["rows_seen"] == 600 * (number + 1)
+
+
+def test_a_wild_row_is_named_and_leaves_the_centres(api):
+    stream = new_stream(api)
+    ok(send(api, stream, BLOBS[:1200]))
+
+    step = ok(send(api, stream, [[0, 0], [9999, 0], [20, 0]]))
+
+    assert step["outliers"] == [2]
+    assert step["clusters"][1] == step["clusters"][2]
+    assert_allclose(sorted(np.round(centres_of(api, stream)).tolist()), sorted(CENTRES.tolist()))

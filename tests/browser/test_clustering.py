@@ -31,6 +31,9 @@ def test_an_unlabelled_table_is_grouped_explained_and_taken_back_to_excel(page, 
     tab.get_by_role("link", name="Profiles").click()
     expect(tab.locator("tbody tr")).to_have_count(4)
     expect(tab.locator("tbody tr").first).to_contain_text("income")
+    tab.get_by_label("Cluster 1", exact=True).fill("<b>Young</b>")
+    tab.get_by_role("button", name="Save the names").click()
+    expect(tab.locator("tbody tr").first).to_contain_text("<b>Young</b>")
 
     tab.get_by_role("link", name="How many groups?").click()
     tab.get_by_label("Most clusters to try").fill("6")

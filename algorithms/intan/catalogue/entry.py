@@ -41,6 +41,7 @@ Capability = Literal[
     "splits",  # fit takes the inner ``splits`` themselves, which heed order too.
     "unlabelled",  # fit learns from rows whose class is -1.
     "gaps",  # Takes NaN itself, so nothing is imputed for it.
+    "categories",  # Takes level numbers as they are, and their columns as ``categorical``.
     "new_objects",  # A clusterer with ``predict``.
     "finds_k",  # A clusterer that can choose the number of clusters.
     "sequences",  # Works on each row's recording, not on its features.
@@ -80,6 +81,9 @@ class Entry:
     advice: Callable[[MetaFeatures], str | None] = _never  # Why to tick it by default for this table.
     cost: Cost = UNMEASURED  # With its default parameters.
     revision: int = 1  # Raise it whenever the same input would give another result.
+    first_defaults: Mapping[str, Any] = field(
+        default_factory=dict
+    )  # With which it answers as revision 1 did.
 
     def __post_init__(self) -> None:
         phrase(self.title.code, self.name)

@@ -160,6 +160,8 @@ def _estimator(step: Candidate | Step, data: Data, seed: int, features: Ints, **
         if isinstance(parameter, Features) and value and (lost := sorted({*value} - {*data.feature_names})):
             raise Refusal(UNKNOWN_FEATURES(name=parameter.name, columns=lost, count=len(lost)))
         arguments |= parameter.arguments(value, sources)
+    if "categories" in entry.capabilities:
+        arguments["categorical"] = tuple(sorted(data.levels))
     return entry.create(random_state=seed, **arguments, **extra)
 
 
@@ -170,7 +172,9 @@ def _preparation(candidate: Candidate, data: Data, seed: int, expect_gaps: bool)
     features, terms = encoded_columns(width, data.levels, data.incomplete)
     flags = np.flatnonzero(terms >= width)
     steps: Steps = []
-    if data.levels:
+    if "categories" in candidate.entry.capabilities:
+        features, flags = np.arange(width), np.array(sorted(data.levels), dtype=np.intp)
+    elif data.levels:
         codes = [len(data.levels[at]) if level == MISSING else level for at, level in indicators(data.levels)]
         levels = np.full(len(terms), -1)
         levels[flags] = np.array(codes)[terms[flags] - width]
@@ -221,5 +225,6 @@ def set_aside(data: Data, candidate: Candidate) -> list[int]:
     Rows that differ in a category always have a gap between them, however small its weight. So a column such
     as sex or region would multiply the number of clusters, and make groups of one cloud.
     """
+    wanted = candidate.categories or "categories" in candidate.entry.capabilities
     enough = data.X.shape[1] - len(data.levels) >= max(len(data.levels), FEWEST_NUMBERS)
-    return sorted(data.levels) if enough and not candidate.categories else []
+    return sorted(data.levels) if enough and not wanted else []

@@ -118,12 +118,21 @@ class Doubt:
 
 
 @dataclass(frozen=True)
+class GroupCount:
+    count: int  # 1 stands for "no groups".
+    sure: bool
+    runner_up: int
+
+
+@dataclass(frozen=True)
 class Verdict:
     kind: VerdictKind
     sentences: Sequence[Message]
     recommended: int | None = None  # A run's id.
     in_the_running: Sequence[int] = ()  # The runs that may yet be the best.
     headline: Sequence[Figure] = ()  # Of the recommended run, or else of the leader.
+    groups: GroupCount | None = None
+    details: Sequence[Message] = ()  # Said last, as a list.
     doubts: Sequence[Doubt] = ()
 
     @property

@@ -135,7 +135,7 @@ class Field(BaseModel):
 
 
 class Offer(BaseModel):
-    """Further work that may be asked for: POST ``body`` to ``path``, with the fields under "params"."""
+    """Further work that may be asked for: POST ``body`` to ``path``, with the fields in its key ``under``."""
 
     kind: Literal["offer"] = "offer"
     title: str
@@ -144,6 +144,7 @@ class Offer(BaseModel):
     path: str
     body: dict[str, Any]
     fields: list[Field] = []
+    under: str = "params"
     shown: int | None = None  # The fields after so many are folded away.
     next: str | None = None  # The page to go to then, with {id} taken from the reply.
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 from typing import Self
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from intan.evaluation.doubts import FOR_THE_VERDICT
 from intan.evaluation.plan import Plan, TaskName, Validation
@@ -66,14 +66,24 @@ class VerdictView(BaseModel):
     in_the_running: list[int]
     headline: list[FigureView]
     doubts: list[DoubtView]
+    details: list[str] = Field([], description="The last sentences of `text`, which make a list.")
+    groups: int | None = Field(None, description="How many groups a clustered table holds; 1 means none.")
+    groups_sure: bool | None = None
+    groups_runner_up: int | None = None
+
+    @property
+    def opening(self) -> str:
+        return self.text.removesuffix(" ".join(self.details))
 
     @classmethod
     def maybe(cls, verdict: Verdict | None) -> Self | None:
         if verdict is None:
             return None
+        details, groups = list(map(say, verdict.details)), verdict.groups
         return cls(
             kind=verdict.kind,
-            text=" ".join(map(say, verdict.sentences)),
+            text=" ".join([*map(say, verdict.sentences), *details]),
+            details=details,
             recommended=verdict.recommended,
             doubts=[DoubtView.of(doubt) for doubt in verdict.doubts],
             in_the_running=list(verdict.in_the_running),
@@ -81,6 +91,9 @@ class VerdictView(BaseModel):
                 FigureView(measure=each.measure, title=say(each.title), **dict(ScoreView.of(each.score)))
                 for each in verdict.headline
             ],
+            groups=groups.count if groups else None,
+            groups_sure=groups.sure if groups else None,
+            groups_runner_up=groups.runner_up if groups else None,
         )
 
 

@@ -52,6 +52,7 @@ class Run:
     steps_done: int = 0
     steps: int = 0
     provisional: float | None = None
+    cluster_names: Mapping[int, str] = field(default_factory=dict)  # By their numbers, from 1.
     load_arrays: Callable[[], Arrays] = dict
     load_explanations: Callable[[], Sequence[Explanation]] = tuple
     load_provenance: Callable[[], dict[str, Any] | None] = lambda: None

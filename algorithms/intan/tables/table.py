@@ -43,6 +43,8 @@ NEWER_FORMAT = phrase(
     "table_newer_format", "This table was stored by a newer IntAn, in format {version}. Upgrade to open it."
 )
 
+TARGET_IN_DOUBT = ("table_target_guessed", "table_target_rivals")  # Codes of warnings.
+
 
 class Table:
     name = "table"
@@ -193,6 +195,10 @@ class Table:
             sites=sites,
             site_names=site_names,
             audit=self.audit(),
+            guessed_target=next(
+                (each.params["name"] for each in self.profile.warnings if each.code in TARGET_IN_DOUBT),
+                None,
+            ),
         )
 
 

@@ -4,7 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.cluster_count import separated_gaussians
-from intan.methods.cluster_count.search import Trials, chebyshev_search, kmeans_clusterer, narrowing_search
+from intan.methods.cluster_count.search import (
+    SEARCHES,
+    Trials,
+    chebyshev_search,
+    kmeans_clusterer,
+    narrowing_search,
+)
 
 
 class KnownCurve(Trials):
@@ -50,3 +56,11 @@ def test_no_search_goes_beyond_twenty_rows_per_cluster():
     narrowing_search(trials), chebyshev_search(trials)
 
     assert max(trials.partitions) == 6
+
+
+@pytest.mark.parametrize("search", SEARCHES.values())
+def test_stretched_clusters_are_not_cut_into_dozens(search):
+    centres = np.repeat(12 * np.eye(5)[:, :4], 120, axis=0)
+    X = np.random.default_rng(0).normal(centres, [1.5, 0.2, 0.2, 0.2])
+
+    assert search(Trials(X, kmeans_clusterer())).n_clusters == 5

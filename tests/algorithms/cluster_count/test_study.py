@@ -1,18 +1,22 @@
 import numpy as np
 import pytest
 from pydantic import TypeAdapter
-from sklearn.preprocessing import scale
+from sklearn.datasets import make_blobs, make_circles
 
-from benchmarks.cluster_count import SHAPES
 from intan.data import Data
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal
-from intan.methods.cluster_count.indices import vote
-from intan.methods.cluster_count.recommendation import recommend
 from intan.methods.cluster_count.report import CountReport
-from intan.methods.cluster_count.structure import Gaps, find_gaps
 from intan.methods.cluster_count.study import count_groups
 from intan.tasks.clustering.fitting import how_many_groups
+
+SHAPES = {
+    "Uniform square": lambda rows, seed: np.random.default_rng(seed).random((rows, 2)),
+    "Two rings": lambda rows, seed: make_circles(rows, noise=0.05, factor=0.5, random_state=seed)[0],
+    "Four blobs": lambda rows, seed: make_blobs(
+        rows, centers=[[0, 0], [0, 8], [8, 0], [8, 8]], random_state=seed
+    )[0],
+}
 
 
 def asked(X, algorithm="kmeans"):
@@ -22,22 +26,6 @@ def asked(X, algorithm="kmeans"):
 
 def choices(report):
     return {vote.key: vote.choice for vote in report.votes}
-
-
-@pytest.mark.slow
-@pytest.mark.parametrize(
-    ("shape", "has_groups"),
-    [
-        ("Uniform square", False),
-        ("One correlated Gaussian", False),
-        ("Two rings", True),
-        ("Four blobs", True),
-    ],
-)
-def test_nine_tables_of_ten_are_told_rightly_whether_they_have_groups(shape, has_groups):
-    answers = [find_gaps(scale(SHAPES[shape](500, seed)), seed).clear for seed in range(100, 110)]
-
-    assert answers.count(has_groups) >= 9
 
 
 def test_an_even_square_has_no_groups_although_the_silhouette_finds_four():
@@ -64,13 +52,6 @@ def test_two_rings_are_two_groups_whatever_the_indices_for_round_clusters_say():
     assert report.recommended == 2 != choices(report)["silhouette"]
 
 
-@pytest.mark.parametrize(("votes_for_five", "recommended"), [(7, 5), (6, 3)])
-def test_only_a_majority_of_indices_overrules_the_gaps(votes_for_five, recommended):
-    votes = [vote("dunn", {}, 5 if position < votes_for_five else None) for position in range(13)]
-
-    assert recommend(Gaps(clear=True, n_clusters=3), votes, [])[0] == recommended
-
-
 def test_no_clustering_sees_more_than_a_bounded_sample():
     sizes = set()
 
@@ -87,10 +68,10 @@ def test_no_clustering_sees_more_than_a_bounded_sample():
 @pytest.mark.parametrize(
     ("X", "groups"),
     [
-        (np.repeat(np.eye(3), 30, axis=0), 3),
+        (np.repeat(np.eye(3), 30, axis=0), 1),
         (np.random.default_rng(0).normal([0] * 60 + [12] * 60)[:, None], 2),
     ],
-    ids=["duplicate rows", "one column"],
+    ids=["one category", "one column"],
 )
 def test_awkward_tables_get_an_answer_with_finite_curves(X, groups):
     report = asked(X)

@@ -9,6 +9,7 @@ from sklearn import cluster
 from sklearn.datasets import load_iris, make_blobs, make_circles
 from sklearn.metrics import adjusted_rand_score
 
+from intan import catalogue
 from intan.catalogue import create
 from intan.messages import Refusal
 from intan.methods.clustering.geometry import means, two_nearest
@@ -180,3 +181,11 @@ def test_the_mixture_finds_one_cluster_in_one_gaussian_and_shows_why():
 def test_the_mixture_says_when_its_search_hit_the_limit():
     with pytest.warns(Notice, match="largest tried, with 2 clusters"):
         create("gaussian_mixture", max_clusters=2, random_state=0).fit(IRIS)
+
+
+@pytest.mark.parametrize("key", ["isodata", "leader"])
+@pytest.mark.parametrize("count", [3, 8])
+def test_limits_taken_from_the_table_find_the_number_of_clusters(key, count):
+    X, _ = make_blobs(400, centers=[[12 * (at % 3), 12 * (at // 3)] for at in range(count)], random_state=0)
+
+    assert catalogue.create(key).fit(1000 * X).n_clusters_ == count

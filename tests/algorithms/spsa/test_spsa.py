@@ -40,7 +40,16 @@ def test_one_step_matches_a_hand_calculation():
     centres, counts, quiet = np.array([[0.0], [9]]), np.zeros(2, dtype=np.intp), np.zeros((2, 2))
 
     winners, losses = cluster_steps(
-        np.array([[3.0]]), np.arange(1), centres, counts, 1.0, NEVER_FORGET, quiet, np.zeros(1, np.uint64)
+        np.array([[3.0]]),
+        np.arange(1),
+        centres,
+        counts,
+        1.0,
+        NEVER_FORGET,
+        quiet,
+        np.zeros(1, np.uint64),
+        np.empty(0),
+        counts[:0],
     )
 
     assert (winners, losses, centres.tolist(), counts.tolist()) == ([0], [9], [[2], [9]], [1, 0])

@@ -90,3 +90,33 @@ def test_a_restart_adds_a_new_cluster_and_keeps_the_old_numbers():
     stream.restart(4)
 
     assert_allclose(stream.centres, [*before, CENTRES[3]], atol=0.5)
+
+
+@pytest.mark.parametrize("memory", [None, 200])
+@pytest.mark.parametrize("wild", [(9999, 0), (25, 0), (-9999, 1e12)])
+def test_one_wild_row_in_a_hundred_is_flagged_and_moves_no_centre(wild, memory):
+    rows, _ = make_blobs(9000, centers=[[0, 0], [10, 0], [0, 10]], random_state=0)
+    places = np.arange(50, 9000, 100)
+    clean, spoilt, flags = StreamClusterer(3, 2, memory=memory), StreamClusterer(3, 2, memory=memory), []
+
+    fed(clean, rows)
+    for batch in np.array_split(np.insert(rows, places, wild, axis=0), 30):
+        spoilt.learn(batch)
+        flags += spoilt.model.outliers_.tolist()
+
+    moved = np.linalg.norm(clean.centres[:, None] - spoilt.centres, axis=2).min(axis=1)
+    # A short memory makes a centre shake by chance, about as much as this.
+    assert moved.max() < np.sqrt(2) * (0.1 if memory is None else 0.2)
+    assert np.array(flags)[places + np.arange(len(places))].all()
+    assert sum(flags) <= len(places) + 5
+
+
+def test_a_centre_that_stays_empty_goes_where_it_is_needed():
+    rows, classes = make_blobs(9000, centers=[[0, 0], [10, 0], [0, 10]], random_state=0)
+    stream = StreamClusterer(3, 2, standardise=False)
+    fed(stream, rows[:1000])
+    stream.model.cluster_centers_[0] = 3000, 0
+
+    fed(stream, rows[1000:8000])
+
+    assert adjusted_rand_score(classes[8000:], fed(stream, rows[8000:])) == 1

@@ -130,3 +130,13 @@ def test_fris_cluster_finds_the_number_of_round_clusters():
     model = FRiSCluster(random_state=0).fit(X)
 
     assert sorted(classes[model.stolp_indices_]) == [0, 1, 2, 3]
+
+
+def test_idle_columns_are_left_out_of_the_distances():
+    X, classes = make_blobs(300, centers=[[0, 0], [8, 0], [0, 8]], random_state=0)
+    table = scale(np.hstack([X, np.random.default_rng(0).normal(size=(300, 20))]))
+
+    model = FRiSTax().fit(table)
+
+    assert model.features_.tolist() == [0, 1]
+    assert adjusted_rand_score(classes, model.predict(table)) > 0.98

@@ -1,13 +1,14 @@
-"""Standard clustering methods from scikit-learn."""
+"""The default clusterer, those for mixed tables, and the standard ones."""
 
 from intan.catalogue.common import n_clusters
-from intan.catalogue.entry import Entry
+from intan.catalogue.entry import Capability, Entry
 from intan.catalogue.growth import Growth
-from intan.catalogue.parameters import Choice, Integer
+from intan.catalogue.parameters import Choice, Integer, Number
 from intan.data import MetaFeatures
 from intan.messages import N_
 
 GIVEN_COUNT = n_clusters(can_find=False)
+OF_MIXED_TABLES: frozenset[Capability] = frozenset({"new_objects", "finds_k", "gaps", "categories"})
 
 
 def starts(default: int) -> Integer:
@@ -28,6 +29,44 @@ def _mixture_advice(meta: MetaFeatures) -> str | None:
 
 
 ENTRIES = (
+    Entry(
+        key="groups_or_segments",
+        task="clustering",
+        name=N_("Groups or segments"),
+        estimator="intan.methods.cluster_count.auto:GroupsOrSegments",
+        idea=N_(
+            "Gives the groups between which the density really falls or, if there are none, a few segments."
+        ),
+        wins=N_("Ordinary tables, which mix numbers, counts, amounts and categories and have outliers."),
+        loses=N_("Groups of under 3% of the rows, which it takes for outliers."),
+        origin="own",
+        citation="IntAn, on FRiS-Tax and latent classes",
+        parameters=(n_clusters(can_find=True),),
+        scaling="none",
+        capabilities=OF_MIXED_TABLES,
+        advice=lambda meta: (
+            N_("Finds only the groups that are really there, and names outliers.")
+            if meta.rows * meta.features <= 5_000_000 and meta.rows <= 200_000
+            else None
+        ),
+    ),
+    Entry(
+        key="latent_classes",
+        task="clustering",
+        name=N_("Latent classes"),
+        estimator="intan.methods.clustering.latent:LatentClasses",
+        idea=N_("Looks for classes within which one column says nothing about another."),
+        wins=N_(
+            "Numbers, counts and categories together. A category counts only if it goes with other columns."
+        ),
+        loses=N_("Curved clusters, and strongly correlated numbers, which it cuts into slices."),
+        origin="reconstructed",
+        citation="Lazarsfeld and Henry (1968)",
+        parameters=(n_clusters(can_find=True), starts(5)),
+        scaling="none",
+        capabilities=OF_MIXED_TABLES,
+        advice=lambda meta: N_("Weighs categories together with numbers.") if meta.categorical else None,
+    ),
     Entry(
         key="kmeans",
         task="clustering",
@@ -150,6 +189,31 @@ ENTRIES = (
         ),
         max_rows=10_000,
         cost=Growth(0.046, 0.37, rows=1.1, columns=0.1),
+    ),
+    Entry(
+        key="genie",
+        task="clustering",
+        name=N_("Genie"),
+        estimator="intan.methods.clustering.genie:Genie",
+        idea=N_("Joins the closest clusters, but makes the smallest join first when sizes grow too unequal."),
+        wins=N_("Clusters of any shape and of similar size, even amid noise."),
+        loses=N_("Clusters of very different sizes."),
+        origin="published",
+        citation="Gagolewski, Bartoszuk and Cena (2016)",
+        parameters=(
+            GIVEN_COUNT,
+            Number(
+                name="gini_threshold",
+                title=N_("Inequality allowed"),
+                help=N_(
+                    "The Gini index of the clusters' sizes. Lower makes them more equal; 1 is single linkage."
+                ),
+                default=0.3,
+                low=0,
+                high=1,
+            ),
+        ),
+        max_rows=50_000,
     ),
     Entry(
         key="spectral",

@@ -66,7 +66,7 @@ ENTRIES = (
             "Runs k-means, and between runs dissolves small clusters, splits wide ones and merges close ones."
         ),
         wins=N_("Round clusters whose width you know better than their number."),
-        loses=N_("The limits decide the answer, and no default suits every table."),
+        loses=N_("Long or curved clusters, and clusters of very different widths."),
         origin="reconstructed",
         citation="Ball and Hall (1965)",
         parameters=(
@@ -82,21 +82,29 @@ ENTRIES = (
             Number(
                 name="max_deviation",
                 title=N_("Widest cluster"),
-                help=N_("In typical deviations of a feature. Used when the number of clusters is empty."),
-                default=0.8,
+                help=N_(
+                    "In typical deviations of a feature; empty takes it from the table. Unused if k is given."
+                ),
+                default=None,
+                optional=True,
                 low=0.001,
                 high=100,
             ),
             Number(
                 name="min_distance",
                 title=N_("Closest centres"),
-                help=N_("In typical deviations of a feature. Used when the number of clusters is empty."),
-                default=0.8,
+                help=N_(
+                    "In typical deviations of a feature; empty takes it from the table. Unused if k is given."
+                ),
+                default=None,
+                optional=True,
                 low=0,
                 high=100,
             ),
         ),
         capabilities=frozenset({"new_objects", "finds_k"}),
+        revision=2,
+        first_defaults={"max_deviation": 0.8, "min_distance": 0.8},
     ),
     Entry(
         key="leader",
@@ -113,13 +121,16 @@ ENTRIES = (
             Number(
                 name="reach",
                 title=N_("Reach"),
-                help=N_("In radii of the table. Used when the number of clusters is empty."),
-                default=1.0,
+                help=N_("In radii of the table; empty takes it from the table. Unused if k is given."),
+                default=None,
+                optional=True,
                 low=0.001,
                 high=100,
             ),
         ),
         capabilities=frozenset({"new_objects", "finds_k"}),
+        revision=2,
+        first_defaults={"reach": 1.0},
     ),
     Entry(
         key="fuzzy_cmeans",

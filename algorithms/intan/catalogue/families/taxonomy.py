@@ -77,7 +77,7 @@ ENTRIES = (
                 name="detail",
                 title=N_("Detail"),
                 help=N_("Larger values find more clusters. Not used when their number is given."),
-                default=5.8,
+                default=5.5,
                 low=0,
                 high=50,
             ),
@@ -88,6 +88,7 @@ ENTRIES = (
                 default="density",
                 choices={
                     "density": N_("Density along the border"),
+                    "links": N_("Links alone (quicker)"),
                     "original": N_("Closest pair (original)"),
                 },
             ),
@@ -95,6 +96,8 @@ ENTRIES = (
         capabilities=FINDS_AND_ASSIGNS,
         min_rows=8,
         advice=lambda meta: N_("Finds clusters of any shape, and their number."),
+        revision=2,
+        first_defaults={"merge": "links", "detail": 5.8},
     ),
     Entry(
         key="fris_cluster",

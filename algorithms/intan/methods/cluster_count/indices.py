@@ -71,7 +71,7 @@ INDICES = {
     ),
     "chebyshev_search": (
         phrase("count_chebyshev_search", "Randomized search, Chebyshev form"),
-        phrase("count_chebyshev_search_rule", "Tightness, tried at random. The steepest step wins."),
+        phrase("count_chebyshev_search_rule", "Tightness per cluster, smoothed. The highest wins."),
     ),
 }
 

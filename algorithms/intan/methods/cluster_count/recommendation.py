@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from intan.messages import Message, counted, phrase
+from intan.methods.cluster_count.groups import Groups
 from intan.methods.cluster_count.report import NullEvidence, Vote
-from intan.methods.cluster_count.structure import Gaps
 
 NO_GROUPS = phrase("count_no_groups", "No groups: there is no clear gap between the rows of this table.")
 INDICES_ALWAYS_ANSWER = phrase(
@@ -30,17 +30,24 @@ VOTES_AND_GAPS = counted(
     "The gaps between the rows show this number, and {count} index of {total} votes for it.",
     "The gaps between the rows show this number, and {count} indices of {total} vote for it.",
 )
-VOTES_OVER_GAPS = counted(
+GAPS_AGAINST_VOTES = phrase(
+    "count_gaps_against_votes",
+    "The gaps between the rows show this number. The commonest vote is {other}, "
+    "but the indices can be trusted only with round clusters.",
+)
+
+# Analyses that 0.1.0 stored say these.
+counted(
     "count_votes_over_gaps",
     "{count} index of {total} votes for this number, although the gaps between the rows suggest {other}.",
     "{count} indices of {total} vote for this number, although the gaps between the rows suggest {other}.",
 )
-VOTES_ALONE = counted(
+counted(
     "count_votes_alone",
     "{count} index of {total} votes for this number. The table has too few distinct rows for the gap test.",
     "{count} indices of {total} vote for this number. The table has too few distinct rows for the gap test.",
 )
-GAPS_OVER_VOTES = phrase(
+phrase(
     "count_gaps_over_votes",
     "The gaps between the rows show this number. The indices have no majority for another, "
     "and they can be trusted only with round clusters.",
@@ -48,25 +55,15 @@ GAPS_OVER_VOTES = phrase(
 
 
 def recommend(
-    gaps: Gaps | None, votes: Sequence[Vote], nulls: Sequence[NullEvidence]
+    groups: Groups | None, votes: Sequence[Vote], nulls: Sequence[NullEvidence]
 ) -> tuple[int, list[Message]]:
-    """The gaps decide whether there are groups, and how many unless most indices agree on another number."""
+    """The gaps decide, as in every verdict. The votes and the nulls are told beside them."""
     tally = Counter(vote.choice for vote in votes if vote.choice not in (None, 1))
     favourite = min((k for k in tally if k), key=lambda k: (-tally[k], k), default=1)
-    total = len(votes)
-    if favourite == 1 and gaps is None:
-        return 1, [NO_GROUPS()]
-    if gaps is None:
-        support = VOTES_ALONE(count=tally[favourite], total=total)
-        return favourite, [LIKELY_GROUPS(count=favourite), support]
-    if not gaps.clear:
+    if groups is None or groups.count == 1:
         lumpy = favourite > 1 and all(null.rejected for null in nulls)
-        remark = MAY_OVERLAP(count=favourite) if lumpy else INDICES_ALWAYS_ANSWER()
-        return 1, [NO_GROUPS(), remark]
-    if favourite == gaps.n_clusters:
-        support = VOTES_AND_GAPS(count=tally[favourite], total=total)
-        return favourite, [GROUPS(count=favourite), support]
-    if tally[favourite] > total / 2:
-        support = VOTES_OVER_GAPS(count=tally[favourite], total=total, other=gaps.n_clusters)
-        return favourite, [LIKELY_GROUPS(count=favourite), support]
-    return gaps.n_clusters, [LIKELY_GROUPS(count=gaps.n_clusters), GAPS_OVER_VOTES()]
+        return 1, [NO_GROUPS(), MAY_OVERLAP(count=favourite) if lumpy else INDICES_ALWAYS_ANSWER()]
+    count, opening = groups.count, GROUPS if groups.sure else LIKELY_GROUPS
+    if favourite == count:
+        return count, [opening(count=count), VOTES_AND_GAPS(count=tally[count], total=len(votes))]
+    return count, [opening(count=count), GAPS_AGAINST_VOTES(other=favourite)]

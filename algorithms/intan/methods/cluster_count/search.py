@@ -1,12 +1,12 @@
 """Randomized searches for the jump of Sugar and James, which spare most clusterings of a sweep.
 
 The idea is that of Granichin, Shalymov, Avros and Volkovich (2011). Neither form here carries their
-probability guarantee, and both assume round clusters of similar spread.
+probability guarantee, and both assume clusters of one shape and similar spread.
 """
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.polynomial import chebyshev
@@ -68,9 +68,29 @@ class Trials:
         return max(within, LEAST_INERTIA * self._total, np.finfo(float).tiny)
 
     def log_transformed_distortion(self, k: int) -> float:
-        """ln I(k) of Sugar and James, where I is the distortion to the power −d/2."""
-        rows, features = self.X.shape
-        return -features / 2 * float(np.log(self.inertia(k)) - np.log(features * max(rows - k, 1)))
+        """ln I(k) of Sugar and James: minus the logarithm of a cluster's volume.
+
+        Their distortion to the power −d/2 is that volume only for round clusters. Stretched ones, or ones
+        with repeated columns, shrink much faster as they are cut, and then the largest k always wins.
+        """
+        labels = self.labels(k)
+        within = (self.X - means(self.X, labels)[labels]) @ self._axes
+        covariance = within.T @ within / max(len(within) - k, 1) + self._grain
+        return -float(np.linalg.slogdet(covariance)[1]) / 2
+
+    @cached_property
+    def _axes(self) -> Floats:
+        """The leading principal ones, as many as the rows can measure."""
+        _, lengths, axes = np.linalg.svd(self.X - self.X.mean(axis=0), full_matrices=False)
+        return axes[lengths > 1e-8 * lengths[0]][: max(2, len(self.X) // ROWS_PER_CLUSTER)].T
+
+    @cached_property
+    def _grain(self) -> Floats:
+        """A value stands for the whole step to the next, so no cluster is thinner than that."""
+        steps = np.array(
+            [np.median(np.diff(np.unique(column))) if np.ptp(column) else 0 for column in self.X.T]
+        )
+        return (self._axes.T * (steps**2 / 4 + LEAST_INERTIA * self._total)) @ self._axes
 
 
 @dataclass(frozen=True)
@@ -114,22 +134,22 @@ def narrowing_search(trials: Trials, max_clusters: int = 100, seed: int = 0) -> 
 
 
 def chebyshev_search(trials: Trials, max_clusters: int = 100, seed: int = 0) -> Found:
-    """Fit a polynomial to I(k) at random k, and sweep around its steepest rise."""
+    """Fit a polynomial to I(k) / k^1.1 at random k, and sweep around its peak.
+
+    I(k) itself goes on rising past the true k, until its ripples outgrow the one real jump.
+    """
     random, limit = np.random.default_rng(seed), search_limit(len(trials.X), max_clusters)
     strata = np.array_split(np.arange(1, limit + 1), min(STRATA, limit))
-    drawn = [int(random.choice(stratum)) for stratum in strata]
-    low, high = 1, limit
+    tried = [int(random.choice(stratum)) for stratum in strata]
     if limit > STRATA:
-        series = _minimax_series(2 * np.array(drawn) / limit - 1, _relative_heights(trials, drawn))
-        span = np.arange(drawn[0], drawn[-1] + 1)
-        starts, ends = (np.clip(span + side * (limit // 10), span[0], span[-1]) for side in (-1, 1))
-        # The rise across a whole window: a polynomial's slope at one point is wild near the ends.
-        before, after = chebyshev.chebval(2 * np.array([starts, ends]) / limit - 1, series)
-        steepest = int(span[(after - before).argmax()])
-        low, high = max(1, steepest - limit // 10), min(limit, steepest + limit // 10)
-    found = low + int(jumps(trials, low, high).argmax())
-    tried = sorted({*drawn, *range(max(1, low - 1), high + 1)})
-    return Found(found, dict(zip(tried, _relative_heights(trials, tried).tolist(), strict=True)))
+        series = _minimax_series(2 * np.array(tried) / limit - 1, _relative_heights(trials, tried, PENALTY))
+        span = np.arange(tried[0], tried[-1] + 1)
+        peak = int(span[chebyshev.chebval(2 * span / limit - 1, series).argmax()])
+        drawn_best = tried[_relative_heights(trials, tried, PENALTY).argmax()]
+        for centre, reach in ((peak, limit // 10), (drawn_best, len(strata[0]))):  # A sharp peak fits badly.
+            tried = sorted({*tried, *range(max(1, centre - reach), min(limit, centre + reach) + 1)})
+    heights = _relative_heights(trials, tried, PENALTY)
+    return Found(tried[heights.argmax()], dict(zip(tried, heights.tolist(), strict=True)))
 
 
 def jumps(trials: Trials, low: int, high: int) -> Floats:
@@ -138,8 +158,8 @@ def jumps(trials: Trials, low: int, high: int) -> Floats:
     return np.diff(heights, prepend=0) if low == 1 else np.diff(heights)
 
 
-def _relative_heights(trials: Trials, counts: Sequence[int]) -> Floats:
-    logs = np.array([trials.log_transformed_distortion(k) for k in counts])
+def _relative_heights(trials: Trials, counts: Sequence[int], penalty: float = 0.0) -> Floats:
+    logs = np.array([trials.log_transformed_distortion(k) for k in counts]) - penalty * np.log(counts)
     return np.exp(logs - logs.max())
 
 

@@ -5,8 +5,9 @@ from numba import njit
 
 from intan.arrays import Floats, Ints
 from intan.messages import Refusal, phrase
-from intan.methods.clustering.base import CentreClusterer, feasible_count
+from intan.methods.clustering.base import CentreClusterer, count_distinct, feasible_count
 from intan.methods.clustering.geometry import radius, squared_distance
+from intan.methods.clustering.quick import quick_count
 from intan.methods.explanations import Explanation, Prototypes
 
 MOST_LEADERS = 1000
@@ -27,8 +28,8 @@ class Leader(CentreClusterer):
     ----------
     n_clusters : int or None, default=None
         If given, the reach is found by bisection: one that makes this many leaders, or else fewer.
-    reach : float, default=1
-        In radii of the table.
+    reach : float or None, default=None
+        In radii of the table. ``None`` takes one that makes as many leaders as ``quick_count`` sees clusters.
 
     Examples
     --------
@@ -36,7 +37,7 @@ class Leader(CentreClusterer):
     array([0, 2])
     """
 
-    def __init__(self, n_clusters: int | None = None, *, reach: float = 1.0) -> None:
+    def __init__(self, n_clusters: int | None = None, *, reach: float | None = None) -> None:
         self.n_clusters = n_clusters
         self.reach = reach
 
@@ -48,6 +49,8 @@ class Leader(CentreClusterer):
     def _find_centres(self, points: Floats) -> Floats:
         if self.n_clusters is not None:
             self.leader_indices_ = leaders_by_count(points, feasible_count(self.n_clusters, points))
+        elif self.reach is None:
+            self.leader_indices_ = leaders_by_count(points, count_distinct(points, quick_count(points)))
         else:
             self.leader_indices_ = find_leaders(points, self.reach * radius(points), MOST_LEADERS)
             if len(self.leader_indices_) > MOST_LEADERS:

@@ -13,10 +13,11 @@ from sklearn.utils import check_array, check_random_state, check_scalar
 from sklearn.utils.metaestimators import available_if
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from intan.arrays import Floats, Ints, Seed
+from intan.arrays import Floats, Ints, Mask, Seed
 from intan.methods.clustering.base import CentreClusterer, checked_count, count_distinct, feasible_count
 from intan.methods.clustering.geometry import inertia, nearest, radius, renumbered, seed_centres
 from intan.methods.clustering.kmeans import lloyd
+from intan.methods.clustering.space import outlying
 from intan.methods.sampling import sample_rows
 from intan.methods.spsa.own_loss import Loss, least_loss, own_loss_steps, unit_of
 from intan.methods.spsa.steps import NEVER_FORGET, cluster_steps, new_generator
@@ -36,8 +37,11 @@ STATE = {
     "beta_": np.float64,
     "spread_": np.float64,
     "loss_unit_": np.float64,
+    "usual_": np.float64,
+    "idle_": np.intp,
 }
 STEPS_AT_ONCE = 20_000
+WILD = 6  # In the warm-up, a wild row's neighbours are so many times as far as usual.
 
 
 class SPSAClustering(CentreClusterer):
@@ -69,6 +73,8 @@ class SPSAClustering(CentreClusterer):
     ----------
     counts_ : ndarray of shape (n_clusters_,)
         How many steps each centre has won.
+    outliers_ : ndarray of shape (n_samples,)
+        After ``partial_fit``: the rows of that batch that lay too far from every centre to move it.
 
     Examples
     --------
@@ -80,6 +86,8 @@ class SPSAClustering(CentreClusterer):
     cluster_centers_: Floats
     counts_: Ints
     buffer_: Floats
+    usual_: Floats
+    idle_: Ints
 
     def __init__(
         self,
@@ -123,6 +131,7 @@ class SPSAClustering(CentreClusterer):
         labels, _ = self._assign(points, self.cluster_centers_)
         won = np.unique(labels)
         self.cluster_centers_, self.counts_ = self.cluster_centers_[won], self.counts_[won]
+        self.usual_, self.idle_ = self.usual_[[*won, -1]], self.idle_[won]
         self.labels_ = renumbered(labels)
         return self
 
@@ -130,22 +139,24 @@ class SPSAClustering(CentreClusterer):
         """Learn from each row once. ``labels_`` and ``inertia_`` describe these rows as they arrived.
 
         The first max(1000, 50 k) rows are kept and clustered afresh at every call, with the clusters'
-        numbers carried over. Until k distinct rows have come there are fewer centres.
+        numbers carried over. Until k distinct rows have come there are fewer centres. A wild row gets its
+        nearest cluster but counts for nothing, and a centre that long wins no row is placed anew.
         """
         self._check_parameters()
         first_call = not hasattr(self, "buffer_")
         points = validate_data(self, X, dtype=np.float64, order="C", reset=first_call)
-        early = points[:0]
+        early, tame = points[:0], np.ones(0, dtype=bool)
         if first_call or self.warming_up_:
             kept = early if first_call else self.buffer_
             early = points[: buffer_size(checked_count(self.n_clusters)) - len(kept)]
             if count_distinct(np.vstack([kept, early]), self.n_clusters) < self.n_clusters:
                 early = points
-            self._warm_up(np.vstack([kept, early]))
+            tame = self._warm_up(np.vstack([kept, early]))[len(kept) :]
         labels, losses = self._assign(early, self.cluster_centers_)
-        winners, later_losses = self._step(points, np.arange(len(early), len(points)))
-        self.labels_ = np.concatenate([labels, winners])
-        self.inertia_ = float(losses.sum() + later_losses.sum())
+        winners, later_losses = self._step(points, np.arange(len(early), len(points)), guarded=True)
+        losses = np.concatenate([np.where(tame, losses, np.nan), later_losses])
+        self.labels_, self.outliers_ = np.concatenate([labels, winners]), np.isnan(losses)
+        self.inertia_ = float(np.nansum(losses))
         return self
 
     @property
@@ -163,6 +174,8 @@ class SPSAClustering(CentreClusterer):
 
     def set_state(self, state: Mapping[str, Any]) -> Self:
         """Go on from where an estimator with the same parameters stood at ``get_state``."""
+        count = len(state["cluster_centers_"])  # A state stored by 0.1.0 lacks the last two.
+        state = {"usual_": [state["spread_"]] * count + [3 * state["spread_"]], "idle_": [0] * count, **state}
         for name, dtype in STATE.items():
             value = np.array(state[name], dtype=dtype)
             setattr(self, name, value if value.ndim else value.item())
@@ -191,35 +204,50 @@ class SPSAClustering(CentreClusterer):
         self.buffer_ = np.empty((0, buffer.shape[1]))
         self.generator_ = new_generator(random)
         self.beta_ = self.perturbation * length
-        self.spread_ = float(nearest(buffer, start)[1].mean())
+        labels, losses = nearest(buffer, start)
+        self.spread_ = float(losses.mean())
+        medians = [
+            np.median(losses[labels == label]) if label in labels else 0 for label in range(len(start))
+        ]
+        least = 1e-4 * length**2  # Or after a warm-up of a few repeated rows, every other row would be wild.
+        self.usual_ = np.maximum([*medians, np.quantile(losses, 0.9)], least)
+        self.idle_ = np.zeros(len(start), dtype=np.intp)
         self.loss_unit_ = 1.0 if self.loss is None else unit_of(self.loss, buffer, length, random)
 
-    def _warm_up(self, buffer: Floats) -> None:
+    def _warm_up(self, buffer: Floats) -> Mask:
+        """Which rows it learnt from."""
         random, clusters = check_random_state(self.random_state), count_distinct(buffer, self.n_clusters)
-        start = self._opening_centres(buffer, clusters, random) if self.init is None else self._given_start()
-        self._begin(buffer, start, random)
-        self.counts_ = np.bincount(nearest(buffer, start)[0], minlength=len(start))
+        tame, full = tame_rows(buffer, clusters), len(buffer) >= buffer_size(clusters)
+        rows = buffer[tame]
+        start = (
+            self._opening_centres(rows, clusters, full, random) if self.init is None else self._given_start()
+        )
+        self._begin(rows, start, random)
+        self.counts_ = np.bincount(nearest(rows, start)[0], minlength=len(start))
         if len(buffer) < buffer_size(self.n_clusters):
             self.buffer_ = buffer
         elif len(start) < self.n_clusters:  # A stream that begins with a long run of equal rows must wait.
             self.buffer_ = np.unique(buffer, axis=0)
+        return tame
 
-    def _opening_centres(self, buffer: Floats, clusters: int, random: np.random.RandomState) -> Floats:
+    def _opening_centres(
+        self, buffer: Floats, clusters: int, full: bool, random: np.random.RandomState
+    ) -> Floats:
         earlier = getattr(self, "cluster_centers_", buffer[:0])
-        if len(earlier) == clusters and len(buffer) < buffer_size(clusters):
+        if len(earlier) == clusters and not full:
             starts = [earlier, seed_centres(buffer, clusters, random)]  # Enough until the buffer is full.
         else:
             starts = [seed_centres(buffer, clusters, random) for _ in range(self.n_init)]
         best = min((lloyd(buffer, start) for start in starts), key=partial(inertia, buffer))
         return best[matching_order(earlier, best)]
 
-    def _step(self, points: Floats, order: Ints) -> tuple[Ints, Floats]:
-        steps = cluster_steps if self.loss is None else partial(own_loss_steps, self.loss, self.loss_unit_)
+    def _step(self, points: Floats, order: Ints, *, guarded: bool = False) -> tuple[Ints, Floats]:
         noise = np.array(NOISES[self.noise]) * float(self.noise_level * self.spread_)
         memory = self.memory or NEVER_FORGET
-        return steps(
-            points, order, self.cluster_centers_, self.counts_, self.beta_, memory, noise, self.generator_
-        )
+        state = (self.cluster_centers_, self.counts_, self.beta_, memory, noise, self.generator_)
+        if self.loss is not None:
+            return own_loss_steps(self.loss, self.loss_unit_, points, order, *state)
+        return cluster_steps(points, order, *state, self.usual_ if guarded else self.usual_[:0], self.idle_)
 
     def _assign(self, points: Floats, centres: Floats) -> tuple[Ints, Floats]:
         return nearest(points, centres) if self.loss is None else least_loss(self.loss, points, centres)
@@ -227,6 +255,13 @@ class SPSAClustering(CentreClusterer):
 
 def buffer_size(clusters: int) -> int:
     return max(1000, 50 * clusters)
+
+
+def tame_rows(rows: Floats, clusters: int) -> Mask:
+    """All but the few that lie far from the rest, and too few to be a cluster."""
+    company = min(max(2, len(rows) // 40), len(rows) // (4 * clusters))
+    tame = ~outlying(rows, company, WILD) if company >= 2 else np.ones(len(rows), dtype=bool)
+    return tame | (count_distinct(rows[tame], clusters) < clusters)
 
 
 def step_count(points: Floats, clusters: int) -> int:

@@ -10,6 +10,7 @@ from intan.methods.clustering.geometry import squared_distance
 Generator = NDArray[np.uint64]  # One element, advanced in place.
 
 NEVER_FORGET = 2**62
+PATIENCE = 2000
 
 
 def new_generator(random: np.random.RandomState) -> Generator:
@@ -62,6 +63,28 @@ def measured_rise(point: Floats, centre: Floats, signs: Floats, beta: float) -> 
 
 
 @njit(cache=True)
+def _is_wild(loss: float, winner: int, usual: Floats) -> bool:
+    """``usual`` follows each centre's median loss and, last, the 90th percentile of all, by small factors.
+
+    So rare wild rows cannot stretch it, while rows that have moved for good soon cease to be wild.
+    """
+    wild = loss > max(16 * usual[winner], 6.25 * usual[-1])  # Four times as far, and two and a half.
+    usual[winner] = max(usual[winner] * (1.02 if loss > usual[winner] else 1 / 1.02), 1e-300)
+    usual[-1] = max(usual[-1] * (1.045 if loss > usual[-1] else 1.045 ** (-1 / 9)), 1e-300)
+    return wild
+
+
+@njit(cache=True)
+def _forsaken(idle: Ints, counts: Ints) -> int:
+    """A centre that has won nothing for twenty times its usual wait, and for ``PATIENCE`` rows; or -1."""
+    centre = int(np.argmax(idle))
+    if idle[centre] < PATIENCE:
+        return -1
+    wait = (counts.sum() - idle[centre]) / max(counts[centre], 1)
+    return centre if idle[centre] > min(20 * wait, 10 * PATIENCE) else -1
+
+
+@njit(cache=True)
 def cluster_steps(
     points: Floats,
     order: Ints,
@@ -71,8 +94,14 @@ def cluster_steps(
     memory: int,
     noise: Floats,
     generator: Generator,
+    usual: Floats,
+    idle: Ints,
 ) -> tuple[Ints, Floats]:
-    """One step for each row in ``order``. Gives each step's winner and its loss before it moved."""
+    """One step for each row in ``order``. Gives each step's winner and its loss before it moved.
+
+    A stream also gives ``usual`` and ``idle``, which are otherwise empty. Then a wild row moves nothing and
+    has the loss NaN, and a centre that has long been idle moves to the next row that lies far out.
+    """
     features = points.shape[1]
     winners, losses = np.empty(len(order), dtype=np.intp), np.empty(len(order))
     signs, distances, by_feature = np.empty(features), np.empty(len(centres)), centres.T.copy()
@@ -93,6 +122,18 @@ def cluster_steps(
             if distances[centre] < least:
                 winner, least = centre, distances[centre]
         winners[step], losses[step] = winner, least
+        if len(usual):
+            if _is_wild(least, winner, usual):
+                losses[step] = np.nan
+                continue
+            idle += 1
+            idle[winner] = 0
+            forsaken = _forsaken(idle, counts) if least > usual[-1] else -1
+            if forsaken >= 0:
+                centres[forsaken], by_feature[:, forsaken] = point, point
+                winners[step], counts[forsaken], idle[forsaken] = forsaken, 1, 0
+                usual[forsaken] = usual[winner]
+                continue
         counts[winner] += 1
         draw_signs(signs, generator)
         rise = measured_rise(point, centres[winner], signs, beta)

@@ -4,13 +4,11 @@ import io
 from typing import Any, Self
 
 import numpy as np
-from sklearn.metrics import silhouette_score
 
 from intan.arrays import Floats, Ints, mean_and_spread
 from intan.messages import Refusal, phrase
-from intan.methods.cluster_count.search import Trials, kmeans_clusterer, narrowing_search
-from intan.methods.cluster_count.structure import find_gaps
-from intan.methods.spsa.clustering import STATE, SPSAClustering, buffer_size, matching_order
+from intan.methods.cluster_count.groups import find_groups
+from intan.methods.spsa.clustering import STATE, SPSAClustering, buffer_size, matching_order, tame_rows
 
 SAMPLE_ROWS = 2000
 FARTHEST = 1e100  # Squared distances must not overflow, or the centres would be lost for good.
@@ -47,27 +45,20 @@ class StreamClusterer:
     def centres(self) -> Floats:
         return self.model.cluster_centers_ * self.scales
 
-    def learn(self, rows: Floats) -> tuple[Ints, float]:
-        """Each row's cluster, and the mean squared distance, after scaling, at which the rows arrived."""
+    def learn(self, rows: Floats) -> tuple[Ints, float | None]:
+        """Each row's cluster, and the mean squared distance, scaled, at which the tame rows arrived."""
         self._fit(rows)
         self._remember(rows)
-        return self.model.labels_, self.model.inertia_ / len(rows)
+        tame = np.count_nonzero(~self.model.outliers_)
+        return self.model.labels_, self.model.inertia_ / tame if tame else None
 
     def sample_clusters(self) -> Ints:
         return self.model.predict(self.sample / self.scales)
 
     def estimate_count(self, most: int) -> int:
-        """How many clusters the sample holds; 1 if it shows no gap between groups."""
-        points = self.sample / self._scales_of(self.sample)
-        gaps = find_gaps(points, self.seed)
-        if gaps is not None and not gaps.clear:
-            return 1
-        trials = Trials(points, kmeans_clusterer(self.seed))
-        # The search cuts stretched clusters in two, and the gaps overlook round ones that touch.
-        counts = {narrowing_search(trials, most, self.seed).n_clusters, gaps.n_clusters if gaps else 1} - {1}
-        return max(
-            sorted(counts), key=lambda count: silhouette_score(points, trials.labels(count)), default=1
-        )
+        """How many clusters the sample holds; 1 if it has no groups."""
+        groups = find_groups(self.sample, seed=self.seed)
+        return min(groups.count, most) if groups else 1
 
     def restart(self, n_clusters: int) -> None:
         """Learn scales and centres afresh from the sample. Clusters keep their numbers where they can."""
@@ -76,7 +67,7 @@ class StreamClusterer:
         self._fit(np.random.default_rng(self.seed).permutation(self.sample))
         order = matching_order(before / self.scales, self.model.cluster_centers_)
         self.model.cluster_centers_ = self.model.cluster_centers_[order]
-        self.model.counts_ = self.model.counts_[order]
+        self.model.counts_, self.model.usual_ = self.model.counts_[order], self.model.usual_[[*order, -1]]
 
     def dumps(self) -> bytes:
         """All that has been learnt, as a NumPy archive of numbers."""
@@ -96,7 +87,7 @@ class StreamClusterer:
                 arrays["sample"],
                 int(arrays["rows_seen"]),
             )
-            self.model.set_state({name: arrays[name] for name in STATE})
+            self.model.set_state({name: arrays[name] for name in STATE if name in arrays})
         return self
 
     def _fit(self, rows: Floats) -> None:
@@ -112,7 +103,9 @@ class StreamClusterer:
         self.model.partial_fit(rows / self.scales)
 
     def _scales_of(self, rows: Floats) -> Floats:
-        return mean_and_spread(rows)[1] if self.standardise else np.ones(rows.shape[1])
+        if not self.standardise:
+            return np.ones(rows.shape[1])
+        return mean_and_spread(rows[tame_rows(rows, self.model.n_clusters)])[1]
 
     def _remember(self, rows: Floats) -> None:
         if self.model.memory is not None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array, triu
+from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
 from sklearn.neighbors import NearestNeighbors
 
 from intan.arrays import Floats, Ints
@@ -29,6 +30,7 @@ class Neighbourhood:
     grain: Floats  # Copies come of rounding, and stand for values spread over this length.
     dimension: float  # The intrinsic one.
     sparseness: Floats  # Minus the logarithm of the density, up to a constant.
+    tree: Ints  # The edges of a spanning tree over near neighbours, shortest first.
     near: Links
     middle: Links
     wide: Links
@@ -46,10 +48,22 @@ def link_neighbours(points: Floats, copies: Ints) -> Neighbourhood:
     crowding = (copies + copies[neighbours[:, :3]].sum(axis=1)) / (4 * copies.min())
     sparseness = dimension * np.log(near[:, :-1].mean(axis=1)) - np.log(crowding)
     grain = np.where(copies > copies.min(), distances[:, 0], 0.0)
-    links = (_links(distances[:, : count + 1], neighbours) for count in (NEAR, MIDDLE, WIDE))
-    return Neighbourhood(
-        points, (points**2).sum(axis=1), copies / copies.min(), grain, dimension, sparseness, *links
+    links = [_links(distances[:, : count + 1], neighbours) for count in (NEAR, MIDDLE, WIDE)]
+    squares, tree = (points**2).sum(axis=1), _spanning_tree(near, neighbours)
+    return Neighbourhood(points, squares, copies / copies.min(), grain, dimension, sparseness, tree, *links)
+
+
+def _spanning_tree(distances: Floats, neighbours: Ints) -> Ints:
+    """Parts that no neighbours connect are chained by edges that count as the longest."""
+    size, count = distances.shape
+    starts = np.arange(size + 1, dtype=np.int32) * count
+    graph = csr_array(
+        (distances.flatten(), neighbours[:, :count].astype(np.int32).ravel(), starts), (size, size)
     )
+    forest = minimum_spanning_tree(graph).tocoo()
+    _, firsts = np.unique(connected_components(forest, directed=False)[1], return_index=True)
+    edges = np.column_stack([forest.row, forest.col])[np.argsort(forest.data, kind="stable")]
+    return np.vstack([edges, np.column_stack([firsts[:-1], firsts[1:]])]).astype(np.intp)
 
 
 def _links(distances: Floats, neighbours: Ints) -> Links:

@@ -1,56 +1,150 @@
 """FRiS-Tax's search: partitions into each number of taxa, from cells of every size, and what each costs."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from sklearn.metrics.cluster import contingency_matrix
 
 from intan.arrays import Floats, Ints
-from intan.methods.clustering.geometry import means
+from intan.methods.clustering.genie import genie_merges
+from intan.methods.clustering.geometry import means, renumbered
 from intan.methods.taxonomy.borders import Borders, judge_borders
 from intan.methods.taxonomy.cells import greedy_stolps, refined_cells
+from intan.methods.taxonomy.gaussians import MOST_ROWS, Clouds
 from intan.methods.taxonomy.links import Neighbourhood
-from intan.methods.taxonomy.merging import merge_cells
+from intan.methods.taxonomy.merging import Hierarchy, merge_cells
 from intan.methods.taxonomy.nearest import nearest_two
 
 LADDER_STEP = 0.8
 SPARE_TAXA = 12  # How far above the largest number wanted the removal of weak borders starts.
+GINI = 0.3
+MOST_OF_GENIE = 12
+NOISY = 0.1  # The share of the objects, the sparsest, that may be noise.
+PATIENCE = 4  # Clouds are tried for so many taxa, and a fifth, beyond their likeliest number so far.
+MOST_FREE_SHAPES = 10
+NESTED = 0.9
+CLOUDY = 3
+FAIR_VALLEY = 2.3  # In standard deviations of the counting noise.
+MEAN_ROUNDS = 8
 MANY_FEATURES = 11
 MEANS_TRIED = 10  # So many of the smallest counts.
-MEAN_ROUNDS = 8
-CUT_WEIGHT = 2.0
-RAGGED_COST = 1.0  # Single objects can always cut a few links fewer than cells do, by a less regular border.
 
 
-@dataclass(frozen=True)
+@dataclass
 class Partition:
     borders: Borders
     stolps: Ints | None  # None unless its taxa are unions of cells.
-    cost: float
+    misfit: float = 0.0  # As Gaussian clouds, where that was measured.
+    cost: float = 0.0
+
+    def described(self, points: Floats) -> Ints:
+        """Its stolps."""
+        return guarding_stolps(points, self.borders.labels) if self.stolps is None else self.stolps
 
 
 def stolp_limit(size: int, most_taxa: int) -> int:
     return max(2, min(size // 4, max(min(int(3 * size**0.5), 130), 3 * most_taxa)))
 
 
-def best_partitions(around: Neighbourhood, counts: range) -> list[Partition]:
-    """The least doubtful partition into each of ``counts`` taxa."""
-    of_cells = dict(zip(counts, _from_cells(around, counts), strict=True))
-    rivals: dict[int, list[tuple[Borders, Ints | None]]] = {count: [of_cells[count]] for count in counts}
+def best_partitions(
+    around: Neighbourhood, clouds: Clouds, counts: range
+) -> tuple[list[Partition], Partition]:
+    """The least doubtful partition into each of ``counts`` taxa, and the likeliest as Gaussian clouds."""
+    rivals: dict[int, list[Partition]] = {count: [] for count in counts}
+
+    def enter(borders: Borders, stolps: Ints | None = None) -> None:
+        if not any(other.borders.cut == borders.cut for other in rivals[borders.count]):
+            rivals[borders.count].append(Partition(borders, stolps))
+
+    for borders, stolps in _from_cells(around, counts):
+        enter(borders, stolps)
     for borders in _from_objects(around, counts):
-        rivals[borders.count].append((borders, None))
-    for borders in _from_means(around, [borders for borders, _ in of_cells.values()]):
-        rivals[borders.count].append((borders, None))
-    return [_cheapest(rivals[count]) for count in counts]
+        enter(borders)
+    genie = Hierarchy(np.arange(len(around.points)), genie_merges(around.tree, GINI), np.empty(0))
+    likeliest = rivals[counts[0]][0]
+    anchors = _anchors(around)
+    for count, entered in rivals.items():
+        if count <= MOST_OF_GENIE or len(counts) == 1:
+            labels = genie.labels(count)
+            enter(chained := judge_borders(labels, around))
+            if len(np.unique(labels[anchors])) == count:
+                tidied = judge_borders(labels[anchors], around)
+                entered.append(Partition(replace(tidied, cut=chained.cut), None))
+        if count <= likeliest.borders.count * 1.1 + PATIENCE:
+            for labels in _from_clouds(around, clouds, entered):
+                if len(np.unique(labels)) == count:
+                    enter(judge_borders(labels, around))
+            likeliest = min(likeliest, *entered, key=lambda partition: partition.misfit)
+    return [_cheapest(entered) for entered in rivals.values()], likeliest
 
 
-def _cheapest(rivals: list[tuple[Borders, Ints | None]]) -> Partition:
-    least_cut = min(borders.cut for borders, _ in rivals)
-    partitions = []
-    for borders, stolps in rivals:
-        cost = borders.doubt() + CUT_WEIGHT * np.log(borders.cut / least_cut) + RAGGED_COST * (stolps is None)
-        partitions.append(Partition(borders, stolps, cost))
-    return min(partitions, key=lambda partition: partition.cost)
+def _anchors(around: Neighbourhood) -> Ints:
+    """Each object itself or, if it may be noise, the nearest that is not.
+
+    Links wander through noise, so a border drawn by them hugs one taxon and hides the valley between the two.
+    """
+    anchors, sparse = (
+        np.arange(len(around.points)),
+        around.sparseness > np.quantile(around.sparseness, 1 - NOISY),
+    )
+    anchors[sparse] = anchors[~sparse][nearest_two(around.points[sparse], around.points[~sparse])[0]]
+    return anchors
+
+
+def _cheapest(rivals: list[Partition]) -> Partition:
+    least_cut, likeliest = min(each.borders.cut for each in rivals), min(rivals, key=lambda each: each.misfit)
+    cloudy = likeliest.borders.cut < CLOUDY * least_cut  # Or the taxa are no Gaussian clouds at all.
+    for each in rivals:
+        excess = np.log(each.borders.cut / least_cut)
+        unlikely = min(np.log1p((each.misfit - likeliest.misfit) / 5), 2) if cloudy else 0
+        # Single objects can always cut a few links fewer than cells do, by a less regular border.
+        each.cost = (
+            each.borders.doubt() + 2 * excess + 3 * excess**2 + 1.5 * (unlikely + (each.stolps is None))
+        )
+    return min(rivals, key=lambda partition: partition.cost)
+
+
+def partitions_by_links(around: Neighbourhood, counts: range) -> list[Partition]:
+    """The narrower search, which has neither Genie's partitions nor clouds of any shape but round."""
+    rivals = {each[0].count: [Partition(*each)] for each in _from_cells(around, counts)}
+    for borders in _from_objects(around, counts):
+        rivals[borders.count].append(Partition(borders, None))
+    for count in counts[:MEANS_TRIED] if around.points.shape[1] >= MANY_FEATURES else ():
+        labels = _moved_to_means(around.points, rivals[count][0].borders.labels)
+        rivals[count].append(Partition(judge_borders(labels, around), None))
+    for entered in rivals.values():
+        least_cut = min(each.borders.cut for each in entered)
+        for each in entered:
+            each.cost = (
+                each.borders.doubt() + 2 * np.log(each.borders.cut / least_cut) + (each.stolps is None)
+            )
+    return [min(entered, key=lambda partition: partition.cost) for entered in rivals.values()]
+
+
+def _moved_to_means(points: Floats, labels: Ints) -> Ints:
+    for _ in range(MEAN_ROUNDS):
+        moved = nearest_two(points, means(points, labels))[0]
+        if np.array_equal(moved, labels) or len(np.unique(moved)) <= labels.max():
+            break
+        labels = moved
+    return labels
+
+
+def divides_further(likeliest: Borders, chosen: Borders, clouds: Clouds) -> bool:
+    """Whether the Gaussian clouds only split chosen taxa, and mostly along valleys."""
+    shared = contingency_matrix(likeliest.labels, chosen.labels)
+    parent = shared.argmax(axis=1)
+    new = likeliest.pairs[parent[likeliest.pairs[:, 0]] == parent[likeliest.pairs[:, 1]]]
+    if likeliest.count <= chosen.count or not len(new) or shared.max(axis=1).sum() < NESTED * shared.sum():
+        return False
+    weakest = np.full(likeliest.count, np.inf)
+    np.minimum.at(
+        weakest,
+        new,
+        [[clouds.valley(likeliest.labels == a, likeliest.labels == b).significance] for a, b in new],
+    )
+    return bool(np.median(weakest[np.unique(new)]) > FAIR_VALLEY)
 
 
 def _from_cells(around: Neighbourhood, counts: range) -> Iterator[tuple[Borders, Ints]]:
@@ -80,18 +174,21 @@ def _from_objects(around: Neighbourhood, counts: range) -> Iterator[Borders]:
         mended = [judge_borders(best.without_weakest(), around)] if len(best.pairs) else []
 
 
-def _from_means(around: Neighbourhood, starts: list[Borders]) -> Iterator[Borders]:
-    """Among many features any one object is a poor centre, so also try moving objects to the nearest mean."""
-    if around.points.shape[1] < MANY_FEATURES:
-        return
-    for start in starts[:MEANS_TRIED]:
-        labels = start.labels
-        for _ in range(MEAN_ROUNDS):
-            moved = nearest_two(around.points, means(around.points, labels))[0]
-            if np.array_equal(moved, labels) or len(np.unique(moved)) < start.count:
-                break
-            labels = moved
-        yield judge_borders(labels, around)
+def _from_clouds(around: Neighbourhood, clouds: Clouds, entered: list[Partition]) -> Iterator[Ints]:
+    """Round clouds, then those of one shape and of any, each refitted from the likeliest partition so far."""
+
+    def likeliest() -> Ints:
+        for each in entered:
+            each.misfit = each.misfit or clouds.misfit(each.borders.labels)
+        return min(entered, key=lambda partition: partition.misfit).borders.labels
+
+    sample = around.points[:MOST_ROWS]
+    centres = means(sample, _moved_to_means(sample, renumbered(entered[0].borders.labels[:MOST_ROWS])))
+    yield nearest_two(around.points, centres)[0]
+    yield clouds.refitted(likeliest(), shared=True)
+    if entered[0].borders.count <= MOST_FREE_SHAPES:
+        yield clouds.refitted(likeliest(), shared=False)
+    likeliest()
 
 
 def guarding_stolps(points: Floats, labels: Ints) -> Ints:

@@ -1,12 +1,12 @@
 """Clustering as an experiment.
 
 Each method clusters every row once. Whatever would cost more than that is measured on one stored sample.
-A run's arrays are ``labels`` (-1 for noise) and ``confidence`` by row and, from a method that tests
-the whole table for it, ``clear_gap``.
+A run's arrays are ``labels`` (-1 for noise) and ``confidence`` by row.
 """
 
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,18 +18,19 @@ from intan.evaluation.maps import only_rows, standardised
 from intan.evaluation.pipeline import set_aside
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.resampling import Resampling
-from intan.evaluation.results import Conclusion, Outcome, Result, Score, Summary, Verdict
+from intan.evaluation.results import Conclusion, GroupCount, Outcome, Result, Score, Summary, Verdict
 from intan.evaluation.splits import Splits
 from intan.messages import Message, Refusal, phrase
-from intan.methods.cluster_count.structure import caveats_on_no_groups, find_gaps
+from intan.methods.cluster_count.groups import find_groups
 from intan.methods.explanations import selection
+from intan.methods.taxonomy.fris_tax import NO_CLEAR_GAP
 from intan.notices import Progress, collected_notices, unwatched
 from intan.own_algorithms.description import NOT_REFITTED
 from intan.statistics.agreement import cluster_count, draw_subsamples, pairwise_agreements
 from intan.tasks.clustering import verdict
 from intan.tasks.clustering.findings import MOST_SHOWN, SAMPLE_SIZE, Profiles
-from intan.tasks.clustering.fitting import COUNT, Clusterer, Prepared, as_clustered, prepare
-from intan.tasks.clustering.matching import agreement_between, labels_of, side_by_side
+from intan.tasks.clustering.fitting import COUNT, Clusterer, Prepared, prepare
+from intan.tasks.clustering.matching import agreement_between, side_by_side
 from intan.tasks.clustering.profiles import profile
 from intan.tasks.clustering.scores import (
     NEEDS_TWO_CLUSTERS,
@@ -38,6 +39,7 @@ from intan.tasks.clustering.scores import (
     internal_scores,
     stability_scores,
 )
+from intan.tasks.clustering.verdict import labels_of
 
 SUBSAMPLES = 5  # Ten pairs.
 
@@ -71,6 +73,7 @@ def fit_fold(
     seconds = time.process_time() - started + getattr(pipeline[-1], "sandbox_seconds_", 0)
     method, labels = pipeline[-1], np.asarray(pipeline[-1].labels_, dtype=np.intp)
     clusters, sample = cluster_count(labels), splits.arrays["sample"]
+    notices = [each for each in notices if each != NO_CLEAR_GAP()]  # The verdict weighs that with more care.
     if unseen := set_aside(data, candidate):
         notices.append(CATEGORIES_SET_ASIDE(names=[data.feature_names[at] for at in unseen]))
     if clusters == 1:
@@ -79,9 +82,6 @@ def fit_fold(
         notices.append(NOISE_FOUND(noise=noise, rows=len(labels)))
     pairs = _subsample_agreements(prepared, method, splits.arrays["subsamples"], progress)
     scores, arrays = _scored(data, prepared.X, sample, method, labels, pairs)
-    # Told the number of clusters, a method judges only the borders that it was made to draw.
-    if hasattr(method, "clear_gap_") and candidate.params.get(COUNT) is None:
-        arrays["clear_gap"] = np.array([method.clear_gap_])
     explained = explanations(pipeline, data, np.arange(len(labels)))
     chosen = selection(explained)
     used = None if chosen is None else len(chosen.features)
@@ -93,10 +93,12 @@ def _scored(
     data: Data, X: Floats, sample: Ints, method: Any, labels: Ints, pairs: list[float] | Message
 ) -> tuple[dict[str, Score], dict[str, Any]]:
     """The scores and arrays of a partition, whether it was made here or elsewhere."""
+    # Level numbers and missing values are no coordinates.
+    seen = standardised(only_rows(data, sample)) if hasattr(method, "categorical") else X[sample]
     scores = {
         **({} if data.y is None else external_scores(data.y, labels)),
         **stability_scores(pairs),
-        **internal_scores(X[sample], labels[sample]),
+        **internal_scores(seen, labels[sample]),
         "coverage": Score(float(np.mean(labels != NOISE))),
     }
     sure = confidence(method, X, labels)
@@ -111,8 +113,14 @@ def score_external(resampling: Resampling, candidate: Candidate, given: Ints) ->
 
 
 def fit_model(resampling: Resampling, result: Result, revision: int | None) -> Clusterer:
-    data = resampling.data
-    pipeline = prepare(result.candidate, data, resampling.plan.seed, expect_gaps=True).pipeline()
+    data, candidate = resampling.data, result.candidate
+    if revision == 1:
+        entry, params = candidate.entry, candidate.params
+        unset = {name for name, value in entry.defaults.items() if params.get(name, value) == value}
+        candidate = candidate.with_values(
+            {name: entry.first_defaults[name] for name in unset & {*entry.first_defaults}}
+        )
+    pipeline = prepare(candidate, data, resampling.plan.seed, expect_gaps=True).pipeline()
     return Clusterer.of(result.candidate, pipeline, data, np.arange(len(data.X)))
 
 
@@ -138,41 +146,36 @@ def aggregate(resampling: Resampling, candidate: Candidate, folds: Sequence[Outc
 
 
 def conclude(resampling: Resampling, results: Sequence[Result]) -> Conclusion:
-    data, plan, splits = resampling.data, resampling.plan, resampling.splits
-    ranked, sample = verdict.ranked(results), splits.arrays["sample"]
-    shown, classes_known = ranked[:MOST_SHOWN], verdict.classes_known(results)
+    data, plan, sample = resampling.data, resampling.plan, resampling.splits.arrays["sample"]
+    groups = find_groups(data.X, sorted(data.levels), plan.seed)
+    best, advice, noun = verdict.recommend(results, groups)
+    ranked, has_key, on_key = verdict.ranked(results), verdict.classes_known(results), []
+    if has_key and data.guessed_target:
+        has_key = verdict.ari_of(ranked[0]) >= verdict.POOR_ARI
+        said = verdict.KEY_GUESSED if has_key else verdict.KEY_UNRELATED
+        on_key = [said(name=data.guessed_target, ari=verdict.ari_of(ranked[0]))]
+    if not has_key:  # So that the tabs open on the clusters that the verdict speaks of.
+        ranked = sorted(results, key=lambda result: result is not best)
+    shown, ranking = ranked[:MOST_SHOWN], [result.run_id for result in ranked]
     agreement = agreement_between({result.run_id: labels_of(result)[sample] for result in shown})
-    if not classes_known:  # So that the tabs open on the clusters that the verdict speaks of.
-        circle = verdict.agreeing(shown, agreement)
-        order = sorted(range(len(shown)), key=lambda at: at not in circle)
-        shown, agreement = [shown[at] for at in order], agreement.in_order(order)
-    ranking = [result.run_id for result in (*shown, *ranked[MOST_SHOWN:])]
-    labels = {result.run_id: labels_of(result) for result in shown}
     findings = {
         "partitions": side_by_side(data, shown, None, plan.seed),
         "agreement": agreement,
-        "profiles": Profiles([profile(data, run_id, partition) for run_id, partition in labels.items()]),
+        "profiles": Profiles([profile(data, result.run_id, labels_of(result)) for result in shown]),
     }
-    candidates = [result.candidate for result in results]
-    clear_gap = _clear_gap(as_clustered(only_rows(data, sample), candidates), results, plan.seed)
-    sentences = (
-        verdict.against_classes(ranked, clear_gap)
-        if classes_known
-        else verdict.without_classes(shown, agreement, clear_gap)
-    )
-    if clear_gap is False:
-        sentences += caveats_on_no_groups(len(data.X))
-    if not classes_known:
-        return Conclusion(Verdict("descriptive", sentences), None, ranking, findings=findings)
-    best = verdict.ari_of(ranked[0])
-    differences = {result.run_id: Score(verdict.ari_of(result) - best) for result in ranked[1:]}
-    return Conclusion(Verdict("descriptive", sentences), "ari", ranking, differences, 0.0, findings)
-
-
-def _clear_gap(sample: Data, results: Sequence[Result], seed: int) -> bool | None:
-    """What the candidates found or, if none of them tests for gaps, what the test says of the sample."""
-    found = [result.outcome.arrays["clear_gap"] for result in results if "clear_gap" in result.outcome.arrays]
-    if found:
-        return bool(np.any(found))
-    gaps = find_gaps(standardised(sample), seed)
-    return None if gaps is None else gaps.clear
+    sentences = [*verdict.on_groups(groups, len(data.X)), *on_key]
+    if has_key:
+        sentences += verdict.against_classes(ranked)
+    elif best and noun is verdict.GROUP:
+        sentences += verdict.on_agreement(shown, agreement, best)
+    count = GroupCount(groups.count, groups.sure, groups.runner_up) if groups else GroupCount(1, False, 2)
+    answer = Verdict("descriptive", [sentences[0], advice, *sentences[1:]], groups=count)
+    if best:
+        answer = replace(
+            answer, recommended=best.run_id, details=verdict.described(data, labels_of(best), noun)
+        )
+    if not has_key:
+        return Conclusion(answer, None, ranking, findings=findings)
+    top = verdict.ari_of(ranked[0])
+    differences = {result.run_id: Score(verdict.ari_of(result) - top) for result in ranked[1:]}
+    return Conclusion(answer, "ari", ranking, differences, 0.0, findings)

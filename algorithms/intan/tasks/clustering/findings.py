@@ -34,9 +34,6 @@ class Agreement:
     run_ids: list[int]
     ari: list[list[float | None]]  # None where either partition has fewer than two clusters.
 
-    def in_order(self, order: list[int]) -> "Agreement":
-        return Agreement([self.run_ids[at] for at in order], [[self.ari[a][b] for b in order] for a in order])
-
 
 @dataclass(frozen=True)
 class Trait:

@@ -14,10 +14,11 @@ from intan.evaluation.fitted import Decisions, FittedModel
 from intan.evaluation.pipeline import Steps, fit_method, fit_preparation, set_aside
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal, counted, phrase
-from intan.methods.cluster_count.quick import quick_count
+from intan.methods.cluster_count.groups import find_groups
 from intan.methods.cluster_count.report import CountReport
 from intan.methods.cluster_count.study import count_groups
 from intan.methods.clustering.base import count_distinct
+from intan.methods.clustering.quick import quick_count
 from intan.notices import Progress, notify
 
 COUNT = "n_clusters"
@@ -83,15 +84,18 @@ def how_many_groups(
     data: Data, candidate: Candidate, max_clusters: int | None, seed: int, progress: Progress
 ) -> CountReport:
     """The candidate's own number of clusters is ignored, and so are the table's classes."""
-    if not takes_count(candidate):
+    if not takes_count(candidate) or "categories" in candidate.entry.capabilities:
         raise Refusal(TAKES_NO_COUNT(method=candidate.entry.title), "algorithm")
     prepared = prepare(candidate, data, seed)
-    return count_groups(prepared.X, prepared.labels, max_clusters=max_clusters, seed=seed, progress=progress)
+    groups = find_groups(data.X, sorted(data.levels), seed)
+    return count_groups(
+        prepared.X, prepared.labels, groups=groups, max_clusters=max_clusters, seed=seed, progress=progress
+    )
 
 
 def as_clustered(data: Data, candidates: Iterable[Candidate]) -> Data:
-    """Without the categories, if none of the candidates sees them."""
-    if not all(set_aside(data, candidate) for candidate in candidates):
+    """Without the categories, unless a candidate measures distances by them, since they look like gaps."""
+    if not set_aside(data, Candidate("kmeans", categories=any(each.categories for each in candidates))):
         return data
     kept = [at for at in range(data.X.shape[1]) if at not in data.levels]
     names = [data.feature_names[at] for at in kept]

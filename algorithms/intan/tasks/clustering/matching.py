@@ -15,7 +15,7 @@ from intan.methods.maps import MOST_POINTS, MapKind, thinned
 from intan.statistics.agreement import agreement, cluster_count
 from intan.tasks.clustering.findings import Agreement, Partition, Partitions
 from intan.tasks.clustering.fitting import as_clustered
-from intan.tasks.clustering.verdict import classes_known
+from intan.tasks.clustering.verdict import classes_known, labels_of
 
 MOST_MATCHED = 200  # Of the largest clusters; no eye tells more colours apart.
 
@@ -62,10 +62,6 @@ def agreement_between(partitions: Mapping[int, Ints]) -> Agreement:
     for a, b in combinations_with_replacement(divided, 2):
         ari[a][b] = ari[b][a] = agreement(labels[a], labels[b])
     return Agreement(list(partitions), ari)
-
-
-def labels_of(result: Result) -> Ints:
-    return np.asarray(result.outcome.arrays["labels"], dtype=np.intp)
 
 
 def side_by_side(data: Data, results: Sequence[Result], kind: MapKind | None, seed: int) -> Partitions:

@@ -1,25 +1,103 @@
-"""A few sentences on several clusterings of one table. No test applies, so none is called a winner."""
+"""Whether a table holds groups, which partition to use, and what its clusters are like."""
 
 from collections.abc import Sequence
-from itertools import combinations
 
+import numpy as np
+
+from intan import catalogue
+from intan.arrays import NOISE, Ints
+from intan.data import Data
 from intan.evaluation.results import Result
-from intan.messages import Message, counted, phrase
+from intan.messages import Message, Phrase, counted, phrase
+from intan.methods.cluster_count.groups import Groups, caveats_on_no_groups
+from intan.statistics.agreement import agreement
+from intan.tasks.clustering.descriptions import traits_by_cluster
 from intan.tasks.clustering.findings import Agreement
 
 EQUAL_ARI = 0.01
 POOR_ARI = 0.2
 NEARLY_THE_SAME = 0.9
+MUCH_THE_SAME = 0.6
+MOST_DESCRIBED = 8
+DEFAULT = "groups_or_segments"
 
-NO_GROUPS = phrase(
+NO_GROUPS = phrase("clustering_holds_no_groups", "No groups: the rows of this table form one cloud.")
+NO_GROUPS_SEEN = counted(
+    "clustering_no_groups_seen",
+    "No groups can be shown in this table, though the case is not clear: the runner-up is {count} group.",
+    "No groups can be shown in this table, though the case is not clear: the runner-up is {count} groups.",
+)
+GROUPS = counted(
+    "clustering_holds_groups",
+    "The table clearly holds {count} group; the runner-up, {other}, is well behind.",
+    "The table clearly holds {count} groups; the runner-up, {other}, is well behind.",
+)
+LIKELY_GROUPS = counted(
+    "clustering_likely_groups",
+    "The table holds groups, most likely {count}; the runner-up is {other}.",
+    "The table holds groups, most likely {count}; the runner-up is {other}.",
+)
+TOUCHING_GROUPS = counted(
+    "clustering_touching_groups",
+    "The table most likely holds {count} group; the runner-up is no groups at all.",
+    "The table most likely holds {count} groups, which touch; the runner-up is no groups at all.",
+)
+TOO_SMALL = phrase("clustering_too_small", "The table has too few rows to show any groups.")
+OUTLIERS = counted(
+    "clustering_outliers",
+    "{count} row lies far from the rest; it is an outlier, not a group: row {rows:d}.",
+    "{count} rows lie far from the rest; they are outliers, not a group: rows {rows:d}.",
+)
+LOOKED_AT = phrase("clustering_looked_at", "This rests on {sample} of the {rows} rows.")
+KEY_GUESSED = phrase(
+    "clustering_key_guessed",
+    "The column {name:q} was left out and taken for the known classes, which is only a guess.",
+)
+KEY_UNRELATED = phrase(
+    "clustering_key_unrelated",
+    "The column {name:q} looked like known classes and was left out, but it has little to do with the "
+    "clusters (ARI at most {ari}), so it does not judge them. To use it, read the table with no target.",
+)
+USE_GROUPS = phrase("clustering_use_groups", "Use the partition by {method:q}.")
+USE_SEGMENTS = counted(
+    "clustering_use_segments",
+    "If the rows must be divided, use the {count} segment by {method:q}.",
+    "If the rows must be divided, use the {count} segments by {method:q}: they are convenient slices, and "
+    "their borders are arbitrary.",
+)
+USE_CLOSEST = counted(
+    "clustering_use_closest",
+    "No method made just these groups; {method:q} comes closest, with {count} cluster. "
+    "To get them, add {other:q} with no number of clusters.",
+    "No method made just these groups; {method:q} comes closest, with {count} clusters. "
+    "To get them, add {other:q} with no number of clusters.",
+)
+GROUP = phrase("clustering_group", "Group {number:d} ({share:%} of the rows): {traits}.")
+SEGMENT = phrase("clustering_segment", "Segment {number:d} ({share:%} of the rows): {traits}.")
+CLUSTER = phrase("clustering_cluster", "Cluster {number:d} ({share:%} of the rows): {traits}.")
+SMALLER_ONES = phrase("clustering_smaller_ones", "The smaller ones are under Profiles.")
+
+# Verdicts that 0.1.0 stored say these.
+phrase(
     "clustering_no_groups",
     "No groups stand apart in this table: the gap test finds no clear gap between the rows, "
     "so the clusters may be slices of one cloud.",
 )
-NO_GAP_BETWEEN_CLASSES = phrase(
+phrase(
     "clustering_no_gap_between_classes",
     "Yet no groups stand apart: the gap test finds no clear gap between the rows, so the clusters touch.",
 )
+phrase("clustering_gaps_found", "By the gap test, the table holds separate groups.")
+phrase(
+    "clustering_no_winner",
+    "Without known classes no method is named the best, because internal indices favour round clusters.",
+)
+phrase(
+    "clustering_disagree",
+    "The methods divide the rows in different ways: the ARI between any two is at most {ari}.",
+)
+counted("clustering_finds", "{method} makes {count} cluster.", "{method} makes {count} clusters.")
+
 CLOSEST = counted(
     "clustering_closest",
     "{method} comes closest to the known classes, with {count} cluster and an ARI of {ari} "
@@ -45,7 +123,6 @@ CLASSES_MISSED = phrase(
     "The clusters have little to do with the known classes: the best ARI is {ari} "
     "(1 is a perfect match, 0 is chance).",
 )
-FINDS = counted("clustering_finds", "{method} makes {count} cluster.", "{method} makes {count} clusters.")
 ALL_AGREE = counted(
     "clustering_all_agree",
     "All the methods make nearly the same {count} cluster.",
@@ -56,26 +133,101 @@ SOME_AGREE = counted(
     "{methods} make nearly the same {count} cluster; the rest divide the rows otherwise.",
     "{methods} make nearly the same {count} clusters; the rest divide the rows otherwise.",
 )
-DISAGREE = phrase(
-    "clustering_disagree",
-    "The methods divide the rows in different ways: the ARI between any two is at most {ari}.",
-)
 NOTHING_DIVIDED = phrase(
     "clustering_nothing_divided", "No method divides the rows into two or more clusters."
 )
-GAPS_FOUND = phrase("clustering_gaps_found", "By the gap test, the table holds separate groups.")
-NO_WINNER = phrase(
-    "clustering_no_winner",
-    "Without known classes no method is named the best, because internal indices favour round clusters.",
-)
 
 
-def against_classes(results: Sequence[Result], clear_gap: bool | None) -> list[Message]:
-    """``results`` are ``ranked``. ``clear_gap`` is None when the table is too small for the test."""
+def on_groups(groups: Groups | None, rows: int) -> list[Message]:
+    if groups is None:
+        return [TOO_SMALL()]
+    count, other = groups.count, groups.runner_up
+    if count == 1:
+        sentences = [NO_GROUPS() if groups.sure else NO_GROUPS_SEEN(count=other), *caveats_on_no_groups(rows)]
+    elif other == 1:
+        sentences = [TOUCHING_GROUPS(count=count)]
+    else:
+        sentences = [(GROUPS if groups.sure else LIKELY_GROUPS)(count=count, other=other)]
+    if len(groups.outliers):
+        sentences.append(OUTLIERS(count=len(groups.outliers), rows=groups.outliers + 1))
+    if len(groups.rows) < 0.9 * rows:
+        sentences.append(LOOKED_AT(sample=len(groups.rows), rows=rows))
+    return sentences
+
+
+def recommend(results: Sequence[Result], groups: Groups | None) -> tuple[Result | None, Message, Phrase]:
+    """The partition to use, the sentence that says so, and what to call its clusters. Classes have no say."""
+    divided = [result for result in results if _clusters(result) > 1]
+    if not divided:
+        return None, NOTHING_DIVIDED(), CLUSTER
+    if groups is None or groups.count == 1:
+        best = max(divided, key=_worth_as_segments)
+        return best, USE_SEGMENTS(method=best.candidate.title, count=_clusters(best)), SEGMENT
+    grouped = groups.labels != NOISE
+
+    def match(result: Result) -> tuple[bool, float, bool]:
+        ari = agreement(groups.labels[grouped], labels_of(result)[groups.rows[grouped]])
+        return _clusters(result) == groups.count and ari >= MUCH_THE_SAME, round(ari, 1), _is_default(result)
+
+    best = max(divided, key=match)
+    if match(best)[0]:
+        return best, USE_GROUPS(method=best.candidate.title), GROUP
+    said = USE_CLOSEST(method=best.candidate.title, count=_clusters(best), other=catalogue.get(DEFAULT).title)
+    return best, said, CLUSTER
+
+
+def _is_default(result: Result) -> bool:
+    return result.candidate.algorithm == DEFAULT
+
+
+def _worth_as_segments(result: Result) -> tuple[bool, bool, bool, float]:
+    """Few and sizeable, made with all kinds of column in view, and stable."""
+    labels, stability = labels_of(result), result.outcome.summary.scores["stability"].mean
+    sizes = np.bincount(labels[labels != NOISE])
+    handy = (
+        len(sizes) <= MOST_DESCRIBED
+        and sizes.min() >= 0.03 * len(labels)
+        and sizes.sum() >= 0.9 * len(labels)
+    )
+    return (
+        bool(handy),
+        _is_default(result),
+        "categories" in result.candidate.entry.capabilities,
+        stability or 0.0,
+    )
+
+
+def described(data: Data, labels: Ints, say: Phrase) -> list[Message]:
+    clusters, sizes = np.unique(labels[labels != NOISE], return_counts=True)
+    largest = np.sort(np.argsort(-sizes, kind="stable")[:MOST_DESCRIBED])
+    traits = traits_by_cluster(data, labels, clusters[largest].tolist())
+    sentences = [
+        say(number=clusters[at] + 1, share=round(sizes[at] / len(labels), 2) or 0.001, traits=own)
+        for at, own in zip(largest, traits, strict=True)
+    ]
+    return sentences + [SMALLER_ONES()] * (len(clusters) > MOST_DESCRIBED)
+
+
+def on_agreement(results: Sequence[Result], found: Agreement, best: Result) -> list[Message]:
+    """Which methods make nearly the recommended partition, if any other does. In the order of ``found``."""
+    if best.run_id not in found.run_ids:
+        return []
+    count, aris = _clusters(best), found.ari[found.run_ids.index(best.run_id)]
+    alike = [
+        result.candidate.title
+        for result, ari in zip(results, aris, strict=True)
+        if _clusters(result) == count and (ari or 0) >= NEARLY_THE_SAME
+    ]
+    if len(alike) < 2:
+        return []
+    return [ALL_AGREE(count=count) if len(alike) == len(results) else SOME_AGREE(methods=alike, count=count)]
+
+
+def against_classes(results: Sequence[Result]) -> list[Message]:
+    """``results`` are ``ranked``."""
     leader, best = results[0], ari_of(results[0])
     if best < POOR_ARI:
-        missed = CLASSES_MISSED(ari=best)
-        return [NO_GROUPS(), missed] if clear_gap is False else [missed]
+        return [CLASSES_MISSED(ari=best)]
     close = [result.candidate.title for result in results if best - ari_of(result) < EQUAL_ARI]
     if len(close) > 1:
         sentences = [EQUALLY_CLOSE(methods=close, ari=best)]
@@ -85,20 +237,6 @@ def against_classes(results: Sequence[Result], clear_gap: bool | None) -> list[M
     if len(results) > len(close):
         following = results[len(close)]
         sentences.append(RUNNER_UP(method=following.candidate.title, ari=ari_of(following)))
-    if clear_gap is False:
-        sentences.append(NO_GAP_BETWEEN_CLASSES())
-    return sentences
-
-
-def without_classes(results: Sequence[Result], agreement: Agreement, clear_gap: bool | None) -> list[Message]:
-    """``results`` are in the order of ``agreement``."""
-    if clear_gap is False:
-        return [NO_GROUPS()]
-    sentences = [_on_agreement(results, agreement)]
-    if clear_gap:
-        sentences.append(GAPS_FOUND())
-    if len(results) > 1:
-        sentences.append(NO_WINNER())
     return sentences
 
 
@@ -112,41 +250,13 @@ def ranked(results: Sequence[Result]) -> list[Result]:
     return sorted(results, key=ari_of, reverse=True) if classes_known(results) else list(results)
 
 
+def labels_of(result: Result) -> Ints:
+    return np.asarray(result.outcome.arrays["labels"], dtype=np.intp)
+
+
 def ari_of(result: Result) -> float:
     return result.outcome.summary.scores["ari"].mean or 0.0
 
 
 def _clusters(result: Result) -> int:
     return int(result.outcome.summary.model_size or 0)
-
-
-def agreeing(results: Sequence[Result], agreement: Agreement) -> list[int]:
-    """The positions of the most results that make nearly the same clusters."""
-
-    def circle_of(first: int) -> list[int]:
-        circle = [first]
-        for other in _divided(results):
-            alike = _clusters(results[other]) == _clusters(results[first]) and other != first
-            if alike and all((agreement.ari[member][other] or 0) >= NEARLY_THE_SAME for member in circle):
-                circle.append(other)
-        return circle
-
-    return max(map(circle_of, _divided(results)), key=len, default=[])
-
-
-def _divided(results: Sequence[Result]) -> list[int]:
-    return [position for position, result in enumerate(results) if _clusters(result) > 1]
-
-
-def _on_agreement(results: Sequence[Result], agreement: Agreement) -> Message:
-    divided, circle = _divided(results), agreeing(results, agreement)
-    if not divided:
-        return NOTHING_DIVIDED()
-    count = _clusters(results[circle[0]])
-    if len(divided) == 1:
-        return FINDS(method=results[divided[0]].candidate.title, count=count)
-    if len(circle) == len(results):
-        return ALL_AGREE(count=count)
-    if len(circle) > 1:
-        return SOME_AGREE(methods=[results[member].candidate.title for member in circle], count=count)
-    return DISAGREE(ari=max(agreement.ari[a][b] or 0.0 for a, b in combinations(divided, 2)))

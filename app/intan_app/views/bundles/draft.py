@@ -101,6 +101,7 @@ class _Source:
             with store().writing() as db:
                 run.arrays = blobs.put_arrays(db, arrays)
             run.summary, run.provenance, run.job.status = summary, record.provenance, "done"
+            run.cluster_names = record.cluster_names
             # They name features by their places, which another reading may have moved.
             run.explanations = record.explanations if self.alike else []
 

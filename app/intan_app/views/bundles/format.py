@@ -72,6 +72,7 @@ class RunRecord(BaseModel):
     error: Message | None
     explanations: list[Explanation]
     provenance: dict[str, Any] | None
+    cluster_names: dict[int, str] | None = None
 
 
 def table_digest(files: Iterable[TableFile]) -> str:

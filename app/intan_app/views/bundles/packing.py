@@ -36,6 +36,7 @@ def pack(db: Session, experiment: Experiment, path: Path) -> None:
                     error=run.job.error,
                     explanations=run.explanations or [],
                     provenance=run.provenance,
+                    cluster_names=run.cluster_names,
                 )
                 archive.writestr(f"runs/{number}/{position}.json", record.model_dump_json())
                 copy(run.arrays, f"runs/{number}/{position}.npz")

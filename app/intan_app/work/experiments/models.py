@@ -78,6 +78,7 @@ class Run(PartOfItem, Worked, Record):
     arrays_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
     explanations: Mapped[list[Explanation] | None] = mapped_column(Json(list[Explanation]), deferred=True)
     provenance: Mapped[dict[str, Any] | None] = mapped_column(Json(), deferred=True)
+    cluster_names: Mapped[dict[int, str] | None] = mapped_column(Json(dict[int, str]))
 
     comparison: Mapped[Comparison] = relationship(back_populates="runs")
     arrays: Mapped[Blob | None] = relationship()

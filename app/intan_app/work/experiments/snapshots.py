@@ -78,6 +78,7 @@ def _run(run: Run) -> snapshot.Run:
         steps_done=steps_done,
         steps=steps,
         provisional=_provisional(run),
+        cluster_names=run.cluster_names or {},
         load_explanations=lambda: run.explanations or (),
         load_provenance=lambda: run.provenance,
     )

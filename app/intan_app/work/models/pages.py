@@ -56,7 +56,10 @@ def _answers(prediction: PredictionView, records: list[dict[str, Any]]) -> Grid:
         "id": Heading(text=_("Object")),
         "name": Heading(text=_("Name")),
         "class": Heading(text=_("Class")),
-        "cluster": Heading(text=_("Cluster"), numeric=True),
+        "cluster": Heading(
+            text=_("Cluster"), help=_("0 marks an outlier, which is like no cluster."), numeric=True
+        ),
+        "cluster_name": Heading(text=_("Name of the cluster")),
         "reliability": Heading(
             text=_("Reliability"),
             help=_(

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
@@ -71,4 +72,9 @@ def predict(db: Session, model: Model, source: Blob, filename: str | None, user_
 def answers(db: Session, prediction: Prediction) -> Answers:
     if prediction.answers is None:
         raise Conflict(PREDICTION_NOT_READY())
-    return Answers.from_arrays(blobs.arrays(db, prediction.answers))
+    found = Answers.from_arrays(blobs.arrays(db, prediction.answers))
+    # A model that was rebuilt with other answers may number its clusters otherwise than its run.
+    if (names := prediction.model.run.cluster_names) and prediction.model_version == 1:
+        named = [names.get(number) for number in found.columns["cluster"].tolist()]
+        found.columns["cluster_name"] = np.array(named, dtype=object)
+    return found

@@ -3,24 +3,28 @@ from dataclasses import replace
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, StringConstraints
 
 from intan.evaluation.plan import Candidate
 from intan.i18n import _
+from intan.messages import Refusal, phrase
 from intan.methods.explanations import Explanation
 from intan.results.context import Context
 from intan.results.panels import Panel
 from intan.results.run_context import RunContext
 from intan.results.schemas import ResultView
 from intan.results.views import Tab, run_in_view, run_tabs_of, tabs_of
+from intan.tasks import TASKS
 from intan_app.core.errors import NotFound
 from intan_app.core.web.dependencies import Db, Id, Wait, wait_until_ended
-from intan_app.core.web.schemas import Listing
+from intan_app.core.web.schemas import Body, Listing
 from intan_app.work.analyses.service import context_of
-from intan_app.work.experiments.api import ViewableExperiment, ViewableRun
+from intan_app.work.experiments.api import EditableRun, ViewableExperiment, ViewableRun
 from intan_app.work.experiments.snapshots import result_view
 
 router = APIRouter()
+
+NO_SUCH_CLUSTER = phrase("no_such_cluster", "This run has no cluster {number}.")
 
 
 def _context(
@@ -50,7 +54,14 @@ class RunView(ResultView):
     experiment_id: int
     candidate: Candidate
     provenance: dict[str, Any] | None  # What it takes to get the same result again.
+    cluster_names: dict[int, str]
     tabs: list[TabBrief]
+
+
+class ClusterNames(Body):
+    names: dict[int, Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]] = Field(
+        {}, description="By cluster number, from 1. A cluster that is left out or empty loses its name."
+    )
 
 
 class ExplanationsView(BaseModel):
@@ -89,8 +100,20 @@ def get_run(run: ViewableRun, request: Request, db: Db, wait: Wait = 0) -> RunVi
         experiment_id=run.experiment.id,
         candidate=run.candidate,
         provenance=run.provenance,
+        cluster_names=run.cluster_names or {},
         tabs=_briefs(run_tabs_of(_run_context(run, request, db))),
     )
+
+
+@router.post("/runs/{id}/cluster-names", tags=["Runs"])
+def name_clusters(run: EditableRun, body: ClusterNames, request: Request, db: Db) -> RunView:
+    """The names go into the run's charts, its exported table and its model's predictions."""
+    makes_clusters = TASKS[run.experiment.task].estimator_type == "clusterer"
+    count = (run.summary.model_size or 0) if makes_clusters and run.summary else 0
+    if unknown := [number for number in body.names if not 1 <= number <= count]:
+        raise Refusal(NO_SUCH_CLUSTER(number=str(unknown[0])), "names")
+    run.cluster_names = {number: name for number, name in body.names.items() if name}
+    return get_run(run, request, db)
 
 
 @router.get("/runs/{id}/tabs/{key}", tags=["Runs"])

@@ -1,9 +1,10 @@
 import numpy as np
 
+from intan.methods.spsa.clustering import tame_rows
 from intan.methods.spsa.stream import StreamClusterer
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
-from intan_app.work.streams.models import Step, Stream
+from intan_app.work.streams.models import OUTLIER, Step, Stream
 from intan_app.work.streams.rows import packed, unpacked
 from intan_app.work.streams.service import MOST_CLUSTERS
 
@@ -23,7 +24,7 @@ def take_step(job: Assignment) -> None:
 
     if rows is not None:
         clusters, step.loss = clusterer.learn(unpacked(rows, width))
-        step.clusters = clusters.astype(np.uint8).tobytes()
+        step.clusters = (clusters + OUTLIER * clusterer.model.outliers_).astype(np.uint8).tobytes()
     elif step.n_clusters is not None:
         clusterer.restart(step.n_clusters)
     else:
@@ -42,4 +43,5 @@ def _keep(clusterer: StreamClusterer, stream: Stream) -> None:
     stream.centres = centres.tolist()
     stream.shares = (np.bincount(clusters, minlength=len(centres)) / len(clusters)).tolist()
     stride = -(-len(clusters) // MOST_DOTS)
-    stream.dots = packed(np.column_stack([clusterer.sample, clusters])[::stride])
+    dots = np.column_stack([clusterer.sample, clusters])[::stride]
+    stream.dots = packed(dots[tame_rows(dots[:, :-1], len(centres))])  # One wild dot would shrink the map.

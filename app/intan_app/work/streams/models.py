@@ -8,6 +8,7 @@ from intan_app.core.store.base import CreatedAt, Json, Record
 from intan_app.team.projects.models import InProject, PartOfItem
 
 StepKind = Literal["batch", "estimate", "restart"]
+OUTLIER = 128  # Added to the stored cluster of a row that moved no centre.
 
 
 class Stream(InProject):

@@ -9,7 +9,7 @@ from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Name
 from intan_app.core.web.schemas import Body, RowView
 from intan_app.work.streams import service
-from intan_app.work.streams.models import Step, StepKind, Stream
+from intan_app.work.streams.models import OUTLIER, Step, StepKind, Stream
 
 MOST_ROWS = 10_000
 
@@ -98,8 +98,11 @@ class StepBrief(RowView):
 
 class StepView(StepBrief):
     clusters: list[int] | None = Field(description="Each row's cluster, from 1, once the batch is done.")
+    outliers: list[int] | None = Field(description="The rows, from 1, that lay too far out to move a centre.")
 
 
 def step_view(step: Step) -> StepView:
-    clusters = step.clusters if step.status == "done" else None
-    return StepView.of(step, clusters=clusters and [cluster + 1 for cluster in clusters])
+    if step.status != "done" or step.clusters is None:
+        return StepView.of(step, clusters=None, outliers=None)
+    outliers = [row for row, stored in enumerate(step.clusters, 1) if stored >= OUTLIER]
+    return StepView.of(step, clusters=[stored % OUTLIER + 1 for stored in step.clusters], outliers=outliers)

@@ -96,13 +96,13 @@ def test_with_classes_the_verdict_names_the_closest_method_but_no_winner():
 def test_without_classes_no_index_ranks_the_methods():
     found = conclusion(table(blobs()[0]), kmeans(2), KMEANS, MIXTURE)
 
-    assert (found.measure, found.ranking) == (None, [2, 3, 1])  # Those that agree come first.
+    assert (found.measure, found.ranking) == (None, [2, 1, 3])  # The recommended one comes first.
     assert [profile.run_id for profile in found.findings["profiles"].runs] == found.ranking
     agreement = found.findings["agreement"]
     assert agreement.run_ids == found.ranking
-    assert agreement.ari[0][1] >= 0.9 > agreement.ari[0][2]
+    assert agreement.ari[0][2] >= 0.9 > agreement.ari[0][1]
     assert "make nearly the same 4 clusters" in text(found.verdict.sentences)
-    assert "no method is named the best" in text(found.verdict.sentences)
+    assert "Use the partition by “k-means”" in text(found.verdict.sentences)
 
 
 @pytest.mark.parametrize("candidate", [KMEANS, TAX])
@@ -194,7 +194,7 @@ def test_categories_without_groups_do_not_drive_the_chosen_number_to_its_limit()
 def test_asking_for_too_many_clusters_does_not_make_real_groups_vanish():
     found = conclusion(table(blobs(400)[0]), Candidate("fris_tax", {"n_clusters": 12}))
 
-    assert "holds separate groups" in text(found.verdict.sentences)
+    assert "clearly holds 4 groups" in text(found.verdict.sentences)
 
 
 def with_region(X):
@@ -216,3 +216,29 @@ def test_a_category_makes_no_groups_of_one_cloud(candidate):
     data = with_region(np.random.default_rng(0).normal(size=(600, 3)))
 
     assert text(conclusion(data, candidate).verdict.sentences).startswith("No groups")
+
+
+def test_clusters_of_one_cloud_are_called_segments():
+    verdict = conclusion(table(np.random.default_rng(0).normal(size=(200, 2))), kmeans(3)).verdict
+
+    assert (verdict.groups.count, verdict.recommended) == (1, 1)
+    assert "use the 3 segments" in text(verdict.sentences)
+    assert [str(each)[:9] for each in verdict.details] == ["Segment 1", "Segment 2", "Segment 3"]
+
+
+def test_the_partition_with_the_true_groups_is_recommended_and_described_in_the_tables_units():
+    X = np.column_stack([np.r_[1000:1060, 5000:5040], np.random.default_rng(0).normal(size=100)])
+
+    verdict = conclusion(table(X), kmeans(5), kmeans(2)).verdict
+
+    assert (verdict.groups.count, verdict.recommended) == (2, 2)
+    assert "(40% of the rows): high x0 (median 5,000; overall 1,000)." in text(verdict.details)
+
+
+def test_a_guessed_target_that_has_nothing_to_do_with_the_groups_does_not_rank_the_methods():
+    data = replace(table(blobs()[0], np.arange(200) % 3), guessed_target="region")
+
+    concluded = conclusion(data, kmeans(2), kmeans(4))
+
+    assert (concluded.verdict.groups.count, concluded.measure, concluded.ranking) == (4, None, [2, 1])
+    assert "“region” looked like known classes" in text(concluded.verdict.sentences)

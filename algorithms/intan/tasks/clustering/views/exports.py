@@ -33,6 +33,9 @@ def labelled_rows(context: Context, runs: Sequence[Run]) -> Sheet:
     for run, method in zip(runs, distinct_labels(context, runs), strict=True):
         clusters, confidence = memberships(run)
         extra[_("Cluster: {method}", method=method)] = clusters
+        if names := run.cluster_names:
+            named = [names.get(number) for number in np.nan_to_num(clusters).astype(int).tolist()]
+            extra[_("Name: {method}", method=method)] = np.array(named, dtype=object)
         extra[_("Confidence: {method}", method=method)] = confidence.round(3)
     return *table_rows(context.table, extra), context.profile.rows
 

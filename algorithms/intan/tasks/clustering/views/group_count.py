@@ -21,7 +21,9 @@ def parameters(context: Context) -> list[Parameter]:
     methods = {
         entry.key: entry.name
         for entry in catalogue.entries("clustering")
-        if "n_clusters" in entry.defaults and not entry.objection(sample)
+        if "n_clusters" in entry.defaults
+        and "categories" not in entry.capabilities
+        and not entry.objection(sample)
     }
     return [
         Choice(

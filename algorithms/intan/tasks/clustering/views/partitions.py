@@ -82,7 +82,7 @@ def partition_panels(context: Context, found: Partitions) -> list[Panel]:
             context.table,
             title=context.label(run.run_id),
             labels=run.on_map,
-            names={label: cluster_name(label) for label in (*run.clusters, NOISE)},
+            names={label: cluster_name(label, context.run(run.run_id)) for label in (*run.clusters, NOISE)},
             colours=dict(zip(run.clusters, run.colours, strict=True)),
             numbered=True,
             caption=_caption(context, run),

@@ -5,8 +5,9 @@ from typing import Any
 
 from intan.i18n import _
 from intan.results import drawing
-from intan.results.context import Context
-from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, colour
+from intan.results.context import API_PREFIX, Context
+from intan.results.panels import Cell, Chart, Field, Grid, Heading, Note, Offer, Panel, colour
+from intan.results.snapshot import Run
 from intan.tasks.clustering.findings import Partitions, Profile, Profiles, Trait
 from intan.tasks.clustering.views.common import cluster_name
 
@@ -28,10 +29,35 @@ def build(context: Context) -> list[Panel]:
         return [menu, Note(text=_("This method does not divide the rows, so there is nothing to set apart."))]
     partition = next(run for run in partitions.runs if run.run_id == profile.run_id)
     colours = dict(zip(partition.clusters, partition.colours, strict=True))
-    return [menu, _in_words(profile, colours, partitions.map.total_rows), _heatmap(profile)]
+    run = context.run(profile.run_id)
+    words = _in_words(profile, run, colours, partitions.map.total_rows)
+    return [menu, words, _heatmap(profile, run), _naming(profile, run)]
 
 
-def _in_words(profile: Profile, colours: dict[int, int], total_rows: int) -> Grid:
+def _naming(profile: Profile, run: Run) -> Offer:
+    fields = [
+        Field(
+            name=str(cluster + 1),
+            kind="text",
+            title=cluster_name(cluster),
+            help="",
+            default=run.cluster_names.get(cluster + 1),
+            optional=True,
+        )
+        for cluster in profile.clusters
+    ]
+    return Offer(
+        title=_("Name the clusters"),
+        caption=_("The names go into the charts, the exported table and the answers for new rows."),
+        button=_("Save the names"),
+        path=f"{API_PREFIX}/runs/{run.id}/cluster-names",
+        body={},
+        fields=fields,
+        under="names",
+    )
+
+
+def _in_words(profile: Profile, run: Run, colours: dict[int, int], total_rows: int) -> Grid:
     caption = _(
         "Each cluster's most unusual means, in the table's own units. The mean of all rows is in brackets."
     )
@@ -50,7 +76,11 @@ def _in_words(profile: Profile, colours: dict[int, int], total_rows: int) -> Gri
         ],
         rows=[
             [
-                Cell(value=cluster + 1, colour=colour(colours[cluster])),
+                Cell(
+                    value=cluster + 1,
+                    note=run.cluster_names.get(cluster + 1, ""),
+                    colour=colour(colours[cluster]),
+                ),
                 Cell(value=size, note=_("{share:%}", share=size / total_rows)),
                 _unusual(profile, position, 1),
                 _unusual(profile, position, -1),
@@ -81,14 +111,14 @@ def _unusual(profile: Profile, position: int, sign: int) -> str | None:
     return " · ".join(described) or None
 
 
-def _heatmap(profile: Profile) -> Chart:
+def _heatmap(profile: Profile, run: Run) -> Chart:
     traits = profile.traits
     trace = {
         "type": "heatmap",
         "z": [trait.contrasts for trait in traits],
         "text": [[_spelt(trait, mean) for mean in trait.means] for trait in traits],
         "customdata": [
-            [f"{cluster_name(each)}\n{_name(trait)}" for each in profile.clusters] for trait in traits
+            [f"{cluster_name(each, run)}\n{_name(trait)}" for each in profile.clusters] for trait in traits
         ],
         "texttemplate": "%{text}",
         "textfont": {"color": "var(--text)"},

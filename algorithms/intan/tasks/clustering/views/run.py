@@ -23,7 +23,7 @@ class ClusterRunContext(RunContext):
         return self.arrays["labels"]
 
     def label_name(self, label: int) -> str:
-        return cluster_name(label)
+        return cluster_name(label, self.run)
 
     @cached_property
     def _partitions(self) -> Partitions | None:

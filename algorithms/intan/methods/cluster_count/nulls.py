@@ -1,19 +1,15 @@
-"""Whether a table holds groups at all."""
+"""How a table's best silhouette stands among those of tables made without groups."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from intan.arrays import Floats
-from intan.messages import Message, Refusal, phrase
-from intan.methods.cluster_count.quick import cut_silhouettes
+from intan.messages import phrase
 from intan.methods.cluster_count.report import NullEvidence
-from intan.methods.taxonomy.fris_tax import FRiSTax
-from intan.notices import collected_notices
+from intan.methods.clustering.quick import cut_silhouettes
 from intan.statistics.resampled import permutation_p
 
-FEW_ROWS = 200  # Below this, the gap test misses even two clean rings.
 NULL_TABLES = 19  # The fewest with which p can reach 0.05.
 
 NULLS = {
@@ -21,30 +17,6 @@ NULLS = {
     "gaussian": phrase("count_null_gaussian", "One Gaussian cloud of the same shape"),
     "uniform": phrase("count_null_uniform", "A box of the same size, filled evenly"),
 }
-
-ONLY_COMPACT_SEEN = phrase(
-    "count_few_rows", "With so few rows, only compact groups that lie well apart would be seen."
-)
-
-
-@dataclass(frozen=True)
-class Gaps:
-    clear: bool
-    n_clusters: int  # What FRiS-Tax makes, even where no gap is clear.
-
-
-def find_gaps(X: Floats, seed: int = 0) -> Gaps | None:
-    """FRiS-Tax's test for a fall in density between clusters of any shape; None for too few distinct rows."""
-    try:
-        with collected_notices():
-            model = FRiSTax(random_state=seed).fit(X)
-    except Refusal:
-        return None
-    return Gaps(model.clear_gap_, model.n_clusters_)
-
-
-def caveats_on_no_groups(rows: int) -> list[Message]:
-    return [ONLY_COMPACT_SEEN()] if rows < FEW_ROWS else []
 
 
 def null_evidence(X: Floats, limit: int, random: np.random.Generator) -> list[NullEvidence]:

@@ -28,6 +28,8 @@ def quick_count(X: Floats, seed: int = 0) -> int:
 
 def cut_silhouettes(X: Floats, limit: int) -> dict[int, float]:
     """By number of clusters, for as many as the rows can be cut into."""
+    if len(X) < 3:
+        return {}
     distances = euclidean_distances(X - X.mean(axis=0))
     tree = linkage(squareform(distances, checks=False), "ward")
     silhouettes = {}

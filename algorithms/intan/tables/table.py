@@ -171,10 +171,12 @@ class Table:
         positions = positions or self.having("feature")
         features = [self.columns[index] for index in positions]
         y = groups = times = None
+        crossed: list[Ints] = []
         if self.profile.classes:
             codes = self.values[:, self.having("target")[0]]
             y = np.nan_to_num(codes, nan=UNLABELLED).astype(np.intp)
-        groups, *crossed = [group_codes(self.values[:, index]) for index in self.having("group")] or [None]
+        if grouped := self.having("group"):
+            groups, *crossed = [group_codes(self.values[:, index]) for index in grouped]
         for index in self.having("time"):
             times = np.array(self.values[:, index])
         sites, site_names = None, []

@@ -64,6 +64,18 @@ def promises() -> None:
     print_table("1,000 training rows, 15% ill; six tables", header, rows)
 
 
+def more_tables() -> None:
+    rows = []
+    for key in ("logistic", "knn"):
+        found = np.array(
+            [on_new_rows(Candidate(key), shape, seed) for shape in SHAPES for seed in range(2, 12)]
+        )
+        reliable, sensitive = np.abs(found[:, :2]).max(axis=1) <= 0.05, np.abs(found[:, 2] - 0.9) <= 0.05
+        rows.append((key, int(reliable.sum()), int(sensitive.sum()), float(found[:, 2].mean())))
+    header = ("Method", "Both reliabilities within 0.05", "Sensitivity within 0.05", "Mean sensitivity")
+    print_table("Of 30 further tables", header, rows)
+
+
 def cost() -> None:
     def ratio(candidate: Candidate, rows: int) -> str:
         data = table("shifted", rows, [rows])
@@ -85,7 +97,7 @@ def cost() -> None:
 
 
 def main() -> None:
-    run_parts(promises, cost)
+    run_parts(promises, more_tables, cost)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from intan_app.views.compare.assignments import decision_of
 from tests.support import samples
 from tests.support.site import environment, run_intan
 
@@ -62,3 +63,17 @@ def test_a_refusal_is_one_message_and_status_two(compare, table, options, cause)
     assert (printed.returncode, printed.stdout) == (2, "")
     assert cause in printed.stderr
     assert len(printed.stderr.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "decision"),
+    [
+        (None, None),
+        ("own", "own"),
+        ("sensitivity=0.9", {"sensitivity": 0.9}),
+        ("costs=5", {"costs": {"false_negative": 5}}),
+        ('{"costs": {"ill": 3}}', {"costs": {"ill": 3}}),
+    ],
+)
+def test_a_decision_is_read_as_typed(text, decision):
+    assert decision_of(text) == decision

@@ -24,7 +24,7 @@ QUICK = {"target": "target", "folds": 3, "repeats": 2, "n_jobs": 1}
 @pytest.fixture(scope="module")
 def result():
     methods = {"mine": make_pipeline(MinMaxScaler(), RidgeClassifier()), "lr": "logistic"}
-    return intan.compare(WINE, methods, seed=7, **QUICK)
+    return intan.compare(WINE, methods, seed=7, decision="own", **QUICK)
 
 
 def test_an_estimator_scores_as_scikit_learn_scores_it(result):

@@ -6,12 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from intan.arrays import Ints
+from intan.arrays import Floats, Ints
 from intan.data import Data
 from intan.evaluation.plan import Plan
 from intan.evaluation.results import Measure
 from intan.evaluation.splits import NEVER_TESTED, Split, Splits
-from intan.statistics.bootstrap import stretches
+from intan.statistics.bootstrap import persistence, stretches
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,12 @@ class Resampling:
     def drawn_units(self) -> Ints:
         """What a bootstrap draws whole: the units or, where order matters, stretches of time."""
         return self.units if self.data.order is None else stretches(self.data.order[self.tested])
+
+    def rows_per_event(self, target: Floats) -> float:
+        """Under ``time``, how many tested rows are worth one independent row, given their target."""
+        if not self.pooled or self.data.order is None:
+            return 1.0
+        return persistence(target[np.argsort(self.data.order[self.tested], kind="stable")])
 
     @cached_property
     def test_sets(self) -> list[tuple[int, Ints]]:

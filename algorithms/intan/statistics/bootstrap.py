@@ -31,3 +31,14 @@ def stretches(order: Floats) -> Ints:
     earlier = np.searchsorted(np.sort(order), order)
     count = round(2 * len(order) ** (1 / 3))
     return np.unique(earlier * count // len(order), return_inverse=True)[1]
+
+
+def persistence(series: Floats) -> float:
+    """How many successive values are worth one independent one: 1 + twice the positive autocorrelations."""
+    centred = series - series.mean()
+    spectrum = np.fft.rfft(centred, 2 * len(series))
+    products = np.fft.irfft(spectrum * spectrum.conj())[: len(series)]
+    if not products[0] > 0:
+        return 1.0
+    lags = int(np.argmax(products <= 0))
+    return float(2 * products[:lags].sum() / products[0] - 1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy import stats
+from scipy import signal, stats
 from sklearn import metrics
 
 from intan.evaluation.intervals import with_interval
@@ -13,7 +13,7 @@ from intan.evaluation.plan import Candidate
 from intan.evaluation.results import Measure, Outcome, Result, Summary, by_key
 from intan.evaluation.verdict import verdict
 from intan.messages import VERBATIM
-from intan.statistics.bootstrap import stretches
+from intan.statistics.bootstrap import persistence, stretches
 from intan.tasks.classification.task import CLASSIFICATION
 from tests.support.classification import clouds, compare, plan_of
 
@@ -190,3 +190,10 @@ def test_stretches_of_time_are_unbroken_and_keep_one_moment_together():
     assert set(np.diff(found)) == {0, 1}
     assert not np.diff(found)[np.diff(np.sort(moments)) == 0].any()
     assert found.max() + 1 == 20
+
+
+@pytest.mark.parametrize("memory", [0, 0.5, 0.9])
+def test_persistence_is_that_of_an_autoregression(memory):
+    series = signal.lfilter([1], [1, -memory], np.random.default_rng(0).normal(size=200_000))
+
+    assert persistence(series) == pytest.approx((1 + memory) / (1 - memory), rel=0.1)

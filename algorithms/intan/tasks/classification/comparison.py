@@ -34,6 +34,9 @@ def guessing(resampling: Resampling) -> list[Guessing]:
     # Mann and Whitney's variance. Those of several classes against the rest are not quite independent.
     variances = (present.sum() + 1) / (12 * ranked * np.maximum(present.sum() - ranked, 1))
     of_recalls = (count - 1) / count**2 / present
+    # A class that lasts for many rows on end is guessed right or wrong for all of them at once.
+    lasting = resampling.rows_per_event(1.0 * (resampling.data.labels[resampling.tested] == sizes.argmax()))
+    variances, of_recalls = lasting * variances, lasting * of_recalls
     return [
         Guessing(MEASURES["roc_auc"], 0.5, np.sqrt(variances.mean() / max(len(ranked) - 1, 1))),
         Guessing(MEASURES["balanced_accuracy"], 1 / count, np.sqrt(of_recalls.mean() / count)),

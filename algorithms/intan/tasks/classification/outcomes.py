@@ -64,7 +64,7 @@ def aggregate(resampling: Resampling, candidate: Candidate, folds: Sequence[Outc
     if tuned := [fold.arrays["tuned"] for fold in folds if "tuned" in fold.arrays]:
         arrays["tuned"] = np.array(tuned)
     scores = outcome.summary.scores
-    for key in SAME_ON_ANY_TABLE if candidate.entry.is_baseline else ():
+    for key in SAME_ON_ANY_TABLE if candidate.entry.is_baseline and not resampling.pooled else ():
         if scores[key].low is not None and not np.ptp(outcome.arrays[f"fold_{key}"]):
             scores[key] = Score(scores[key].mean, scores[key].mean, scores[key].mean)
     notices = [*(notice for each in summaries for notice in each.notices), *last_notices]

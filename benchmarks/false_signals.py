@@ -58,7 +58,7 @@ def default_plan() -> None:
         for seed in range(TABLES_OF_EACH_KIND):
             counts += judged(
                 table(*kind, [number, seed]),
-                Plan("classification", repeats=5, seed=seed, preparation=PREPARATION),
+                Plan("classification", repeats=5, seed=seed, decision=None, preparation=PREPARATION),
             )
         signals = counts["winner"] + counts["tie"]
         rows.append((name, signals, counts["winner"], counts["naive"]))

@@ -3,6 +3,7 @@ import json
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from intan.messages import Refusal
@@ -124,6 +125,18 @@ def test_a_row_that_the_first_release_kept_is_kept_with_its_results(api):
     )
 
     assert "results_imported" in notices(copy)
+    assert results(copy, "fit_seconds") == results(original, "fit_seconds")
+
+
+def test_a_column_that_the_audit_would_now_take_away_is_kept_with_its_results(api):
+    patients = pd.read_csv(io.StringIO(samples.patients())).rename(columns={"ward": "site"})
+    original = api.compare(
+        api.upload(patients.to_csv(index=False), roles={"site": "feature"}), "knn", repeats=1
+    )
+    bundle = api.get(f"/experiments/{original['id']}/bundle").content
+
+    copy = imported(api, forged(bundle, "bundle.json", lambda it: it["tables"][0]["options"].pop("roles")))
+
     assert results(copy, "fit_seconds") == results(original, "fit_seconds")
 
 

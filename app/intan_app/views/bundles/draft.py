@@ -192,7 +192,7 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
     bundle.count_cells(table.values.size)
     if format.table_digest(files) != packed.digest:
         with suppress(Refusal):
-            plainly = read(_without_later_guesses(packed.options))
+            plainly = read(_without_later_guesses(packed.options, table))
             table, files = plainly if format.table_digest(plainly[1]) == packed.digest else (table, files)
     return Dataset(
         name=packed.name,
@@ -207,10 +207,13 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
     )
 
 
-def _without_later_guesses(options: ReadingOptions) -> ReadingOptions:
+def _without_later_guesses(options: ReadingOptions, table: Table) -> ReadingOptions:
     """The first release made none of these, so its tables often come out as they were without them."""
     off: dict[str, Any] = {"column_gap_words": {}, "keep_all_rows": True, "skip_hidden_rows": False}
-    return options.model_copy(update=off | options.model_dump(include=set(off), exclude_none=True))
+    off["answers"] = {finding.key: True for finding in table.profile.findings}
+    sites = {table.columns[at].name: "feature" for at in table.having("site")}
+    given = options.model_dump(include=set(off), exclude_none=True)
+    return options.model_copy(update=off | given | {"roles": sites | (options.roles or {})})
 
 
 def _blob(path: Path) -> Blob:

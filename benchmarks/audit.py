@@ -19,22 +19,28 @@ SHAPES = [(100, 5), (120, 80), (200, 12), (300, 30), (600, 8)]
 WITHOUT_SIGNAL, WITH_SIGNAL = 20, 5  # Tables of each kind.
 FIRST_SEED = 1_000  # The checks were developed on lower ones.
 EFFECT = 1.5
-METHODS = ["knn", "tree"]  # One recognises neighbours, the other any single column.
 
 
-def outcome(frame: pd.DataFrame) -> tuple[str, set[str]]:
+def outcome(frame: pd.DataFrame, methods: list[str]) -> tuple[str, set[str]]:
     """The verdict's kind and its doubts. No method is run where a doubt stands whatever they score."""
     table, plan = intan.read_table(frame, target="class"), Plan("classification", preparation=PREPARATION)
     if {each.code for each in table.profile.findings or ()} - {"id", "group", "repeats", "copies", "order"}:
-        notes = [each.params for each in TASKS[plan.task].split(table.data(), plan).notices if each.code == DOUBT.code]
+        notes = [
+            each.params
+            for each in TASKS[plan.task].split(table.data(), plan).notices
+            if each.code == DOUBT.code
+        ]
         if not all(note["if_claimed"] for note in notes):
             return "doubtful", {note["kind"] for note in notes}
-    verdict = intan.compare(table, METHODS, decision="own", n_jobs=1, progress=False).verdict
+    verdict = intan.compare(table, methods, decision="own", n_jobs=1, progress=False).verdict
     return verdict.kind, {doubt.code for doubt in verdict.doubts}
 
 
 def outcomes(kind: Kind, count: int, effect: float) -> list[tuple[str, set[str]]]:
-    return [outcome(kind(Maker(FIRST_SEED + at, *SHAPES[at % len(SHAPES)], effect))) for at in range(count)]
+    """Nearest neighbours exploit repeats and order, and a tree exploits an id."""
+    methods = ["knn", "tree"] if "id" in kind.__name__.split("_") else ["knn"]
+    makers = (Maker(FIRST_SEED + at, *SHAPES[at % len(SHAPES)], effect) for at in range(count))
+    return [outcome(kind(maker), methods) for maker in makers]
 
 
 def verdicts(kinds: Sequence[str] = (*FLAWED, *SOUND)) -> None:
@@ -46,7 +52,11 @@ def verdicts(kinds: Sequence[str] = (*FLAWED, *SOUND)) -> None:
         found, doubted = sum(said in CLAIMS for said, _ in real), sum(bool(why & reasons) for _, why in real)
         rows.append([name, claims, found, doubted, WITH_SIGNAL - found - doubted])
         print(*rows[-1], file=sys.stderr)
-    print_table("Verdicts", ["Kind", f"False claims of {WITHOUT_SIGNAL}", "Signal found", "Rightly doubted", "Lost"], rows)
+    print_table(
+        "Verdicts",
+        ["Kind", f"False claims of {WITHOUT_SIGNAL}", "Signal found", "Rightly doubted", "Lost"],
+        rows,
+    )
 
 
 def cost() -> None:

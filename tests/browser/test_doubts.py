@@ -9,7 +9,6 @@ def test_one_click_answers_a_doubt(api, open_page):
     page = open_page(api)
     page.goto(f"/experiments/{doubted['id']}")
     expect(page.get_by_label("Verdict")).to_contain_text("Doubtful")
-    page.screenshot(path="/tmp/au/page.png")
 
     page.get_by_role("group", name="known before the class").get_by_role("button", name="No").click()
 

@@ -61,9 +61,7 @@ TARGET_COPY = phrase(
     "table_target_copy",
     "A recoded copy of {target:q} gives the target away, so it is left out of the features: {names:q}.",
 )
-GIVES_TARGET_AWAY = phrase(
-    "table_gives_target_away", "The class may be given away by {names:q}. Is that known before the class is?"
-)
+GIVES_TARGET_AWAY = phrase("table_gives_target_away", "The class may be given away by {names:q}.")
 ABOUT_FINDINGS = {
     **dict.fromkeys(("copy", "marks", "cut", "joint", "follow_up"), GIVES_TARGET_AWAY),
     **dict.fromkeys(("site", "batch"), CONFOUNDED),

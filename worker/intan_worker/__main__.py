@@ -20,6 +20,8 @@ def main() -> None:
     for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
         os.environ[f"{library}_NUM_THREADS"] = str(settings().job_threads)
     os.environ["PYTHONSAFEPATH"] = "1"
+    # PyArrow's allocator would start a thread on import, and the fork server must have none.
+    os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
 
     from intan_worker.celery_app import listen
     from intan_worker.pool import Pool

@@ -150,7 +150,7 @@ def test_folds_spread_over_two_workers_outlive_one_and_a_killed_summary(team):
     shared = api.compare(table, forest, folds=5, repeats=2, wait=0)
     eventually(lambda: all(running_on(team, each, "experiment.folds") for each in (first, second)), 300)
     with team.store.reader.connect() as blocker:  # The summary cannot be stored until it has been killed.
-        blocker.exec_driver_sql("BEGIN; LOCK comparisons IN EXCLUSIVE MODE")
+        blocker.exec_driver_sql("BEGIN; LOCK comparisons IN SHARE MODE")
         signal_family(second, signal.SIGKILL)
         summary = eventually(lambda: running_on(team, first, "experiment.sum_up"), 300)
         blocked = text("SELECT count(*) FROM pg_locks WHERE NOT granted")

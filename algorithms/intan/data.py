@@ -1,11 +1,12 @@
 """A table as the methods see it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from intan.arrays import Floats, Ints, Mask
 
@@ -13,6 +14,32 @@ UNLABELLED = -1
 # How rows are prepared for a method. The first revision filled a missing category with the commonest level,
 # and left columns in extreme units as they were. An experiment keeps the revision that it began with.
 PREPARATION = 2
+FEW_CODES = 10
+
+
+def as_numbers(names: Iterable[str]) -> Floats | None:
+    """The classes' names as numbers, if all are: ratings and counts are read as classes."""
+    try:
+        numbers = np.array([float(name.replace(",", ".")) for name in names])
+    except ValueError:
+        return None
+    return numbers if len(numbers) and np.isfinite(numbers).all() else None
+
+
+def are_amounts(class_sizes: Mapping[str, int]) -> bool:
+    """Many numbers, some too rare to be classes, are counts or prices rather than codes."""
+    count, rarest = len(class_sizes), min(class_sizes.values(), default=0)
+    many = (count > FEW_CODES and rarest == 1) or (count > 2 * FEW_CODES and rarest < 5)
+    return many and as_numbers(class_sizes) is not None
+
+
+def binned(values: Floats, bins: int) -> Ints:
+    """Numbers as about equally large classes, from the lowest. Equal numbers share one."""
+    known, labels = ~np.isnan(values), np.full(len(values), UNLABELLED)
+    _, codes, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+    of_value = (np.cumsum(sizes) - sizes / 2) * bins // max(known.sum(), 1)
+    labels[known] = np.unique(of_value, return_inverse=True)[1][codes]
+    return labels
 
 
 @dataclass(frozen=True)
@@ -30,6 +57,11 @@ class MetaFeatures:
     timed: bool = False  # It has a time column.
     pixels: bool = False  # Every feature is a picture's pixel, so all share one unit.
     indicators: int = 0  # The columns that its categories become.
+    continuous: bool = False  # The target was read as numbers, not as classes.
+
+    @property
+    def has_amounts(self) -> bool:
+        return self.continuous or are_amounts(self.class_sizes)
 
     @property
     def wide(self) -> bool:
@@ -97,6 +129,18 @@ class Data:
     audit: Audit | None = None  # ``None`` until the table has been audited.
     guessed_target: str | None = None  # The classes' column, if neither the user nor its name said so.
     preparation: int = PREPARATION
+    values: Floats | None = None  # The target as numbers, if it can be read so; NaN where it is missing.
+    target_name: str = ""
+
+    @property
+    def numeric(self) -> bool:
+        """Whether ``values`` are to be learnt. Then ``y`` only tells the rows that have one, by a 0."""
+        return self.values is not None and self.y is not None and not self.classes
+
+    @property
+    def targets(self) -> NDArray[Any]:
+        """What a method learns."""
+        return self.values if self.values is not None and self.numeric else self.labels
 
     @cached_property
     def incomplete(self) -> list[int]:
@@ -148,5 +192,6 @@ class Data:
             groups=None if self.groups is None else len(np.unique(self.groups)),
             source="table" if self.sequences is None else "recordings",
             timed=self.times is not None,
+            continuous=self.values is not None and not self.classes,
             indicators=sum(len(names) if len(names) > 2 else 1 for names in self.levels.values()),
         )

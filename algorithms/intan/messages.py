@@ -11,6 +11,7 @@ joins a list with "or" in place of "and".
 """
 
 import gettext
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
 from string import Formatter
@@ -37,6 +38,14 @@ class Message:
 
     def __str__(self) -> str:
         return ENGLISH.say(self)
+
+    def reworded(self, phrases: Mapping[str, "Phrase"]) -> "Message":
+        """With other phrases in place of those with the given codes, also among its parameters."""
+        params = {
+            name: Message(**value).reworded(phrases) if isinstance(value, dict) else value
+            for name, value in self.params.items()
+        }
+        return phrases.get(self.code, Phrase(self.code, ""))(**params)
 
 
 class Refusal(ValueError):

@@ -1,6 +1,7 @@
 """Numbers and times in the reader's notation."""
 
 from datetime import UTC, datetime
+from math import floor, log10
 
 from babel.dates import format_timedelta
 from babel.numbers import format_decimal
@@ -15,6 +16,11 @@ def number(value: float | None, places: int | None = None) -> str:
     if places is None:
         return i18n.reader.get().format_field(value, "")
     return format_decimal(round(value, places) or 0, "#,##0." + "0" * places, locale=i18n.reader.get().code)
+
+
+def places_for(size: float) -> int:
+    """The decimals that give an amount of about this size three significant digits."""
+    return min(max(2 - floor(log10(abs(size) or 1)), 1), 15)
 
 
 def precise(value: float, digits: int = 6) -> str:

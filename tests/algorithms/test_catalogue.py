@@ -13,7 +13,7 @@ ONE_OF_EACH_CLASS = {entry.estimator: entry for entry in OURS if "sequences" not
 
 
 def by_key(entry):
-    return entry.key
+    return f"{entry.task}-{entry.key}"
 
 
 @pytest.mark.filterwarnings("ignore::intan.notices.Notice")
@@ -42,7 +42,7 @@ def test_defaults_and_search_spaces_lie_within_the_declared_bounds(entry):
 
 @pytest.mark.parametrize("entry", OURS, ids=by_key)
 def test_an_estimator_imports_by_its_class_name(entry):
-    estimator = catalogue.create(entry.key)
+    estimator = catalogue.create(entry.key, entry.task)
 
     assert isinstance(estimator, getattr(intan, type(estimator).__name__))
 

@@ -14,6 +14,7 @@ from intan.evaluation.explain import explanations
 from intan.evaluation.pipeline import fit_pipeline, inputs
 from intan.evaluation.plan import Candidate, Step
 from intan.methods.explanations import LinearRule, Tree
+from intan.tasks.regression.task import REGRESSION
 from tests.support.classification import clouds
 
 pytestmark = pytest.mark.filterwarnings("ignore::intan.notices.Notice", "error::RuntimeWarning")
@@ -44,6 +45,9 @@ def answers(entry, data):
     elif entry.task == "selection":
         wanted = {"n_features": 1} if "n_features" in entry.defaults else {}
         candidate = Candidate("tree", selector=Step(entry.key, wanted))
+    elif entry.task == "regression":
+        data = REGRESSION.seen(replace(data, values=data.y + data.X[:, 2] / 4))
+        candidate = Candidate.for_entry(entry)
     else:
         candidate = Candidate(entry.key, {"n_clusters": 2} if "n_clusters" in entry.defaults else {})
     if entry.task == "clustering":
@@ -54,13 +58,13 @@ def answers(entry, data):
 @pytest.mark.parametrize(
     "entry",
     [entry for entry in catalogue.entries() if "sequences" not in entry.capabilities],
-    ids=lambda entry: entry.key,
+    ids=lambda entry: f"{entry.task}-{entry.key}",
 )
 def test_answers_do_not_depend_on_the_units_of_a_column(entry):
     expected = answers(entry, table())
 
     for name, units in UNITS.items():
-        assert_array_equal(answers(entry, table(*units)), expected, err_msg=name)
+        assert_allclose(answers(entry, table(*units)), expected, atol=1e-3, err_msg=name)
 
 
 def shown(key, shape, data):

@@ -142,7 +142,7 @@ def test_no_verdict_is_given_when_only_the_baseline_ran(api):
         ),
         ({"candidates": [{"algorithm": "knn", "param": {}}]}, "candidates.0.param", "not a known setting"),
         ({"folds": 1}, "folds", "between 2 and 100"),
-        ({"task": "regression"}, "task", "classification"),
+        ({"task": "ranking"}, "task", "classification"),
     ],
 )
 def test_a_bad_request_names_its_field_and_stores_nothing(api, change, field, cause):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from intan.arrays import Floats, Ints, Mask
+from intan.audit.formulas import formulas
 from intan.audit.giveaways import giveaways, predicts
 from intan.audit.identity import batch_column, is_confounded, naming_column, numberings
 from intan.audit.order import order_of
@@ -110,7 +111,7 @@ class _Auditor:
 
     def find_giveaways(self, units: Ints | None) -> None:
         sheet = self.sheet
-        for code, columns in giveaways(sheet, units):
+        for code, columns in giveaways(sheet, units) if sheet.values is None else formulas(sheet, units):
             if self.suspects.isdisjoint(columns):
                 self.note(code, columns, "ignored")
         for at in self.hinted("follow_up"):
@@ -118,7 +119,8 @@ class _Auditor:
                 self.note("follow_up", [at], "ignored")
 
     def find_made_up(self) -> Mask | None:
-        made_up = None if self.sheet.derived else made_up_rows(self.sheet, self.measured)
+        may_be = not self.sheet.derived and self.sheet.values is None  # Only classes are oversampled.
+        made_up = made_up_rows(self.sheet, self.measured) if may_be else None
         return made_up if made_up is not None and self.note("oversampled", []) else None
 
     def find_repeats(self, made_up: Mask | None) -> Ints | None:

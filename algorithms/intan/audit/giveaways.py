@@ -76,7 +76,7 @@ def _screened(sheet: Sheet, features: list[int]) -> list[int]:
 
 def _sign(values: Floats, labels: Ints, numeric: bool, objects: int, surprise: float) -> Sign | None:
     counts = crossed(codes_of(values), labels)
-    cut = _cut(values, labels, surprise) if numeric and len(counts) > FEW_VALUES else None
+    cut = cut_sign(values, labels, surprise) if numeric and len(counts) > FEW_VALUES else None
     if _marks_a_class(counts, surprise) and len(counts) != counts.shape[1]:
         return "marks"
     if cut is None and len(counts) <= objects / 2 and _spells(counts, surprise, EXACT):
@@ -110,7 +110,7 @@ def _marks_a_class(counts: Ints, surprise: float) -> bool:
     return False
 
 
-def _cut(values: Floats, labels: Ints, surprise: float) -> Sign | None:
+def cut_sign(values: Floats, labels: Ints, surprise: float) -> Sign | None:
     """If the classes do not mix when sorted by the values: whether a valley lies between them."""
     known = ~np.isnan(values)
     if known.mean() < 0.5:

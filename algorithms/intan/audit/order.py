@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from intan.arrays import Floats, Ints
-from intan.audit.sheet import Measurements, Sheet, codes_of, means_by
+from intan.audit.sheet import Measurements, Sheet, codes_of, means_by, quantiles
 from intan.data import UNLABELLED
 
 FEWEST_ROWS = 20
@@ -51,6 +51,8 @@ def _examined(sheet: Sheet, X: Floats, units: Ints | None, order: Order) -> Orde
     if len(rows) < FEWEST_ROWS:
         return None
     rows = rows[np.argsort(order.ranks[rows], kind="stable")]
+    if sheet.values is not None:
+        return _examined_series(X[rows], sheet.values[rows], order)
     X, labels, count = X[rows], codes_of(sheet.labels[rows]), len(rows)
     by_class = np.argsort(labels, kind="stable")
     steps = np.diff(X[by_class], axis=0)[np.diff(labels[by_class]) == 0]
@@ -80,6 +82,26 @@ def _examined(sheet: Sheet, X: Floats, units: Ints | None, order: Order) -> Orde
         return None
     lasting = drifts or clock or np.median(alike) > 0.5
     return Order(order.column, order.ranks, True, bool(in_runs and runs.min() < FEW_RUNS and lasting))
+
+
+def _examined_series(X: Floats, values: Floats, order: Order) -> Order | None:
+    """For a numeric target, with the rows in order. It is confounded unless changes follow changes."""
+    target, noise = quantiles(values), 1 / np.sqrt(len(X))
+    changes, steps = np.diff(target), np.diff(X, axis=0)
+    if order.column is None and abs(np.sign(changes).sum()) >= 0.9 * np.count_nonzero(changes):
+        return None  # The file is sorted by the target.
+    is_sorted = ((steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)) & steps.any(axis=0)
+    trend = np.vander(X[:, is_sorted.argmax()], 8 if is_sorted.any() else 1)
+    series = np.column_stack([target, X[:, ~is_sorted]])
+    alike = _autocorrelation(series - trend @ np.linalg.lstsq(trend, series, rcond=None)[0])
+    drifts, features = alike[0] > max(0.15, 2.5 * noise), alike[1:]
+    most = len(features) > 0 and np.median(features) > max(0.2, 4 * noise)
+    if not (most or (drifts and (is_sorted.any() or features.max(initial=0) > max(0.3, 4 * noise)))):
+        return None
+    changes, steps = changes - changes.mean(), steps - steps.mean(axis=0)
+    together = np.abs(changes @ steps) / np.maximum(np.sqrt(changes**2 @ steps**2), 1e-12)
+    by_chance = np.sqrt(3 * np.log(50 * X.shape[1]))  # Successive changes share a row, which adds variance.
+    return Order(order.column, order.ranks, True, bool(drifts and together.max() < by_chance))
 
 
 def _autocorrelation(X: Floats) -> Floats:

@@ -8,10 +8,11 @@ from typing import Literal, Self
 import numpy as np
 
 from intan.arrays import Floats, Ints, Mask
-from intan.data import UNLABELLED, Data
+from intan.data import UNLABELLED, Data, binned
 
 Hint = Literal["id", "group", "site", "follow_up", "quantity"]
 
+BINS = 3  # Of a numeric target, for the checks that count classes.
 CONTINUOUS = 10  # Values from which a column counts as a measurement.
 LARGEST_GROUP = 1 / 5  # Of the rows.
 MOST_COLUMNS = 200
@@ -25,12 +26,13 @@ class Sheet:
     names: Sequence[str]
     types: Sequence[str]
     roles: list[str]  # The audit changes these, except at ``fixed``.
-    labels: Ints  # A numeric target can stand here as bins of its values.
+    labels: Ints  # A numeric target stands here as bins of its ``values``.
     groups: Ints | None = None
     fixed: Collection[int] = ()
     hints: Mapping[int, Hint] = field(default_factory=dict)  # What names suggest.
     ungrouped: bool = False  # The user wants no group.
     derived: bool = False  # The features were computed from recordings or pictures.
+    values: Floats | None = None
 
     @classmethod
     def of(cls, data: Data) -> Self:
@@ -39,8 +41,11 @@ class Sheet:
         types = ["categorical" if at in data.levels else "numeric" for at in range(width)]
         roles = ["feature"] * width
         derived = data.sequences is not None
-        return cls(
+        sheet = cls(
             data.X, data.feature_names, types, roles, data.labels, data.groups, range(width), derived=derived
+        )
+        return (
+            replace(sheet, labels=binned(data.targets, BINS), values=data.values) if data.numeric else sheet
         )
 
     def having(self, *roles: str) -> list[int]:
@@ -56,7 +61,8 @@ class Sheet:
 
     def subset(self, rows: Ints) -> Self:
         groups = None if self.groups is None else self.groups[rows]
-        return replace(self, cells=self.cells[rows], labels=self.labels[rows], groups=groups)
+        values = None if self.values is None else self.values[rows]
+        return replace(self, cells=self.cells[rows], labels=self.labels[rows], groups=groups, values=values)
 
     def balanced_sample(self, size: int) -> Ints:
         """Labelled rows in random order, about equally many of each class."""
@@ -70,6 +76,9 @@ class Sheet:
 
     def residuals(self, X: Floats, rows: Ints | slice = slice(None)) -> Floats:
         """What the target leaves unexplained of ``X``, which holds these rows."""
+        if self.values is not None:
+            trend = np.vander(quantiles(self.values[rows]), 4)
+            return X - trend @ np.linalg.lstsq(trend, X, rcond=None)[0]
         labels = np.unique(self.labels[rows], return_inverse=True)[1]
         return X - means_by(labels, X)[labels]
 
@@ -117,6 +126,13 @@ class Measurements:
 def codes_of(values: Floats | Ints) -> Ints:
     """Equal values get one number, in rising order, and so do the missing ones."""
     return np.unique(values, return_inverse=True)[1]
+
+
+def quantiles(values: Floats) -> Floats:
+    """Mean ranks, from −½ to ½."""
+    codes = codes_of(values)
+    sizes = np.bincount(codes)
+    return (np.cumsum(sizes) - sizes / 2)[codes] / len(values) - 0.5
 
 
 def means_by(codes: Ints, X: Floats) -> Floats:

@@ -18,6 +18,7 @@ from intan.catalogue.families import (
     half_planes,
     imputation,
     partial_labels,
+    regression,
     selection,
     speech,
     spsa,
@@ -30,7 +31,7 @@ __all__ = ["Entry", "MetaFeatures", "create", "entries", "get"]
 
 FAMILIES = (
     blend, baselines, budget, clustering, clustering_classics, decision_trees, fris, half_planes,
-    imputation, partial_labels, selection, speech, spsa, taxonomy,
+    imputation, partial_labels, regression, selection, speech, spsa, taxonomy,
 )  # fmt: skip
 PLUGIN_GROUP = "intan.algorithms"
 
@@ -41,30 +42,34 @@ WRONG_TASK = phrase("wrong_task", "{method} cannot be used here: choose one of {
 
 
 @cache
-def _by_key() -> Mapping[str, Entry]:
+def _by_key() -> Mapping[str, list[Entry]]:
+    """A key names at most one entry of each task. The one that it names by itself comes first."""
     found = [entry for family in FAMILIES for entry in family.ENTRIES]
     found += [entry for plugin in entry_points(group=PLUGIN_GROUP) for entry in plugin.load()]
-    by_key: dict[str, Entry] = {}
-    for entry in found:
-        if by_key.setdefault(entry.key, entry) is not entry:
+    by_key: dict[str, list[Entry]] = {}
+    for entry in sorted(found, key=lambda entry: entry.shares_key):
+        namesakes = by_key.setdefault(entry.key, [])
+        if any(each.task == entry.task or not entry.shares_key for each in namesakes):
             raise ValueError(f"Two catalogue entries have the key {entry.key!r}.")
+        namesakes.append(entry)
     return by_key
 
 
 def entries(task: Role | None = None) -> list[Entry]:
-    return [entry for entry in _by_key().values() if task in (None, entry.task)]
+    return [entry for namesakes in _by_key().values() for entry in namesakes if task in (None, entry.task)]
 
 
 def get(key: str, task: Role | None = None) -> Entry:
-    keys = [entry.key for entry in entries(task)]
+    for entry in _by_key().get(key, ()):
+        if task in (None, entry.task):
+            return entry
+    keys = list(dict.fromkeys(entry.key for entry in entries(task)))
     if key not in _by_key():
         nearest = get_close_matches(key[:100].lower(), keys, cutoff=0)
         raise Refusal(UNKNOWN_ALGORITHM(key=key, nearest=nearest), "algorithm")
-    if key not in keys:
-        raise Refusal(WRONG_TASK(method=_by_key()[key].title, keys=keys), "algorithm")
-    return _by_key()[key]
+    raise Refusal(WRONG_TASK(method=_by_key()[key][0].title, keys=keys), "algorithm")
 
 
-def create(key: str, **params: Any) -> Any:
+def create(key: str, task: Role | None = None, **params: Any) -> Any:
     """The bare estimator of a method, which expects scaled numbers."""
-    return get(key).create(**params)
+    return get(key, task).create(**params)

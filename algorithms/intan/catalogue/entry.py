@@ -11,7 +11,7 @@ from intan.catalogue.parameters import Parameter
 from intan.data import MetaFeatures
 from intan.messages import Message, Phrase, Refusal, phrase
 
-Role = Literal["classification", "clustering", "selection", "imputation"]
+Role = Literal["classification", "regression", "clustering", "selection", "imputation"]
 Scaling = Literal["none", "standard", "minmax", "rank"]
 Origin = Literal["published", "reconstructed", "own", "uploaded"]
 
@@ -70,6 +70,7 @@ class Entry:
     passed_by: Mapping[str, str] = field(default_factory=dict)
     search_space: Mapping[str, Sequence[Any]] = field(default_factory=dict)
     scaling: Scaling = "standard"
+    shares_key: bool = False  # Another task's entry may have its key, and is meant unless a task is named.
     simple: bool = False  # Its model is a formula, a rule or a few prototypes that a person can read.
     standardises: bool = False  # It does so itself, whatever scaling came before.
     capabilities: frozenset[Capability] = frozenset()
@@ -94,7 +95,7 @@ class Entry:
 
     @property
     def title(self) -> Message:
-        return Message(f"method.{self.key}")
+        return Message(f"method.{self.task}.{self.key}" if self.shares_key else f"method.{self.key}")
 
     @property
     def defaults(self) -> dict[str, Any]:

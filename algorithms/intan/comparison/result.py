@@ -60,7 +60,9 @@ class ComparisonResult:
         resamplings = []
         for table, test in zip_longest(tables, tests):
             with about_table(table.name, len(tables)):
-                data, notices = data_with_notices(table, test, test.name if test else "")
+                data, notices = data_with_notices(
+                    table, test, test.name if test else "", numeric=task.numeric
+                )
                 splits = task.split(data, plan)
             resamplings.append(
                 task.resampling(data, plan, replace(splits, notices=[*remarks, *notices, *splits.notices]))

@@ -22,6 +22,10 @@ def objects(values: Iterable[Any]) -> NDArray[np.object_]:
     return np.fromiter(values, object)
 
 
+def shares_by_id(ids: Sequence[str], rows: Iterable[int], shares: Iterable[float]) -> str:
+    return ", ".join(f"{ids[row]} ({share:.0%})" for row, share in zip(rows, shares, strict=True) if share)
+
+
 @dataclass(frozen=True)
 class Answers:
     """``columns["probabilities"]`` is rows × ``classes``, and each of ``"warnings"`` a tuple of messages."""

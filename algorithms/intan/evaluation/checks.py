@@ -24,10 +24,11 @@ NO_FEATURES = phrase(
 )
 SELECTOR_NEEDS_CLASSES = phrase(
     "selector_needs_classes",
-    "Feature selection learns from the classes, so it goes only with classification. Remove the selector.",
+    "Feature selection learns from the target, so it goes only with classification and regression. "
+    "Remove the selector.",
 )
 TUNING_NEEDS_CLASSES = phrase(
-    "tuning_needs_classes", "Tuning goes only with classification. Sweep the values instead."
+    "tuning_needs_classes", "Tuning goes only with classification and regression. Sweep the values instead."
 )
 NO_STEPS_FOR_RECORDINGS = phrase(
     "no_steps_for_recordings",
@@ -36,6 +37,7 @@ NO_STEPS_FOR_RECORDINGS = phrase(
 SWEPT_AND_TUNED = phrase("swept_and_tuned", "{name:q} is both swept and tuned. Choose one of the two.")
 OTHER_TASK = {
     "classification": phrase("upload_is_classifier", "{method} is a classifier, so it cannot be used here."),
+    "regression": phrase("upload_is_regressor", "{method} is a regressor, so it cannot be used here."),
     "clustering": phrase("upload_is_clusterer", "{method} is a clusterer, so it cannot be used here."),
     "selection": phrase("upload_is_selector", "{method} selects features: give it as a method's selector."),
 }
@@ -48,7 +50,8 @@ NO_PREPARATION = phrase(
 
 TEST_TABLE_UNUSED = phrase(
     "test_table_unused",
-    "A test table goes only with classification and with no other way of validating. Remove it.",
+    "A test table goes only with classification or regression, and with no other way of validating. "
+    "Remove it.",
 )
 ONE_TEST_TABLE_EACH = phrase("one_test_table_each", "Choose one test table for each table to train on.")
 EVERY_RUN_FAILED = phrase("every_run_failed", "No method could be run. {method}: {cause}")
@@ -159,6 +162,7 @@ def entry_for(step: Candidate | Step, role: Role) -> catalogue.Entry:
 
 def _checked(task: Task, plan: Plan, candidate: Candidate, tables: Sequence[MetaFeatures]) -> Candidate:
     entry = entry_for(candidate, plan.task)
+    candidate = candidate.naming(entry)
     with _at("params"):
         params = entry.checked(candidate.params)
     _one_of("scaling", candidate.scaling, get_args(Scaling))

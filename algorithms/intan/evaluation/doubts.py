@@ -21,6 +21,7 @@ ABOUT_SPLITS = (
     "oversampled",
     "site",
 )  # Which ``plain_kfold`` ignores.
+ONLY_FLATTER = ("copies", "repeats", "order")  # Where no signal is found despite them, there is none.
 SURE = 2.5  # Standard errors.
 
 DOUBT = phrase("doubt", "{finding} {question}")
@@ -38,7 +39,20 @@ HOLDS_WITHIN_SITES = phrase(
     "The column {name:q} goes with the class, but the signal holds within its values (a quick forest scores "
     "{within} there and {whole} overall).",
 )
-FOR_THE_VERDICT = {each.code for each in (DOUBT, CHOSEN, RESTS_ON, HOLDS_WITHIN_SITES)}
+RESTS_ON_FOR_NUMBERS = counted(
+    "verdict_value_rests_on",
+    "The result rests mostly on {names:q} (a quick forest has R² {whole} with it and {rest} without), "
+    "so make sure that it is known before the target is.",
+    "The result rests mostly on {names:q} (a quick forest has R² {whole} with them and {rest} without), "
+    "so make sure that they are known before the target is.",
+)
+HOLDS_FOR_NUMBERS = phrase(
+    "verdict_value_holds_within_sites",
+    "The column {name:q} goes with the target, but the signal holds within its values (a quick forest has "
+    "R² {within} there and {whole} overall).",
+)
+REMARKS = {each.code for each in (RESTS_ON, HOLDS_WITHIN_SITES, RESTS_ON_FOR_NUMBERS, HOLDS_FOR_NUMBERS)}
+FOR_THE_VERDICT = {DOUBT.code, CHOSEN.code, *REMARKS}
 
 KNOWN_BEFORE = counted(
     "doubt_known_before",
@@ -157,12 +171,11 @@ def doubting(verdict: Verdict, notices: Sequence[Message]) -> Verdict:
     notes = [
         note
         for note in notices
-        if note.code == DOUBT.code and (open_to_claim or not note.params["if_claimed"])
+        if note.code == DOUBT.code
+        and (open_to_claim or not (note.params["if_claimed"] or note.params["kind"] in ONLY_FLATTER))
     ]
     if not notes:
-        remarks = [
-            note for note in notices if claims and note.code in (RESTS_ON.code, HOLDS_WITHIN_SITES.code)
-        ]
+        remarks = [note for note in notices if claims and note.code in REMARKS]
         return replace(verdict, sentences=[*verdict.sentences, *remarks])
     doubts = [
         Doubt(note.params["kind"], note.params["columns"], note, note.params["key"], note.params["scores"])

@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 
 from intan.arrays import TIE, Floats, Ints
 from intan.data import Data
-from intan.evaluation.answers import Answers, objects
+from intan.evaluation.answers import Answers, objects, shares_by_id
 from intan.evaluation.domain import Domain
 from intan.evaluation.pipeline import transformed
 from intan.evaluation.plan import Candidate, Plan
@@ -35,10 +35,12 @@ ROWS_WARNED = counted(
 
 @dataclass(frozen=True)
 class Decisions:
-    labels: Ints  # Positions in ``classes``, or clusters from 0.
+    labels: NDArray[Any]  # Positions in ``classes``, clusters from 0, or predicted numbers.
     reliability: Floats  # A class's chance of being right, or a cluster's confidence; NaN if there is none.
     stolps: Ints | None = None  # Rows × 2: the table's row of the nearest own stolp and of its rival.
     probabilities: Floats | None = None  # Rows × classes.
+    interval: Floats | None = None  # Rows × 2, around a number.
+    behind: tuple[Ints, Floats] | None = None  # The table's rows that weigh most in each, and their shares.
 
 
 def by_group(decisions: Decisions, groups: Ints) -> tuple[Ints, Floats]:
@@ -90,11 +92,13 @@ class FittedModel(ABC):
             warnings = [own if ok else (*own, UNCORRECTED()) for own, ok in zip(warnings, known, strict=True)]
         decisions = self.decide(recordings or X)
         trusted = np.where(list(map(bool, warnings)), np.nan, 1.0)
-        probabilities = (
-            None if decisions.probabilities is None else decisions.probabilities * trusted[:, None]
+        probabilities, interval = (
+            None if each is None else each * trusted[:, None]
+            for each in (decisions.probabilities, decisions.interval)
         )
+        reliability = decisions.reliability * trusted
         return replace(
-            decisions, reliability=decisions.reliability * trusted, probabilities=probabilities
+            decisions, reliability=reliability, probabilities=probabilities, interval=interval
         ), warnings
 
     def rule(self, plan: Plan) -> list[Message]:
@@ -102,7 +106,7 @@ class FittedModel(ABC):
         return []
 
     def predict(self, table: pd.DataFrame) -> pd.DataFrame:
-        """Each row's class, or cluster from 1. Columns match by name; an unseen category is a gap."""
+        """Each row's class, value or cluster from 1. Columns match by name; an unseen category is a gap."""
         return pd.DataFrame(self.named(self._for_frame(table)), index=table.index)
 
     def _for_frame(self, table: pd.DataFrame) -> Decisions:
@@ -120,6 +124,10 @@ class FittedModel(ABC):
     @abstractmethod
     def named(self, decisions: Decisions) -> dict[str, NDArray[Any]]:
         """The columns of a prediction, under their public names."""
+
+    def given(self, cells: list[str]) -> dict[str, NDArray[Any]]:
+        """The new rows' own target, under its public name."""
+        return {"given_class": objects(cells)}
 
     def _coded(self, column: pd.Series, name: str) -> Floats:
         if name not in self.levels:
@@ -145,13 +153,18 @@ def answer(fitted: FittedModel, new: NewRows, training: Table) -> tuple[Answers,
         columns["own_stolp"], columns["rival_stolp"] = (
             objects(training.row_ids(rows)) for rows in decisions.stolps.T
         )
+    if decisions.behind is not None:
+        ids = training.row_ids()
+        columns["based_on"] = objects(
+            shares_by_id(ids, *each) for each in zip(*decisions.behind, strict=True)
+        )
     for at in new.table.having("group"):
         columns["group"] = objects(new.table.cells(at))
         if fitted.classes and _one_class_to_a_group(training):
             voted, agreement = by_group(decisions, group_codes(new.table.values[:, at]))
             columns |= {"group_class": objects(fitted.classes)[voted], "group_agreement": agreement}
     if new.classes is not None:
-        columns["given_class"] = objects(new.classes)
+        columns |= fitted.given(new.classes)
     if decisions.probabilities is not None:
         columns["probabilities"] = decisions.probabilities
     columns["warnings"] = objects(warnings)

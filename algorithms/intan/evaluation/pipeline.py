@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 
 from intan.arrays import Ints
 from intan.catalogue.parameters import Features
-from intan.data import UNLABELLED, Data
+from intan.data import UNLABELLED, Data, binned
 from intan.evaluation.partitions import inner_splits, units_by_class
 from intan.evaluation.plan import Candidate, Step
 from intan.messages import Refusal, counted, phrase
@@ -35,6 +35,7 @@ from intan.methods.training import InnerSplits, inner_folds, within
 
 FEWEST_NUMBERS = 2
 STRETCHES = 15
+SELECTION_BINS = 3
 DEFAULT_FILLER = Step("median")
 Steps = list[tuple[str, Any]]
 
@@ -109,7 +110,9 @@ def fit_preparation(
         if name == "select" and candidate.selector:
             known = data.labels[rows] != UNLABELLED
             groups = _groups(candidate.selector, data, rows[known])
-            X = step.fit(X if known.all() else X[known], data.labels[rows[known]], **groups).transform(X)
+            y = data.targets[rows[known]]
+            y = binned(y, SELECTION_BINS) if data.numeric else y  # Selectors tell classes apart.
+            X = step.fit(X if known.all() else X[known], y, **groups).transform(X)
         else:
             X = step.fit_transform(X)
     return steps, X
@@ -118,7 +121,7 @@ def fit_preparation(
 def fit_method(candidate: Candidate, data: Data, rows: Ints, seed: int, steps: Steps, X: Any) -> Any:
     """The method alone, fitted on what ``fit_preparation`` gave. A clusterer's ``data`` has no classes."""
     method = _estimator(candidate, data, seed, _input_features(data, steps))
-    y = None if data.y is None else data.y[rows]
+    y = None if data.y is None else data.targets[rows]
     splits = {"splits": _splits(data, rows, seed)} if "splits" in candidate.entry.capabilities else {}
     method.fit(X, y, **_groups(candidate, data, rows), **splits)
     return method

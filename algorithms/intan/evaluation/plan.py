@@ -6,13 +6,13 @@ from itertools import count
 from typing import Any, Literal, Self
 
 from intan import catalogue
-from intan.catalogue.entry import Scaling
+from intan.catalogue.entry import Role, Scaling
 from intan.catalogue.parameters import Choice, Integer, Number, Parameter
 from intan.evaluation import titles
 from intan.messages import N_, VERBATIM, Message, phrase
 from intan.own_algorithms.description import Description
 
-TaskName = Literal["classification", "clustering", "imputation"]
+TaskName = Literal["classification", "regression", "clustering", "imputation"]
 # {"sensitivity": 0.9}, {"specificity": …}, {"threshold": …} or {"costs": …}; ``None`` follows the measure.
 Decision = Literal["own"] | dict[str, Any] | None
 Validation = Literal[
@@ -111,6 +111,14 @@ class Candidate:
     log_ratios: bool = False  # Centred ones, for shares and counts.
     correct_batches: bool = False  # By the column with the site role.
     namesake: int = 0  # How many earlier candidates of its experiment would have the same title.
+    task: Role | None = None  # Whose entry ``algorithm`` names, if that entry shares its key.
+
+    @classmethod
+    def for_entry(cls, entry: catalogue.Entry) -> Self:
+        return cls(entry.key).naming(entry)
+
+    def naming(self, entry: catalogue.Entry) -> Self:
+        return replace(self, task=entry.task if entry.shares_key else None)
 
     @property
     def in_catalogue(self) -> bool:
@@ -118,7 +126,7 @@ class Candidate:
 
     @property
     def entry(self) -> catalogue.Entry:
-        return self.upload.entry if self.upload else catalogue.get(self.algorithm)
+        return self.upload.entry if self.upload else catalogue.get(self.algorithm, self.task)
 
     @property
     def external(self) -> bool:

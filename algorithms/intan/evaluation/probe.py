@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.stats import rankdata
-from sklearn.ensemble import RandomForestClassifier
+from sklearn.ensemble import RandomForestClassifier, RandomForestRegressor
 
 from intan.arrays import Floats, Ints, mean_and_spread
-from intan.audit.sheet import codes_of, crossed, place_within
-from intan.data import Data
+from intan.audit.sheet import codes_of, crossed, means_by, place_within
+from intan.data import Data, binned
 from intan.evaluation.partitions import inner_splits
 
 FOLDS = 3
@@ -38,6 +40,27 @@ class Probe:
         self.rows = np.sort(rows[place_within(data.labels[rows]) < most])
         self.splits = inner_splits(data, self.rows, FOLDS, seed)
 
+    @staticmethod
+    def of(data: Data, seed: int) -> "Probe":
+        return (NumericProbe if data.numeric else Probe)(data, seed)
+
+    @property
+    def chance(self) -> float:
+        return 1 / self.classes
+
+    @property
+    def _targets(self) -> NDArray[Any]:
+        return self.data.labels
+
+    def _strata(self, rows: Ints) -> Ints:
+        return self.data.labels[rows]
+
+    def _forest(self, **settings: Any) -> Any:
+        return RandomForestClassifier(TREES, class_weight="balanced", **settings)
+
+    def _measured(self, predicted: NDArray[Any], truth: NDArray[Any]) -> float:
+        return float(np.mean([(predicted == truth)[truth == label].mean() for label in np.unique(truth)]))
+
     @cached_property
     def _shortlists(self) -> list[Ints]:
         """For each split, the features that differ most between its training classes."""
@@ -46,7 +69,7 @@ class Probe:
             return [np.arange(width)] * len(self.splits)
         shortlists = []
         for train, _ in self.splits:
-            members = self.data.labels[train] == np.unique(self.data.labels[train])[:, None]
+            members = self._strata(train) == np.unique(self._strata(train))[:, None]
             contrasts = []
             for start in range(0, width, COLUMNS_AT_ONCE):
                 X = self.data.X[train, start : start + COLUMNS_AT_ONCE]
@@ -59,19 +82,17 @@ class Probe:
 
     def _predicted(
         self, only: Sequence[int] = (), without: Sequence[int] = (), added: Sequence[Floats] = ()
-    ) -> Ints:
-        predicted, labels = np.full(len(self.data.X), -1), self.data.labels
+    ) -> NDArray[Any]:
+        predicted, labels = np.full_like(self._targets, -1), self._targets
         for (train, test), shortlist in zip(self.splits, self._shortlists, strict=True):
             features, rows = np.setdiff1d(only or shortlist, without).astype(np.intp), np.r_[train, test]
             cells = [self.data.X[rows[:, None], features], *(column[rows] for column in added)]
             X = np.nan_to_num(rankdata(np.column_stack(cells), axis=0, nan_policy="omit"), nan=-1)
             if not X.shape[1]:
                 X = np.zeros((len(rows), 1))
-            forest = RandomForestClassifier(
-                TREES,
+            forest = self._forest(
                 max_features=0.5,
                 min_samples_leaf=2 + len(train) // (50 * self.classes),
-                class_weight="balanced",
                 random_state=self.seed,
             )
             predicted[test] = forest.fit(X[: len(train)], labels[train]).predict(X[len(train) :])
@@ -83,12 +104,11 @@ class Probe:
         self, only: Sequence[int] = (), without: Sequence[int] = (), added: Sequence[Floats] = ()
     ) -> float:
         """With only some features, without some, or with further columns."""
-        truth = self.data.labels[self.rows]
-        right = (self._predicted(only, without, added) if only or without or added else self._plain) == truth
-        return float(np.mean([right[truth == label].mean() for label in np.unique(truth)]))
+        predicted = self._predicted(only, without, added) if only or without or added else self._plain
+        return self._measured(predicted, self._targets[self.rows])
 
     @cached_property
-    def _plain(self) -> Ints:
+    def _plain(self) -> NDArray[Any]:
         return self._predicted()
 
     def within(self, sites: Ints) -> tuple[float, float] | None:
@@ -111,7 +131,7 @@ class Probe:
 
     def mainstay(self) -> list[int]:
         """The one or two features on which the signal mostly rests, if it does."""
-        chance, whole, width = 1 / self.classes, self.score(), self.data.X.shape[1]
+        chance, whole, width = self.chance, self.score(), self.data.X.shape[1]
         leading = np.argsort(-self.importances, kind="stable")[:2].tolist()
         for features in (leading[:1], leading):
             share = self.importances[features].sum() / (self.importances.sum() or 1)
@@ -127,3 +147,32 @@ class Probe:
                 if alone >= MOSTLY * (whole - chance) or rest - chance < (whole - chance) / 2:
                     return list(features)
         return []
+
+
+class NumericProbe(Probe):
+    """For a numeric target, with R² as the score."""
+
+    @property
+    def chance(self) -> float:
+        return 0.0
+
+    @cached_property
+    def _targets(self) -> Floats:
+        mean, spread = mean_and_spread(self.data.targets[self.rows, None])
+        return (self.data.targets - mean) / spread
+
+    def _strata(self, rows: Ints) -> Ints:
+        return binned(self._targets[rows], FOLDS)
+
+    def _forest(self, **settings: Any) -> Any:
+        return RandomForestRegressor(TREES, **settings | {"min_samples_leaf": 3})
+
+    def _measured(self, predicted: Floats, truth: Floats) -> float:
+        return float(1 - np.mean((predicted - truth) ** 2) / (truth.var() or 1))
+
+    def within(self, sites: Ints) -> tuple[float, float] | None:
+        site, both = codes_of(sites[self.rows]), np.column_stack([self._plain, self._targets[self.rows]])
+        predicted, truth = (both - means_by(site, both)[site]).T
+        if not (luck := np.linalg.norm(predicted * truth)):
+            return None
+        return self._measured(predicted, truth), float(predicted @ truth / luck)

@@ -50,7 +50,9 @@ def audited(data: Data) -> Audit:
         return data.audit or audit(Sheet.of(data))
     own = ~data.test
     groups = None if data.groups is None else data.groups[own]
-    found = data.audit or audit(Sheet.of(replace(data, X=data.X[own], y=data.labels[own], groups=groups)))
+    values = None if data.values is None else data.values[own]
+    training = replace(data, X=data.X[own], y=data.labels[own], groups=groups, values=values)
+    found = data.audit or audit(Sheet.of(training))
     findings = [
         each for each in found.findings if each.code not in ("order", "sequence", "copies", "repeats")
     ]

@@ -33,6 +33,7 @@ class Measure:
     title: str
     help: str
     in_sentence: str | None = None  # The title as it is written inside a sentence, if that differs.
+    code: str | None = None  # Of its name's phrase, where another task has the same key.
     higher_is_better: bool = True
     low: float = 0.0  # May be minus infinity.
     high: float | None = 1.0
@@ -46,7 +47,7 @@ class Measure:
 
     @property
     def name(self) -> Message:
-        return Message(f"measure.{self.key}")
+        return Message(f"measure.{self.code or self.key}")
 
     @property
     def signal_key(self) -> str:

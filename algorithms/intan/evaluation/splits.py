@@ -6,14 +6,41 @@ from typing import Any, Self
 
 import numpy as np
 
-from intan.arrays import Ints
-from intan.data import Data
+from intan.arrays import Ints, Mask
+from intan.data import UNLABELLED, Data, MetaFeatures
+from intan.evaluation.plan import Plan
 from intan.evaluation.results import Arrays
-from intan.messages import Message
+from intan.messages import Message, Refusal, counted, phrase
 
 NEVER_TESTED = -1
 GAP = 1 / 50  # The share of the rows, on each side of a tested stretch, that is kept out of training.
 SETTLED = ("groups", "order", "excluded")  # The fields of ``Data`` that are kept with the splits.
+MOST_LEFT_OUT = 2000
+
+NO_GROUPS = phrase(
+    "protocol_needs_groups",
+    "Leaving one group out needs a group column. Mark one in the table, or choose another way to validate.",
+)
+ONE_GROUP = phrase(
+    "only_one_group",
+    "All rows belong to one group, so none can be held out. Choose another group column, or none.",
+)
+TOO_MANY_FITS = phrase(
+    "too_many_left_out",
+    "Leaving one out would fit each method {fits} times, and the limit is {limit}. Use k-fold validation.",
+)
+FEWER_REPEATS = phrase(
+    "fewer_repeats",
+    "There are few ways to deal these rows, and equal splits count once. Repeats used: {repeats} of {asked}.",
+)
+GROUPS_LEFT_OUT = phrase(
+    "groups_left_out", "The rows come in groups, so a whole group is left out at a time, not one row."
+)
+SHARED_WITH_TEST = counted(
+    "shared_with_test",
+    "{count} training row is not used, because the test table holds its group or its exact copy.",
+    "{count} training rows are not used, because the test table holds their groups or their exact copies.",
+)
 
 
 @dataclass(frozen=True)
@@ -65,6 +92,37 @@ class Splits:
         if "withheld" in self.arrays:
             train = train[np.unpackbits(self.arrays["withheld"][number])[train] == 0]
         return Split(repeat, train, test)
+
+
+def check_protocol(plan: Plan, meta: MetaFeatures) -> None:
+    if meta.groups == 1 and plan.protocol not in ("plain_kfold", "test_table"):
+        raise Refusal(ONE_GROUP(), "dataset_ids")
+    if plan.protocol == "leave_one_group_out" and meta.groups is None:
+        raise Refusal(NO_GROUPS(), "protocol")
+    fits = meta.groups or meta.rows - meta.unlabelled
+    if plan.protocol in ("leave_one_out", "leave_one_group_out") and fits > MOST_LEFT_OUT:
+        raise Refusal(TOO_MANY_FITS(fits=fits, limit=MOST_LEFT_OUT), "protocol")
+
+
+def left_out(data: Data, plan: Plan, notices: list[Message]) -> Ints:
+    """The one partition of the scored rows in which each group, or else each row, is a part."""
+    rows = data.scored_rows
+    if plan.protocol == "leave_one_out" and data.groups is not None:
+        notices.append(GROUPS_LEFT_OUT())
+    names, fold = np.unique(rows if data.groups is None else data.groups[rows], return_inverse=True)
+    if len(names) > MOST_LEFT_OUT:
+        raise Refusal(TOO_MANY_FITS(fits=len(names), limit=MOST_LEFT_OUT), "protocol")
+    return fold[None, :]
+
+
+def trains_for_test_table(data: Data, notices: list[Message]) -> Mask:
+    """The training table's rows that have a target, and no group that is tested."""
+    assert data.test is not None
+    known = data.labels != UNLABELLED
+    shared = ~data.test & known & data.akin_to(np.flatnonzero(data.test & known))
+    if shared.any():
+        notices.append(SHARED_WITH_TEST(count=shared.sum()))
+    return ~data.test & known & ~shared
 
 
 def held_out_in_turn(data: Data, partitions: Ints) -> Iterator[Split]:

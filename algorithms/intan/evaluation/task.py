@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any, Protocol, cast
 
+from numpy.typing import NDArray
+
 from intan import catalogue
-from intan.arrays import Ints
 from intan.catalogue import Entry
 from intan.data import Data, MetaFeatures
 from intan.evaluation.doubts import doubting
@@ -48,7 +49,7 @@ class Engine(Protocol):
 
     def conclude(self, resampling: Resampling, results: Sequence[Result]) -> Conclusion: ...
 
-    def score_external(self, resampling: Resampling, candidate: Candidate, given: Ints) -> Outcome:
+    def score_external(self, resampling: Resampling, candidate: Candidate, given: NDArray[Any]) -> Outcome:
         """Score predictions (repeats × rows) made elsewhere. Only for a task with ``external_columns``."""
 
     def fit_model(self, resampling: Resampling, result: Result, revision: int | None) -> "FittedModel":
@@ -76,6 +77,8 @@ class Task:
     # Set where the score to beat is the conclusion's ``chance``, not the baseline's: said when it is alone.
     only_baseline: Phrase | None = None
     protocols: Sequence[str] = ()  # The ways to hold rows out. With any, selectors and tuning apply too.
+    numeric: bool = False  # Whether it learns the target as numbers.
+    rewording: Mapping[str, Phrase] = {}  # By code, what it says in place of a phrase that speaks of classes.
     decides: bool = False  # Whether a plan's ``decision`` applies.
     prepares: bool = True  # Whether methods come after imputing, encoding and scaling.
     shared_parameters: Sequence[str] = ()  # Asked for once, for all methods.
@@ -96,6 +99,10 @@ class Task:
     def suits(self, meta: MetaFeatures) -> bool:
         """Whether to propose it for such a table."""
         return False
+
+    def seen(self, data: Data) -> Data:
+        """The table as this task learns from it."""
+        return data
 
     def check_table(self, plan: Plan, meta: MetaFeatures) -> None:
         """Refuse a table on which the plan cannot work."""
@@ -138,7 +145,7 @@ class Task:
         return sorted(advice, key=lambda each: (each.reason is None, each.too_slow is None))
 
     def default_candidates(self, meta: MetaFeatures) -> list[Candidate]:
-        return [Candidate(each.entry.key) for each in self.advise(meta) if each.reason]
+        return [Candidate.for_entry(each.entry) for each in self.advise(meta) if each.reason]
 
     def split(self, data: Data, plan: Plan) -> Splits:
         """Where rows are held out, the audit has its say, and leaves notes for the verdict."""
@@ -146,11 +153,13 @@ class Task:
             return self.engine.split(data, plan)
         from intan.evaluation import protocols, weighing
 
+        data = self.seen(data)
         found = protocols.audited(data)
         used = protocols.arranged(data, found, plan.protocol)
         splits = self.engine.split(used, replace(plan, protocol=_protocol(plan, used)))
         notices = [*protocols.explained(used, found, plan), *splits.notices]
-        return replace(splits, notices=notices + weighing.notes(data, used, found, plan))
+        notices += weighing.notes(data, used, found, plan)
+        return replace(splits, notices=[notice.reworded(self.rewording) for notice in notices])
 
     def resampling(self, data: Data, plan: Plan, splits: Splits) -> Resampling:
         if "positive" in splits.arrays:
@@ -159,7 +168,7 @@ class Task:
         settled: dict[str, Any] = {name: splits.arrays[name] for name in SETTLED if name in splits.arrays}
         if plan.protocol == "plain_kfold":
             settled["groups"] = None
-        data = replace(data, **settled, preparation=plan.preparation)
+        data = replace(self.seen(data), **settled, preparation=plan.preparation)
         plan = replace(plan, protocol=_protocol(plan, data))
         return Resampling(data, plan, splits, self.measures)
 
@@ -186,7 +195,7 @@ class Task:
         return self.engine.aggregate(resampling, candidate, folds)
 
     def score_external(
-        self, data: Data, plan: Plan, splits: Splits, candidate: Candidate, given: Ints
+        self, data: Data, plan: Plan, splits: Splits, candidate: Candidate, given: NDArray[Any]
     ) -> Outcome:
         outcome = self.engine.score_external(self.resampling(data, plan, splits), candidate, given)
         return replace(outcome, summary=replace(outcome.summary, notices=[NOT_VOUCHED()]))

@@ -57,7 +57,7 @@ def out_of_proportion(entries: Sequence[Entry], meta: MetaFeatures) -> dict[str,
 
     Each comes with the seconds that its run would take.
     """
-    costs = {entry.key: fit_seconds(Candidate(entry.key), meta) for entry in entries}
+    costs = {entry.key: fit_seconds(Candidate.for_entry(entry), meta) for entry in entries}
     allowance = min(max(FORESTS * FOREST(size_of(meta)), ALLOWANCE[0]), ALLOWANCE[1])
     total, dropped = sum(costs.values()), {}
     for key in sorted(list(costs)[1:], key=costs.__getitem__, reverse=True):

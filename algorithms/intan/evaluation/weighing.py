@@ -38,12 +38,12 @@ class _Scales:
 
     @cached_property
     def probe(self) -> Probe:
-        return Probe(self.used, self.plan.seed)
+        return Probe.of(self.used, self.plan.seed)
 
     @cached_property
     def careful(self) -> Probe:
         """On the splits that the audit would choose."""
-        return Probe(arranged(self.table, self.found, None), self.plan.seed)
+        return Probe.of(arranged(self.table, self.found, None), self.plan.seed)
 
     def weigh(self, finding: Finding) -> Message | None:
         match finding.code:
@@ -74,20 +74,22 @@ class _Scales:
         heeded = self.used.excluded is not None
         if heeded and finding.confirmed:
             return None
-        return doubts.raised(finding, _scores(Probe(self.table, self.plan.seed), self.careful), heeded=heeded)
+        return doubts.raised(
+            finding, _scores(Probe.of(self.table, self.plan.seed), self.careful), heeded=heeded
+        )
 
     def _group(self, finding: Finding) -> Message | None:
         if finding.heeded and self.used.groups is not None:
             return None
         groups = group_codes(self._cells(finding.columns[0]))
-        careful = Probe(replace(self.used, groups=groups), self.plan.seed)
+        careful = Probe.of(replace(self.used, groups=groups), self.plan.seed)
         return doubts.raised(finding, _scores(self.probe, careful, self._features(finding)), heeded=False)
 
     def _site(self, finding: Finding) -> Message | None:
         if self.used.holds_sites_out or not self.probe.splits:
             return None
         within = self.probe.within(codes_of(self._cells(finding.columns[0])))
-        return doubts.about_site(finding, self.probe.score(), 1 / self.probe.classes, within)
+        return doubts.about_site(finding, self.probe.score(), self.probe.chance, within)
 
     def _columns(self, finding: Finding) -> Message | None:
         if finding.heeded and (finding.code == "id" or finding.confirmed):

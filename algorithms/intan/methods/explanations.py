@@ -68,6 +68,7 @@ class TreeNode:
     features: tuple[int, ...] = ()  # What the node's split looks at.
     threshold: float | None = None  # The first child takes values up to it.
     label: int | None = None  # A leaf's class or cluster.
+    value: float | None = None  # Or its number.
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,17 @@ from intan.messages import N_, Message, Refusal, phrase
 KEY_PREFIX = "upload:"
 
 SourceKind = Literal["python", "program", "results"]
-OwnRole = Literal["classification", "clustering", "selection"]
+OwnRole = Literal["classification", "regression", "clustering", "selection"]
 ScoreKind = Literal["none", "probabilities", "decisions"]
 SettingKind = Literal["number", "integer", "switch", "choice"]
 
 KINDS: dict[str, SourceKind] = {".py": "python", ".zip": "program"}
-ESTIMATORS = {"classification": "Classifier", "clustering": "Clusterer", "selection": "Selector"}
+ESTIMATORS = {
+    "classification": "Classifier",
+    "regression": "Regressor",
+    "clustering": "Clusterer",
+    "selection": "Selector",
+}
 
 VERSIONED = phrase("upload_versioned", "{name} v{version:d}")
 EXTERNAL = phrase("upload_external", "{name} v{version:d} (external)")

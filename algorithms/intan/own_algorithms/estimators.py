@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, RegressorMixin
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.metaestimators import available_if
 
@@ -35,10 +36,10 @@ class _Sandboxed(BaseEstimator):
 
     @contextmanager
     def _ask(
-        self, train: Floats, classes: Ints | None = None, test: Floats | None = None
+        self, train: Floats, targets: NDArray[Any] | None = None, test: Floats | None = None
     ) -> Iterator[Answer]:
         """Check the answer inside the block, so that a refusal comes with what the code printed."""
-        answer = RUNNER.get()(Question(self.upload, self.params, self.random_state, train, classes, test))
+        answer = RUNNER.get()(Question(self.upload, self.params, self.random_state, train, targets, test))
         self.sandbox_seconds_ = answer.seconds
         try:
             yield answer
@@ -77,6 +78,17 @@ class SandboxedClassifier(ClassifierMixin, _Sandboxed):
                     scores = answer.score_table(len(test), len(known), chances=chances)
             self._latest = np.array(X), labels[places], scores[places]
         return self._latest[1:]
+
+
+class SandboxedRegressor(RegressorMixin, _Sandboxed):
+    def fit(self, X: Floats, y: Floats) -> Self:
+        self.X_, self.y_ = X, y
+        return self
+
+    def predict(self, X: Floats) -> Floats:
+        test, places = _in_neutral_order(X)
+        with self._ask(self.X_, self.y_, test) as answer:
+            return answer.numbers(answer.values(len(test), N_("one number for each test row")))[places]
 
 
 class SandboxedClusterer(ClusterMixin, _Sandboxed):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from intan.arrays import Floats, Ints
 from intan.messages import Message, Refusal, phrase
@@ -23,6 +24,7 @@ WRONG_LENGTH = phrase(
     "upload_wrong_length", "{method} gave an answer of length {found}. Expected {expected}: {each:t}."
 )
 WRONG_VALUE = phrase("upload_wrong_value", "{method} gave {value:q} as answer {place}. Expected {allowed}.")
+FINITE_NUMBER = phrase("upload_finite_number", "a finite number")
 WRONG_SCORES = phrase(
     "upload_wrong_scores",
     "{method} gave unusable scores. Expected a table of {rows} × {classes} finite numbers, with no NaN: "
@@ -42,7 +44,7 @@ class Question:
     params: dict[str, Any]
     seed: int
     train: Floats
-    classes: Ints | None = None  # Of the training rows.
+    classes: NDArray[Any] | None = None  # Of the training rows; for a regressor, their numbers.
     test: Floats | None = None
 
 
@@ -65,13 +67,21 @@ class Answer:
             raise Refusal(wrong)
         return values
 
+    def numbers(self, values: list[str]) -> Floats:
+        numbers = np.array(list(map(_number, values)))
+        for place in np.flatnonzero(~np.isfinite(numbers)).tolist():
+            raise self._wrong(values, place, FINITE_NUMBER())
+        return numbers
+
+    def _wrong(self, values: list[str], place: int, allowed: Message) -> Refusal:
+        value = values[place].strip()[:50]
+        return Refusal(WRONG_VALUE(method=self.method, value=value, place=place + 1, allowed=allowed))
+
     def whole_numbers(self, values: list[str], among: Container[int], allowed: Message) -> Ints:
         numbers = list(map(_whole, values))
         for place, number in enumerate(numbers):
             if number is None or number not in among:
-                value = values[place].strip()[:50]
-                wrong = WRONG_VALUE(method=self.method, value=value, place=place + 1, allowed=allowed)
-                raise Refusal(wrong)
+                raise self._wrong(values, place, allowed)
         return np.array(numbers, dtype=np.intp)
 
     def score_table(self, rows: int, classes: int, *, chances: bool) -> Floats:
@@ -89,11 +99,15 @@ class Answer:
         return table / table.sum(axis=1, keepdims=True)
 
 
-def _whole(text: str) -> int | None:
+def _number(text: str) -> float:
     try:
-        number = float(text)
+        return float(text)
     except ValueError:
-        return None
+        return np.nan
+
+
+def _whole(text: str) -> int | None:
+    number = _number(text)
     return int(number) if number.is_integer() else None
 
 

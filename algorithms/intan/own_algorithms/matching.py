@@ -3,13 +3,16 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from intan.arrays import Ints
 from intan.messages import MORE, Message, Phrase, Refusal, counted, phrase
 from intan.tables.categories import as_known
-from intan.tables.numbers import spell_number
+from intan.tables.numbers import read_number, spell_number
+from intan.tables.options import DecimalMark
 
 Columns = Mapping[str, Sequence[str]]
 Place = tuple[str, str]  # An id and a repeat.
@@ -35,13 +38,14 @@ IDS_MISPLACED = counted(
     "{count} ids are in other folds than in this experiment's splits: {ids}.",
 )
 BOTH = phrase("results_both", "{first} {second}")
+NOT_VALUES = phrase("results_not_values", "The column “value” must hold numbers, not {found:q}.")
 CLASSES_UNKNOWN = phrase(
     "results_classes_unknown", "The column “class” must hold {names:orq}, not {found:q}."
 )
 
 
-def predictions(columns: Columns, ids: Sequence[str], folds: Ints, classes: Sequence[str]) -> Ints:
-    """Each row's class in each repeat, shaped as ``folds``, with -1 where that does not test the row."""
+def predictions(columns: Columns, ids: Sequence[str], folds: Ints, classes: Sequence[str]) -> NDArray[Any]:
+    """Each row's class or value in each repeat, shaped as ``folds``; -1 or NaN where it is not tested."""
     tested = np.argwhere(folds >= 0).tolist()
     _check_unique(ids[row] for row in np.flatnonzero(folds[0] >= 0).tolist())
     wanted = {(ids[row], str(repeat + 1)): (repeat, row) for repeat, row in tested}
@@ -52,13 +56,26 @@ def predictions(columns: Columns, ids: Sequence[str], folds: Ints, classes: Sequ
         if place in wanted and _plain(fold) != str(folds[wanted[place]] + 1)
     ]
     _check_places(given, wanted, misplaced)
-    named, codes = _as_exported(columns["class"], classes), {name: code for code, name in enumerate(classes)}
+    answers = _values(columns["value"]) if "value" in columns else _classes(columns["class"], classes)
+    predicted = np.full(folds.shape, np.nan if "value" in columns else -1)
+    for place, answer in zip(given, answers, strict=True):
+        predicted[wanted[place]] = answer
+    return predicted
+
+
+def _classes(cells: Sequence[str], classes: Sequence[str]) -> Sequence[float]:
+    named, codes = _as_exported(cells, classes), {name: code for code, name in enumerate(classes)}
     if unknown := sorted({*named} - {*classes}):
         raise Refusal(CLASSES_UNKNOWN(names=list(classes[:50]), found=unknown[:MOST_NAMED]))
-    predicted = np.full(folds.shape, -1)
-    for place, name in zip(given, named, strict=True):
-        predicted[wanted[place]] = codes[name]
-    return predicted
+    return [codes[name] for name in named]
+
+
+def _values(cells: Sequence[str]) -> Sequence[float]:
+    mark: DecimalMark = "." if any("." in cell for cell in cells) else ","  # Settles what 1,234 is.
+    numbers = np.array([read_number(cell.removeprefix("'"), mark) for cell in cells], dtype=np.float64)
+    if wrong := [cells[at][:50] for at in np.flatnonzero(~np.isfinite(numbers))[:MOST_NAMED]]:
+        raise Refusal(NOT_VALUES(found=wrong))
+    return numbers.tolist()
 
 
 def clusters(columns: Columns, ids: Sequence[str]) -> Ints:

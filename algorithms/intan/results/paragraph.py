@@ -62,7 +62,13 @@ def _data(context: Context) -> Iterator[str]:
     dataset = context.comparison.dataset
     shape = dataset.profile.shape
     size = {"name": dataset.name, "rows": shape.rows, "features": shape.features}
-    if shape.class_sizes:
+    if context.task.numeric:
+        yield _(
+            "The table {name:q} (objects: {rows}, features: {features}) has the numeric target {target:q}.",
+            target=dataset.profile.target,
+            **size,
+        )
+    elif shape.class_sizes:
         classes = [f"{name} ({count})" for name, count in shape.class_sizes.items()]
         yield _(
             "The table {name:q} (objects: {rows}, features: {features}) has the classes {classes}.",

@@ -17,6 +17,11 @@ from intan.results.views import Tab
 
 WIDE_RANGE = 30  # Values that span this ratio are drawn on a logarithmic axis.
 
+TUNE_INSTEAD = N_(
+    "The best point of a sweep owes part of its score to luck. "
+    "For an honest score of the best setting, tune the parameter instead."
+)
+
 
 def applies(context: Context) -> bool:
     ranked = context.comparison.conclusion and context.comparison.conclusion.measure

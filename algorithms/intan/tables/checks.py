@@ -7,9 +7,9 @@ from typing import cast
 import numpy as np
 
 from intan.arrays import Floats
-from intan.audit.sheet import Hint, Sheet, is_whole
+from intan.audit.sheet import BINS, Hint, Sheet, is_whole
 from intan.data import UNLABELLED as NO_CLASS
-from intan.data import Finding
+from intan.data import Finding, are_amounts, binned
 from intan.messages import Message, counted, phrase
 from intan.tables import names
 from intan.tables.grid import MOST_NAMES_KEPT
@@ -17,7 +17,7 @@ from intan.tables.options import NO_COLUMN, ColumnRole
 from intan.tables.roles import Roles, determines
 from intan.tables.schema import spell_cells
 from intan.tables.summary import level_sizes
-from intan.tables.table import group_codes
+from intan.tables.table import group_codes, numbers_in
 
 RARE_CLASS = 5
 MOST_NAMES_READ = 5_000  # In a wider table, only those of columns of words or whole numbers.
@@ -68,11 +68,23 @@ ABOUT_FINDINGS = {
     "order": IN_ORDER,
     "oversampled": MADE_UP,
 }
+ABOUT_NUMBERS = {
+    GIVES_TARGET_AWAY.code: phrase(
+        "table_gives_value_away",
+        "The target may be given away by {names:q}. Is that known before the target is?",
+    ),
+    CONFOUNDED.code: phrase("table_site_differs", "The target differs between the values of {names:q}."),
+}
 CONSTANT = phrase("table_constant", "Columns with the same value in every row are left out: {names:q}.")
 CONTINUOUS_TARGET = phrase(
     "table_continuous_target",
-    "The target {name:q} looks continuous, and IntAn does not offer regression. "
-    "Cut it into classes, make it categorical, or choose another target.",
+    "The target {name:q} holds amounts, so it is predicted as a number. "
+    "To predict classes, make it categorical.",
+)
+NO_VALUE = counted(
+    "table_no_value",
+    "{count} row has no value in {name:q} and is not scored in regression.",
+    "{count} rows have no value in {name:q} and are not scored in regression.",
 )
 NO_FEATURES = phrase("table_no_features", "No column is left as a feature, so no method can run.")
 IDS_REPEAT = phrase("table_ids_repeat", "The ids {ids:q} in {name:q} stand on more than one row.")
@@ -143,7 +155,9 @@ def _sheet(roles: Roles) -> Sheet:
     columns, cells = roles.columns, roles.grid.cells
     target, group = roles.holder("target"), roles.holder("group")
     labels = np.full(len(cells), NO_CLASS)
-    if target is not None and columns[target].type == "categorical":
+    if (values := _amounts(roles)) is not None:
+        labels = binned(values, BINS)
+    elif target is not None:
         labels = np.nan_to_num(cells[:, target], nan=NO_CLASS).astype(np.intp)
     hints: dict[int, Hint] = {}
     for at in _features(roles) if len(columns) <= MOST_NAMES_READ else roles.discrete:
@@ -168,7 +182,16 @@ def _sheet(roles: Roles) -> Sheet:
         hints=hints,
         ungrouped=roles.grid.options.group == NO_COLUMN,
         derived=roles.grid.source != "table",
+        values=values,
     )
+
+
+def _amounts(roles: Roles) -> Floats | None:
+    if (at := roles.holder("target")) is None:
+        return None
+    column, cells = roles.columns[at], roles.grid.cells[:, at]
+    amounts = column.type == "numeric" or are_amounts(level_sizes(column, cells))
+    return numbers_in(column, cells) if amounts else None
 
 
 def _repeats(cells: Floats) -> bool:
@@ -199,6 +222,7 @@ def _audited(roles: Roles) -> Iterator[Message]:
         elif finding.code == "oversampled" and found.made_up is not None:
             yield MADE_UP(count=found.made_up.sum())
         elif notice := ABOUT_FINDINGS.get(finding.code):
+            notice = notice if sheet.values is None else ABOUT_NUMBERS.get(notice.code, notice)
             yield notice(names=list(finding.columns))
     if found.repeats is not None:
         first_rows = np.unique(found.repeats, return_index=True)[1][found.repeats]
@@ -209,6 +233,8 @@ def _audited(roles: Roles) -> Iterator[Message]:
 def _recodes(sheet: Sheet, finding: Finding) -> bool:
     """Whether the column is the class under other names, which leaves nothing to ask."""
     values = sheet.cells[sheet.labelled, sheet.names.index(finding.columns[0])]
+    if sheet.values is not None:  # Any measurement that never repeats would pass for a recoding.
+        return np.array_equal(values, sheet.values[sheet.labelled])
     classes = sheet.labels[sheet.labelled].astype(np.float64)
     return determines(values, classes) and determines(classes, values)
 
@@ -218,7 +244,9 @@ def _classes(roles: Roles) -> Iterator[Message]:
         return
     column, cells = roles.columns[at], roles.grid.cells[:, at]
     if column.type != "categorical":
-        yield CONTINUOUS_TARGET(name=column.name)
+        roles.grid.notices.append(CONTINUOUS_TARGET(name=column.name))
+    if _amounts(roles) is not None:
+        yield from [NO_VALUE(name=column.name, count=column.missing)] if column.missing else []
         return
     sizes = level_sizes(column, cells)
     rare = [CLASS_SIZE(name=name, count=size) for name, size in sizes.items() if size < RARE_CLASS]

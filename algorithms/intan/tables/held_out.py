@@ -14,7 +14,7 @@ from intan.tables.codes import MISSING_CODE
 from intan.tables.numbers import MissingMarks, read_number
 from intan.tables.quantities import conversion
 from intan.tables.roles import TARGET_GUESSED, TARGET_RIVALS
-from intan.tables.table import Table
+from intan.tables.table import Table, numbers_in
 
 MOST_NAMED = 50
 
@@ -55,6 +55,7 @@ ABOUT_TRAINING = {
         checks.TARGET_COPY,
         checks.GIVES_TARGET_AWAY,
         *checks.ABOUT_FINDINGS.values(),
+        *checks.ABOUT_NUMBERS.values(),
         checks.CONSTANT,
         checks.CONTINUOUS_TARGET,
         checks.NO_FEATURES,
@@ -65,25 +66,28 @@ ABOUT_TRAINING = {
 IN_TABLE = phrase("in_table", "Table {name:q}: {cause}")
 
 
-def data_with_notices(table: Table, test: Table | None, test_name: str) -> tuple[Data, list[Message]]:
-    """The table's rows, followed by those of its test table if it has one."""
+def data_with_notices(
+    table: Table, test: Table | None, test_name: str, *, numeric: bool = False
+) -> tuple[Data, list[Message]]:
+    """The table's rows, followed by those of its test table, whose target may be read as ``numeric``."""
     if test is None:
         return table.data(), []
-    data, notices = joined(table, test)
+    data, notices = joined(table, test, numeric=numeric)
     return data, [
         *(IN_TABLE(name=test_name, cause=warning) for warning in warnings_of(table, test)),
         *notices,
     ]
 
 
-def joined(training: Table, test: Table) -> tuple[Data, list[Message]]:
+def joined(training: Table, test: Table, *, numeric: bool = False) -> tuple[Data, list[Message]]:
     data, rows = training.data(), test.profile.rows
     notices: list[Message] = []
     X = _features(data, training, test, notices)
     both = replace(
         data,
         X=np.vstack([data.X, X]),
-        y=np.r_[data.labels, labels_of(training, test)],
+        y=None if numeric else np.r_[data.labels, labels_of(training, test)],
+        values=np.r_[data.values, _values_of(training, test)] if numeric else None,
         groups=_groups(training, test),
         times=None,
         **_sites(data, training, test),
@@ -111,6 +115,17 @@ def labels_of(training: Table, test: Table) -> Ints:
     if unknown:
         raise Refusal(TEST_HAS_OTHER_CLASSES(names=unknown[:MOST_NAMED], count=len(unknown), known=classes))
     return np.nan_to_num(labels, nan=UNLABELLED).astype(np.intp)
+
+
+def _values_of(training: Table, test: Table) -> Floats:
+    name = training.profile.target
+    if (at := _position(test, name)) is None:
+        raise Refusal(TEST_LACKS_COLUMNS(names=[name], count=1))
+    if (values := numbers_in(test.columns[at], test.values[:, at])) is None:
+        raise Refusal(TEST_COLUMN_NOT_NUMBERS(name=name))
+    columns = test.columns[at], training.columns[training.having("target")[0]]
+    factor = conversion(*((column.notation or {}).get("unit", "") for column in columns)) or 1
+    return np.where(np.isin(values, _marks(training, name).numbers), np.nan, values) * factor
 
 
 def warnings_of(training: Table, test: Table) -> list[Message]:

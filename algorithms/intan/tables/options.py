@@ -56,7 +56,9 @@ class ReadingOptions(Input):
     picture_features: Literal["pixels", "shapes"] | None = Field(
         None, description="For a zip of pictures: scaled pixels, or holes, concavities, corners and dots."
     )
-    target: str | None = Field(None, description="The column of classes; empty for none.")
+    target: str | None = Field(
+        None, description="The column of classes or numbers to predict; empty for none."
+    )
     group: str | None = Field(None, description="The column whose rows stay together; empty for none.")
     types: dict[str, ColumnType] | None = Field(None, description="By column name.")
     roles: dict[str, ColumnRole] | None = Field(None, description="By column name.")

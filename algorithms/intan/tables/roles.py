@@ -162,7 +162,7 @@ class Roles:
     def _is_continuous(self, at: int) -> bool:
         known, distinct = self._known(at), self._distinct(at)
         if (known % 1 == 0).all():
-            return distinct > max(20, len(known) / 5)
+            return distinct > min(max(20, len(known) / 5), MOST_CLASSES)
         return distinct > min(FEW_CODES, len(known) / 2)
 
     def _named_target(self) -> int | None:

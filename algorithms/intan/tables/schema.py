@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Annotated, Any
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, model_validator
 
 from intan.arrays import Floats
 from intan.catalogue import MetaFeatures
@@ -65,6 +65,13 @@ class TableProfile(BaseModel):
     gap_words: list[str] | None  # As the user chose them; None for the usual ones.
     preview: Preview
     findings: list[Finding] | None = None  # The audit's; ``None`` for a table stored before there was one.
+
+    @model_validator(mode="after")
+    def _with_continuous_target(self) -> Self:
+        """Derived, since format 1 does not store it."""
+        numeric = any(each.role == "target" and each.type == "numeric" for each in self.preview.columns)
+        self.shape = replace(self.shape, continuous=numeric)
+        return self
 
 
 class TableView(BaseModel):

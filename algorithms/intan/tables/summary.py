@@ -55,7 +55,7 @@ def meta_features(grid: Grid, columns: Sequence[Column]) -> MetaFeatures:
     class_sizes: dict[str, int] = {}
     unlabelled, groups = 0, None
     for at, column in enumerate(columns):
-        if column.role == "target" and column.type == "categorical":
+        if column.role == "target":
             class_sizes, unlabelled = level_sizes(column, grid.cells[:, at]), column.missing
         elif column.role == "group" and groups is None:
             groups = int(group_codes(grid.cells[:, at]).max()) + 1

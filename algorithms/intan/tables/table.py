@@ -26,7 +26,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from intan.arrays import Floats, Ints, save_array
-from intan.data import UNLABELLED, Audit, Data
+from intan.data import UNLABELLED, Audit, Data, as_numbers
 from intan.messages import Refusal, phrase
 from intan.tables.options import ColumnRole
 from intan.tables.schema import Column, TableProfile, spell_cells
@@ -197,11 +197,23 @@ class Table:
             sites=sites,
             site_names=site_names,
             audit=self.audit(),
+            values=next(
+                (numbers_in(self.columns[at], self.values[:, at]) for at in self.having("target")), None
+            ),
+            target_name=self.profile.target or "",
             guessed_target=next(
                 (each.params["name"] for each in self.profile.warnings if each.code in TARGET_IN_DOUBT),
                 None,
             ),
         )
+
+
+def numbers_in(column: Column, cells: Floats) -> Floats | None:
+    """A column's numbers, also where they were read as categories."""
+    if column.type == "numeric":
+        return np.array(cells)
+    numbers = as_numbers(column.levels)
+    return None if numbers is None else np.r_[numbers, np.nan][np.nan_to_num(cells, nan=-1).astype(np.intp)]
 
 
 def frames_as_bytes(frames: Floats) -> bytes:

@@ -7,8 +7,9 @@ from intan.evaluation.task import Task
 from intan.tasks.classification.task import CLASSIFICATION
 from intan.tasks.clustering.task import CLUSTERING
 from intan.tasks.imputation.task import IMPUTATION
+from intan.tasks.regression.task import REGRESSION
 
-TASKS: dict[str, Task] = {task.name: task for task in (CLASSIFICATION, CLUSTERING, IMPUTATION)}
+TASKS: dict[str, Task] = {task.name: task for task in (CLASSIFICATION, REGRESSION, CLUSTERING, IMPUTATION)}
 
 
 def proposed_task(meta: MetaFeatures, parameters: Collection[str] = ()) -> Task:

@@ -93,11 +93,11 @@ def test_known_classes_are_not_a_feature_when_the_user_wants_no_target():
     assert roles(read(csv_of(x=X, label=CLASS), target="")) == {"label": "ignored"}
 
 
-def test_a_continuous_target_has_no_classes_and_says_that_regression_is_not_offered():
+def test_a_continuous_target_has_no_classes_and_is_predicted_as_a_number():
     table = read(csv_of(x=X, price=Y), target="price")
 
     assert (table.profile.classes, table.data().y, table.profile.shape.features) == ({}, None, 1)
-    assert "regression" in notices(table)["continuous_target"]
+    assert "as a number" in notices(table)["continuous_target"]
 
 
 @pytest.mark.parametrize(

@@ -186,8 +186,10 @@ def _libraries_in(source: Path) -> list[str]:
 def _room_for_answer(question: Question) -> int:
     """More bytes than any right answer has."""
     tested = 0 if question.test is None else len(question.test)
-    classes = 1 if question.classes is None else int(question.classes.max()) + 1
-    return SPARE_BYTES + BYTES_PER_VALUE * (sum(question.train.shape) + tested * classes)
+    classes = (
+        1 if question.classes is None or question.upload.scores == "none" else question.classes.max() + 1
+    )
+    return SPARE_BYTES + BYTES_PER_VALUE * (sum(question.train.shape) + tested * int(classes))
 
 
 def _spelt(value: Any) -> str:

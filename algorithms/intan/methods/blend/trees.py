@@ -73,6 +73,8 @@ def _summed(
 class ExtraTrees(Member):
     """Its scores are the mean targets of the leaves."""
 
+    thinning: int = 3  # A split tries one in so many features.
+
     def fit(self, problem: Problem, rows: Ints) -> Voter:
         return self._grown(problem, rows, min(TRIAL_TREES // len(problem.splits), 30))
 
@@ -83,7 +85,7 @@ class ExtraTrees(Member):
         X = np.asfortranarray(problem.seen(self.view)[rows], dtype=np.float32)
         width, random = X.shape[1], np.random.RandomState(problem.seed)
         grower = ExtraTreeRegressor(
-            max_features=max(int(width**0.5), min(width // 3, 20), min(width, 2)),
+            max_features=max(int(width**0.5), min(width, 60) // self.thinning, min(width, 2)),
             min_samples_split=2 + len(rows) // LARGE,
             random_state=random,
         )

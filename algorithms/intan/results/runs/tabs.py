@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from intan.evaluation import sweeps, titles
-from intan.evaluation.plan import OF_SELECTOR, Step
+from intan.evaluation.plan import OF_SELECTOR
 from intan.i18n import _, ngettext, say
 from intan.messages import N_
 from intan.methods.explanations import (
@@ -125,9 +125,8 @@ def _tuned(context: RunContext) -> dict[str, Cell]:
 def _settings(context: RunContext) -> Grid:
     candidate = context.run.candidate
     rows: list[Row] = []
-    method = Step(candidate.algorithm, candidate.params, candidate.upload)
     tuned = _tuned(context)
-    for step, prefix in ((candidate.imputer, None), (candidate.selector, OF_SELECTOR), (method, "")):
+    for step, prefix in ((candidate.imputer, None), (candidate.selector, OF_SELECTOR), (candidate, "")):
         if step is not None:
             values = titles.unset(step.entry) | step.params
             rows += [

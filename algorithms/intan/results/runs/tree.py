@@ -105,6 +105,8 @@ def _line(context: RunContext, walk: _Walk, number: int, *, cut: bool) -> str:
         text = f"{condition} ({format_number(node.size)})"
     else:
         text = ngettext("{count} object", "{count} objects", node.size)
+    if node.value is not None:
+        return f"{text} → {precise(node.value, 4)}"
     if not walk.children[number]:
         return text if node.label is None else f"{text} → {context.label_name(node.label)}"
     if node.threshold is None and node.features:

@@ -1,30 +1,25 @@
 """Fit a candidate on one split, and lay the splits' predictions side by side."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from functools import partial
+from typing import Any, Self
 
 import numpy as np
 
 from intan.arrays import Floats, Ints
-from intan.evaluation import sweeps
-from intan.evaluation.explain import explanations
-from intan.evaluation.pipeline import inputs, transformed
+from intan.evaluation.folds import fitted_fold
 from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
-from intan.evaluation.results import Outcome, Summary
+from intan.evaluation.results import Arrays, Outcome
 from intan.evaluation.splits import NEVER_TESTED
-from intan.messages import Refusal, phrase
-from intan.methods.explanations import ChosenFeatures, Prototypes, selection
-from intan.notices import Progress, collected_notices, notify, unwatched
+from intan.evaluation.tuning import Trained
+from intan.notices import Progress, notify, unwatched
 from intan.tasks.classification.deciding import HeldOut, learn_decider
 from intan.tasks.classification.scoring import Predictions
 from intan.tasks.classification.training import said, train
 
 BY_CLASS = ("scores", "probabilities")
-
-FOLD_FAILED = phrase("fold_failed", "Fitting failed on split {number} of {total}: {cause}")
 
 
 @dataclass
@@ -72,43 +67,21 @@ def fit_fold(
     resampling: Resampling, candidate: Candidate, number: int, progress: Progress = unwatched
 ) -> Outcome:
     """The arrays are the test rows' ``predicted`` and ``BY_CLASS``, and what is worth keeping of the fit."""
-    data, plan, split = resampling.data, resampling.plan, resampling.split(number)
-    probabilities = None
-    started = time.perf_counter()
-    with collected_notices() as notices:
-        try:
-            trained = train(candidate, data, plan, split.train)
-            seconds = time.perf_counter() - started
-            test = transformed(trained.pipeline.steps[:-1], inputs(candidate, data, split.test))
-            predicted, scores = said(trained.pipeline[-1], candidate, test, len(data.classes))
-            if plan.decision != "own":
-                decider = learn_decider(candidate, data, plan, trained)
-                predicted, probabilities = decider.decide(predicted, scores, test)
-        except Refusal:
-            raise
-        except ValueError as error:
-            failed = FOLD_FAILED(number=number + 1, total=resampling.fits, cause=str(error)[:500])
-            raise Refusal(failed) from error
-        found = explanations(trained.pipeline, data, trained.rows, weights=False)
-        explains = number == 0 and bool(found or explanations(trained.pipeline, data, trained.rows))
-    arrays = {"predicted": predicted, "explains": np.array(explains)}
-    arrays |= {
-        name: each for name, each in zip(BY_CLASS, (scores, probabilities), strict=True) if each is not None
-    }
-    chosen = selection(found)
-    if leading := chosen or next((each for each in found if isinstance(each, ChosenFeatures)), None):
-        arrays["leading"] = np.array(leading.features, dtype=np.intp)  # The chosen, else the weightiest.
-    if trained.settings:
-        arrays["tuned"] = np.array(sweeps.tuning_grid(candidate).index(trained.settings))
+    data, plan = resampling.data, resampling.plan
+
+    def answer(trained: Trained, X: Any) -> Arrays:
+        predicted, scores = said(trained.pipeline[-1], candidate, X, len(data.classes))
+        probabilities = None
+        if plan.decision != "own":
+            predicted, probabilities = learn_decider(candidate, data, plan, trained).decide(
+                predicted, scores, X
+            )
+        by_class = zip(BY_CLASS, (scores, probabilities), strict=True)
+        return {"predicted": predicted, **{name: each for name, each in by_class if each is not None}}
+
+    outcome = fitted_fold(resampling, candidate, number, partial(train, candidate, data, plan), answer)
     progress(1, 1)
-    summary = Summary(
-        {},
-        notices,
-        features_used=None if chosen is None else len(chosen.features),
-        model_size=next((len(each.rows) for each in found if isinstance(each, Prototypes)), None),
-        fit_seconds=seconds + getattr(trained.pipeline[-1], "sandbox_seconds_", 0),  # That fits when asked.
-    )
-    return Outcome(summary, arrays)
+    return outcome
 
 
 def cross_validate(resampling: Resampling, candidate: Candidate) -> OutOfFold:

@@ -11,13 +11,14 @@ from intan.data import UNLABELLED, Data
 from intan.evaluation.partitions import inner_splits, units_by_class
 from intan.evaluation.pipeline import fit_pipeline, inputs, transformed
 from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.tuning import Trained
 from intan.messages import phrase
 from intan.notices import collected_notices, notify
 from intan.tasks.classification.calibration import Calibrator
 from intan.tasks.classification.decision import Rule, wanted_rate
 from intan.tasks.classification.splits import positive_class
 from intan.tasks.classification.task import DEFAULT_MEASURE
-from intan.tasks.classification.training import Trained, priors_of, said
+from intan.tasks.classification.training import priors_of, said
 
 # Parts of the training rows, held out in turn until the rarest class has so many answers.
 QUICKLY, THOROUGHLY = (2, 50), (3, 500)

@@ -1,4 +1,4 @@
-"""One candidate's outcome. Its arrays are:
+"""One candidate's outcome. Its arrays, beside those of ``evaluation.folds``, are:
 
 ``predicted``       repeats × rows, the class given while the row was held out, or -1
 ``scores``          repeats × rows × classes, as the method gave them; absent if it has no scores
@@ -7,29 +7,25 @@
 ``reliability``     repeats × rows, the calibrated chance that ``predicted`` is right
 ``fold_<measure>``  one score per split, or a single pooled one
 ``drawn_<measure>`` a pooled score on each bootstrap draw
-``chosen``, ``chosen_counts``   the features chosen on each split, end to end, and how many each chose
-``tuned``           for each split that tuned, the place in ``tuning_grid`` of what it chose
 ``inferred``        rows; the class given to those that had none, by a method that learns from them
 """
 
-from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean
 from typing import Any
 
 import numpy as np
 
 from intan.arrays import Ints, Singles
 from intan.data import UNLABELLED
-from intan.evaluation import sweeps, titles
 from intan.evaluation.explain import explanations
+from intan.evaluation.folds import summed_up
 from intan.evaluation.intervals import with_interval
 from intan.evaluation.maps import with_maps
 from intan.evaluation.pipeline import inputs
 from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Outcome, Score, Summary
-from intan.messages import Message, counted, phrase
+from intan.messages import phrase
 from intan.methods.explanations import Explanation
 from intan.notices import collected_notices
 from intan.tasks.classification.comparison import with_intervals
@@ -41,45 +37,22 @@ from intan.tasks.classification.training import priors_of, train
 SAME_ON_ANY_TABLE = ("balanced_accuracy", "mcc", "roc_auc")  # For one answer to all, so there is no doubt.
 MANY_CLASSES, MANY_CELLS = 10, 1_000_000
 
-TUNING_CHOSE = counted(
-    "tuning_chose",
-    "Tuning most often chose {settings}, on {count} split of {total}.",
-    "Tuning most often chose {settings}, on {count} splits of {total}.",
-)
 NO_PROBABILITIES = phrase("no_probabilities", "The method gives no probabilities.")
 NO_SCORES = phrase("no_scores", "The method gives only a class, with no score to rank objects by.")
 CLASS_NOT_TESTED = phrase("class_not_tested", "The test rows lack a class that this measure needs.")
 
 
 def aggregate(resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome]) -> Outcome:
-    data, summaries = resampling.data, [fold.summary for fold in folds]
     probabilities = "probabilities" in candidate.entry.capabilities
     outcome = outcome_of(resampling, OutOfFold.of(resampling, folds), probabilities=probabilities)
     with collected_notices() as last_notices:
         explained, arrays = _whole_table(resampling, candidate, explains=bool(folds[0].arrays["explains"]))
-    width = 0 if candidate.entry.is_baseline else data.X.shape[1]
-    if any(each.features_used is not None for each in summaries):
-        leading = [fold.arrays.get("leading", np.arange(width)) for fold in folds]
-        arrays["chosen"], arrays["chosen_counts"] = np.concatenate(leading), np.array(list(map(len, leading)))
-    if tuned := [fold.arrays["tuned"] for fold in folds if "tuned" in fold.arrays]:
-        arrays["tuned"] = np.array(tuned)
     scores = outcome.summary.scores
     for key in SAME_ON_ANY_TABLE if candidate.entry.is_baseline and not resampling.pooled else ():
         if scores[key].low is not None and not np.ptp(outcome.arrays[f"fold_{key}"]):
             scores[key] = Score(scores[key].mean, scores[key].mean, scores[key].mean)
-    notices = [*(notice for each in summaries for notice in each.notices), *last_notices]
-    sizes = [each.model_size for each in summaries if each.model_size is not None]
-    summary = Summary(
-        scores,
-        # Splits differ a little in size, and would repeat one notice with many numbers.
-        [*{notice.code: notice for notice in reversed(notices)}.values(), *_tuning(candidate, folds)],
-        features_used=fmean(
-            width if each.features_used is None else each.features_used for each in summaries
-        ),
-        model_size=fmean(sizes) if sizes else None,
-        fit_seconds=fmean(each.fit_seconds or 0 for each in summaries),
-    )
-    return Outcome(summary, {**outcome.arrays, **arrays}, explained)
+    scored = Outcome(Summary(scores, last_notices), {**outcome.arrays, **arrays}, explained)
+    return summed_up(resampling, candidate, folds, scored)
 
 
 def _whole_table(
@@ -98,16 +71,6 @@ def _whole_table(
     inferred = np.full(len(data.X), UNLABELLED)
     inferred[unlabelled] = whole.pipeline.predict(inputs(candidate, data, unlabelled))
     return explained, {"inferred": inferred}
-
-
-def _tuning(candidate: Candidate, folds: Sequence[Outcome]) -> list[Message]:
-    chosen = Counter(int(fold.arrays["tuned"]) for fold in folds if "tuned" in fold.arrays)
-    if not chosen:
-        return []
-    [(position, count)] = chosen.most_common(1)
-    settings = sweeps.tuning_grid(candidate)[position]
-    shown = [titles.setting(candidate.parameter(name), value) for name, value in settings.items()]
-    return [TUNING_CHOSE(settings=shown, count=count, total=len(folds))]
 
 
 def score_external(resampling: Resampling, candidate: Candidate, given: Ints) -> Outcome:

@@ -8,10 +8,19 @@ from intan.arrays import Ints
 from intan.data import UNLABELLED, Data
 from intan.evaluation.partitions import block_folds, past_and_future, stratified_folds, units_by_class
 from intan.evaluation.plan import Plan
-from intan.evaluation.splits import NEVER_TESTED, Split, Splits, crossed_apart, held_out_in_turn
+from intan.evaluation.splits import (
+    FEWER_REPEATS,
+    NEVER_TESTED,
+    Split,
+    Splits,
+    crossed_apart,
+    held_out_in_turn,
+    left_out,
+    trains_for_test_table,
+)
 from intan.messages import Message, Refusal, counted, phrase
 from intan.tables.names import positiveness
-from intan.tasks.classification.task import CLASS_TOO_SMALL, MOST_LEFT_OUT, TOO_MANY_FITS
+from intan.tasks.classification.task import CLASS_TOO_SMALL
 
 FEWER_FOLDS = counted(
     "fewer_folds",
@@ -42,17 +51,10 @@ CANNOT_SPLIT = phrase(
     "The groups cannot be dealt into folds that each hold every class. "
     "Leave one group out at a time instead, or merge the rare classes.",
 )
-FEWER_REPEATS = phrase(
-    "fewer_repeats",
-    "There are few ways to deal these rows, and equal splits count once. Repeats used: {repeats} of {asked}.",
-)
 NO_PAST = phrase(
     "no_past",
     "Training on the past needs every class early in the table, and rows after that to test on. "
     "Mark the time column, or validate by blocks.",
-)
-GROUPS_LEFT_OUT = phrase(
-    "groups_left_out", "The rows come in groups, so a whole group is left out at a time, not one row."
 )
 NO_TEST_ROWS = phrase(
     "no_test_rows",
@@ -62,11 +64,6 @@ NOT_IN_TRAINING = phrase(
     "class_not_in_training",
     "No training row has class {names:orq}, once those that recur in the test table are set aside. "
     "Use a test table with other objects of the same classes.",
-)
-SHARED_WITH_TEST = counted(
-    "shared_with_test",
-    "{count} training row is not used, because the test table holds its group or its exact copy.",
-    "{count} training rows are not used, because the test table holds their groups or their exact copies.",
 )
 
 
@@ -135,12 +132,7 @@ def _partitions(data: Data, plan: Plan, rows: Ints, notices: list[Message]) -> I
         raise Refusal(CLASS_IN_ONE_GROUP(name=rarest))
 
     if plan.protocol in ("leave_one_out", "leave_one_group_out"):
-        if plan.protocol == "leave_one_out" and groups is not None:
-            notices.append(GROUPS_LEFT_OUT())
-        names, fold = np.unique(rows if groups is None else groups, return_inverse=True)
-        if len(names) > MOST_LEFT_OUT:
-            raise Refusal(TOO_MANY_FITS(fits=len(names), limit=MOST_LEFT_OUT), "protocol")
-        return fold[None, :]
+        return left_out(data, plan, notices)
 
     asked = 2 if plan.protocol == "halves" else plan.folds
     if data.order is None:
@@ -164,12 +156,7 @@ def _test_table(data: Data, notices: list[Message]) -> Ints:
     labelled = data.labels != UNLABELLED
     if data.test is None or not (data.test & labelled).any():
         raise Refusal(NO_TEST_ROWS(), "protocol")
-    tested, training = data.test & labelled, ~data.test & labelled
-    if data.groups is not None:
-        shared = training & np.isin(data.groups, data.groups[tested])
-        training &= ~shared
-        if shared.any():
-            notices.append(SHARED_WITH_TEST(count=shared.sum()))
+    tested, training = data.test & labelled, trains_for_test_table(data, notices)
     if (unseen := np.setdiff1d(data.labels[labelled], data.labels[training])).size:
         raise Refusal(NOT_IN_TRAINING(names=[data.classes[label] for label in unseen]))
     return np.where(tested, 0, NEVER_TESTED)[None, :]

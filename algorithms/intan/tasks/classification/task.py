@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from intan.data import MetaFeatures
 from intan.evaluation.plan import PROTOCOLS, Candidate, Plan
 from intan.evaluation.results import Measure, by_key
+from intan.evaluation.splits import check_protocol
 from intan.evaluation.task import Task
 from intan.messages import N_, Refusal, counted, phrase
 from intan.tasks.classification.decision import check_decision
@@ -87,10 +88,12 @@ MEASURES = by_key(
     ),
 )
 LABELLED_ONLY = Candidate("fris_stolp")  # Shows whether a semi-supervised method gained from unlabelled rows.
-MOST_LEFT_OUT = 2000
 
 NO_TARGET = phrase(
     "no_target", "The table has no class column. Mark one as the target, or choose clustering instead."
+)
+NOT_CLASSES = phrase(
+    "target_not_classes", "The target holds amounts, not classes. Choose regression, or make it categorical."
 )
 ONE_CLASS = phrase(
     "only_one_class",
@@ -103,18 +106,6 @@ CLASS_TOO_SMALL = counted(
     "Merge it with another class or drop it.",
     "Classes {names:q} have only one row each, so they cannot be both learnt and tested. "
     "Merge them with other classes or drop them.",
-)
-NO_GROUPS = phrase(
-    "protocol_needs_groups",
-    "Leaving one group out needs a group column. Mark one in the table, or choose another way to validate.",
-)
-ONE_GROUP = phrase(
-    "only_one_group",
-    "All rows belong to one group, so none can be held out. Choose another group column, or none.",
-)
-TOO_MANY_FITS = phrase(
-    "too_many_left_out",
-    "Leaving one out would fit each method {fits} times, and the limit is {limit}. Use k-fold validation.",
 )
 MEASURE_NEEDS_CHANCES = phrase(
     "measure_needs_chances",
@@ -144,24 +135,19 @@ class Classification(Task):
     external_columns = ("id", "repeat", "fold", "class")
 
     def suits(self, meta: MetaFeatures) -> bool:
-        return bool(meta.class_sizes)
+        return bool(meta.class_sizes) and not meta.has_amounts
 
     def check_table(self, plan: Plan, meta: MetaFeatures) -> None:
         sizes = {name: size for name, size in meta.class_sizes.items() if size}
+        if meta.continuous:
+            raise Refusal(NOT_CLASSES(), "task")
         if not sizes:
             raise Refusal(NO_TARGET(), "dataset_ids")
         if len(sizes) == 1:
             raise Refusal(ONE_CLASS(name=next(iter(sizes))), "dataset_ids")
-        if plan.protocol != "test_table":
-            if lone := [name for name, size in sizes.items() if size == 1]:
-                raise Refusal(CLASS_TOO_SMALL(names=lone, count=len(lone)), "dataset_ids")
-            if meta.groups == 1 and plan.protocol != "plain_kfold":
-                raise Refusal(ONE_GROUP(), "dataset_ids")
-        if plan.protocol == "leave_one_group_out" and meta.groups is None:
-            raise Refusal(NO_GROUPS(), "protocol")
-        fits = meta.groups or sum(sizes.values())
-        if plan.protocol in ("leave_one_out", "leave_one_group_out") and fits > MOST_LEFT_OUT:
-            raise Refusal(TOO_MANY_FITS(fits=fits, limit=MOST_LEFT_OUT), "protocol")
+        if plan.protocol != "test_table" and (lone := [name for name, size in sizes.items() if size == 1]):
+            raise Refusal(CLASS_TOO_SMALL(names=lone, count=len(lone)), "dataset_ids")
+        check_protocol(plan, meta)
         if plan.positive_class is not None and plan.positive_class not in sizes:
             raise Refusal(UNKNOWN_POSITIVE(name=plan.positive_class, names=list(sizes)), "positive_class")
         if plan.measure in OF_ONE_CLASS and plan.positive_class is None and len(sizes) > 2:

@@ -106,9 +106,10 @@ def _answers(comparison: Comparison, arrays: Arrays) -> Ints:
 def _rows(db: Session, comparison: Comparison, arrays: Arrays) -> Iterator[Sequence[Any]]:
     (table, first), answers = stored.tested_table(db, comparison), _answers(comparison, arrays).tolist()
     ids = [""] * first + table.row_ids()
-    if not TASKS[comparison.experiment.task].supervised:
+    if not (task := TASKS[comparison.experiment.task]).supervised:
         yield from zip(ids, answers[0], strict=True)
         return
     folds, classes = stored.splits_of(db, comparison).arrays["fold"], stored.data_of(db, comparison).classes
     for repeat, row in np.argwhere(folds >= 0).tolist():
-        yield ids[row], repeat + 1, int(folds[repeat, row]) + 1, classes[answers[repeat][row]]
+        answer = answers[repeat][row]
+        yield ids[row], repeat + 1, int(folds[repeat, row]) + 1, answer if task.numeric else classes[answer]

@@ -51,6 +51,7 @@ class Assignments:
         """A list given for a single value is swept, or with ``tune`` is tuned."""
         params = self.step(method, role).params
         candidate = Candidate(method.algorithm, params, upload=method.upload, **preparation)
+        candidate = candidate.naming(entry_for(method, role))
         names = [
             *params,
             *(OF_SELECTOR + name for name in (candidate.selector.params if candidate.selector else ())),

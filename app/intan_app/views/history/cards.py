@@ -34,10 +34,10 @@ def methods_named(word: str) -> list[str]:
 @cache
 def _method_names() -> dict[str, str]:
     languages = [i18n.language(code) for code in i18n.LANGUAGES]
-    return {
-        entry.key: folded(" ".join([entry.key, *(language.say(entry.title) for language in languages)]))
-        for entry in catalogue.entries()
-    }
+    names: dict[str, list[str]] = {}
+    for entry in catalogue.entries():
+        names.setdefault(entry.key, [entry.key]).extend(language.say(entry.title) for language in languages)
+    return {key: folded(" ".join(each)) for key, each in names.items()}
 
 
 def write(db: Session, experiment: Experiment) -> None:

@@ -9,6 +9,7 @@ from intan.evaluation.timing import fit_seconds
 from intan.messages import Message
 from intan.tables import held_out
 from intan.tables.table import Table
+from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
 from intan_app.work.datasets.service import open_table, profile_of
 from intan_app.work.experiments.models import Comparison, Run
@@ -22,7 +23,10 @@ def data_of(db: Session, comparison: Comparison) -> Data:
 def data_with_notices(db: Session, comparison: Comparison) -> tuple[Data, list[Message]]:
     table, test = open_table(db, comparison.dataset), comparison.test_dataset
     return held_out.data_with_notices(
-        table, open_table(db, test) if test else None, test.name if test else ""
+        table,
+        open_table(db, test) if test else None,
+        test.name if test else "",
+        numeric=TASKS[comparison.experiment.task].numeric,
     )
 
 

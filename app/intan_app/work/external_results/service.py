@@ -13,7 +13,7 @@ from intan_app.work.own_algorithms.service import add_version
 TAKE_RESULTS = jobs.JobKind("upload.results", "intan_app.work.external_results.jobs:take_results", quick=True)
 
 RESULTS_WRONG_TASK = phrase(
-    "results_wrong_task", "Results can be uploaded only to a classification or a clustering."
+    "results_wrong_task", "Results can be uploaded only to a classification, a regression or a clustering."
 )
 RESULTS_TOO_EARLY = phrase(
     "results_too_early", "The experiment has no splits yet. Wait until it has started."

@@ -105,6 +105,7 @@ def _build(model_id: int) -> Build:
     fitted = task.engine.fit_model(resampling, result, ran_with.get("revision"))
     checked = fitted.rows[:: -(-len(fitted.rows) // CHECKED_ROWS)]
     labels = fitted.decide(inputs(result.candidate, data, checked)).labels
+    labels = labels.astype("f4") if task.numeric else labels  # Rounding differs between machines.
     dumped = skops.io.dumps(fitted)
     with store().writing() as db:
         blob = blobs.put(db, io.BytesIO(dumped))

@@ -1,9 +1,11 @@
+from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
 from intan.i18n import _
+from intan.notation import places_for
 from intan.results.panels import Cell, Grid, Heading
 from intan_app.core.errors import NotFound
 from intan_app.core.web.dependencies import Db, Id
@@ -52,10 +54,20 @@ def model(
 
 
 def _answers(prediction: PredictionView, records: list[dict[str, Any]]) -> Grid:
+    size = max(abs(record.get("value") or 0) for record in records)
+    amount = partial(Heading, numeric=True, places=places_for(size / 10))
+    interval = _("Nine times in ten, the true value lies within the interval.")
     headings = {
         "id": Heading(text=_("Object")),
         "name": Heading(text=_("Name")),
         "class": Heading(text=_("Class")),
+        "value": amount(text=_("Prediction")),
+        "low": amount(text=_("90% from"), help=interval),
+        "high": amount(text=_("90% to"), help=interval),
+        "based_on": Heading(
+            text=_("Based on"), help=_("The training objects that weigh most in the answer.")
+        ),
+        "given_value": amount(text=_("Value in the file")),
         "cluster": Heading(
             text=_("Cluster"), help=_("0 marks an outlier, which is like no cluster."), numeric=True
         ),

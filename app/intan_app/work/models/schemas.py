@@ -105,11 +105,12 @@ class PredictionView(PredictionBrief):
     total: int = 0
     rows: list[dict[str, int | float | str | dict[str, float] | list[MessageView] | None]] = Field(
         [],
-        description="Each has `id`; `class`, `reliability` and `probabilities`, or `cluster` and "
-        "`confidence`; `warnings`, with any of which those figures are null; `name` if the rows came with "
-        "one beside the id; "
-        "for a stolp method `own_stolp` and `rival_stolp`; with a group column `group` and, if a group has "
-        "one class, `group_class` and `group_agreement`; and `given_class` if the rows came with classes.",
+        description="Each has `id`; `class`, `reliability` and `probabilities`, or `value` with its 90% "
+        "interval from `low` to `high`, or `cluster` and `confidence`; `warnings`, with any of which the "
+        "figures of certainty are null; `name` if the rows came with one beside the id; for a stolp method "
+        "`own_stolp` and `rival_stolp`; for the FRiS regressor `based_on`; with a group column `group` and, "
+        "if a group has one class, `group_class` and `group_agreement`; and `given_class` or `given_value` "
+        "if the rows came with a target.",
     )
 
 

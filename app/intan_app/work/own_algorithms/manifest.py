@@ -82,7 +82,7 @@ class Manifest(_Strict):
             idea=self.description,
             settings=self._settings(),
             scaling=self.scaling,
-            scores=self.scores if task and task.supervised else "none",
+            scores=self.scores if task and task.decides else "none",
             new_objects=self.new_objects and task is not None and not task.supervised,
         )
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_array_equal
 
 from intan import catalogue
 from intan.data import UNLABELLED
-from intan.evaluation import sweeps
+from intan.evaluation import sweeps, tuning
 from intan.evaluation.pipeline import fit_preparation
 from intan.evaluation.plan import Candidate, Step
 from intan.evaluation.splits import Split, Splits
@@ -62,7 +62,7 @@ def test_tuning_keeps_the_unlabelled_rows_of_a_held_out_patient_out_of_training(
         fitted_on.append(rows)
         return fit_preparation(candidate, data, rows, seed)
 
-    monkeypatch.setattr(training, "fit_preparation", recording)
+    monkeypatch.setattr(tuning, "fit_preparation", recording)
     training.train(candidate, data, plan_of(), np.arange(48))
 
     assert [set(np.bincount(data.groups[rows], minlength=12)) for rows in fitted_on] == [{0, 4}] * 3

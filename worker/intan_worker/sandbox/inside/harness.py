@@ -93,7 +93,10 @@ def _task(algorithm: type) -> str | None:
         return None
     if hasattr(algorithm, "get_support"):
         return "selection"
-    return "classification" if hasattr(algorithm, "predict") else None
+    if not hasattr(algorithm, "predict"):
+        return None
+    regresses = "RegressorMixin" in (each.__name__ for each in algorithm.__mro__)
+    return getattr(algorithm, "TASK", "regression" if regresses else "classification")
 
 
 def _score_kind(model: Any) -> str:

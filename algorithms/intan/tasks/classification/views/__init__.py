@@ -22,11 +22,6 @@ from intan.tasks.classification.views import (
     unlabelled,
 )
 
-SWEEP_ADVICE = N_(
-    "The best point of a sweep owes part of its score to luck. "
-    "For an honest score of the best setting, tune the parameter instead."
-)
-
 
 def _has(finding: str) -> Callable[[Context], bool]:
     return partial(common.has, finding=finding)
@@ -35,7 +30,7 @@ def _has(finding: str) -> Callable[[Context], bool]:
 VIEWS = Views(
     tabs=(
         across_tables.TAB,
-        sweep.tab(SWEEP_ADVICE),
+        sweep.tab(sweep.TUNE_INSTEAD),
         Tab("unlabelled", N_("Unlabelled rows"), unlabelled.build, unlabelled.inferring_runs),
         differences.TAB,
         Tab("measures", N_("Measures"), measures.build, _has("validation")),

@@ -1,0 +1,1 @@
+"""Regressors: standard ones, the FRiS regressor, and the blend."""

@@ -1,0 +1,100 @@
+"""Fit a candidate on one split, and score all the splits' predictions."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from intan.arrays import Floats, Ints
+from intan.data import Data
+from intan.evaluation.explain import explanations
+from intan.evaluation.folds import fitted_fold, summed_up
+from intan.evaluation.intervals import bootstrapped, with_interval
+from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.resampling import Resampling
+from intan.evaluation.results import Arrays, Outcome, Summary
+from intan.evaluation.tuning import Trained, trained
+from intan.messages import Refusal, phrase
+from intan.notices import Progress, collected_notices, unwatched
+from intan.tasks.regression.scoring import Predictions, spread_of
+from intan.tasks.regression.task import MEASURES, REGRESSION
+
+FARTHEST = 1e50  # In spreads of the target. The statistics take squares of squares.
+
+NOT_FINITE = phrase("values_not_finite", "{method} did not give one finite number for each row.")
+
+
+def train(candidate: Candidate, data: Data, plan: Plan, rows: Ints, *, expect_gaps: bool = False) -> Trained:
+    measure = REGRESSION.measure(plan.measure)
+
+    def judge(method: Any, X: Any, training: Ints, test: Ints) -> float:
+        found = Predictions.of(data.targets, said(method, candidate, X), test)
+        return measure.sign * found.measured(measure.key)[0] / (found.unit if measure.in_units else 1)
+
+    return trained(candidate, data, rows, plan.seed, judge, expect_gaps=expect_gaps)
+
+
+def said(method: Any, candidate: Candidate, X: Any) -> Floats:
+    values = np.asarray(method.predict(X), dtype=np.float64).ravel()
+    if len(values) != len(X) or not np.isfinite(values).all():
+        raise Refusal(NOT_FINITE(method=candidate.entry.title))
+    return values
+
+
+def fit_fold(
+    resampling: Resampling, candidate: Candidate, number: int, progress: Progress = unwatched
+) -> Outcome:
+    def answer(fitted: Trained, X: Any) -> Arrays:
+        method = fitted.pipeline[-1]
+        arrays = {"predicted": said(method, candidate, X)}
+        if number < resampling.folds and hasattr(method, "objects_behind"):
+            rows, shares = method.objects_behind(X)
+            return arrays | {"behind": fitted.rows[rows], "shares": shares}
+        return arrays
+
+    fit = partial(train, candidate, resampling.data, resampling.plan)
+    outcome = fitted_fold(resampling, candidate, number, fit, answer)
+    progress(1, 1)
+    return outcome
+
+
+def aggregate(resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome]) -> Outcome:
+    data, predicted = resampling.data, np.full(resampling.fold.shape, np.nan)
+    behind: dict[str, Any] = {}
+    for (repeat, test), fold in zip(resampling.test_sets, folds, strict=True):
+        predicted[repeat, test] = fold.arrays["predicted"]
+        for name in fold.arrays.keys() & {"behind", "shares"}:
+            part = fold.arrays[name]
+            if name not in behind:
+                behind[name] = np.zeros((len(data.X), part.shape[1]), part.dtype)
+            behind[name][test] = part
+    scored, explained = score_external(resampling, candidate, predicted), []
+    with collected_notices() as notices:
+        if folds[0].arrays["explains"]:
+            whole = train(candidate, data, resampling.plan, resampling.final_rows)
+            explained = explanations(whole.pipeline, data, whole.rows)
+    scored = Outcome(replace(scored.summary, notices=notices), {**scored.arrays, **behind}, explained)
+    return summed_up(resampling, candidate, folds, scored)
+
+
+def score_external(resampling: Resampling, candidate: Candidate, given: Floats) -> Outcome:
+    """Score out-of-fold predictions, whether they were made here or elsewhere."""
+    truth, tested = resampling.data.targets, resampling.tested
+    if not (np.abs(given[:, tested] - truth[tested]) / FARTHEST < spread_of(truth)).all():
+        raise Refusal(NOT_FINITE(method=candidate.entry.title))
+    blocks = [Predictions.of(truth, given[repeat, rows], rows) for repeat, rows in resampling.blocks]
+    by_fold = {key: np.concatenate([block.measured(key) for block in blocks]) for key in MEASURES}
+    scores = {key: with_interval(resampling, MEASURES[key], each) for key, each in by_fold.items()}
+    outcome = Outcome(Summary(scores), {"predicted": given} | {f"fold_{key}": by_fold[key] for key in scores})
+    return bootstrapped(resampling, outcome, lambda weights: replace(blocks[0], weights=weights).measured)
+
+
+def score_folds(resampling: Resampling, folds: Mapping[int, Outcome]) -> float | None:
+    def score(numbers: Sequence[int]) -> float:
+        rows = np.concatenate([resampling.test_sets[number][1] for number in numbers])
+        predicted = np.concatenate([folds[number].arrays["predicted"] for number in numbers])
+        return Predictions.of(resampling.data.targets, predicted, rows).measured(resampling.measure.key)[0]
+
+    return float(score(list(folds)) if resampling.pooled else np.mean([score([number]) for number in folds]))

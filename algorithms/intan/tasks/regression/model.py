@@ -1,0 +1,55 @@
+"""A regressor for new rows, with a 90% interval for each."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from intan.evaluation.fitted import Decisions, FittedModel
+from intan.evaluation.partitions import inner_splits
+from intan.evaluation.pipeline import inputs, transformed
+from intan.evaluation.resampling import Resampling
+from intan.evaluation.results import Result
+from intan.methods.training import within
+from intan.tables.numbers import read_number
+from intan.tasks.regression.conformal import MOST_ROWS, Conformal
+from intan.tasks.regression.fitting import said, train
+
+FOLDS = 4
+
+
+@dataclass(frozen=True, kw_only=True)
+class RegressionModel(FittedModel):
+    conformal: Conformal
+
+    def _decided(self, X: Any) -> Decisions:
+        method, behind = self.pipeline[-1], None
+        values = said(method, self.candidate, X)
+        if hasattr(method, "objects_behind"):
+            rows, shares = method.objects_behind(X)
+            behind = self.rows[rows], shares
+        unstated = np.full(len(values), np.nan)
+        return Decisions(values, unstated, interval=self.conformal.around(X, values), behind=behind)
+
+    def named(self, decisions: Decisions) -> dict[str, NDArray[Any]]:
+        assert decisions.interval is not None
+        return {"value": decisions.labels, "low": decisions.interval[:, 0], "high": decisions.interval[:, 1]}
+
+    def given(self, cells: list[str]) -> dict[str, NDArray[Any]]:
+        return {"given_value": np.array(list(map(read_number, cells)), dtype=np.float64)}
+
+
+def fit_model(resampling: Resampling, result: Result, revision: int | None) -> RegressionModel:
+    """The intervals come from the run's own held-out predictions."""
+    candidate, data, seed = result.candidate, resampling.data, resampling.plan.seed
+    trained = train(candidate, data, resampling.plan, resampling.final_rows, expect_gaps=True)
+    rows = np.sort(np.random.default_rng(seed).permutation(resampling.tested)[:MOST_ROWS])
+    conformal = Conformal.learnt(
+        transformed(trained.pipeline.steps[:-1], inputs(candidate, data, rows)),
+        data.targets[rows],
+        result.outcome.arrays["predicted"][:, rows],
+        within(inner_splits(data, rows, FOLDS, seed), rows),
+        seed,
+    )
+    return RegressionModel.of(candidate, trained.pipeline, data, trained.rows, conformal=conformal)

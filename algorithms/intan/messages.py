@@ -131,8 +131,8 @@ class Language(Formatter):
         if format_spec == "%":
             return format_percent(value, "#,##0.#%", locale=self.code)
         if isinstance(value, int | float) and not isinstance(value, bool) and format_spec != "d":
-            tiny = 0 < abs(value) < 0.001
-            return format_decimal(value, "0.#E0" if tiny else "#,##0.###", locale=self.code)
+            extreme = 0 < abs(value) < 0.001 or 1e18 < abs(value) < float("inf")
+            return format_decimal(value, "0.#E0" if extreme else "#,##0.###", locale=self.code)
         return str(value)
 
     def _listed(self, values: list[Any], format_spec: str) -> str:

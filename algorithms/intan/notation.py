@@ -13,7 +13,7 @@ def number(value: float | None, places: int | None = None) -> str:
     """At most three decimals, in the reader's notation; exactly ``places`` where a column must align."""
     if value is None:
         return "—"
-    if places is None:
+    if places is None or abs(value) > 1e12:  # Babel holds 28 digits.
         return i18n.reader.get().format_field(value, "")
     return format_decimal(round(value, places) or 0, "#,##0." + "0" * places, locale=i18n.reader.get().code)
 

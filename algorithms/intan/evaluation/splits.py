@@ -99,7 +99,7 @@ def check_protocol(plan: Plan, meta: MetaFeatures) -> None:
         raise Refusal(ONE_GROUP(), "dataset_ids")
     if plan.protocol == "leave_one_group_out" and meta.groups is None:
         raise Refusal(NO_GROUPS(), "protocol")
-    fits = meta.groups or meta.rows - meta.unlabelled
+    fits = meta.groups or sum(meta.class_sizes.values()) or meta.rows - meta.unlabelled
     if plan.protocol in ("leave_one_out", "leave_one_group_out") and fits > MOST_LEFT_OUT:
         raise Refusal(TOO_MANY_FITS(fits=fits, limit=MOST_LEFT_OUT), "protocol")
 

@@ -49,7 +49,9 @@ class Engine(Protocol):
 
     def conclude(self, resampling: Resampling, results: Sequence[Result]) -> Conclusion: ...
 
-    def score_external(self, resampling: Resampling, candidate: Candidate, given: NDArray[Any]) -> Outcome:
+    def score_external(
+        self, resampling: Resampling, candidate: Candidate, given: NDArray[Any], **by_class: Any
+    ) -> Outcome:
         """Score predictions (repeats × rows) made elsewhere. Only for a task with ``external_columns``."""
 
     def fit_model(self, resampling: Resampling, result: Result, revision: int | None) -> "FittedModel":
@@ -84,6 +86,7 @@ class Task:
     shared_parameters: Sequence[str] = ()  # Asked for once, for all methods.
     optional_categories: bool = False  # Whether a candidate chooses to see them.
     external_columns: Sequence[str] = ()  # Those of a file of results computed elsewhere, if it takes one.
+    external_scores: bool = False  # Whether that file may also give each class a score.
 
     @property
     def supervised(self) -> bool:
@@ -195,10 +198,14 @@ class Task:
         return self.engine.aggregate(resampling, candidate, folds)
 
     def score_external(
-        self, data: Data, plan: Plan, splits: Splits, candidate: Candidate, given: NDArray[Any]
+        self, data: Data, plan: Plan, splits: Splits, candidate: Candidate, given: NDArray[Any], **by_class: Any
     ) -> Outcome:
-        outcome = self.engine.score_external(self.resampling(data, plan, splits), candidate, given)
-        return replace(outcome, summary=replace(outcome.summary, notices=[NOT_VOUCHED()]))
+        outcome = self.engine.score_external(
+            self.resampling(data, plan, splits), candidate, given, **by_class
+        )
+        return replace(
+            outcome, summary=replace(outcome.summary, notices=[NOT_VOUCHED(), *outcome.summary.notices])
+        )
 
     def conclude(
         self,

@@ -78,6 +78,16 @@ def _values(cells: Sequence[str]) -> Sequence[float]:
     return numbers.tolist()
 
 
+def lines(columns: Columns, ids: Sequence[str], folds: Ints) -> Ints:
+    """Where in the columns each test of a row stands, shaped as ``folds``. For those that match."""
+    given = zip(_as_exported(columns["id"], ids), map(_plain, columns["repeat"]), strict=True)
+    line_of = {place: line for line, place in enumerate(given)}
+    found = np.full(folds.shape, -1)
+    for repeat, row in np.argwhere(folds >= 0).tolist():
+        found[repeat, row] = line_of[ids[row], str(repeat + 1)]
+    return found
+
+
 def clusters(columns: Columns, ids: Sequence[str]) -> Ints:
     """One row of clusters, numbered from 0 as they first appear in the table, with -1 for noise."""
     _check_unique(ids)

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from intan.messages import Refusal
-from intan.own_algorithms import matching
+from intan.own_algorithms import given_scores, matching
 from tests.support import samples
 from tests.support.own_algorithms import class_scores
 from tests.support.site import ok
@@ -86,6 +86,55 @@ def test_a_methods_own_predictions_score_as_it_did_and_are_marked(either_api):
     moved = api.compare(dataset, "knn", relabelled, folds=3, repeats=2, seed=1)["results"][1]
     assert moved["label"] == "other v2 (external)"
     assert "in other folds" in moved["error"]["text"]
+
+
+@pytest.mark.parametrize(("decision", "csv"), [(None, {}), ("own", {"sep": ";", "decimal": ","})])
+def test_the_predictions_export_keeps_every_score_when_uploaded_again(api, decision, csv):
+    table = api.upload(samples.patients())
+    experiment = api.compare(table, "logistic", folds=3, repeats=2, decision=decision, measure="log_loss")
+    table = exported(api, experiment)
+
+    _, joined = add_results(api, experiment, table[table.method == table.method[0]][::-1], **csv)
+    bundle = {"file": ("bundle.zip", api.get(f"/experiments/{experiment['id']}/bundle").content)}
+    copy = ok(api.post(f"/projects/{api.project_id}/imports?wait=300", files=bundle))["experiment_id"]
+    repeated = ok(api.post(f"/experiments/{copy}/repeat?wait=300"))
+
+    original, _, *again = (
+        {key: score["mean"] for key, score in each["scores"].items()}
+        for each in [*joined["results"], repeated["results"][2]]
+    )
+    assert original["roc_auc"] > 0.6
+    assert again == [pytest.approx(original)] * 2
+
+
+def scores_of(columns, classes=("a", "b"), lines=((1, -1, 0),)):
+    numbers = {name: np.array(cells, dtype=float) for name, cells in columns.items()}
+    found = given_scores.by_class(numbers, np.array(lines), classes)
+    return {kind: each.tolist() for kind, each in found.items()}
+
+
+def test_one_column_of_scores_serves_two_classes():
+    chances = [[[0.25, 0.75], [0, 0], [1, 0]]]
+
+    assert scores_of({"Probability:b": [0, 0.75]}) == {"scores": chances, "probabilities": chances}
+    assert scores_of({"score: a": [3, -2], "probability: a": [None] * 2}) == {
+        "scores": [[[-2, 2], [0, 0], [3, -3]]]
+    }
+    assert scores_of({"score: a": [3, None]}, lines=[[0], [1]]) == {"scores": [[[3, -3]]]}
+
+
+@pytest.mark.parametrize(
+    ("columns", "said"),
+    [
+        ({"score: z": [1, 2]}, "Add the columns “score: a” and “score: b”"),
+        ({"score: a": [1, None]}, "“score: a” must hold a number in every row"),
+        ({"probability: a": [10, 90]}, "between 0 and 1"),
+        ({"probability: a": [0.5, 0.5], "probability: b": [0.5, 0.9]}, "add up to 1"),
+    ],
+)
+def test_scores_that_do_not_fit_are_refused(columns, said):
+    with pytest.raises(Refusal, match=said):
+        scores_of(columns)
 
 
 def test_one_file_serves_several_tables(api):

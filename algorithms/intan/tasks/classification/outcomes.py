@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from intan.arrays import Ints, Singles
+from intan.arrays import Floats, Ints, Singles
 from intan.data import UNLABELLED
 from intan.evaluation.explain import explanations
 from intan.evaluation.folds import summed_up
@@ -28,6 +28,7 @@ from intan.evaluation.results import Outcome, Score, Summary
 from intan.messages import phrase
 from intan.methods.explanations import Explanation
 from intan.notices import collected_notices
+from intan.own_algorithms.given_scores import are_probabilities
 from intan.tasks.classification.comparison import with_intervals
 from intan.tasks.classification.cross_validation import BY_CLASS, OutOfFold
 from intan.tasks.classification.scoring import FROM_SCORES, OF_PROBABILITIES
@@ -39,6 +40,10 @@ MANY_CLASSES, MANY_CELLS = 10, 1_000_000
 
 NO_PROBABILITIES = phrase("no_probabilities", "The method gives no probabilities.")
 NO_SCORES = phrase("no_scores", "The method gives only a class, with no score to rank objects by.")
+NO_SCORES_GIVEN = phrase(
+    "results_no_scores", "The file gave no scores. For ROC AUC and the like, add the columns {names:q}."
+)
+FIRST_REPEAT_ONLY = phrase("results_first_repeat_only", "The file gave scores for the first repeat only.")
 CLASS_NOT_TESTED = phrase("class_not_tested", "The test rows lack a class that this measure needs.")
 
 
@@ -73,8 +78,12 @@ def _whole_table(
     return explained, {"inferred": inferred}
 
 
-def score_external(resampling: Resampling, candidate: Candidate, given: Ints) -> Outcome:
-    return outcome_of(resampling, OutOfFold(given), probabilities=False)
+def score_external(resampling: Resampling, candidate: Candidate, given: Ints, **by_class: Floats) -> Outcome:
+    found = OutOfFold(given, **by_class)
+    chances = found.scores is not None and are_probabilities(found.scores, resampling.fold)
+    outcome = outcome_of(resampling, found, probabilities=chances)
+    hint = NO_SCORES_GIVEN(names=[f"probability: {name}" for name in resampling.data.classes[:50]])
+    return outcome if by_class else Outcome(Summary(outcome.summary.scores, [hint]), outcome.arrays)
 
 
 def outcome_of(resampling: Resampling, found: OutOfFold, *, probabilities: bool) -> Outcome:
@@ -91,7 +100,9 @@ def outcome_of(resampling: Resampling, found: OutOfFold, *, probabilities: bool)
         elif measure.key in {*FROM_SCORES} - {*OF_PROBABILITIES} and found.scores is None:
             scores[measure.key] = Score(None, undefined=NO_SCORES())
         elif np.isnan(by_fold[measure.key]).any():
-            scores[measure.key] = Score(None, undefined=CLASS_NOT_TESTED())
+            partial = found.scores is not None and len(found.scores) < len(found.predicted)
+            cause = FIRST_REPEAT_ONLY if partial and measure.key in FROM_SCORES else CLASS_NOT_TESTED
+            scores[measure.key] = Score(None, undefined=cause())
         else:
             scores[measure.key] = with_interval(resampling, measure, by_fold[measure.key])
             arrays[f"fold_{measure.key}"] = by_fold[measure.key]

@@ -133,6 +133,7 @@ class Classification(Task):
     baseline = Candidate("majority")
     protocols = tuple(PROTOCOLS)
     external_columns = ("id", "repeat", "fold", "class")
+    external_scores = True
 
     def suits(self, meta: MetaFeatures) -> bool:
         return bool(meta.class_sizes) and not meta.has_amounts

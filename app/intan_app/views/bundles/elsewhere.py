@@ -1,5 +1,6 @@
 """A bundle's runs that cannot be fitted here, kept as results that were computed elsewhere."""
 
+import itertools
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from intan.arrays import Ints
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.results import Arrays, Summary
 from intan.own_algorithms.description import VERSIONED, Description
+from intan.own_algorithms.given_scores import KINDS
 from intan.plain import typed
 from intan.results.exports import write_sheet
 from intan.tasks import TASKS
@@ -19,6 +21,7 @@ from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Job
 from intan_app.core.store.connection import store
+from intan_app.work.datasets.service import profile_of
 from intan_app.work.experiments import stored
 from intan_app.work.experiments.models import Comparison, Run
 from intan_app.work.own_algorithms.models import OwnAlgorithm
@@ -65,13 +68,17 @@ def results_file(runs: Sequence[Run], path: Path) -> Blob:
     several = len(runs) > 1
     header = [*TASKS[runs[0].experiment.task].external_columns, *["table"] * several]
     with store().reading() as db:
-        rows = [
-            [*row, *[f"#{place}"] * several]
+        found = [
+            ([*row, *[f"#{place}"] * several], scores)
             for place, run in enumerate(runs, 1)
-            if run.arrays
-            for row in _rows(db, run.comparison, stored.arrays_of(db, run))
+            if run.arrays and (arrays := stored.arrays_of(db, run))
+            for row, scores in zip(
+                _rows(db, run.comparison, arrays), _scores(db, run.comparison, arrays), strict=False
+            )
         ]
-    write_sheet(path, (header, rows, len(rows)), "csv")
+    scored = list(dict.fromkeys(name for _row, scores in found for name in scores))
+    rows = ([*row, *map(scores.get, scored)] for row, scores in found)
+    write_sheet(path, ([*header, *scored], rows, len(found)), "csv")
     with store().writing() as db, path.open("rb") as file:
         return blobs.put(db, file)
 
@@ -101,6 +108,22 @@ def keep(db: Session, runs: Sequence[Run], source: Blob, dataset_ids: list[int],
 def _answers(comparison: Comparison, arrays: Arrays) -> Ints:
     supervised = TASKS[comparison.experiment.task].supervised
     return np.atleast_2d(arrays["predicted" if supervised else "labels"])
+
+
+def _scores(db: Session, comparison: Comparison, arrays: Arrays) -> Iterator[dict[str, float]]:
+    """For each of ``_rows``, by heading."""
+    if not TASKS[comparison.experiment.task].external_scores:
+        return itertools.repeat({})
+    folds, classes = stored.splits_of(db, comparison).arrays["fold"], profile_of(comparison.dataset).classes
+    return (
+        {
+            f"{word}: {name}": score
+            for kind, word in KINDS.items()
+            if repeat < len(arrays.get(kind, ()))
+            for name, score in zip(classes, arrays[kind][repeat, row].tolist(), strict=True)
+        }
+        for repeat, row in np.argwhere(folds >= 0).tolist()
+    )
 
 
 def _rows(db: Session, comparison: Comparison, arrays: Arrays) -> Iterator[Sequence[Any]]:

@@ -1,14 +1,20 @@
 """Read a file of results that were computed elsewhere."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self
 
+from numpy.typing import NDArray
 from sqlalchemy.orm import Session
 
-from intan.arrays import Ints
+from intan.arrays import Floats
+from intan.evaluation.checks import about_table
+from intan.evaluation.results import Outcome
 from intan.messages import Refusal, phrase
-from intan.own_algorithms import matching
+from intan.own_algorithms import given_scores, matching
 from intan.own_algorithms.matching import Columns
-from intan.tables.options import ReadingOptions
+from intan.tables.options import ColumnType, ReadingOptions
 from intan.tables.reader import read_plain
 from intan.tasks import TASKS
 from intan_app.core.blobs import cache
@@ -27,37 +33,69 @@ TABLES_UNKNOWN = phrase(
 )
 
 
-def given_answers(db: Session, run: Run) -> Ints:
+@dataclass(frozen=True)
+class ResultsFile:
+    columns: Columns  # Those that the task needs. With several tables, "table" holds each row's dataset id.
+    scores: Mapping[str, Floats]
+
+    @classmethod
+    def read(cls, db: Session, algorithm: OwnAlgorithm, experiment: Experiment) -> Self:
+        task, several = TASKS[experiment.task], len(experiment.comparisons) > 1
+        needed = list(task.external_columns) + ["table"] * several
+        path, limits = cache.path(db, algorithm.source), settings().limits
+        names = [column.name for column in read_plain(path, algorithm.filename, limits).columns]
+        places = {name.lower(): place for place, name in enumerate(names)}
+        if missing := [name for name in needed if name not in places]:
+            raise Refusal(COLUMNS_MISSING(needed=needed, names=missing))
+        scored = [name for name in names if task.external_scores and given_scores.HEADING.fullmatch(name)]
+        types: dict[str, ColumnType] = {names[places[name]]: "text" for name in needed}
+        types |= dict.fromkeys(scored, "numeric")
+        table = read_plain(path, algorithm.filename, limits, ReadingOptions(types=types))
+        columns = {name: table.cells(places[name]) for name in needed}
+        if several:
+            columns["table"] = _dataset_ids(columns["table"], experiment)
+        return cls(columns, {name: table.values[:, names.index(name)] for name in scored})
+
+    def on(self, db: Session, comparison: Comparison) -> tuple[NDArray[Any], dict[str, Floats]]:
+        """The answers for that table's rows, and any scores."""
+        columns, scores = self.columns, self.scores
+        if "table" in columns:
+            rows = [row for row, id in enumerate(columns["table"]) if id == str(comparison.dataset_id)]
+            columns = {name: [cells[row] for row in rows] for name, cells in columns.items()}
+            scores = {name: cells[rows] for name, cells in scores.items()}
+        table, first = stored.tested_table(db, comparison)
+        if not TASKS[comparison.experiment.task].supervised:
+            return matching.clusters(columns, table.row_ids()), {}
+        ids, classes = [""] * first + table.row_ids(), list(profile_of(comparison.dataset).classes)
+        folds = stored.splits_of(db, comparison).arrays["fold"]
+        answers = matching.predictions(columns, ids, folds, classes)
+        return answers, given_scores.by_class(scores, matching.lines(columns, ids, folds), classes)
+
+
+def checked(db: Session, algorithm: OwnAlgorithm, experiment: Experiment) -> dict[str, Any]:
+    """What the file adds to its description. Raises ``Refusal`` unless it fits every table."""
+    file, chances = ResultsFile.read(db, algorithm, experiment), []
+    for comparison in experiment.comparisons:
+        with about_table(comparison.dataset.name, len(experiment.comparisons)):
+            _answers, by_class = file.on(db, comparison)
+        stated, splits = (
+            by_class.get("probabilities", by_class.get("scores")),
+            stored.splits_of(db, comparison),
+        )
+        chances.append(stated is not None and given_scores.are_probabilities(stated, splits.arrays["fold"]))
+    return {"scores": "probabilities" if all(chances) else "none"}
+
+
+def scoring(db: Session, run: Run) -> Callable[[], Outcome]:
     """Matched anew for each run, since a repeat of the experiment may have other splits."""
     assert run.candidate.upload is not None
-    algorithm = access.in_project(db, run.project_id, run.candidate.upload.id)
-    return answers_in(db, read_columns(db, algorithm, run.experiment), run.comparison)
-
-
-def read_columns(db: Session, algorithm: OwnAlgorithm, experiment: Experiment) -> Columns:
-    """The needed columns as text. With several tables, "table" holds each row's dataset id."""
-    several = len(experiment.comparisons) > 1
-    needed = list(TASKS[experiment.task].external_columns) + ["table"] * several
-    path, limits = cache.path(db, algorithm.source), settings().limits
-    names = [column.name for column in read_plain(path, algorithm.filename, limits).columns]
-    places = {name.lower(): place for place, name in enumerate(names)}
-    if missing := [name for name in needed if name not in places]:
-        raise Refusal(COLUMNS_MISSING(needed=needed, names=missing))
-    as_text = ReadingOptions(types={names[places[name]]: "text" for name in needed})
-    table = read_plain(path, algorithm.filename, limits, as_text)
-    columns = {name: table.cells(places[name]) for name in needed}
-    return columns | {"table": _dataset_ids(columns["table"], experiment)} if several else columns
-
-
-def answers_in(db: Session, columns: Columns, comparison: Comparison) -> Ints:
-    if "table" in columns:
-        rows = [row for row, id in enumerate(columns["table"]) if id == str(comparison.dataset_id)]
-        columns = {name: [cells[row] for row in rows] for name, cells in columns.items()}
-    table, first = stored.tested_table(db, comparison)
-    if not TASKS[comparison.experiment.task].supervised:
-        return matching.clusters(columns, table.row_ids())
-    folds, classes = stored.splits_of(db, comparison).arrays["fold"], profile_of(comparison.dataset).classes
-    return matching.predictions(columns, [""] * first + table.row_ids(), folds, list(classes))
+    algorithm, task = (
+        access.in_project(db, run.project_id, run.candidate.upload.id),
+        TASKS[run.experiment.task],
+    )
+    answers, by_class = ResultsFile.read(db, algorithm, run.experiment).on(db, run.comparison)
+    data, splits = stored.data_of(db, run.comparison), stored.splits_of(db, run.comparison)
+    return partial(task.score_external, data, run.experiment.plan, splits, run.candidate, answers, **by_class)
 
 
 def _dataset_ids(cells: Sequence[str], experiment: Experiment) -> list[str]:

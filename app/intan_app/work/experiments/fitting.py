@@ -21,8 +21,7 @@ from intan_app.core.jobs.protocol import OVER_TIME
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
 from intan_app.work.datasets.service import table_hash
-from intan_app.work.experiments import parts, stored
-from intan_app.work.experiments.external import given_answers
+from intan_app.work.experiments import external, parts, stored
 from intan_app.work.experiments.models import Run, RunPart
 
 REPORT_SECONDS = 1
@@ -98,16 +97,16 @@ def fit_run(job: Assignment) -> None:
             raise Refusal(error)
         fitting, provenance = Fitting.of(db, job, run), _provenance(run)
         fitting.folds = [fold for part in run.parts for fold in parts.outcomes(db, part)]
-        given = given_answers(db, run) if run.candidate.external else None
+        score_given = external.scoring(db, run) if run.candidate.external else None
     task, resampling, candidate = fitting.task, fitting.resampling, fitting.candidate
-    if given is None:
+    if score_given is None:
         while fitting.left:
             if _handed_out(fitting):
                 return
             fitting.fit_next()
         outcome = task.engine.aggregate(resampling, candidate, fitting.folds)
     else:
-        outcome = task.score_external(resampling.data, resampling.plan, resampling.splits, candidate, given)
+        outcome = score_given()
     with store().writing() as db:
         arrays = blobs.put_arrays(db, outcome.arrays)
     with job.finishing() as db:

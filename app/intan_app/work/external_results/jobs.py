@@ -1,6 +1,5 @@
 from sqlalchemy.orm import Session
 
-from intan.evaluation.checks import about_table
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal, phrase
 from intan.own_algorithms.description import Description
@@ -20,14 +19,11 @@ def take_results(job: Assignment) -> None:
     with store().reading() as db:
         algorithm = OwnAlgorithm.of_job(db, job.job_id)
         experiment = _experiment_of(db, algorithm)
-        columns = external.read_columns(db, algorithm, experiment)
-        for comparison in experiment.comparisons:
-            with about_table(comparison.dataset.name, len(experiment.comparisons)):
-                external.answers_in(db, columns, comparison)
+        stated = external.checked(db, algorithm, experiment)
     with job.finishing() as db:
         algorithm = OwnAlgorithm.of_job(db, job.job_id)
         experiment = _experiment_of(db, algorithm)
-        algorithm.description = typed(Description, algorithm.identity | {"task": experiment.task})
+        algorithm.description = typed(Description, stated | algorithm.identity | {"task": experiment.task})
         experiments.add_candidate(db, experiment, Candidate(algorithm.key), algorithm.author_id)
 
 

@@ -76,7 +76,7 @@ def reader(request, tmp_path, monkeypatch):
     names = {"X": X, "y": y, "new_rows": X[:3], "frame": frame, "new_frame": frame.drop(columns="class")}
 
     def follow(page):
-        if any("INTAN_URL" in block for block in blocks(page, "python")):
+        if any(re.search(r"INTAN_URL|connect\(\)", block) for block in blocks(page, "python")):
             api = request.getfixturevalue("api")
             monkeypatch.setenv("INTAN_URL", api.site_url)
             monkeypatch.setenv("INTAN_TOKEN", api.token)

@@ -11,10 +11,10 @@ FEATURES = (
     ),
     Feature(
         "team.projects",
-        tables=["models"],
+        tables=["models", "receipts"],
         api=["api"],
         pages=["pages"],
-        tidy=["service:tidy"],
+        tidy=["service:tidy", "receipts:tidy"],
         on_new_user=["service:create_personal"],
         on_access_ended=["service:drop_invitations"],
     ),
@@ -27,6 +27,7 @@ FEATURES = (
         slots=["exports", "project_more"],
         drop_leftovers=["service:drop_leftovers"],
     ),
+    Feature("views.client", api=["api"]),
     Feature(
         "views.compare", api=["api"], pages=["pages"], commands=["commands"], slots=["experiment_actions"]
     ),

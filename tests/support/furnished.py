@@ -25,7 +25,7 @@ def furnish(site, api, name=str):
     ids = {"projects": api.project_id}
 
     def make(kind, path, **request):
-        made = ok(api.post(path, params={"wait": 300}, **request))
+        made = ok(api.post(path, params={"wait": 300}, headers={"Idempotency-Key": kind}, **request))
         assert made.get("status", "done") == "done", made
         ids[kind] = made["id"]
         return made

@@ -1,13 +1,14 @@
 """From what a caller asks for to a checked plan and candidates."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import fields, replace
+from collections.abc import Collection, Mapping, Sequence, Sized
+from dataclasses import dataclass, fields, replace
 from os import PathLike
-from typing import Any, TypeAlias
+from typing import Any, Self, TypeAlias
 
 import pandas as pd
 
 from intan import catalogue
+from intan.comparison.local import LocalResult
 from intan.comparison.local_estimators import LocalCandidate, estimator_type
 from intan.comparison.parallel import Cores
 from intan.comparison.result import ComparisonResult
@@ -64,32 +65,58 @@ def compare(
     >>> result.verdict.kind, list(result.scores.algorithm)
     ('winner', ['logistic', 'majority'])
     """
-    wishes = Wishes(options.pop("repeats", None), options.pop("time_budget", None))
-    settings = {each.name: options.pop(each.name) for each in fields(Plan) if each.name in options}
-    names = {name for each in TASKS.values() for name in each.shared_parameters}
-    shared = {name: options.pop(name) for name in names & options.keys()}
-    tables, tests = ([_read(each, options) for each in _listed(given)] for given in (table, test))
-    labelled = (
-        methods.items() if isinstance(methods, Mapping) else [(None, each) for each in _listed(methods)]
-    )
-    meta = tables[0].profile.shape
-    chosen = task_for(task, meta, [method for _label, method in labelled], shared)
-    candidates = [_candidate(chosen, method, label) for label, method in labelled]
-    candidates = [
-        each.with_values({name: shared[name] for name in shared.keys() & each.entry.defaults} | each.params)
-        for each in (chosen.default_candidates(meta) if methods is None else candidates)
-    ]
-    plan = typed(
-        Plan, {"task": chosen.name, "preparation": PREPARATION, "decision": None, **settings}
-    ).tested_on(tests)
-    plan = wishes.stated_in(plan)
+    request = Request.of(methods, options)
+    tables, tests = ([_read(each, request.reading) for each in listed(given)] for given in (table, test))
+    chosen, plan, candidates = request.resolved(task, tables[0].profile.shape, tests)
     metas = [(each.name, each.profile.shape) for each in tables]
     candidates = prepared_for(chosen, plan, candidates, metas, len(tests))
     cores = Cores(n_jobs, max(each.values.size for each in tables))
-    fitted = sized(chosen, plan, candidates, [meta for _name, meta in metas], wishes, cores.n_jobs)
-    return ComparisonResult(
+    fitted = sized(chosen, plan, candidates, [meta for _name, meta in metas], request.wishes, cores.n_jobs)
+    return LocalResult(
         chosen, fitted.plan, tables, tests, fitted.candidates, cores, fitted.notices, progress=progress
     )
+
+
+@dataclass(frozen=True)
+class Request:
+    """The methods and keywords of a call, sorted by what they are about."""
+
+    labelled: list[tuple[str | None, Any]] | None  # ``None`` asks for the methods that suit the table.
+    wishes: Wishes
+    settings: dict[str, Any]  # Of the plan.
+    shared: dict[str, Any]  # Parameters for every method that has them.
+    reading: dict[str, Any]
+
+    @classmethod
+    def of(cls, methods: Any, keywords: Mapping[str, Any]) -> Self:
+        options = dict(keywords)
+        wishes = Wishes(options.pop("repeats", None), options.pop("time_budget", None))
+        settings = {each.name: options.pop(each.name) for each in fields(Plan) if each.name in options}
+        names = {name for each in TASKS.values() for name in each.shared_parameters}
+        shared = {name: options.pop(name) for name in names & options.keys()}
+        labelled: list[tuple[str | None, Any]] = (
+            list(methods.items())
+            if isinstance(methods, Mapping)
+            else [(None, each) for each in listed(methods)]
+        )
+        return cls(None if methods is None else labelled, wishes, settings, shared, options)
+
+    def resolved(
+        self, name: str | None, meta: MetaFeatures, tests: Sized
+    ) -> tuple[Task, Plan, list[Candidate]]:
+        """For a first table of this shape. Nothing is checked against it yet."""
+        task = task_for(name, meta, [method for _label, method in self.labelled or ()], self.shared)
+        candidates = (
+            task.default_candidates(meta)
+            if self.labelled is None
+            else [_candidate(task, method, label) for label, method in self.labelled]
+        )
+        plan = typed(Plan, {"task": task.name, "preparation": PREPARATION, "decision": None, **self.settings})
+        return task, self.wishes.stated_in(plan.tested_on(tests)), list(map(self._with_shared, candidates))
+
+    def _with_shared(self, candidate: Candidate) -> Candidate:
+        taken = {name: value for name, value in self.shared.items() if name in candidate.entry.defaults}
+        return candidate.with_values(taken | candidate.params)
 
 
 def task_for(
@@ -111,16 +138,20 @@ def task_for(
     return proposed if name else next(fitting, proposed)
 
 
-def _listed(given: Any) -> list[Any]:
+def listed(given: Any) -> list[Any]:
     return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
 
 
 def _read(source: Source, options: Mapping[str, Any]) -> Table:
     if not isinstance(source, Table):
         return read_table(source, **options)
+    refuse_rereading(options)
+    return source
+
+
+def refuse_rereading(options: Mapping[str, Any]) -> None:
     if options:
         raise TypeError(f"The table is read already. Give {', '.join(options)} to read_table instead.")
-    return source
 
 
 def _candidate(task: Task, method: Any, label: str | None) -> Candidate:

@@ -1,5 +1,6 @@
 """Splits: a list of training and test rows, made once for a table and met by every candidate."""
 
+import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
@@ -41,6 +42,13 @@ SHARED_WITH_TEST = counted(
     "{count} training row is not used, because the test table holds its group or its exact copy.",
     "{count} training rows are not used, because the test table holds their groups or their exact copies.",
 )
+
+
+def splits_digest(arrays: Arrays) -> str:
+    digest = hashlib.sha256()
+    for name in sorted(arrays):
+        digest.update(name.encode() + arrays[name].astype("<f8").tobytes())
+    return digest.hexdigest()
 
 
 @dataclass(frozen=True)

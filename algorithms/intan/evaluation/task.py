@@ -198,7 +198,13 @@ class Task:
         return self.engine.aggregate(resampling, candidate, folds)
 
     def score_external(
-        self, data: Data, plan: Plan, splits: Splits, candidate: Candidate, given: NDArray[Any], **by_class: Any
+        self,
+        data: Data,
+        plan: Plan,
+        splits: Splits,
+        candidate: Candidate,
+        given: NDArray[Any],
+        **by_class: Any,
     ) -> Outcome:
         outcome = self.engine.score_external(
             self.resampling(data, plan, splits), candidate, given, **by_class

@@ -65,6 +65,6 @@ def _laid_out(cells: Floats, word: str, lines: Ints, classes: Sequence[str]) -> 
     values = np.where(lines[..., None] >= 0, cells[lines], 0.0)
     if np.isnan(values[1:][lines[1:] >= 0]).all():  # As a large run's export has them.
         values = values[:1]
-    for at in np.flatnonzero(np.isnan(values).any(axis=(0, 1))):
+    for at in np.flatnonzero(np.isnan(values).any(axis=(0, 1))).tolist():
         raise Refusal(SCORES_EMPTY(name=f"{word}: {classes[at]}"))
     return values

@@ -109,7 +109,10 @@ def read_table(
     {'a': 2, 'b': 1}
     """
     chosen, second = ReadingOptions.from_keywords(**options), None if labels is None else named_source(labels)
-    table = read_file(*named_source(source), chosen, limits or Limits(), second)
+    content, filename = named_source(source)
+    table = read_file(content, filename, chosen, limits or Limits(), second)
+    kept = content.resolve() if isinstance(content, Path) else content.copy(deep=False)
+    table.read_from = kept, {"labels": labels, **options}
     table.name = name or table.name
     return table
 

@@ -48,6 +48,9 @@ TARGET_IN_DOUBT = ("table_target_guessed", "table_target_rivals")  # Codes of wa
 
 class Table:
     name = "table"
+    read_from: tuple[Any, dict[str, Any]] | None = (
+        None  # What ``read_table`` was given, for a server to read.
+    )
     _audited_rows: Mapping[str, NDArray[Any]] = {}
 
     def __init__(

@@ -10,12 +10,12 @@ from intan.tables.files import NO_ROWS
 from intan.tables.filling import fill_grid
 from intan.tables.grid import Grid, tidied
 from intan.tables.limits import Limits
+from intan.tables.numbers import spell_number
 from intan.tables.options import ReadingOptions
 
 
 def read(frame: pd.DataFrame, options: ReadingOptions, limits: Limits) -> Grid:
-    index = _meaningful_index(frame)
-    whole = pd.concat([index, frame.reset_index(drop=True)], axis=1) if index.size else frame
+    whole = _with_index(frame)
     limits.check_shape(*whole.shape)
     if whole.empty:
         raise Refusal(NO_ROWS(), "file")
@@ -35,11 +35,59 @@ def read(frame: pd.DataFrame, options: ReadingOptions, limits: Limits) -> Grid:
         )
         cells[:, rest], grid.words = worded.cells, worded.words
     for name, kind in zip(names, kinds, strict=True):
-        if isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind in "iuf":
+        if _is_coded(kind):
             grid.types[name] = "categorical"
-    if index.shape[1] == 1 and frame.index.is_unique and frame.index.dtype.kind != "M":
-        grid.roles[names[0]] = "id"
+    if (id_name := _id_of(frame)) is not None:
+        grid.roles[id_name] = "id"
     return grid
+
+
+def as_csv(frame: pd.DataFrame) -> bytes:
+    whole = _with_index(frame).copy(deep=False)
+    for at, kind in enumerate(whole.dtypes):
+        if _is_coded(kind):
+            whole.isetitem(
+                at, whole.iloc[:, at].cat.rename_categories(lambda code: spell_number(float(code)))
+            )
+    return whole.to_csv(index=False, header=list(map(_name, whole.columns))).encode()
+
+
+def csv_options(frame: pd.DataFrame, given: ReadingOptions) -> ReadingOptions:
+    """With which ``as_csv`` is read as the frame is: they say what a file cannot."""
+    types = {
+        _name(label): "categorical" for label, kind in _with_index(frame).dtypes.items() if _is_coded(kind)
+    }
+    roles = dict(given.roles or {})
+    if (name := _id_of(frame)) and name not in (*roles, given.target, given.group):
+        roles[name] = "ignored" if "id" in roles.values() else "id"
+    stated = {"types": {**types, **(given.types or {})} or None, "roles": roles or None}
+    return given.model_copy(update={"encoding": "utf-8", "separator": ",", "header_row": 1, **stated})
+
+
+def as_records(frame: pd.DataFrame) -> list[dict[str, float | str | None]]:
+    """For JSON, which has no word for an infinity or a date."""
+    whole = _with_index(frame)
+    names, texts = list(map(_name, whole.columns)), whole.astype(str).to_numpy(object, na_value=None)
+    for at, kind in enumerate(whole.dtypes):
+        if str(kind).lower() == "float64":
+            numbers = whole.iloc[:, at].to_numpy(np.float64, na_value=np.nan)
+            texts[np.isfinite(numbers), at] = numbers[np.isfinite(numbers)]
+    return [dict(zip(names, row, strict=True)) for row in texts.tolist()]
+
+
+def _is_coded(kind: object) -> bool:
+    return isinstance(kind, pd.CategoricalDtype) and kind.categories.dtype.kind in "iuf"
+
+
+def _id_of(frame: pd.DataFrame) -> str | None:
+    index = _meaningful_index(frame)
+    names_rows = index.shape[1] == 1 and frame.index.is_unique and frame.index.dtype.kind != "M"
+    return _name(index.columns[0]) if names_rows else None
+
+
+def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
+    index = _meaningful_index(frame)
+    return pd.concat([index, frame.reset_index(drop=True)], axis=1) if index.size else frame
 
 
 def _meaningful_index(frame: pd.DataFrame) -> pd.DataFrame:

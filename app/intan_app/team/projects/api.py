@@ -14,6 +14,7 @@ from intan_app.team.accounts.schemas import UserView
 from intan_app.team.projects import service
 from intan_app.team.projects.access import OwnedProject, ViewableProject
 from intan_app.team.projects.models import Invitation, Project
+from intan_app.team.projects.receipts import Once
 from intan_app.team.projects.schemas import (
     Acceptance,
     GivenRole,
@@ -42,8 +43,8 @@ def list_projects(user: CurrentUser, paging: Paging, db: Db) -> Listing[ProjectV
 
 
 @router.post("/projects", status_code=201)
-def create_project(body: NewProject, user: CurrentUser, db: Db) -> ProjectView:
-    return get_project(service.create(db, body.name, user), user, db)
+def create_project(body: NewProject, user: CurrentUser, db: Db, once: Once) -> ProjectView:
+    return get_project(once(Project, lambda: service.create(db, body.name, user)), user, db)
 
 
 @router.get("/projects/{id}")

@@ -15,6 +15,7 @@ from intan import catalogue
 from intan.evaluation.checks import prepared
 from intan.evaluation.plan import Candidate
 from intan.evaluation.results import Arrays
+from intan.evaluation.splits import splits_digest
 from intan.evaluation.task import NOT_VOUCHED
 from intan.messages import Refusal, phrase
 from intan.plain import plain
@@ -210,7 +211,7 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
 def _without_later_guesses(options: ReadingOptions, table: Table) -> ReadingOptions:
     """The first release made none of these, so its tables often come out as they were without them."""
     off: dict[str, Any] = {"column_gap_words": {}, "keep_all_rows": True, "skip_hidden_rows": False}
-    off["answers"] = {finding.key: True for finding in table.profile.findings}
+    off["answers"] = {finding.key: True for finding in table.profile.findings or ()}
     sites = {table.columns[at].name: "feature" for at in table.having("site")}
     given = options.model_dump(include=set(off), exclude_none=True)
     return options.model_copy(update=off | given | {"roles": sites | (options.roles or {})})
@@ -230,7 +231,7 @@ def _split(comparison: Comparison, digest: str) -> bool:
     with store().writing() as db:
         comparison.splits = blobs.put_arrays(db, splits.arrays)
     comparison.notices = [*notices, *splits.notices]
-    return format.splits_digest(splits.arrays) == digest
+    return splits_digest(splits.arrays) == digest
 
 
 def _show(db: Session, comparison: Comparison) -> None:

@@ -7,7 +7,6 @@
 It holds recipes and plain numbers. Tables, splits and verdicts are made anew from them.
 """
 
-import hashlib
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Annotated, Any
@@ -15,7 +14,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
 from intan.evaluation.plan import Candidate, Plan
-from intan.evaluation.results import Arrays, Summary
+from intan.evaluation.results import Summary
 from intan.messages import Message
 from intan.methods.explanations import Explanation
 from intan.tables.options import ReadingOptions
@@ -84,10 +83,3 @@ def table_digest(files: Iterable[TableFile]) -> str:
 
 def source_digest(dataset: Dataset) -> str:
     return " ".join(blob.sha256 for blob in (dataset.source, dataset.labels) if blob)
-
-
-def splits_digest(arrays: Arrays) -> str:
-    digest = hashlib.sha256()
-    for name in sorted(arrays):
-        digest.update(name.encode() + arrays[name].astype("<f8").tobytes())
-    return digest.hexdigest()

@@ -6,6 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from intan.evaluation.splits import splits_digest
 from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.models import Blob
 from intan_app.views.bundles import format
@@ -70,7 +71,7 @@ def _manifest(db: Session, experiment: Experiment, datasets: list[Dataset]) -> f
             format.PackedComparison(
                 table=datasets.index(each.dataset),
                 test_table=datasets.index(each.test_dataset) if each.test_dataset else None,
-                splits_digest=format.splits_digest(splits_of(db, each).arrays),
+                splits_digest=splits_digest(splits_of(db, each).arrays),
             )
             for each in experiment.comparisons
         ],

@@ -8,11 +8,10 @@ import numpy as np
 from intan.data import Audit, Data
 from intan.evaluation import protocols
 from intan.evaluation.plan import Plan
-from intan.evaluation.splits import Splits
+from intan.evaluation.splits import Splits, splits_digest
 from intan.tables.options import ReadingOptions
 from intan.tables.table import Table
 from intan.tasks import TASKS
-from intan_app.views.bundles.format import splits_digest
 
 
 def table(options: ReadingOptions, read: Callable[[ReadingOptions], Table]) -> Table:

@@ -8,6 +8,7 @@ from intan_app.core.web.dependencies import Db, Id, Wait, wait_until_ended
 from intan_app.core.web.schemas import Body
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access
+from intan_app.team.projects.receipts import Once
 from intan_app.work.analyses import service
 from intan_app.work.analyses.models import Analysis
 from intan_app.work.experiments.api import EditableExperiment
@@ -24,13 +25,14 @@ class NewAnalysis(Body):
 
 @router.post("/experiments/{id}/analyses", status_code=201)
 def start_analysis(
-    experiment: EditableExperiment, body: NewAnalysis, user: CurrentUser, db: Db, wait: Wait = 0
+    experiment: EditableExperiment, body: NewAnalysis, user: CurrentUser, db: Db, once: Once, wait: Wait = 0
 ) -> AnalysisView:
     run = next((run for run in experiment.runs if run.id == body.run_id), None)
     if body.run_id and run is None:
         raise NotFound
     context = service.context_of(db, experiment, run.comparison.dataset_id if run else body.dataset_id)
-    return get_analysis(service.start(db, context, body.run_id, body.kind, body.params, user.id), db, wait)
+    started = once(Analysis, lambda: service.start(db, context, body.run_id, body.kind, body.params, user.id))
+    return get_analysis(started, db, wait)
 
 
 @router.get("/analyses/{id}")

@@ -19,6 +19,7 @@ from intan_app.core.web.problems import refusal_of
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
+from intan_app.team.projects.receipts import Once
 from intan_app.team.projects.service import visible
 from intan_app.work.datasets import columns, service
 from intan_app.work.datasets.changes import BY_CLASS, VersionRequest, changed
@@ -37,6 +38,7 @@ def upload_dataset(
     file: UploadFile,
     user: CurrentUser,
     db: Db,
+    once: Once,
     options: Annotated[str, Form(description="Reading options, as a JSON object.")] = "{}",
     labels: UploadFile | None = None,
     wait: Wait = 0,
@@ -46,9 +48,13 @@ def upload_dataset(
         reading = ReadingOptions.model_validate_json(options)
     except ValidationError as error:
         raise refusal_of(error, within="options") from error
-    second = store_upload(db, labels.file, labels.filename) if labels else None
-    source, name = store_upload(db, file.file, file.filename)
-    return get_dataset(service.create(db, project.id, user.id, source, name, reading, second), db, wait)
+
+    def create() -> Dataset:
+        second = store_upload(db, labels.file, labels.filename) if labels else None
+        source, name = store_upload(db, file.file, file.filename)
+        return service.create(db, project.id, user.id, source, name, reading, second)
+
+    return get_dataset(once(Dataset, create), db, wait)
 
 
 @router.get("/projects/{id}/datasets")

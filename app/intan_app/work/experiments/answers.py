@@ -10,7 +10,7 @@ from intan_app.core.web.schemas import Body
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.work.datasets import service as datasets
 from intan_app.work.datasets.changes import answered
-from intan_app.work.experiments.api import EditableExperiment, create_experiment
+from intan_app.work.experiments.api import EditableExperiment, get_experiment, started
 from intan_app.work.experiments.snapshots import repeating
 
 router = APIRouter(tags=["Experiments"])
@@ -45,4 +45,4 @@ def answer_doubt(
     for table in revised.values():
         wait_until_ended(db, table, LONGEST_WAIT_SECONDS)
     request.dataset_ids = [revised[id].id if id in revised else id for id in request.dataset_ids]
-    return create_experiment(request, user, db, wait)
+    return get_experiment(started(request, user, db), db, wait)

@@ -9,6 +9,7 @@ from intan.results.schemas import ExperimentView
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access
+from intan_app.team.projects.receipts import Once
 from intan_app.team.projects.service import load
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments import service
@@ -27,13 +28,16 @@ EditableRun = Annotated[Run, member_access(Run, "editor")]
 
 
 @router.post("/experiments", status_code=201)
-def create_experiment(body: NewExperiment, user: CurrentUser, db: Db, wait: Wait = 0) -> ExperimentView:
+def create_experiment(
+    body: NewExperiment, user: CurrentUser, db: Db, once: Once, wait: Wait = 0
+) -> ExperimentView:
+    return get_experiment(once(Experiment, lambda: started(body, user, db)), db, wait)
+
+
+def started(body: NewExperiment, user: CurrentUser, db: Db) -> Experiment:
     datasets, tests = _tables(body, user, db)
     candidates = [new.candidate() for new in body.candidates]
-    experiment = service.create(
-        db, user.id, datasets, body.plan(), candidates, body.name, tests, body.wishes()
-    )
-    return get_experiment(experiment, db, wait)
+    return service.create(db, user.id, datasets, body.plan(), candidates, body.name, tests, body.wishes())
 
 
 class Estimate(BaseModel):

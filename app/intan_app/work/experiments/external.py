@@ -1,7 +1,7 @@
 """Read a file of results that were computed elsewhere."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
@@ -10,10 +10,14 @@ from sqlalchemy.orm import Session
 
 from intan.arrays import Floats
 from intan.evaluation.checks import about_table
+from intan.evaluation.outcome_files import SUFFIX, OutcomeFile
+from intan.evaluation.plan import Candidate
 from intan.evaluation.results import Outcome
-from intan.messages import Refusal, phrase
+from intan.messages import VERBATIM, Message, Refusal, phrase
 from intan.own_algorithms import given_scores, matching
+from intan.own_algorithms.description import Description
 from intan.own_algorithms.matching import Columns
+from intan.plain import typed
 from intan.tables.options import ColumnType, ReadingOptions
 from intan.tables.reader import read_plain
 from intan.tasks import TASKS
@@ -72,30 +76,47 @@ class ResultsFile:
         return answers, given_scores.by_class(scores, matching.lines(columns, ids, folds), classes)
 
 
-def checked(db: Session, algorithm: OwnAlgorithm, experiment: Experiment) -> dict[str, Any]:
-    """What the file adds to its description. Raises ``Refusal`` unless it fits every table."""
-    file, chances = ResultsFile.read(db, algorithm, experiment), []
-    for comparison in experiment.comparisons:
-        with about_table(comparison.dataset.name, len(experiment.comparisons)):
-            _answers, by_class = file.on(db, comparison)
-        stated, splits = (
-            by_class.get("probabilities", by_class.get("scores")),
-            stored.splits_of(db, comparison),
-        )
-        chances.append(stated is not None and given_scores.are_probabilities(stated, splits.arrays["fold"]))
-    return {"scores": "probabilities" if all(chances) else "none"}
+def checked(db: Session, algorithm: OwnAlgorithm, experiment: Experiment) -> Description:
+    """Raises ``Refusal`` unless the file fits every table."""
+    description: Description = typed(Description, algorithm.identity | {"task": experiment.task})
+    if sent := _from_client(db, algorithm):
+        description = replace(description, original=VERBATIM(text=algorithm.name))
+        candidate, chances = Candidate(description.key, upload=description), [sent.head.probabilities]
+        for place, comparison in enumerate(experiment.comparisons):
+            data, splits = stored.data_of(db, comparison), stored.splits_of(db, comparison)
+            sent.check(place, TASKS[experiment.task], data, experiment.plan, splits, candidate)
+    else:
+        file, chances = ResultsFile.read(db, algorithm, experiment), []
+        for comparison in experiment.comparisons:
+            with about_table(comparison.dataset.name, len(experiment.comparisons)):
+                _answers, by_class = file.on(db, comparison)
+            stated, splits = (
+                by_class.get("probabilities", by_class.get("scores")),
+                stored.splits_of(db, comparison),
+            )
+            chances.append(
+                stated is not None and given_scores.are_probabilities(stated, splits.arrays["fold"])
+            )
+    return replace(description, scores="probabilities" if all(chances) else "none")
 
 
 def scoring(db: Session, run: Run) -> Callable[[], Outcome]:
     """Matched anew for each run, since a repeat of the experiment may have other splits."""
     assert run.candidate.upload is not None
-    algorithm, task = (
-        access.in_project(db, run.project_id, run.candidate.upload.id),
-        TASKS[run.experiment.task],
-    )
-    answers, by_class = ResultsFile.read(db, algorithm, run.experiment).on(db, run.comparison)
-    data, splits = stored.data_of(db, run.comparison), stored.splits_of(db, run.comparison)
-    return partial(task.score_external, data, run.experiment.plan, splits, run.candidate, answers, **by_class)
+    algorithm, experiment = access.in_project(db, run.project_id, run.candidate.upload.id), run.experiment
+    splits = stored.splits_of(db, run.comparison)
+    if sent := _from_client(db, algorithm):
+        if isinstance(outcome := sent.on(experiment.comparisons.index(run.comparison), splits), Message):
+            raise Refusal(outcome)
+        return lambda: outcome
+    answers, by_class = ResultsFile.read(db, algorithm, experiment).on(db, run.comparison)
+    data, score = stored.data_of(db, run.comparison), TASKS[experiment.task].score_external
+    return partial(score, data, experiment.plan, splits, run.candidate, answers, **by_class)
+
+
+def _from_client(db: Session, algorithm: OwnAlgorithm) -> OutcomeFile | None:
+    packed = algorithm.filename.endswith(SUFFIX)
+    return OutcomeFile(cache.path(db, algorithm.source), settings().limits) if packed else None
 
 
 def _dataset_ids(cells: Sequence[str], experiment: Experiment) -> list[str]:

@@ -51,8 +51,8 @@ def snapshot_of(db: Session, experiment: Experiment) -> snapshot.Experiment:
 
 def comparison_of(db: Session, comparison: Comparison) -> snapshot.Comparison:
     return snapshot.Comparison(
-        dataset=_dataset(db, comparison.dataset),
-        test_dataset=_dataset(db, comparison.test_dataset) if comparison.test_dataset else None,
+        dataset=dataset_of(db, comparison.dataset),
+        test_dataset=dataset_of(db, comparison.test_dataset) if comparison.test_dataset else None,
         runs=[replace(_run(run), load_arrays=partial(stored.arrays_of, db, run)) for run in comparison.runs],
         conclusion=comparison.conclusion,
         notices=comparison.notices,
@@ -61,7 +61,7 @@ def comparison_of(db: Session, comparison: Comparison) -> snapshot.Comparison:
     )
 
 
-def _dataset(db: Session, dataset: Dataset) -> snapshot.Dataset:
+def dataset_of(db: Session, dataset: Dataset) -> snapshot.Dataset:
     load = partial(open_table, db, dataset)
     return snapshot.Dataset(id=dataset.id, name=dataset.name, profile=profile_of(dataset), load_table=load)
 

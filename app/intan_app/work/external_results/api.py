@@ -1,10 +1,14 @@
+from functools import partial
+
 from fastapi import APIRouter, UploadFile
 
 from intan_app.core.web.dependencies import Db, Wait
 from intan_app.team.accounts.identity import CurrentUser
+from intan_app.team.projects.receipts import Once
 from intan_app.work.experiments.api import EditableExperiment
 from intan_app.work.external_results import service
 from intan_app.work.own_algorithms.api import GivenName, OwnAlgorithmView, get_algorithm
+from intan_app.work.own_algorithms.models import OwnAlgorithm
 
 router = APIRouter(tags=["Own algorithms"])
 
@@ -15,10 +19,10 @@ def upload_results(
     file: UploadFile,
     user: CurrentUser,
     db: Db,
+    once: Once,
     name: GivenName = None,
     wait: Wait = 0,
 ) -> OwnAlgorithmView:
     """A table of `id`, `repeat`, `fold`, `class`, or `id`, `cluster`. If it fits, it joins as a method."""
-    return get_algorithm(
-        service.add_results(db, experiment, user.id, file.file, file.filename, name), db, wait
-    )
+    add = partial(service.add_results, db, experiment, user.id, file.file, file.filename, name)
+    return get_algorithm(once(OwnAlgorithm, add), db, wait)

@@ -2,8 +2,6 @@ from sqlalchemy.orm import Session
 
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal, phrase
-from intan.own_algorithms.description import Description
-from intan.plain import typed
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.store.connection import store
 from intan_app.work.experiments import external
@@ -19,11 +17,11 @@ def take_results(job: Assignment) -> None:
     with store().reading() as db:
         algorithm = OwnAlgorithm.of_job(db, job.job_id)
         experiment = _experiment_of(db, algorithm)
-        stated = external.checked(db, algorithm, experiment)
+        description = external.checked(db, algorithm, experiment)
     with job.finishing() as db:
         algorithm = OwnAlgorithm.of_job(db, job.job_id)
         experiment = _experiment_of(db, algorithm)
-        algorithm.description = typed(Description, stated | algorithm.identity | {"task": experiment.task})
+        algorithm.description = description
         experiments.add_candidate(db, experiment, Candidate(algorithm.key), algorithm.author_id)
 
 

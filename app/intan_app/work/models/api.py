@@ -24,6 +24,7 @@ from intan_app.core.web.dependencies import LARGEST_ID, Db, Wait, wait_until_end
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access
+from intan_app.team.projects.receipts import Once
 from intan_app.work.experiments.api import EditableRun
 from intan_app.work.models import service
 from intan_app.work.models.models import Model, Prediction
@@ -83,24 +84,26 @@ def write_model(db: Session, path: Path, id: int) -> None:
 
 @router.post("/models/{id}/predictions", status_code=201, response_model=PredictionView)
 def predict_rows(
-    model: EditableModel, body: NewObjects, user: CurrentUser, db: Db, wait: Wait = USUAL_WAIT
+    model: EditableModel, body: NewObjects, user: CurrentUser, db: Db, once: Once, wait: Wait = USUAL_WAIT
 ) -> Response:
     """Answer for objects given as column name to value."""
     service.require_ready(model)
     source = blobs.put(db, io.BytesIO(json.dumps(body.rows).encode()))
     count = len(body.rows)
     body.rows.clear()  # Makes room for the answers.
-    return _reply(db, service.predict(db, model, source, None, user.id), wait, 0, count, 201)
+    prediction = once(Prediction, lambda: service.predict(db, model, source, None, user.id))
+    return _reply(db, prediction, wait, 0, count, 201)
 
 
 @router.post("/models/{id}/predictions/file", status_code=201, response_model=PredictionView)
 def predict_file(
-    model: EditableModel, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = USUAL_WAIT
+    model: EditableModel, file: UploadFile, user: CurrentUser, db: Db, once: Once, wait: Wait = USUAL_WAIT
 ) -> Response:
     """Answer for the rows of a file, in any format that a table may have."""
     service.require_ready(model)
     source, name = store_upload(db, file.file, file.filename)
-    return _reply(db, service.predict(db, model, source, name, user.id), wait, 0, USUAL_LIMIT, 201)
+    prediction = once(Prediction, lambda: service.predict(db, model, source, name, user.id))
+    return _reply(db, prediction, wait, 0, USUAL_LIMIT, 201)
 
 
 @router.get("/models/{id}/predictions")

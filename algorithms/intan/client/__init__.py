@@ -1,0 +1,1 @@
+"""``intan.connect``: the calls of ``intan.comparison``, against a server."""

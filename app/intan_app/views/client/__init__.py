@@ -1,0 +1,1 @@
+"""What the Python client needs to rebuild an experiment on its user's machine."""

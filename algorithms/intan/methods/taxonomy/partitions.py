@@ -65,17 +65,18 @@ def best_partitions(
     likeliest = rivals[counts[0]][0]
     anchors = _anchors(around)
     for count, entered in rivals.items():
-        if count <= MOST_OF_GENIE or len(counts) == 1:
+        in_doubt = all(len(each.borders.pairs) for each in entered)  # Or no link joins any two taxa.
+        if in_doubt and (count <= MOST_OF_GENIE or len(counts) == 1):
             labels = genie.labels(count)
             enter(chained := judge_borders(labels, around))
             if len(np.unique(labels[anchors])) == count:
                 tidied = judge_borders(labels[anchors], around)
                 entered.append(Partition(replace(tidied, cut=chained.cut), None))
         if count <= likeliest.borders.count * 1.1 + PATIENCE:
-            for labels in _from_clouds(around, clouds, entered):
+            for labels in _from_clouds(around, clouds, entered) if in_doubt else ():
                 if len(np.unique(labels)) == count:
                     enter(judge_borders(labels, around))
-            likeliest = min(likeliest, *entered, key=lambda partition: partition.misfit)
+            likeliest = _likeliest([likeliest, *entered], clouds)
     return [_cheapest(entered) for entered in rivals.values()], likeliest
 
 
@@ -94,7 +95,9 @@ def _anchors(around: Neighbourhood) -> Ints:
 
 def _cheapest(rivals: list[Partition]) -> Partition:
     least_cut, likeliest = min(each.borders.cut for each in rivals), min(rivals, key=lambda each: each.misfit)
-    cloudy = likeliest.borders.cut < CLOUDY * least_cut  # Or the taxa are no Gaussian clouds at all.
+    # If the likeliest cuts through much or is far more doubtful, the taxa are no Gaussian clouds at all.
+    cloudy = likeliest.borders.cut < CLOUDY * least_cut
+    cloudy &= likeliest.borders.doubt() < 8 + min(each.borders.doubt() for each in rivals)
     for each in rivals:
         excess = np.log(each.borders.cut / least_cut)
         unlikely = min(np.log1p((each.misfit - likeliest.misfit) / 5), 2) if cloudy else 0
@@ -176,19 +179,18 @@ def _from_objects(around: Neighbourhood, counts: range) -> Iterator[Borders]:
 
 def _from_clouds(around: Neighbourhood, clouds: Clouds, entered: list[Partition]) -> Iterator[Ints]:
     """Round clouds, then those of one shape and of any, each refitted from the likeliest partition so far."""
-
-    def likeliest() -> Ints:
-        for each in entered:
-            each.misfit = each.misfit or clouds.misfit(each.borders.labels)
-        return min(entered, key=lambda partition: partition.misfit).borders.labels
-
     sample = around.points[:MOST_ROWS]
     centres = means(sample, _moved_to_means(sample, renumbered(entered[0].borders.labels[:MOST_ROWS])))
     yield nearest_two(around.points, centres)[0]
-    yield clouds.refitted(likeliest(), shared=True)
+    yield clouds.refitted(_likeliest(entered, clouds).borders.labels, shared=True)
     if entered[0].borders.count <= MOST_FREE_SHAPES:
-        yield clouds.refitted(likeliest(), shared=False)
-    likeliest()
+        yield clouds.refitted(_likeliest(entered, clouds).borders.labels, shared=False)
+
+
+def _likeliest(partitions: list[Partition], clouds: Clouds) -> Partition:
+    for each in partitions:
+        each.misfit = each.misfit or clouds.misfit(each.borders.labels)
+    return min(partitions, key=lambda partition: partition.misfit)
 
 
 def guarding_stolps(points: Floats, labels: Ints) -> Ints:

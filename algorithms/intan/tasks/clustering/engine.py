@@ -163,7 +163,7 @@ def conclude(resampling: Resampling, results: Sequence[Result]) -> Conclusion:
         "agreement": agreement,
         "profiles": Profiles([profile(data, result.run_id, labels_of(result)) for result in shown]),
     }
-    sentences = [*verdict.on_groups(groups, len(data.X)), *on_key]
+    sentences = [*verdict.on_groups(groups, len(data.X), best), *on_key]
     if has_key:
         sentences += verdict.against_classes(ranked)
     elif best and noun is verdict.GROUP:

@@ -138,7 +138,7 @@ NOTHING_DIVIDED = phrase(
 )
 
 
-def on_groups(groups: Groups | None, rows: int) -> list[Message]:
+def on_groups(groups: Groups | None, rows: int, best: Result | None) -> list[Message]:
     if groups is None:
         return [TOO_SMALL()]
     count, other = groups.count, groups.runner_up
@@ -148,8 +148,10 @@ def on_groups(groups: Groups | None, rows: int) -> list[Message]:
         sentences = [TOUCHING_GROUPS(count=count)]
     else:
         sentences = [(GROUPS if groups.sure else LIKELY_GROUPS)(count=count, other=other)]
-    if len(groups.outliers):
-        sentences.append(OUTLIERS(count=len(groups.outliers), rows=groups.outliers + 1))
+    # The default method judges every row by the same rule, also those that the test left out.
+    outliers = np.flatnonzero(labels_of(best) == NOISE) if best and _is_default(best) else groups.outliers
+    if len(outliers):
+        sentences.append(OUTLIERS(count=len(outliers), rows=outliers + 1))
     if len(groups.rows) < 0.9 * rows:
         sentences.append(LOOKED_AT(sample=len(groups.rows), rows=rows))
     return sentences

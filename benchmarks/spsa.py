@@ -103,12 +103,27 @@ def drift() -> None:
     print_table("Unit Gaussians moving 4.2 over 60,000 rows", ("Memory", "Final centre error"), rows)
 
 
+def wild_readings() -> None:
+    rows, places = [], np.arange(50, 10_000, 100)
+    for wild in ((9999, 0), (25, 0), (17, 0)):
+        shifts = []
+        for seed in range(5):
+            clean = make_blobs(10_000, centers=[[0, 0], [10, 0], [0, 10]], random_state=seed)[0]
+            ends = [
+                one_pass(SPSAClustering, 3, each) for each in (clean, np.insert(clean, places, wild, axis=0))
+            ]
+            shifts.append(cdist(*ends).min(axis=1).max() / np.sqrt(2))
+        rows.append((str(wild), max(shifts)))
+    print_table("One wild row in a hundred", ("The row", "Largest shift of a centre, in radii"), rows)
+
+
 def main() -> None:
     sets = public_sets()
     speed()
     inertia_ratios(sets)
     noise_errors(sets)
     drift()
+    wild_readings()
 
 
 if __name__ == "__main__":

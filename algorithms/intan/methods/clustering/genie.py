@@ -31,7 +31,7 @@ class Genie(ClusterMixin, BaseEstimator):
 
     Examples
     --------
-    >>> Genie(2).fit_predict([[0], [1], [2], [10], [11], [12], [40]])
+    >>> Genie(2, gini_threshold=0.2).fit_predict([[0], [1], [2], [10], [11], [12], [40]])
     array([0, 0, 0, 1, 1, 1, 1])
     """
 

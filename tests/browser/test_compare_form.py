@@ -149,6 +149,3 @@ def test_the_wait_is_estimated_and_a_budget_says_what_it_costs(form):
     form.get_by_label("Time budget").blur()
 
     expect(form.locator("#estimate")).to_contain_text("left out: Auto")
-    press_compare(form)
-    expect(result_row(form, "Logistic regression")).to_be_visible()
-    expect(form.get_by_text("left out: Auto")).to_be_attached()

@@ -12,14 +12,15 @@ class Size(NamedTuple):
     classes: int  # 2 where there are none.
 
 
-Cost = Callable[[Size], float]  # CPU seconds to fit once, and to answer for a quarter as many rows.
+Cost = Callable[[Size], float]  # CPU seconds of one split: fitting, calibrating and answering.
 
 
 @dataclass(frozen=True)
 class Growth:
     """``fixed`` seconds, plus a power law that gives ``seconds`` at 1,000 rows, 10 columns and 2 classes.
 
-    ``python -m benchmarks.estimates laws`` measures the figures.
+    ``python -m benchmarks.estimates laws`` measures the figures; those of the default methods were then
+    adjusted on large real tables.
     """
 
     fixed: float
@@ -41,6 +42,4 @@ def both(*parts: Cost) -> Cost:
 
 
 UNMEASURED = Growth(0.01, 0.02)
-FOREST = Growth(
-    0.12, 0.15, rows=1.2, columns=0.4
-)  # Of 100 trees: the yardstick of what people will wait for.
+FOREST = Growth(0.2, 0.15, rows=1.1, columns=0.2)  # Of 100 trees: the yardstick of what people will wait for.

@@ -12,7 +12,7 @@ TRAINED_SHARE = 0.8
 TUNING_FITS = 2  # Three inner folds, each on two thirds of the rows.
 PREPARING = Growth(0.001, 0.0003)
 REPEATS_UP_TO = ((1000, 5), (2500, 3), (5000, 2))  # Rows, and the repeats that they get.
-FORESTS = 4  # What one split of all the default methods may cost together,
+FORESTS = 3.5  # What one split of all the default methods may cost together,
 ALLOWANCE = (8, 90)  # within these seconds.
 
 

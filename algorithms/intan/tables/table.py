@@ -199,6 +199,7 @@ class Table:
             sequences=self.sequences(),
             sites=sites,
             site_names=site_names,
+            site_column="".join(self.columns[at].name for at in self.having("site")),
             audit=self.audit(),
             values=next(
                 (numbers_in(self.columns[at], self.values[:, at]) for at in self.having("target")), None

@@ -1,10 +1,12 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.stats import gmean
 
+import intan
 from intan.evaluation.pipeline import fit_preparation, inputs, transformed
 from intan.evaluation.plan import Candidate
 from intan.messages import Refusal
@@ -76,3 +78,21 @@ def test_a_batch_that_training_lacked_is_left_alone_with_a_notice():
 def test_a_table_without_sites_cannot_be_corrected():
     with pytest.raises(Refusal, match="site role"):
         prepared(CORRECTED, counts())
+
+
+def test_the_correction_helps_a_comparison_and_its_model_reads_the_site_of_new_rows():
+    _, data = in_batches()
+    frame = pd.DataFrame(data.X, columns=list("abcd")).assign(lab=np.array(["north", "south"])[data.sites])
+    frame = frame.assign(kind=np.array(["p", "q"])[data.y]).sample(frac=1, random_state=0)
+    frame[["b", "c", "d"]] = np.random.default_rng(0).normal(size=(200, 3))
+    methods = {"corrected": {"algorithm": "logistic", "correct_batches": True}, "plain": "logistic"}
+
+    result = intan.compare(
+        frame, methods, target="kind", site="lab", protocol="plain_kfold", repeats=1, n_jobs=1
+    )
+
+    scores, model = result.scores.set_index("label").balanced_accuracy, result.model("corrected")
+    assert scores["corrected"] > scores["plain"] + 0.1
+    assert (model.predict(frame)["class"].to_numpy() == frame.kind).mean() > 0.75
+    with pytest.warns(intan.notices.Notice):
+        assert model.predict(frame.assign(lab="east"))["reliability"].isna().all()

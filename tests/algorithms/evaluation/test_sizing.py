@@ -31,14 +31,14 @@ def test_large_tables_get_fewer_repeats_unless_some_are_asked_for():
 
 
 def test_a_budget_costs_repeats_first_and_then_the_methods_that_do_not_fit():
-    whole, once = plan_for(500).seconds, plan_for(500, repeats=1).seconds
+    whole, rest = plan_for(500).seconds, plan_for(500, methods=METHODS[1:], repeats=1).seconds + 0.01
 
-    ample, half, tight = (plan_for(500, time_budget=each) for each in (whole + 1, whole / 2, once * 0.6))
+    ample, half, tight = (plan_for(500, time_budget=each) for each in (whole + 1, whole / 2, rest))
 
     assert (ample.plan.repeats, keys(ample), ample.notices) == (5, keys(half), [])
     assert (half.plan.repeats, half.candidates) == (2, METHODS)
     assert (tight.plan.repeats, keys(tight)) == (1, ["random_forest", "logistic", "majority"])
-    assert tight.seconds <= once * 0.6
+    assert tight.seconds <= rest
     assert str(tight.notices[-1]) == "To fit the time budget, these were left out: Auto."
 
 

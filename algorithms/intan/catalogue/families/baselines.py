@@ -71,6 +71,7 @@ ENTRIES = (
         search_space={"n_neighbors": (1, 3, 5, 9, 15)},
         capabilities=frozenset({"probabilities"}),
         max_rows=500_000,
+        cost=Growth(0.02, 0.008, rows=1.75, columns=0.3),
         advice=lambda meta: (
             None
             if meta.wide or meta.source == "recordings"

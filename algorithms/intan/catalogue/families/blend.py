@@ -5,8 +5,6 @@ from intan.catalogue.growth import Growth, both
 from intan.catalogue.parameters import Integer, Number
 from intan.messages import N_
 
-BOOSTING_COST = Growth(0.03, 0.08, classes=0.9, most_rows=250_000)
-
 ENTRIES = (
     Entry(
         key="auto",
@@ -26,7 +24,10 @@ ENTRIES = (
         standardises=True,
         capabilities=frozenset({"probabilities", "calibrated", "groups", "splits"}),
         advice=lambda meta: N_("IntAn's own blend of many methods, and usually the most accurate."),
-        cost=both(Growth(0.2, 0.6, columns=0.3, most_rows=3000), BOOSTING_COST),
+        cost=both(
+            Growth(0.25, 0.3, columns=0.3, classes=0.4, most_rows=2500),
+            Growth(0, 0.08, columns=0.4, classes=0.3, most_rows=300_000),
+        ),
     ),
     Entry(
         key="boosting",
@@ -72,6 +73,6 @@ ENTRIES = (
         advice=lambda meta: (
             N_("The usual winner on large tables.") if meta.rows >= 1000 and not meta.wide else None
         ),
-        cost=BOOSTING_COST,
+        cost=Growth(0.045, 0.04, columns=0.7, classes=0.9, most_rows=300_000),
     ),
 )

@@ -12,7 +12,7 @@ from intan.catalogue.common import (
     STOLP_ROWS,
 )
 from intan.catalogue.entry import Entry
-from intan.catalogue.growth import Growth
+from intan.catalogue.growth import Growth, both
 from intan.catalogue.parameters import Choice, Integer, Number
 from intan.messages import N_
 
@@ -48,7 +48,7 @@ ENTRIES = (
         standardises=True,
         capabilities=frozenset({"probabilities", "calibrated", "groups"}),
         advice=lambda meta: N_("Finds out for itself whether a few features matter or many."),
-        cost=Growth(0.1, 1.2, rows=0.6, columns=0.3),
+        cost=both(Growth(0.03, 1.3, rows=0.9, columns=0.25, most_rows=1500), Growth(0, 0.15, columns=0.2)),
     ),
     Entry(
         key="fris_stolp",
@@ -65,6 +65,7 @@ ENTRIES = (
         citation=FRIS_PAPER,
         parameters=(THRESHOLD, *DISTANCE, STOLP_ROWS),
         search_space={"threshold": (0.0, 0.1, 0.2, 0.3)},
+        cost=both(Growth(0.015, 0.016, rows=2, columns=0.8, most_rows=20_000), Growth(0, 0.03)),
         advice=lambda meta: (
             N_("Explains each class by a few of your own objects.")
             if meta.source == "pictures" or not meta.wide
@@ -183,5 +184,6 @@ ENTRIES = (
         search_space={"n_members": (1, 5, 15), "k": (3, 7)},
         scaling="rank",
         advice=lambda meta: N_("Names a short list of features on a wide table.") if meta.wide else None,
+        cost=Growth(0.017, 0.19, rows=1.3, columns=0.6, classes=0.3, most_rows=3_000),
     ),
 )

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from intan.catalogue.entry import Entry
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Integer
 from intan.data import MetaFeatures
 from intan.messages import N_, phrase
@@ -77,6 +78,7 @@ ENTRIES = (
         parameters=BY_RIVALRY,
         scaling="none",
         advice=lambda meta: N_("Usually the most accurate, and gives each cell its own expected error."),
+        cost=Growth(0.12, 1.5, rows=1.4, columns=1.2),
     ),
     Entry(
         key="zet",
@@ -91,6 +93,7 @@ ENTRIES = (
         parameters=(ROWS, COLUMNS, DONORS),
         scaling="none",
         advice=_unless_many_missing(N_("The classic method that FRiS-ZET grew from.")),
+        cost=Growth(0.15, 1.2, rows=1.6, columns=1.4),
     ),
     Entry(
         key="zet_3d",
@@ -106,6 +109,7 @@ ENTRIES = (
         scaling="none",
         capabilities=frozenset({"times"}),
         advice=_unless_many_missing(N_("The table follows objects through time.")),
+        cost=Growth(0.018, 0.05, rows=1.0, columns=0.7),
     ),
     Entry(
         key="knn_impute",
@@ -131,6 +135,7 @@ ENTRIES = (
         ),
         scaling="none",
         advice=_unless_many_missing(N_("The usual choice, and it assumes no formula.")),
+        cost=Growth(0.071, 0.46, rows=1.7, columns=1.1),
     ),
     Entry(
         key="iterative_impute",

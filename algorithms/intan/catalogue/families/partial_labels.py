@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from intan.catalogue.common import STOLP_ROWS
 from intan.catalogue.entry import Entry
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Integer, Number
 from intan.data import MetaFeatures
 from intan.messages import N_
@@ -46,6 +47,7 @@ ENTRIES = (
         search_space={"min_gain": (0.005, 0.02, 0.05)},
         capabilities=frozenset({"unlabelled"}),
         advice=_if_many_are_unlabelled,
+        cost=Growth(0.013, 0.034, rows=1.0, columns=0.1, classes=0.2),
     ),
     Entry(
         key="label_spreading",
@@ -79,5 +81,6 @@ ENTRIES = (
         max_rows=100_000,
         capabilities=frozenset({"unlabelled", "probabilities"}),
         advice=_if_many_are_unlabelled,
+        cost=Growth(0.029, 0.033, rows=1.7, columns=0.0, classes=0.7),
     ),
 )

@@ -117,13 +117,12 @@ class AutoClassifier(_Blending):
         wide, seed = columns > max(rows, 100), problem.seed
 
         def rival(title: Phrase, train: Callable[..., Sequence[Voter]], **settings: Any) -> Member:
-            return Rival(title, "short_tailed", 20_000, train=partial(train, **settings))
+            return Rival(title, "short_tailed", MANY_ROWS, train=partial(train, **settings))
 
-        landmarks = 300 if rows < MANY_ROWS else 600
         members = [
             rival(EVEN_RIDGE, fris.even_ridge),
-            rival(CURVED_RIDGE, fris.curved_ridges, landmarks=landmarks, seed=seed),
-            VotingTrees(EXTRA_TREES, most_rows=max(200_000 // (outputs + 4), MANY_ROWS)),
+            rival(CURVED_RIDGE, fris.curved_ridges, landmarks=300, seed=seed),
+            VotingTrees(EXTRA_TREES, most_rows=min(max(500_000 // outputs, MANY_ROWS), 20_000)),
         ]
         if rows <= FEW_ROWS or wide:
             members += [
@@ -186,4 +185,8 @@ def _boosted(problem: Problem) -> BoostedTrees:
     rows, outputs = problem.targets.shape
     depth = 4 if rows < MANY_ROWS else 6 if rows < 50_000 else 8
     rate = (0.1 if rows < MANY_ROWS else 0.15) * (1 if outputs == 1 else 1.5)
-    return BoostedTrees(BOOSTED, most_rows=3 * MOST_ROWS // (outputs + 2), depth=depth, rate=rate, rounds=200)
+    hurry = 1 if rows * outputs < 100_000 else 2
+    rate, rounds = rate * hurry**0.5, 200 // hurry
+    return BoostedTrees(
+        BOOSTED, most_rows=3 * MOST_ROWS // (outputs + 2), depth=depth, rate=rate, rounds=rounds
+    )

@@ -14,7 +14,7 @@ from intan.methods.blend.stacking import Member, Problem, Voter
 
 LEAF = -1
 TRIAL_TREES = 100  # Over all the inner splits.
-LARGE = 5000  # Rows, from which fewer trees are as steady.
+LARGE = 5000  # Rows, from which fewer and quicker trees do.
 
 
 class Tree(NamedTuple):
@@ -76,17 +76,17 @@ class ExtraTrees(Member):
     thinning: int = 3  # A split tries one in so many features.
 
     def fit(self, problem: Problem, rows: Ints) -> Voter:
-        return self._grown(problem, rows, min(TRIAL_TREES // len(problem.splits), 30))
+        return self._grown(problem, rows, min(TRIAL_TREES // len(problem.splits), 25))
 
     def refit(self, problem: Problem, rows: Ints) -> Voter:
-        return self._grown(problem, rows, 150 if len(rows) < LARGE else 60)
+        return self._grown(problem, rows, 150 if len(rows) < LARGE else 100)
 
     def _grown(self, problem: Problem, rows: Ints, count: int) -> Voter:
         X = np.asfortranarray(problem.seen(self.view)[rows], dtype=np.float32)
+        offered = min(X.shape[1], 60 if len(rows) < LARGE else 18)
         width, random = X.shape[1], np.random.RandomState(problem.seed)
         grower = ExtraTreeRegressor(
-            max_features=max(int(width**0.5), min(width, 60) // self.thinning, min(width, 2)),
-            min_samples_split=2 + len(rows) // LARGE,
+            max_features=max(int(width**0.5), offered // self.thinning, min(width, 2)),
             random_state=random,
         )
         trees, gains, targets = [], np.zeros(width), np.ascontiguousarray(problem.targets[rows])

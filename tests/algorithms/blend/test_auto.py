@@ -82,6 +82,15 @@ def test_a_class_of_one_row_does_not_stop_the_blending():
     assert pipeline.score(data.X, data.y) > 0.9
 
 
+def test_it_tells_many_classes_apart():
+    X, y = make_blobs(240, centers=12, cluster_std=0.3, random_state=0)
+
+    model = AutoClassifier().fit(X[:120], y[:120])
+
+    assert model.score(X[120:], y[120:]) > 0.9
+    assert next(each.loss for each in model.blend_.tried if each.title.code == "member_extra_trees") < 0.6
+
+
 def test_it_says_what_it_blended_and_survives_being_stored():
     data, rows = clouds((25, 25, 25), apart=3), np.arange(75)
     pipeline = fit_pipeline(Candidate("auto"), data, rows, 0)

@@ -26,7 +26,7 @@ ENTRIES = (
         advice=lambda meta: N_("IntAn's own blend of many methods, and usually the most accurate."),
         cost=both(
             Growth(0.25, 0.3, columns=0.3, classes=0.4, most_rows=2500),
-            Growth(0, 0.08, columns=0.4, classes=0.3, most_rows=300_000),
+            Growth(0, 0.07, rows=1.1, columns=0.4, classes=0.3, most_rows=300_000),
         ),
     ),
     Entry(
@@ -73,6 +73,6 @@ ENTRIES = (
         advice=lambda meta: (
             N_("The usual winner on large tables.") if meta.rows >= 1000 and not meta.wide else None
         ),
-        cost=Growth(0.045, 0.04, columns=0.7, classes=0.9, most_rows=300_000),
+        cost=Growth(0.045, 0.04, rows=1.2, columns=0.7, classes=0.9, most_rows=300_000),
     ),
 )

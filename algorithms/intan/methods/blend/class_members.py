@@ -4,11 +4,14 @@ import warnings
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import combinations
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.linalg import solve_triangular
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import SVC
+from sklearn.tree import ExtraTreeClassifier
 
 from intan.arrays import Floats, Ints
 from intan.methods.blend.log_loss import as_outputs, by_class
@@ -17,6 +20,7 @@ from intan.methods.blend.trees import ExtraTrees
 from intan.methods.fris.auto.members import Flat
 
 MOST_NEWTON_WEIGHTS = 300
+FEW_CLASSES = 9
 VOTE_FLOOR = 0.04  # Shared among the classes: no votes is not no chance.
 DUEL_SHARPNESS = 2.5  # Log odds at a margin of 1.
 TAIL_FREEDOM = 8
@@ -142,6 +146,11 @@ class LogVotes:
 
 
 class VotingTrees(ExtraTrees):
+    def _learner(self, problem: Problem) -> tuple[type, NDArray[Any]]:
+        """Gini's index cuts as the indicators' squared error does, and is quicker when classes are many."""
+        many = problem.targets.shape[1] > FEW_CLASSES
+        return (ExtraTreeClassifier, problem.strata) if many else super()._learner(problem)
+
     def _grown(self, problem: Problem, rows: Ints, count: int) -> Voter:
         return LogVotes(super()._grown(problem, rows, count))
 

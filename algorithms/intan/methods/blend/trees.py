@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numba import njit
+from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.tree import ExtraTreeRegressor
 
@@ -81,15 +82,19 @@ class ExtraTrees(Member):
     def refit(self, problem: Problem, rows: Ints) -> Voter:
         return self._grown(problem, rows, 150 if len(rows) < LARGE else 100)
 
+    def _learner(self, problem: Problem) -> tuple[type, NDArray[Any]]:
+        return ExtraTreeRegressor, problem.targets
+
     def _grown(self, problem: Problem, rows: Ints, count: int) -> Voter:
         X = np.asfortranarray(problem.seen(self.view)[rows], dtype=np.float32)
         offered = min(X.shape[1], 60 if len(rows) < LARGE else 18)
         width, random = X.shape[1], np.random.RandomState(problem.seed)
-        grower = ExtraTreeRegressor(
+        kind, targets = self._learner(problem)
+        grower = kind(
             max_features=max(int(width**0.5), offered // self.thinning, min(width, 2)),
             random_state=random,
         )
-        trees, gains, targets = [], np.zeros(width), np.ascontiguousarray(problem.targets[rows])
+        trees, gains, targets = [], np.zeros(width), np.ascontiguousarray(targets[rows])
         with config_context(skip_parameter_validation=True):  # A forest's checks cost more than a small tree.
             for _ in range(count):
                 tree = grower.fit(X, targets, check_input=False).tree_
@@ -97,7 +102,7 @@ class ExtraTrees(Member):
                     tree.feature < 0,
                     np.column_stack([tree.children_left, tree.children_right]),
                 )
-                values = (tree.value[leaves, :, 0] / count).astype(np.float32)
+                values = (tree.value[leaves].reshape(leaves.sum(), -1) / count).astype(np.float32)
                 trees.append(
                     Tree(np.where(leaves, LEAF, tree.feature), tree.threshold.copy(), children, values)
                 )

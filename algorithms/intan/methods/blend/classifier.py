@@ -185,7 +185,7 @@ def _boosted(problem: Problem) -> BoostedTrees:
     rows, outputs = problem.targets.shape
     depth = 4 if rows < MANY_ROWS else 6 if rows < 50_000 else 8
     rate = (0.1 if rows < MANY_ROWS else 0.15) * (1 if outputs == 1 else 1.5)
-    hurry = 1 if rows * outputs < 100_000 else 2
+    hurry = 1 if rows * outputs < 100_000 and problem.X.shape[1] <= 200 else 2
     rate, rounds = rate * hurry**0.5, 200 // hurry
     return BoostedTrees(
         BOOSTED, most_rows=3 * MOST_ROWS // (outputs + 2), depth=depth, rate=rate, rounds=rounds

@@ -90,6 +90,7 @@ FEATURES = (
         api=["api", "answers"],
         jobs=["service:SPLIT", "service:RUN", "parts:FOLDS", "service:SUM_UP"],
     ),
+    Feature("work.explore", api=["api"], pages=["pages"], slots=["dataset_actions"]),
     Feature("work.media", api=["api"]),
     Feature("work.methods", api=["api"], pages=["pages"], slots=["nav"]),
     Feature(

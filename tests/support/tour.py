@@ -14,6 +14,8 @@ def pages(api, ids):
     ]
     paths = [f"{path}?{chosen}" if path == "/side-by-side" else path for path in paths]
     paths.append(f"/runs/{ids['runs']}/model?prediction={ids['predictions']}")
+    explore = f"/datasets/{ids['datasets']}/explore"
+    paths += [f"{explore}?tab={tab['key']}" for tab in ok(api.get(explore))["tabs"][1:]]
     for experiment in experiments[1:]:  # The newest is an imported copy.
         path = f"/experiments/{experiment['id']}"
         paths += [f"{path}?tab={tab['key']}" for tab in ok(api.get(f"{path}/tabs"))["items"]]

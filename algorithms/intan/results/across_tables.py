@@ -9,8 +9,9 @@ from intan.notation import number
 from intan.plain import typed
 from intan.results import drawing
 from intan.results.context import Context
+from intan.results.exports import NOTHING_TO_EXPORT
 from intan.results.panels import Cell, Chart, Grid, Heading, Panel, Row
-from intan.results.snapshot import Comparison
+from intan.results.snapshot import Comparison, NothingToShow
 from intan.results.views import Tab
 
 MOST_DUELS = 200
@@ -26,6 +27,12 @@ def build(context: Context) -> list[Panel]:
     return [
         part(context, found, run_ids) for part in ((_diagram, _duels, _scores) if found.duels else (_scores,))
     ]
+
+
+def score_matrix(context: Context) -> Grid:
+    if not applies(context):
+        raise NothingToShow(NOTHING_TO_EXPORT())
+    return _scores(context, *_found(context))
 
 
 def diagram(context: Context) -> Chart | None:

@@ -92,10 +92,7 @@ class Context:
         return None if value is None else typed(kind, value)
 
     def choose(self, name: str, title: str, options: Mapping[str, str]) -> panels.Choice:
-        """A menu of ``options``, value to text. Its ``value`` is the reader's choice, else the first."""
-        value = self.query[name] if self.query.get(name) in options else next(iter(options))
-        listed = [panels.Option(value=key, text=text) for key, text in options.items()]
-        return panels.Choice(name=name, title=title, value=value, options=listed)
+        return panels.choice(self.query, name, title, options)
 
     def slide(self, name: str, title: str, usual: float) -> panels.Slider:
         """Its ``value`` is the reader's share, as 0.9, 0,9 or 90%, else the usual one."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from intan.evaluation.results import Score
 from intan.i18n import _
-from intan.notation import number
+from intan.notation import number, precise
 from intan.results.context import Context
 from intan.results.panels import Cell, Choice, Note
 from intan.results.schemas import ScoreView
@@ -94,3 +94,7 @@ def score_cell(score: Score | None, *, interval: bool = True) -> Cell:
 
 def p_cell(p: float | None) -> Cell:
     return Cell(value=_("< {limit}", limit=0.001) if p is not None and p < 0.001 else p)
+
+
+def precise_cell(value: float | None, digits: int = 3) -> Cell:
+    return Cell(value=value, text="" if value is None else precise(value, digits))

@@ -1,10 +1,12 @@
-"""The table of results for a paper."""
+"""The table of results, or any grid, for a paper."""
 
 import re
 import unicodedata
 
 from intan.i18n import _
+from intan.notation import number
 from intan.results.overview import Overview
+from intan.results.panels import Cell, Grid, Heading
 from intan.results.schemas import ScoreView
 
 # pdfLaTeX knows these only as mathematics.
@@ -22,6 +24,7 @@ ESCAPES = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "\n": " ", "\r": " ", "\u202f": r"\,"}
     | {sign: rf"\ensuremath{{{command}}}" for sign, command in MATHEMATICS.items()}
 )
+LONGEST_ON_A_PAGE = 40
 CYRILLIC = re.compile("[\u0400-\u04ff]")
 BEYOND_PDFLATEX = re.compile("[^\0-\u017f\u0400-\u04ff\u2010-\u2026№€]")
 
@@ -47,8 +50,36 @@ def latex_table(overview: Overview) -> str:
     return "\n".join([r"\begin{table}", *needs, *lines, r"\end{table}"]) + "\n"
 
 
-def _needs(text: str) -> list[str]:
-    lines = [_("Put this in your document's preamble:"), r"\usepackage{booktabs}"]
+def latex_grid(grid: Grid) -> str:
+    """A long one breaks across pages."""
+    columns = "".join("r" if heading.numeric else "l" for heading in grid.headings)
+    first, *others = (heading.text for heading in grid.headings)
+    head = [r"\toprule", _row(first, list(map(_text, others))), r"\midrule"]
+    rows = []
+    for row in grid.rows:
+        label, *cells = (_cell(cell, heading) for cell, heading in zip(row, grid.headings, strict=True))
+        rows.append(_row(label, list(map(_text, cells))))
+    caption = rf"\caption{{{_text(f'{grid.title}. {grid.caption}'.strip())}}}"
+    if len(rows) > LONGEST_ON_A_PAGE:
+        kind, start = "longtable", rf"\begin{{longtable}}{{{columns}}}"
+        lines = [caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *rows, r"\bottomrule"]
+    else:
+        kind, start = "table", r"\begin{table}"
+        tabular = [rf"\begin{{tabular}}{{{columns}}}", *head, *rows, r"\bottomrule", r"\end{tabular}"]
+        lines = [r"\centering", caption, *tabular]
+    needs = _needs("".join(lines), "booktabs,longtable" if kind == "longtable" else "booktabs")
+    return "\n".join([*(f"% {line}" for line in needs), start, *lines, rf"\end{{{kind}}}"]) + "\n"
+
+
+def _cell(given: Cell | float | str | None, heading: Heading) -> str:
+    cell = given if isinstance(given, Cell) else Cell(value=given)
+    value = cell.text or cell.value
+    text = value if isinstance(value, str) else number(value, heading.places).replace("-", "−")
+    return f"{text} ({cell.note})" if cell.note else text
+
+
+def _needs(text: str, packages: str = "booktabs") -> list[str]:
+    lines = [_("Put this in your document's preamble:"), rf"\usepackage{{{packages}}}"]
     if BEYOND_PDFLATEX.search(text):
         return [
             *lines,

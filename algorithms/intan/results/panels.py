@@ -4,6 +4,7 @@ All text in them is plain text in the reader's language, never markup.
 """
 
 import html
+from collections.abc import Mapping
 from typing import Any, Literal
 
 from pydantic import BaseModel, field_validator
@@ -64,6 +65,7 @@ class Heading(BaseModel):
 
 class Cell(BaseModel):
     value: int | float | str | None
+    text: str = ""  # Shown in place of a number that three decimals would lose.
     note: str = ""  # Smaller, after the value.
     colour: str | None = None  # A dot before it.
     link: str | None = None  # A path on this site.
@@ -103,6 +105,14 @@ class Choice(BaseModel):
     title: str
     value: str
     options: list[Option]
+    typed: bool = False  # The options are too many to list, so they only suggest what to type.
+
+
+def choice(query: Mapping[str, str], name: str, title: str, options: Mapping[str, str]) -> Choice:
+    """A menu of ``options``, value to text. Its ``value`` is the reader's choice, else the first."""
+    value = query[name] if query.get(name) in options else next(iter(options))
+    listed = [Option(value=key, text=text) for key, text in options.items()]
+    return Choice(name=name, title=title, value=value, options=listed)
 
 
 class Slider(BaseModel):

@@ -19,6 +19,7 @@ from intan.results.schemas import ExperimentView
 from intan.results.snapshot import Experiment, NothingToShow
 from intan.results.views import tabs_of
 
+MOST_COLUMNS = 40
 STYLES = ("base", "components", "report")
 
 NOT_SUMMED_UP = phrase("not_summed_up", "The experiment has no verdict yet, so there is nothing to report.")
@@ -37,6 +38,8 @@ def report_html(experiment: Experiment) -> str:
     # With several tables, the details of each would bury the comparison across them.
     tabs = [tab for tab in tabs_of(contexts[0]) if tab.across_tables or len(contexts) == 1]
     sections = [Section(_(tab.title), _printable(tab.build(contexts[0]))) for tab in tabs]
+    if len(contexts) == 1:
+        sections += _about_the_table(contexts[0])
     return (
         new_environment()
         .get_template("results/report.html")
@@ -51,6 +54,20 @@ def report_html(experiment: Experiment) -> str:
             scripts=_scripts(),
         )
     )
+
+
+def _about_the_table(context: Context) -> list[Section]:
+    from intan.results.explore import tables  # It loads SciPy, which the web process must not.
+    from intan.results.explore.context import Explorer
+
+    if not context.task.supervised or context.profile.shape.source != "table":
+        return []
+    explorer = Explorer(context.table)
+    panels = [
+        tables.table_one_grid(explorer, None, "auto", MOST_COLUMNS),
+        *tables.association_panels(explorer, MOST_COLUMNS),
+    ]
+    return [Section(_("What is in the table"), _printable(panels))]
 
 
 def notebook_html(experiment: Experiment) -> str:

@@ -1,6 +1,7 @@
 """What a column's name says about it, in English and Russian."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 _KEY = r"id|no|nr|num|number|code|name|ид|номер|код|шифр|имя"
@@ -175,3 +176,11 @@ def positiveness(label: str) -> int:
     """1 for a class that people look for, such as "ill"; -1 for its opposite; 0 if the name does not say."""
     label = label.strip().casefold()
     return bool(_POSITIVE.fullmatch(label)) - bool(_NEGATIVE.fullmatch(label))
+
+
+def positive_of_two(names: Sequence[str], sizes: Sequence[int]) -> int:
+    """The place of the class that a person would mean, else of the rarer."""
+    first, second = map(positiveness, names)
+    if sorted(names) == ["1", "2"]:  # Codes, of which neither says yes.
+        first = second
+    return 0 if (first, -sizes[0]) > (second, -sizes[1]) else 1

@@ -27,6 +27,7 @@ from numpy.typing import NDArray
 
 from intan.arrays import Floats, Ints, save_array
 from intan.data import UNLABELLED, Audit, Data, as_numbers
+from intan.explore.cohort import Cohort
 from intan.messages import Refusal, phrase
 from intan.tables.options import ColumnRole
 from intan.tables.schema import Column, TableProfile, spell_cells
@@ -137,6 +138,33 @@ class Table:
                 kind = "str" if column.type == "text" else pd.CategoricalDtype(list(column.levels))
                 frame[column.name] = pd.Series([cell or None for cell in self.cells(at)], dtype=kind)
         return frame
+
+    def associations(self) -> "DataFrame":
+        """Each column's rank correlation with the target, its p and its false-discovery q, by p."""
+        import pandas as pd
+
+        from intan.explore.associations import associations
+
+        return pd.DataFrame(associations(self.cohort()))
+
+    def table_one(self, by: str | None = None) -> "DataFrame":
+        """Each column, overall and in the groups of a category: the classes by default, or "" for none."""
+        import pandas as pd
+
+        from intan.explore.table_one import grouping, table_one
+
+        cohort = self.cohort()
+        return pd.DataFrame(table_one(cohort, grouping(cohort, by)).records())
+
+    def cohort(self) -> Cohort:
+        """A table that was stored before there was an audit gets one now."""
+        from intan.audit.findings import audit
+        from intan.audit.sheet import Sheet
+        from intan.tables.cohorts import cohort_of
+
+        found = self.audit() or (audit(Sheet.of(self.data())) if self.having("feature") else Audit())
+        groups = next((group_codes(self.values[:, at]) for at in self.having("group")), None)
+        return cohort_of(self.columns, self.values, groups, found)
 
     def having(self, role: ColumnRole) -> list[int]:
         """The positions of the columns with this role."""

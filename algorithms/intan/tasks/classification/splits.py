@@ -19,7 +19,7 @@ from intan.evaluation.splits import (
     trains_for_test_table,
 )
 from intan.messages import Message, Refusal, counted, phrase
-from intan.tables.names import positiveness
+from intan.tables.names import positive_of_two
 from intan.tasks.classification.task import CLASS_TOO_SMALL
 
 FEWER_FOLDS = counted(
@@ -97,10 +97,7 @@ def positive_class(data: Data, plan: Plan) -> int | None:
     present, sizes = np.unique(labels, return_counts=True)
     if len(present) != 2:
         return None
-    first, second = (positiveness(data.classes[label]) for label in present)
-    if sorted(data.classes[label] for label in present) == ["1", "2"]:  # Codes, of which neither says yes.
-        first = second
-    return int(present[0 if (first, -sizes[0]) > (second, -sizes[1]) else 1])
+    return int(present[positive_of_two([data.classes[label] for label in present], sizes.tolist())])
 
 
 def _crossed_apart(data: Data, splits: list[Split], seed: int, notices: list[Message]) -> list[Split]:

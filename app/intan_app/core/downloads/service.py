@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from pathlib import Path
@@ -11,7 +11,7 @@ from typing import Any, Protocol
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import FileResponse, Response
+from fastapi.responses import HTMLResponse, Response
 from sqlalchemy import ColumnElement, ForeignKey, delete, select
 from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 from starlette.types import Receive, Scope, Send
@@ -33,6 +33,7 @@ from intan_app.core.web.downloads import download
 
 BUILD = jobs.JobKind("download", f"{__name__}:build")  # Every worker keeps a slot for this kind.
 POLLS_A_SECOND = 30  # By all who wait together, so that asking does not starve the building.
+BUILT_PART = b"<!-- built by a job -->"
 ABANDONED_AFTER = timedelta(hours=6)
 
 STOPPING = phrase("download_stopping", "The server is stopping, so the file cannot be made. Try again later.")
@@ -106,7 +107,7 @@ class BuiltFile(Response):
             self.asked.job = jobs.enqueue(db, BUILD, self.project_id, user_id)
             db.add(self.asked)
 
-    def _reply(self, waited: float) -> FileResponse | None:
+    def _reply(self, waited: float) -> Response | None:
         with store().reading() as db:
             found = db.get_one(Download, self.asked.id)
             if found.status in UNFINISHED:
@@ -117,16 +118,29 @@ class BuiltFile(Response):
                 return None
             if (blob := found.file) is None:
                 raise (found.refused or Refused(500, found.job.error or NO_WORKER())).error()
+            return self._carrying(blobs.chunks(db, blob))
 
-            def copy(path: Path) -> None:
-                with path.open("wb") as file:
-                    file.writelines(blobs.chunks(db, blob))
+    def _carrying(self, chunks: Iterable[bytes]) -> Response:
+        def copy(path: Path) -> None:
+            with path.open("wb") as file:
+                file.writelines(chunks)
 
-            return download(self.name, self.suffix, copy)
+        return download(self.name, self.suffix, copy)
 
     def _forget(self) -> None:
         with store().writing() as db:
             _drop(db, Job.id == self.asked.job_id)
+
+
+class BuiltPage(BuiltFile):
+    """A page in which the markup that a job writes takes the place of the comment ``BUILT_PART``."""
+
+    def __init__(self, subject: InProject, page: Response, write: Callable[..., None], *arguments: Any) -> None:
+        super().__init__(subject, None, ".html", write, *arguments)
+        self.page = bytes(page.body)
+
+    def _carrying(self, chunks: Iterable[bytes]) -> Response:
+        return HTMLResponse(self.page.replace(BUILT_PART, b"".join(chunks), 1))
 
 
 _awaited: set[BuiltFile] = set()

@@ -9,9 +9,10 @@ from fastapi.responses import Response
 from sqlalchemy.orm import Session
 
 from intan.i18n import _
+from intan.results.across_tables import score_matrix
 from intan.results.context import Context
 from intan.results.exports import SheetName, sheet, write_sheet
-from intan.results.latex import latex_table
+from intan.results.latex import latex_grid, latex_table
 from intan.results.overview import Overview
 from intan.results.report import content_policy, report_html
 from intan.results.views import Export, views_of
@@ -59,9 +60,14 @@ def write_report(db: Session, path: Path, id: int, with_note: bool) -> None:
 
 
 @router.get("/experiments/{id}/latex")
-def get_latex(context: InView) -> Response:
-    """The table of results on one of the experiment's tables."""
-    return BuiltFile(context.experiment, context.experiment.name, ".tex", write_latex, _ids(context))
+def get_latex(context: InView, all_tables: bool = False) -> Response:
+    """The table of results on one of the experiment's tables, or each method's score on `all_tables`."""
+    write = write_score_matrix if all_tables else write_latex
+    return BuiltFile(context.experiment, context.experiment.name, ".tex", write, _ids(context))
+
+
+def write_score_matrix(db: Session, path: Path, ids: list[int]) -> None:
+    path.write_text(latex_grid(score_matrix(_context(db, *ids))), "utf-8")
 
 
 def write_latex(db: Session, path: Path, ids: list[int]) -> None:

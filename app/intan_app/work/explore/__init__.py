@@ -1,0 +1,1 @@
+"""Explore: what is in a table. A job computes each view while the request for it waits."""

@@ -116,7 +116,7 @@ FEATURES = (
         jobs=["service:TAKE_RESULTS"],
         slots=["experiment_more"],
     ),
-    Feature("work.results", api=["api", "exports"], pages=["pages"], slots=["experiment_actions"]),
+    Feature("work.results", api=["api", "effects", "exports"], pages=["pages"], slots=["experiment_actions"]),
     Feature(
         "work.streams",
         tables=["models"],

@@ -7,9 +7,9 @@ from statsmodels.stats.multitest import multipletests
 
 import intan
 from intan.explore.associations import associations
-from intan.explore.cohort import Cohort
 from intan.results.explore.context import Explorer
 from intan.results.explore.tabs import explore_tabs
+from tests.support.cohorts import NOISES, noise
 
 
 def study(classes=("healthy", "ill"), rows=300):
@@ -39,7 +39,9 @@ def test_p_and_q_agree_with_scipy_and_statsmodels(classes):
         expected = stats.kruskal(*(cells.dropna() for _, cells in frame.groupby("class")[name]))
         assert found.p[name] == pytest.approx(expected.pvalue)
     for name in ("smokes", "diet"):
-        assert found.p[name] == pytest.approx(stats.chi2_contingency(pd.crosstab(frame[name], frame["class"]))[1])
+        assert found.p[name] == pytest.approx(
+            stats.chi2_contingency(pd.crosstab(frame[name], frame["class"]))[1]
+        )
     assert_allclose(found.q, multipletests(found.p, method="fdr_bh")[1])
 
 
@@ -49,7 +51,9 @@ def test_the_effect_is_the_rank_correlation_with_the_positive_class():
     found = intan.read_table(frame).associations().set_index("column")
 
     for name in ("age", "iron", "smokes"):
-        assert found.effect[name] == pytest.approx(frame[name].corr(frame["class"] == "ill", method="spearman"))
+        assert found.effect[name] == pytest.approx(
+            frame[name].corr(frame["class"] == "ill", method="spearman")
+        )
 
 
 def test_a_numeric_target_is_served_too():
@@ -58,7 +62,9 @@ def test_a_numeric_target_is_served_too():
     found = intan.read_table(frame, target="age").associations().set_index("column")
 
     assert found.effect["noise"] == pytest.approx(stats.spearmanr(frame.noise, frame.age).statistic)
-    assert found.p["diet"] == pytest.approx(stats.kruskal(*(it for _, it in frame.groupby("diet").age)).pvalue)
+    assert found.p["diet"] == pytest.approx(
+        stats.kruskal(*(it for _, it in frame.groupby("diet").age)).pvalue
+    )
 
 
 def test_table_one_agrees_with_pandas_and_the_definition_of_the_difference():
@@ -68,7 +74,9 @@ def test_table_one_agrees_with_pandas_and_the_definition_of_the_difference():
     found = intan.read_table(frame).table_one().dropna(subset="group")
 
     iron, described = found[found.column == "iron"], groups.iron.describe()
-    assert_allclose(iron[["mean", "sd", "q1", "median", "q3"]], described[["mean", "std", "25%", "50%", "75%"]])
+    assert_allclose(
+        iron[["mean", "sd", "q1", "median", "q3"]], described[["mean", "std", "25%", "50%", "75%"]]
+    )
     assert_allclose(iron.smd, groups.iron.mean().diff().iloc[1] / np.sqrt(groups.iron.var().mean()))
     assert set(iron.gaps) == {frame.iron.isna().sum()}
     diet, shares = found[found.column == "diet"], pd.crosstab(frame["class"], frame.diet, normalize="index")
@@ -80,7 +88,9 @@ def test_table_one_agrees_with_pandas_and_the_definition_of_the_difference():
 
 def test_repeating_a_patients_rows_changes_nothing():
     frame = study(rows=90)
-    visits = frame.assign(patient=[f"p{row}" for row in frame.index]).loc[frame.index.repeat(1 + frame.index % 3)]
+    visits = frame.assign(patient=[f"p{row}" for row in frame.index]).loc[
+        frame.index.repeat(1 + frame.index % 3)
+    ]
 
     once, repeated = intan.read_table(frame), intan.read_table(visits, group="patient")
 
@@ -88,20 +98,7 @@ def test_repeating_a_patients_rows_changes_nothing():
     pd.testing.assert_frame_equal(once.table_one(), repeated.table_one())
 
 
-def noise(random, kind):
-    """Sixty patients and 100 columns that say nothing of the class."""
-    units = np.repeat(np.arange(60), 1 if kind in ("plain", "sparse") else 4)
-    cells = random.normal(size=(60, 100))[units] + 0.3 * random.normal(size=(len(units), 100))
-    y = (random.random(60) < 0.25)[units]
-    if kind == "sparse":
-        cells = np.maximum(cells - 1.3, 0)
-    if kind == "changing":
-        y = y ^ (random.random(len(units)) < 0.1)
-    names, repeats = list(map(str, range(101))), units if len(units) > 60 else None
-    return Cohort(names, np.c_[cells, y], {100: "ab"}, range(100), frozenset(), 100, 1, repeats, None)
-
-
-@pytest.mark.parametrize("kind", ["plain", "sparse", "repeated", "changing"])
+@pytest.mark.parametrize("kind", NOISES)
 def test_noise_seldom_gives_a_discovery(kind):
     random = np.random.default_rng(0)
 
@@ -111,11 +108,11 @@ def test_noise_seldom_gives_a_discovery(kind):
 
 
 def test_a_column_that_gives_the_class_away_is_marked():
-    frame = study().assign(ward=lambda it: it["class"].map({"ill": "north", "healthy": "south"}))
+    frame = study().assign(**{"class": lambda it: np.where(it.age > 55, "old", "young")})
 
     found = intan.read_table(frame, target="class").associations()
 
-    assert found.column[found.doubted].tolist() == ["ward"]
+    assert found.column[found.doubted].tolist() == ["age"]
 
 
 @pytest.mark.parametrize("target", ["class", "noise", "diet"])

@@ -20,8 +20,9 @@ from intan.client.connection import Connection
 from intan.client.uploads import opened
 from intan.comparison.local import fitted_here
 from intan.comparison.local_estimators import LocalCandidate
-from intan.comparison.result import ComparisonResult, Predictor, progress_line
+from intan.comparison.result import ComparisonResult, Predictor, progress_line, reasons_frame
 from intan.evaluation.answers import Answers
+from intan.evaluation.effects.found import Reasons
 from intan.evaluation.plan import Candidate, Decision
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Arrays, Outcome, Result
@@ -29,9 +30,11 @@ from intan.evaluation.splits import Splits
 from intan.i18n import _
 from intan.messages import VERBATIM
 from intan.notices import notify
+from intan.plain import typed
 from intan.results import snapshot, transfer
 from intan.results.analyses import AnalysisView
 from intan.results.context import Context
+from intan.results.views import AnalysisKind
 from intan.tables.formats import frame
 from intan.tables.held_out import data_with_notices
 from intan.tables.opening import named_source
@@ -62,9 +65,8 @@ class StoredResult(ComparisonResult):
         result = Result(run.id, run.candidate, Outcome(run.summary, run.load_arrays()))
         return fitted_here(context, resampling_of(self.experiment, context.comparison), result, decision)
 
-    def analyse(self, key: str, **params: Any) -> AnalysisView:
-        _kind, run = self.analysis_kind(key)
-        body = {"kind": key, "run_id": run and run.id, "params": params}
+    def _analysed(self, kind: AnalysisKind, run: snapshot.Run | None, params: dict[str, Any]) -> AnalysisView:
+        body = {"kind": kind.key, "run_id": run and run.id, "params": params}
         id = self._connection.post(f"/experiments/{self.id}/analyses", json=body)["id"]
         with progress_line(_("Analysing"), shown=self._progress) as report:
             return AnalysisView.model_validate(self._connection.done(f"/analyses/{id}", report))
@@ -79,16 +81,25 @@ class StoredModel:
 
     def predict(self, source: pd.DataFrame | str | PathLike[str]) -> pd.DataFrame:
         """An answer for each row of a frame or a file. Columns match by name."""
-        (rows, name), path = named_source(source), f"/models/{self.id}/predictions"
+        rows, name = named_source(source)
+        made = self._sent(rows, name)
+        for notice in self._connection.done(f"/predictions/{made['id']}")["notices"]:
+            notify(VERBATIM(text=notice["text"]))
+        answers = Answers.from_arrays(_arrays(self._connection, f"/predictions/{made['id']}/arrays"))
+        return pd.DataFrame(answers.flat(), index=None if isinstance(rows, Path) else rows.index)
+
+    def reasons(self, source: pd.DataFrame | str | PathLike[str], row: int = 1) -> pd.DataFrame:
+        path = f"/predictions/{self._sent(*named_source(source))['id']}/reasons"
+        return reasons_frame(typed(Reasons, self._connection.get(path, row=row)))
+
+    def _sent(self, rows: pd.DataFrame | Path, name: str) -> Any:
+        path = f"/models/{self.id}/predictions"
         if isinstance(rows, Path) or rows.size > MOST_CELLS_AS_JSON:
             with opened(rows) as file:
                 made = self._connection.post(f"{path}/file?wait=0", files={"file": (name, file)})
         else:  # Unlike a file's, none of these rows can be taken for a blank line or a total.
             made = self._connection.post(f"{path}?wait=0", json={"rows": frame.as_records(rows)})
-        for notice in self._connection.done(f"/predictions/{made['id']}")["notices"]:
-            notify(VERBATIM(text=notice["text"]))
-        answers = Answers.from_arrays(_arrays(self._connection, f"/predictions/{made['id']}/arrays"))
-        return pd.DataFrame(answers.flat(), index=None if isinstance(rows, Path) else rows.index)
+        return made
 
     def __repr__(self) -> str:
         return f"<Model {self.id}: {self.label}>"

@@ -11,9 +11,11 @@ from typing import Any
 import pandas as pd
 
 from intan.comparison.parallel import Cores, LocalRun, run_all
-from intan.comparison.result import ComparisonResult, progress_line
+from intan.comparison.result import ComparisonResult, progress_line, reasons_frame
+from intan.data import Data
 from intan.evaluation.checks import about_table, check_some_finished
 from intan.evaluation.doubts import doubting_all
+from intan.evaluation.effects.reasons import reasons
 from intan.evaluation.fitted import FittedModel, answer
 from intan.evaluation.many_tables import conclude_many
 from intan.evaluation.plan import Candidate, Decision, Plan
@@ -27,7 +29,7 @@ from intan.plain import plain
 from intan.results import snapshot
 from intan.results.analyses import AnalysisView
 from intan.results.context import Context
-from intan.results.views import AnalysisInput
+from intan.results.views import AnalysisInput, AnalysisKind
 from intan.tables.held_out import data_with_notices
 from intan.tables.new_rows import new_rows
 from intan.tables.table import Table
@@ -109,8 +111,8 @@ class LocalResult(ComparisonResult):
     def _model(self, context: Context, run: snapshot.Run, decision: Decision) -> "Model":
         return fitted_here(context, self._runs[run.id - 1].resampling, self._result(run.id), decision)
 
-    def analyse(self, key: str, **params: Any) -> AnalysisView:
-        context, (kind, run) = Context.of(self.experiment), self.analysis_kind(key)
+    def _analysed(self, kind: AnalysisKind, run: snapshot.Run | None, params: dict[str, Any]) -> AnalysisView:
+        context, key = Context.of(self.experiment), kind.key
         params, ids = (
             kind.checked(context, params),
             [each.id for each in ([run] if run else context.finished)],
@@ -149,8 +151,8 @@ class LocalResult(ComparisonResult):
 class Model:
     """A method fitted on a whole table."""
 
-    def __init__(self, fitted: FittedModel, training: Table) -> None:
-        self.fitted, self.training = fitted, training
+    def __init__(self, fitted: FittedModel, training: Table, task: Task, data: Data) -> None:
+        self.fitted, self.training, self._task, self._data = fitted, training, task, data
 
     def predict(self, source: pd.DataFrame | str | PathLike[str], **options: Any) -> pd.DataFrame:
         """An answer for each row of a frame or a file. Columns match by name; ``options`` are for reading."""
@@ -160,13 +162,18 @@ class Model:
         index = source.index if isinstance(source, pd.DataFrame) else None
         return pd.DataFrame(answers.flat(), index=index)
 
+    def reasons(self, source: pd.DataFrame | str | PathLike[str], row: int = 1) -> pd.DataFrame:
+        if objection := self._task.no_reasons(self.fitted.candidate):
+            raise Refusal(objection)
+        return reasons_frame(reasons(self.fitted, self._data, new_rows(source, self.training), row))
+
 
 def fitted_here(context: Context, resampling: Resampling, result: Result, decision: Decision) -> Model:
     if decision:
         resampling = replace(resampling, plan=replace(resampling.plan, decision=decision))
         context.task.check_decision(resampling.plan, context.profile.shape)
     fitted = context.task.engine.fit_model(resampling, result, result.candidate.entry.revision)
-    return Model(fitted, context.table)
+    return Model(fitted, context.table, context.task, resampling.data)
 
 
 def _same(value: Any) -> Any:

@@ -11,9 +11,11 @@ from typing import Any, Protocol
 import pandas as pd
 from rich.console import Console
 
+from intan.evaluation.effects.found import Effects, Reasons
 from intan.evaluation.plan import Decision
 from intan.messages import Refusal, phrase
 from intan.notices import Progress
+from intan.plain import typed
 from intan.results import exports, snapshot
 from intan.results.analyses import AnalysisView, offered, on_offer
 from intan.results.context import Context
@@ -27,12 +29,22 @@ NO_SUCH_RUN = phrase("no_such_run", "No finished method is called {name:q}. Choo
 class Predictor(Protocol):
     def predict(self, source: pd.DataFrame | str | PathLike[str]) -> pd.DataFrame: ...
 
+    def reasons(self, source: pd.DataFrame | str | PathLike[str], row: int = 1) -> pd.DataFrame:
+        """Each column's push on the answer for one row, from 1. Its ``attrs`` say from where, and to what."""
+
+
+def reasons_frame(found: Reasons) -> pd.DataFrame:
+    frame = pd.DataFrame(found.items)
+    frame.attrs = {"towards": found.towards, "usual": found.usual, "answer": found.answer}
+    return frame
+
 
 class ComparisonResult(ABC):
     """What ``compare`` found. In a notebook it draws its verdict, table and charts."""
 
     def __init__(self, experiment: snapshot.Experiment, *, progress: bool) -> None:
         self.experiment, self._progress = experiment, progress
+        self._known_effects: dict[int, Effects] = {}
 
     @property
     def verdict(self) -> VerdictView:
@@ -76,6 +88,28 @@ class ComparisonResult(ABC):
 
         ``decision``, such as ``{"sensitivity": 0.9}``, replaces the plan's.
         """
+        return self._model(Context.of(self.experiment), self._fittable(method), decision)
+
+    def effects(self, method: str | None = None) -> pd.DataFrame:
+        """Each column's importance and direction, for a method as in ``model``. The report then has them."""
+        return pd.DataFrame(
+            {"column": each.column, **vars(each.importance), "direction": each.direction, "twins": each.twins}
+            for each in self._effects(method).items
+        ).rename(columns={"mean": "importance"})
+
+    def coefficients(self, method: str | None = None) -> pd.DataFrame:
+        """A linear method's, in the table's units. Those of a logistic model are the logs of odds ratios."""
+        linear = self._effects(method).linear
+        return pd.DataFrame(linear.terms if linear else [])
+
+    def _effects(self, method: str | None) -> Effects:
+        run = self._fittable(method)
+        if run.id not in self._known_effects:
+            kind = offered(Context.of(self.experiment), run, "effects")
+            self._known_effects[run.id] = typed(Effects, self._analysed(kind, run, {}).results[0])
+        return self._known_effects[run.id]
+
+    def _fittable(self, method: str | None) -> snapshot.Run:
         context = Context.of(self.experiment)
         labels = {run.id: context.label(run.id) for run in context.finished}
         named = [run for run in context.finished if method in (None, labels[run.id], run.candidate.algorithm)]
@@ -85,7 +119,7 @@ class ComparisonResult(ABC):
         run = min(named, key=lambda run: context.task.no_model(run.candidate) is not None)
         if objection := context.task.no_model(run.candidate):
             raise Refusal(objection)
-        return self._model(context, run, decision)
+        return run
 
     def analysis_kind(self, key: str) -> tuple[AnalysisKind, snapshot.Run | None]:
         """With the best run that it applies to, or ``None`` if it takes the whole comparison."""
@@ -93,9 +127,14 @@ class ComparisonResult(ABC):
         run = next((run for run in (None, *context.runs) if key in on_offer(context, run)), None)
         return offered(context, run, key), run
 
-    @abstractmethod
     def analyse(self, key: str, **params: Any) -> AnalysisView:
         """Run a further analysis, such as ``permutation``, on the first table. The report then shows it."""
+        return self._analysed(*self.analysis_kind(key), params)
+
+    @abstractmethod
+    def _analysed(
+        self, kind: AnalysisKind, run: snapshot.Run | None, params: dict[str, Any]
+    ) -> AnalysisView: ...
 
     @abstractmethod
     def _model(self, context: Context, run: snapshot.Run, decision: Decision) -> Predictor: ...

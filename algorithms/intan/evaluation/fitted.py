@@ -80,6 +80,11 @@ class FittedModel(ABC):
         stolps = method.nearest_stolps(X, decisions.labels)
         return replace(decisions, stolps=self.rows[np.column_stack(stolps)])
 
+    def respond(self, X: Floats) -> Floats:
+        """Rows × outputs: each class's probability, or else the one value."""
+        decisions = self._decided(transformed(self.pipeline.steps[:-1], X))
+        return np.c_[decisions.labels if decisions.probabilities is None else decisions.probabilities]
+
     def guarded(
         self, X: Floats, recordings: Any = None, sites: Sequence[str] = ()
     ) -> tuple[Decisions, list[tuple[Message, ...]]]:

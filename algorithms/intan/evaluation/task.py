@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from intan.evaluation.fitted import FittedModel
 
 CANNOT_PREDICT = phrase("cannot_predict", "{method} cannot answer for new objects, so it has no model.")
+NO_REASONS = phrase("no_reasons", "The answers of this model cannot be traced to single columns.")
 NOTHING_TO_DECIDE = phrase("nothing_to_decide", "A decision rule applies only to classification.")
 NOT_VOUCHED = phrase(
     "results_not_vouched",
@@ -130,6 +131,15 @@ class Task:
         if candidate.external:
             return NOT_REFITTED(method=candidate.entry.title)
         return None if self.has_model(candidate.entry) else CANNOT_PREDICT(method=candidate.entry.title)
+
+    def no_reasons(self, candidate: Candidate) -> Message | None:
+        """Why one answer of its model cannot be traced to the columns, if it cannot."""
+        apart = (
+            "sequences" in candidate.entry.capabilities
+            or candidate.own_algorithms
+            or candidate.correct_batches
+        )
+        return NO_REASONS() if apart or not self.supervised else None
 
     def advise(self, meta: MetaFeatures) -> list[Advice]:
         """Every method but the baseline, the recommended ones first."""

@@ -4,6 +4,7 @@ Every test is made of the same *contrasts*: a column's ranks, or one of its leve
 ranks, or one class. Their squares sum to the Kruskal–Wallis, Spearman or chi-square statistic.
 """
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -59,7 +60,9 @@ def associations(cohort: Cohort) -> list[Association]:
     listed = [
         Association(
             cohort.names[at],
-            *((effect, own_p, own_q) if own_p == own_p else (None, None, None)),
+            effect=_defined(effect),
+            p=_defined(own_p),
+            q=_defined(own_q),
             level=cohort.levels[at][level] if cohort.levels.get(at) else None,
             towards=classes[side] if classes else None,
             doubted=at in cohort.doubted,
@@ -67,6 +70,10 @@ def associations(cohort: Cohort) -> list[Association]:
         for at, (effect, own_p, level, side), own_q in zip(cohort.described, found, q.tolist(), strict=True)
     ]
     return sorted(listed, key=lambda each: (2 if each.p is None else each.p, -abs(each.effect or 0)))
+
+
+def _defined(value: float) -> float | None:
+    return None if math.isnan(value) else value
 
 
 def _blocks(cohort: Cohort, rows: int) -> Iterator[list[int]]:

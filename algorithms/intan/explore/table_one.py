@@ -114,7 +114,9 @@ def _of_numbers(cells: Floats) -> Floats:
     mean, spread = mean_and_spread(cells, constant=0.0)
     places = np.outer([0.25, 0.5, 0.75], np.maximum(count - 1, 0))
     ordered = np.sort(cells, axis=0)  # Gaps go last. numpy's own nanquantile takes the columns one by one.
-    below, above = (np.take_along_axis(ordered, end(places).astype(np.intp), 0) for end in (np.floor, np.ceil))
+    below, above = (
+        np.take_along_axis(ordered, end(places).astype(np.intp), 0) for end in (np.floor, np.ceil)
+    )
     figures = [mean, spread * np.sqrt(count / (count - 1)), *(below + (above - below) * (places % 1))]
     return np.where(count > 0, figures, np.nan)
 

@@ -10,11 +10,13 @@ from functools import cache
 from intan.i18n import _
 from intan.messages import phrase
 from intan.resources import resource
+from intan.results.analyses import analysis_panels
 from intan.results.context import Context
 from intan.results.markup import new_environment, plotly_script
 from intan.results.overview import Overview
 from intan.results.panels import Cell, Chart, Choice, Grid, Note, Panel
 from intan.results.paragraph import methods_paragraph
+from intan.results.runs import effects
 from intan.results.schemas import ExperimentView
 from intan.results.snapshot import Experiment, NothingToShow
 from intan.results.views import tabs_of
@@ -39,7 +41,7 @@ def report_html(experiment: Experiment) -> str:
     tabs = [tab for tab in tabs_of(contexts[0]) if tab.across_tables or len(contexts) == 1]
     sections = [Section(_(tab.title), _printable(tab.build(contexts[0]))) for tab in tabs]
     if len(contexts) == 1:
-        sections += _about_the_table(contexts[0])
+        sections += [*_effects(contexts[0]), *_about_the_table(contexts[0])]
     return (
         new_environment()
         .get_template("results/report.html")
@@ -54,6 +56,17 @@ def report_html(experiment: Experiment) -> str:
             scripts=_scripts(),
         )
     )
+
+
+def _effects(context: Context) -> list[Section]:
+    """Of the runs for which they have been computed."""
+    return [
+        Section(
+            _("Effects: {method}", method=context.label(run.id)),
+            _printable(analysis_panels(context, effects.KIND.key, run)),
+        )
+        for run in context.finished
+    ]
 
 
 def _about_the_table(context: Context) -> list[Section]:

@@ -41,7 +41,9 @@ def cohort_of(columns: Sequence[Column], values: Floats, groups: Ints | None, au
         names=[column.name for column in columns],
         cells=cells,
         levels=levels,
-        described=[at for at, each in enumerate(columns) if each.role in ("feature", "site") or at in doubted],
+        described=[
+            at for at, each in enumerate(columns) if each.role in ("feature", "site") or at in doubted
+        ],
         doubted=doubted,
         target=target,
         positive=positive,

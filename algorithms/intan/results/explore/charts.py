@@ -31,7 +31,9 @@ def column_panels(explorer: Explorer) -> list[Panel]:
     cohort, leading = explorer.cohort, explorer.leading
     x, first = explorer.choose_column("x", _("Column"), leading)
     numeric_target = [] if cohort.target is None or cohort.target in cohort.levels else [cohort.target]
-    y, second = explorer.choose_column("y", _("Against"), [at for at in (*numeric_target, *leading) if at != x])
+    y, second = explorer.choose_column(
+        "y", _("Against"), [at for at in (*numeric_target, *leading) if at != x]
+    )
     return [*first, *second, _distribution(explorer, x), _scatter(explorer, x, y)]
 
 
@@ -83,7 +85,9 @@ def _scatter(explorer: Explorer, x: int, y: int) -> Panel:
         return Note(text=_("No row has both of these columns."))
     rows = rows[thinned(codes[rows], MOST_POINTS)]
     axes = [Axis(VERBATIM(text=cohort.names[at]), tuple(cohort.levels.get(at, ()))) for at in (x, y)]
-    shown = Map("features", rows.tolist(), across[rows].tolist(), up[rows].tolist(), axes[0], axes[1], len(codes))
+    shown = Map(
+        "features", rows.tolist(), across[rows].tolist(), up[rows].tolist(), axes[0], axes[1], len(codes)
+    )
     title = _("{first:q} against {second:q}", first=cohort.names[x], second=cohort.names[y])
     named = names if len(names) > 1 else None
     return map_chart(shown, explorer.table, title=title, labels=codes[rows].tolist(), names=named, half=True)
@@ -91,7 +95,9 @@ def _scatter(explorer: Explorer, x: int, y: int) -> Panel:
 
 def heat_panels(explorer: Explorer) -> list[Panel]:
     cohort = explorer.cohort
-    menu = explorer.choose("heat", _("Show"), {"correlations": _("Correlations"), "values": _("Values by row")})
+    menu = explorer.choose(
+        "heat", _("Show"), {"correlations": _("Correlations"), "values": _("Values by row")}
+    )
     columns = [at for at in explorer.leading if len(cohort.levels.get(at, ())) <= 2]
     cut = len(columns) > MOST_HEATED
     columns = columns[:MOST_HEATED]
@@ -106,7 +112,9 @@ def heat_panels(explorer: Explorer) -> list[Panel]:
     labels = [cohort.names[at] for at in np.array(columns)[varies][order]]
     captions = [_("Columns that are alike stand together.")]
     if cut:
-        captions.append(_("Columns shown: {shown} of {total}.", shown=len(labels), total=len(cohort.described)))
+        captions.append(
+            _("Columns shown: {shown} of {total}.", shown=len(labels), total=len(cohort.described))
+        )
     layout: dict[str, Any] = {"yaxis": drawing.named_rows(labels) | {"showgrid": False}}
     if menu.value == "correlations":
         title, reach, heat = _("Rank correlations"), 1, correlations[np.ix_(order, order)]
@@ -122,10 +130,14 @@ def heat_panels(explorer: Explorer) -> list[Panel]:
         sizes = np.array([len(each) for each in members])
         ticks = {"tickvals": np.cumsum(sizes) - sizes / 2 - 0.5, "ticktext": list(names.values())}
         solid = {"line": {"color": "var(--text)", "width": 1.5}}
-        layout["shapes"] = [drawing.upright_guide(end - 0.5) | solid for end in np.cumsum(sizes)[:-1].tolist()]
+        layout["shapes"] = [
+            drawing.upright_guide(end - 0.5) | solid for end in np.cumsum(sizes)[:-1].tolist()
+        ]
         across = explorer.table.row_ids(rows[by_class])
         if cut and cohort.target is not None:
-            captions.append(_("They were picked for going with the target, so even noise would show a pattern."))
+            captions.append(
+                _("They were picked for going with the target, so even noise would show a pattern.")
+            )
     if len(rows) < len(codes):
         captions.append(_("Rows shown: {shown} of {total}.", shown=len(rows), total=len(codes)))
     trace = {
@@ -149,7 +161,9 @@ def _correlations(cells: Floats) -> Floats:
     count, sums = np.maximum(known.T @ known, 1), ranked.T @ known
     variances = np.maximum((ranked**2).T @ known - sums**2 / count, 0)
     scale = np.sqrt(variances * variances.T)
-    return np.divide(ranked.T @ ranked - sums * sums.T / count, scale, out=np.zeros_like(scale), where=scale > 0)
+    return np.divide(
+        ranked.T @ ranked - sums * sums.T / count, scale, out=np.zeros_like(scale), where=scale > 0
+    )
 
 
 def _clustered(points: Floats) -> Ints:
@@ -167,7 +181,9 @@ def gap_panels(explorer: Explorer) -> list[Panel]:
     if not columns:
         return [Note(text=_("The table has no gaps."))]
     gaps, labels = np.isnan(cohort.cells[:, columns]), [cohort.names[at] for at in columns]
-    _keys, first, sizes = np.unique(gaps @ (1 << np.arange(len(columns))), return_index=True, return_counts=True)
+    _keys, first, sizes = np.unique(
+        gaps @ (1 << np.arange(len(columns))), return_index=True, return_counts=True
+    )
     commonest = np.argsort(-sizes, kind="stable")[:MOST_PATTERNS]
     trace = {
         "type": "heatmap",

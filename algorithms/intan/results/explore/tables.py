@@ -24,9 +24,15 @@ def table_one_panels(explorer: Explorer) -> list[Panel]:
     cohort = explorer.cohort
     categories = [at for at in (cohort.target, *cohort.levels) if at is not None and can_group(cohort, at)]
     names = [cohort.names[at] for at in categories]
-    options = {name: name for place, name in enumerate(names) if place < MOST_OPTIONS or name == explorer.query.get("by")}
+    options = {
+        name: name
+        for place, name in enumerate(names)
+        if place < MOST_OPTIONS or name == explorer.query.get("by")
+    }
     whole = {NO_GROUPS: _("No groups")}
-    by = explorer.choose("by", _("Groups"), options | whole if can_group(cohort, cohort.target) else whole | options)
+    by = explorer.choose(
+        "by", _("Groups"), options | whole if can_group(cohort, cohort.target) else whole | options
+    )
     numbers = _numbers_menu(explorer)
     grid = table_one_grid(explorer, by.value, numbers.value, MOST_DESCRIBED)
     return [by, numbers, grid, *explorer.downloads("table-one", by=by.value, numbers=numbers.value)]
@@ -50,7 +56,9 @@ def table_one_grid(explorer: Explorer, by: str | None, numbers: str, most: int |
         captions.append(_("The rows of one object count once, by their mean or their first known category."))
     if len(found.groups) == 2:
         first, second = found.groups
-        captions.append(_("The standardised difference (SMD) is {second:q} less {first:q}.", first=first, second=second))
+        captions.append(
+            _("The standardised difference (SMD) is {second:q} less {first:q}.", first=first, second=second)
+        )
     elif compared:
         captions.append(_("The standardised difference (SMD) is the largest between two groups."))
     if most and len(cohort.described) > most:
@@ -81,8 +89,11 @@ def _rows(described: Described, *, median: bool) -> Iterator[Row]:
             f"{number(int(each[at]))} ({number(100 * each[at] / sum(each), 1)})" if any(each) else "—"
             for each in figures
         ]
-        label = _named(f"{name}: {level}, n (%)", doubted=described.doubted)
-        yield [label, *counts, *(["", ""] if at else ending)]
+        yield [
+            _named(f"{name}: {level}, n (%)", doubted=described.doubted),
+            *counts,
+            *(["", ""] if at else ending),
+        ]
     if described.levels:
         return
     spread = figures[0][1]
@@ -91,7 +102,9 @@ def _rows(described: Described, *, median: bool) -> Iterator[Row]:
     def text(value: float) -> str:
         if not math.isfinite(value):
             return "—"
-        return number(value, places).replace("-", "−") if places <= 4 and abs(value) < 1e9 else precise(value, 3)
+        return (
+            number(value, places).replace("-", "−") if places <= 4 and abs(value) < 1e9 else precise(value, 3)
+        )
 
     if median:
         label = _("{name}, median [Q1; Q3]", name=name)
@@ -119,7 +132,9 @@ def association_panels(explorer: Explorer, most: int = MOST_LISTED) -> list[Pane
     panels: list[Panel] = [Note(text=summary)]
     for finding in explorer.table.profile.findings or ():
         if finding.code in ("site", "batch"):
-            warning = _("{name:q} goes with the target, so any of these may be its doing.", name=finding.columns[0])
+            warning = _(
+                "{name:q} goes with the target, so any of these may be its doing.", name=finding.columns[0]
+            )
             panels.append(Note(text=warning, tone="warning"))
     charts = [_volcano(explorer, tested)] if tested else []
     return [*panels, *charts, association_grid(explorer, most), *explorer.downloads("associations")]
@@ -132,7 +147,9 @@ def _meaning(explorer: Explorer) -> str:
     if classes and cohort.positive is None:
         return _("The effect is the rank correlation with the class in which the column stands out most.")
     name = cohort.names[cohort.target] if cohort.positive is None else classes[cohort.positive]
-    return _("The effect is the rank correlation with {name:q}: above 0, higher values go with it.", name=name)
+    return _(
+        "The effect is the rank correlation with {name:q}: above 0, higher values go with it.", name=name
+    )
 
 
 def association_grid(explorer: Explorer, most: int | None = None) -> Grid:
@@ -180,7 +197,7 @@ def _height(found: Association) -> float:
 def _volcano(explorer: Explorer, tested: Sequence[Association]) -> Chart:
     head = MOST_POINTS // 2
     drawn = [*tested[:head], *tested[head :: max(math.ceil((len(tested) - head) / head), 1)]]
-    kinds = {
+    kinds: dict[str, tuple[str, dict[str, Any]]] = {
         "none": (_("q of {limit} or more", limit=DISCOVERY), {"color": NEUTRAL, "opacity": 0.6}),
         "down": (_("Lower, q under {limit}", limit=DISCOVERY), marker(0) | {"symbol": "triangle-down"}),
         "up": (_("Higher, q under {limit}", limit=DISCOVERY), marker(4) | {"symbol": "triangle-up"}),
@@ -223,4 +240,8 @@ def _names(tested: Sequence[Association]) -> Iterator[dict[str, Any]]:
         if (each.q or 0) < DISCOVERY and last - _height(each) > _height(tested[0]) / 20:
             last, inwards = _height(each), -1 if (each.effect or 0) > 0 else 1
             place = {"x": each.effect, "y": last, "xanchor": "left" if inwards > 0 else "right"}
-            yield place | {"text": drawing.shortened(_label(each), 24), "showarrow": False, "xshift": 6 * inwards}
+            yield place | {
+                "text": drawing.shortened(_label(each), 24),
+                "showarrow": False,
+                "xshift": 6 * inwards,
+            }

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from intan.arrays import Floats
 from intan.evaluation.fitted import Decisions, FittedModel
 from intan.evaluation.partitions import inner_splits
 from intan.evaluation.pipeline import inputs, transformed
@@ -31,6 +32,10 @@ class RegressionModel(FittedModel):
             behind = self.rows[rows], shares
         unstated = np.full(len(values), np.nan)
         return Decisions(values, unstated, interval=self.conformal.around(X, values), behind=behind)
+
+    def respond(self, X: Floats) -> Floats:
+        """Without the intervals, which cost more than the values."""
+        return np.c_[said(self.pipeline[-1], self.candidate, transformed(self.pipeline.steps[:-1], X))]
 
     def named(self, decisions: Decisions) -> dict[str, NDArray[Any]]:
         assert decisions.interval is not None

@@ -135,7 +135,9 @@ class BuiltFile(Response):
 class BuiltPage(BuiltFile):
     """A page in which the markup that a job writes takes the place of the comment ``BUILT_PART``."""
 
-    def __init__(self, subject: InProject, page: Response, write: Callable[..., None], *arguments: Any) -> None:
+    def __init__(
+        self, subject: InProject, page: Response, write: Callable[..., None], *arguments: Any
+    ) -> None:
         super().__init__(subject, None, ".html", write, *arguments)
         self.page = bytes(page.body)
 

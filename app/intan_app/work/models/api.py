@@ -26,7 +26,7 @@ from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access
 from intan_app.team.projects.receipts import Once
 from intan_app.work.experiments.api import EditableRun
-from intan_app.work.models import service
+from intan_app.work.models import reasons, service
 from intan_app.work.models.models import Model, Prediction
 from intan_app.work.models.schemas import (
     ModelView,
@@ -43,6 +43,7 @@ ViewableModel = Annotated[Model, member_access(Model, "viewer")]
 EditableModel = Annotated[Model, member_access(Model, "editor")]
 ViewablePrediction = Annotated[Prediction, member_access(Prediction, "viewer")]
 Offset = Annotated[int, Query(ge=0, le=LARGEST_ID)]
+RowNumber = Annotated[int, Query(ge=1, le=LARGEST_ID)]
 Limit = Annotated[int, Query(ge=1, le=100_000)]
 USUAL_LIMIT = 1000
 USUAL_WAIT = 60
@@ -131,6 +132,15 @@ def _reply(
         yield b"]}"
 
     return StreamingResponse(pieces(), status, media_type="application/json")
+
+
+@router.get("/predictions/{id}/reasons", response_class=Response)
+def get_reasons(prediction: ViewablePrediction, db: Db, row: RowNumber = 1, wait: Wait = 0) -> Response:
+    """Each column's `push` on one row's answer. With `usual` they add up to the `answer`."""
+    wait_until_ended(db, prediction, wait)
+    if objection := reasons.objection(prediction.model.run):
+        raise Conflict(objection)
+    return BuiltFile(prediction, None, ".json", reasons.write_json, prediction.id, row)
 
 
 @router.get("/predictions/{id}/export", response_class=Response)

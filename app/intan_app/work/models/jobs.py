@@ -10,6 +10,8 @@ from typing import Any
 import skops.io
 from sqlalchemy.orm import Session
 
+from intan.evaluation.effects.found import Reasons
+from intan.evaluation.effects.reasons import reasons
 from intan.evaluation.fitted import FittedModel, answer
 from intan.evaluation.pipeline import inputs
 from intan.evaluation.results import library_versions
@@ -77,6 +79,19 @@ def predict(job: Assignment) -> None:
         version = prediction.model_version = prediction.model.version
         changed = [MODEL_CHANGED(version=version)] if version != model.version else []
         prediction.answers_id, prediction.notices = answers.id, [*changed, *notices]
+
+
+def reasons_for(db: Session, prediction_id: int, row: int) -> Reasons:
+    prediction = db.get_one(Prediction, prediction_id)
+    model = prediction.model
+    if model.built_with == _software(model):
+        fitted = skops.io.load(cache.path(db, service.require_ready(model)), trusted=model.types)
+    else:
+        fitted = _build(model.id).fitted
+    comparison, plan = model.run.comparison, model.run.experiment.plan
+    data, splits = stored.data_of(db, comparison), stored.splits_of(db, comparison)
+    new = _new_rows(db, prediction, open_table(db, comparison.dataset))
+    return reasons(fitted, TASKS[plan.task].resampling(data, plan, splits).data, new, row)
 
 
 def current_file(db: Session, model: Model) -> Path:

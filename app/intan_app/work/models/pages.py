@@ -2,17 +2,18 @@ from functools import partial
 from typing import Any
 
 from fastapi import APIRouter, Request
-from fastapi.responses import HTMLResponse
+from fastapi.responses import HTMLResponse, Response
 
 from intan.i18n import _
 from intan.notation import places_for
 from intan.results.panels import Cell, Grid, Heading
-from intan_app.core.errors import NotFound
+from intan_app.core.downloads.service import BuiltPage
+from intan_app.core.errors import Conflict, NotFound
 from intan_app.core.web.dependencies import Db, Id
 from intan_app.core.web.schemas import Paging
 from intan_app.core.web.templating import render
 from intan_app.work.experiments.api import ViewableRun
-from intan_app.work.models import api, service
+from intan_app.work.models import api, reasons, service
 from intan_app.work.models.models import Prediction
 from intan_app.work.models.schemas import ModelView, PredictionView, prediction_view
 
@@ -39,6 +40,11 @@ def model(
         raise NotFound
     shown, rows = prediction_view(db, found, 0, api.USUAL_LIMIT) if found else (None, ())
     listed = list(rows)
+    answers = _answers(shown, listed) if shown and listed else None
+    if answers and not reasons.objection(run):
+        answers.headings.append(Heading(text=_("Reasons")))
+        for number, row in enumerate(answers.rows, 1):
+            row.append(Cell(value=_("Why?"), link=f"/predictions/{prediction}/reasons?row={number}"))
     return render(
         request,
         "models/model.html",
@@ -49,8 +55,20 @@ def model(
         has_threshold=any(each.code == "rule_threshold" for each in (chosen and chosen.rule) or ()),
         earlier=chosen and api.list_predictions(chosen, paging, db),
         prediction=shown,
-        answers=_answers(shown, listed) if shown and listed else None,
+        answers=answers,
     )
+
+
+@router.get("/predictions/{id}/reasons")
+def why(request: Request, prediction: api.ViewablePrediction, db: Db, row: api.RowNumber = 1) -> Response:
+    if objection := reasons.objection(run := prediction.model.run):
+        raise Conflict(objection)
+    shown, rows = prediction_view(db, prediction, row - 1, 1)
+    if not (listed := list(rows)):
+        raise NotFound
+    answer = _answers(shown, listed).model_copy(update={"caption": ""})
+    page = render(request, "models/reasons.html", run=run, prediction=prediction, answer=answer, row=row)
+    return BuiltPage(prediction, page, reasons.write_html, prediction.id, row)
 
 
 def _answers(prediction: PredictionView, records: list[dict[str, Any]]) -> Grid:

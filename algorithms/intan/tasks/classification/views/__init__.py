@@ -8,6 +8,7 @@ from intan.results import across_tables, differences, sweep
 from intan.results.analyses import analysis_panels
 from intan.results.context import Context
 from intan.results.exports import feature_sheet
+from intan.results.runs import effects
 from intan.results.runs.tabs import EXPLANATIONS, RECORD
 from intan.results.views import Tab, Views
 from intan.tasks.classification.views import (
@@ -49,8 +50,8 @@ VIEWS = Views(
             common.has_leader,
         ),
     ),
-    run_tabs=(*EXPLANATIONS, Tab("objects", N_("Objects"), mistakes.run_predictions), RECORD),
-    analyses=(budget.KIND, luck.KIND, luck.NON_RANDOMNESS, luck.PERMUTATION),
+    run_tabs=(*EXPLANATIONS, effects.TAB, Tab("objects", N_("Objects"), mistakes.run_predictions), RECORD),
+    analyses=(budget.KIND, luck.KIND, luck.NON_RANDOMNESS, luck.PERMUTATION, effects.KIND),
     sheets={
         "predictions": exports.prediction_sheet,
         "splits": exports.split_sheet,

@@ -1,0 +1,197 @@
+"""Permutation importance on held-out rows, each column's direction, and partial dependence."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from scipy import special
+
+from intan.arrays import TIE, Floats, Ints
+from intan.evaluation.effects.coefficients import linear_effects
+from intan.evaluation.effects.found import Dependence, Direction, Effect, Effects, Importance
+from intan.evaluation.effects.probing import ALL_UP_TO, changed, leading, responses, standard, truth_of
+from intan.evaluation.fitted import FittedModel
+from intan.evaluation.pipeline import inputs
+from intan.evaluation.resampling import Resampling
+from intan.evaluation.results import Result
+from intan.evaluation.splits import Split
+from intan.evaluation.task import Task
+from intan.notices import Progress, collected_notices
+
+MOST_FITS = 5
+MOST_ROWS = 2000
+ENOUGH_DRAWS = 1200  # A smaller table is shuffled several times.
+MOST_SHUFFLES = 4
+WIDE = 2000
+TWINS = 0.8
+TWINS_NAMED = 5
+ONE_WAY = 0.5  # Three quarters of the answer's movement go one way.
+CURVES = 6
+CURVE_ROWS = 100
+CURVE_CELLS = 250_000
+CURVE_POINTS = np.array([0.01, 0.1, 0.25, 0.4, 0.5, 0.6, 0.75, 0.9, 0.99])
+MOST_CURVE_LEVELS = 12
+
+Columns = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class _OnRows(Resampling):
+    """Has a task fit its model on one split's training rows."""
+
+    rows: Ints
+
+    @property
+    def final_rows(self) -> Ints:
+        return self.rows
+
+
+@dataclass
+class _Shuffled:
+    """What shuffling some columns did."""
+
+    harm: Floats  # To each of the table's rows. It stays 0 in a fold that did not try them.
+    along: dict[int, float] = field(default_factory=lambda: defaultdict(float))  # Moves in step with each.
+    moved: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+
+
+def effects(task: Task, resampling: Resampling, result: Result, progress: Progress) -> Effects:
+    """The candidate is fitted again on the first repeat's splits."""
+    data, random = resampling.data, np.random.default_rng(resampling.plan.seed)
+    splits = list(_splits(resampling))
+    rows = np.sort(random.permutation(np.concatenate([each.test for each in splits]))[:MOST_ROWS])
+    screened, scaled = data.X.shape[1] > ALL_UP_TO, standard(data.X)
+    most = 1 if data.X.shape[1] > WIDE else min(MOST_SHUFFLES, len(resampling.fold))  # As the run repeats.
+    shuffles = int(np.clip(ENOUGH_DRAWS // len(rows), 1, most))
+    donors = np.zeros((shuffles, len(data.X)), dtype=np.intp)
+    donors[:, rows] = [random.permutation(rows) for _ in range(shuffles)]
+    followed = list(range(len(data.classes))) or [0]
+    followed = followed if resampling.positive is None else [resampling.positive]
+
+    def fitted(training: Ints) -> FittedModel:
+        on_rows = _OnRows(data, resampling.plan, resampling.splits, resampling.measures, training)
+        with collected_notices():  # The run has given them already.
+            return task.engine.fit_model(on_rows, result, result.candidate.entry.revision)
+
+    found: dict[Columns, _Shuffled] = defaultdict(lambda: _Shuffled(np.zeros(len(data.X))))
+    families: dict[int, Columns] = {}
+    models = []
+    for done, split in enumerate(splits):
+        progress(done, len(splits) + 1)
+        if not len(test := np.intersect1d(split.test, rows)):
+            continue
+        models.append((model := fitted(split.train), test))
+        tried = leading(model, data, scaled)
+        families |= _families(resampling, scaled, [at for at in tried if at not in families])
+        sets = list(dict.fromkeys(each for at in tried for each in ((at,), families[at])))
+        _shuffle(resampling, model, test, donors[:, test], {each: found[each] for each in sets}, followed[0])
+
+    def effect(at: int) -> Effect:
+        alone, together = found[at,], found[families[at]]
+        importance = _importance(resampling, together.harm, rows, len(splits))
+        has_way = importance.mean > 0 and len(followed) == 1 and at not in data.levels
+        twins = sorted(set(families[at]) - {at}, key=lambda other: -abs(scaled[:, other] @ scaled[:, at]))
+        return Effect(
+            data.feature_names[at],
+            importance,
+            (_direction(alone, at) or _direction(together, at)) if has_way else None,
+            [data.feature_names[other] for other in twins[:TWINS_NAMED]],
+            _importance(resampling, alone.harm, rows, len(splits)) if twins else importance,
+        )
+
+    items = {at: effect(at) for at in families}
+    order = sorted(items, key=lambda at: (-items[at].importance.mean, -items[at].alone.mean))
+    for at in order[:CURVES]:
+        if items[at].importance.mean > 0:
+            items[at] = replace(items[at], dependence=_dependence(resampling, models, at, followed))
+    linear = linear_effects(
+        resampling, models[0][0], lambda: fitted(resampling.final_rows), order[:ALL_UP_TO]
+    )
+    outputs = [data.classes[at] for at in followed] if data.classes else []
+    return Effects([items[at] for at in order], outputs, len(rows), screened, linear)
+
+
+def _splits(resampling: Resampling) -> Iterator[Split]:
+    """Where one row or group is left out at a time, they are pooled into a few folds."""
+    fold = resampling.fold[0]
+    if resampling.folds > MOST_FITS and resampling.plan.protocol in ("leave_one_out", "leave_one_group_out"):
+        for number in range(MOST_FITS):
+            test = resampling.tested[fold[resampling.tested] % MOST_FITS == number]
+            yield Split(0, resampling.data.training_rows(test), test)
+    else:
+        yield from map(resampling.split, range(resampling.folds))
+
+
+def _families(resampling: Resampling, scaled: Floats, columns: list[int]) -> dict[int, Columns]:
+    """Each column with all that are strongly correlated with it. The numbers of many levels mean nothing."""
+    unordered = [at for at, levels in resampling.data.levels.items() if len(levels) > 2]
+    close = np.abs(scaled[:, columns].T @ scaled) >= TWINS
+    close[:, unordered] = close[np.isin(columns, unordered)] = False
+    close[np.arange(len(columns)), columns] = True
+    return {at: tuple(np.flatnonzero(own).tolist()) for at, own in zip(columns, close, strict=True)}
+
+
+def _shuffle(
+    resampling: Resampling,
+    model: FittedModel,
+    test: Ints,
+    donors: Ints,
+    sets: dict[Columns, _Shuffled],
+    followed: int,
+) -> None:
+    """Give the test rows their donors' values, in one set of columns at a time, and note what it does."""
+    data = resampling.data
+    X, truth = inputs(model.candidate, data, test), truth_of(data, test)
+    before = model.respond(X)
+    variants = (changed(X, columns, data.X[np.ix_(own, columns)]) for columns in sets for own in donors)
+    answers = responses(model, variants).reshape(len(sets), len(donors), *before.shape)
+    all_truth = truth_of(data, resampling.tested)
+    unit = np.abs(all_truth).max() or 1.0  # So that no square overflows.
+    variance = (all_truth / unit).var(axis=0).sum() or 1.0
+    for (columns, shuffled), after in zip(sets.items(), answers, strict=True):
+        rise = (((after - truth) / unit) ** 2).mean(axis=0) - ((before - truth) / unit) ** 2
+        shuffled.harm[test] = rise.sum(axis=1) / variance
+        move = (after - before)[:, :, followed] / unit
+        for at in columns:
+            step = np.nan_to_num(np.sign(data.X[donors, at] - data.X[test, at]))
+            shuffled.along[at] += float((step * move).sum())
+            shuffled.moved[at] += float(np.abs(step * move).sum())
+
+
+def _importance(resampling: Resampling, harm: Floats, rows: Ints, fits: int) -> Importance:
+    """Its interval is over whole objects, wider by Nadeau and Bengio's factor for shared training rows."""
+    units = np.unique(resampling.drawn_units[np.searchsorted(resampling.tested, rows)], return_inverse=True)[
+        1
+    ]
+    mean, sums = harm[rows].mean(), np.bincount(units, harm[rows] - harm[rows].mean())
+    freedom, overlap = max(len(sums) - 1, 1), 1 + fits / (fits - 1) if fits > 1 else 1
+    error = np.sqrt(overlap * (sums @ sums) * len(sums) / freedom) / len(rows)
+    reach = special.stdtrit(freedom, 0.975) * error
+    return Importance(*(round(float(each), 12) for each in (mean, mean - reach, mean + reach)))
+
+
+def _direction(shuffled: _Shuffled, at: int) -> Direction | None:
+    if shuffled.moved[at] < TIE:
+        return None
+    lean = shuffled.along[at] / shuffled.moved[at]
+    return "up" if lean > ONE_WAY else "down" if lean < -ONE_WAY else "mixed"
+
+
+def _dependence(
+    resampling: Resampling, models: list[tuple[FittedModel, Ints]], at: int, followed: list[int]
+) -> Dependence:
+    data = resampling.data
+    known = data.X[~np.isnan(data.X[:, at]), at]
+    if levels := data.levels.get(at):
+        codes, counts = np.unique(known, return_counts=True)
+        values = np.sort(codes[np.argsort(-counts, kind="stable")[:MOST_CURVE_LEVELS]])
+    else:
+        values = np.unique(np.quantile(known, CURVE_POINTS, method="nearest"))
+    each_fold = max(min(CURVE_ROWS, CURVE_CELLS // data.X.shape[1]) // len(models), 2)
+    answers = []
+    for model, test in models:
+        X = inputs(model.candidate, data, np.random.default_rng(0).permutation(test)[:each_fold])
+        answers.append(responses(model, (changed(X, [at], value) for value in values)))
+    means = np.concatenate(answers, axis=1).mean(axis=1)[:, followed]
+    return Dependence([levels[int(code)] for code in values] if levels else values.tolist(), means.T.tolist())

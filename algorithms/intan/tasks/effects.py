@@ -1,0 +1,13 @@
+"""The analysis of effects, which any task with a target may list."""
+
+from intan.evaluation.effects.found import Effects
+from intan.evaluation.effects.importance import effects
+from intan.results.views import AnalysisInput
+from intan.tasks import TASKS
+
+
+def compute(given: AnalysisInput) -> Effects:
+    task = TASKS[given.plan.task]
+    return effects(
+        task, task.resampling(given.data, given.plan, given.splits), given.results[0], given.progress
+    )

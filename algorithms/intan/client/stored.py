@@ -30,7 +30,7 @@ from intan.evaluation.splits import Splits
 from intan.i18n import _
 from intan.messages import VERBATIM
 from intan.notices import notify
-from intan.plain import typed
+from intan.plain import adapter
 from intan.results import snapshot, transfer
 from intan.results.analyses import AnalysisView
 from intan.results.context import Context
@@ -90,7 +90,7 @@ class StoredModel:
 
     def reasons(self, source: pd.DataFrame | str | PathLike[str], row: int = 1) -> pd.DataFrame:
         path = f"/predictions/{self._sent(*named_source(source))['id']}/reasons"
-        return reasons_frame(typed(Reasons, self._connection.get(path, row=row)))
+        return reasons_frame(adapter(Reasons).validate_json(self._connection.download(path, row=row)))
 
     def _sent(self, rows: pd.DataFrame | Path, name: str) -> Any:
         path = f"/models/{self.id}/predictions"

@@ -50,7 +50,8 @@ def test_twins_do_not_hide_each_other_and_a_valley_goes_both_ways():
 def test_odds_ratios_agree_with_statsmodels(repeated):
     frame, options, covariance = study(noise=0), {}, {}
     frame.loc[::10, "down"] = np.nan
-    whole = frame.dropna().assign(ill=lambda it: (it["class"] == "ill") * 1)
+    frame.loc[::7, "diet"] = None
+    whole = frame.fillna({"diet": "unknown"}).dropna().assign(ill=lambda it: (it["class"] == "ill") * 1)
     if repeated:
         frame["patient"], options = [f"p{row // 2}" for row in frame.index], {"group": "patient"}
         covariance = {"cov_type": "cluster", "cov_kwds": {"groups": whole.index // 2}, "use_t": True}
@@ -58,8 +59,8 @@ def test_odds_ratios_agree_with_statsmodels(repeated):
 
     found = compared(frame, "logistic", **options).coefficients("logistic")
 
-    names = ["up", "down", "diet[T.meat]", "diet[T.plants]"]
-    assert list(found.reference[2:]) == ["fish", "fish"]
+    names = ["up", "down", "diet[T.meat]", "diet[T.plants]", "diet[T.unknown]"]
+    assert list(found.reference[2:]) == ["fish"] * 3
     assert_allclose(found.estimate, expected.params[names], rtol=1e-6)
     assert_allclose(found[["low", "high"]], expected.conf_int().loc[names], rtol=1e-5)
 

@@ -17,6 +17,7 @@ from intan.evaluation.effects.probing import changed
 from intan.evaluation.fitted import FittedModel
 from intan.evaluation.pipeline import inputs, transformed
 from intan.evaluation.resampling import Resampling
+from intan.methods.preparation.terms import MISSING, indicated
 from intan.statistics.bootstrap import stretches
 
 OBJECTS_PER_TERM = 5  # Of the rarer class, if there are classes (Vittinghoff and McCulloch, 2007).
@@ -59,14 +60,15 @@ def _weights(method: Any) -> Floats:
 
 
 def _terms(data: Data, rows: Ints, features: list[int]) -> list[Term]:
-    """The reference is the first of two levels, and the commonest of more."""
+    """The reference is the first of two levels, and the commonest of more. A missing category is a level."""
     terms: list[Term] = []
     for at in features:
         cells = data.X[rows, at]
         values, counts = np.unique(cells[~np.isnan(cells)], return_counts=True)
-        if at in data.levels and len(values) > 1:
+        if at in data.levels and len(values):
             reference = int(values[counts.argmax() if len(values) > 2 else 0])
             terms += [(at, int(level), reference) for level in values if level != reference]
+            terms += [(at, MISSING, reference)] * bool(np.isnan(cells).any())
         elif len(values) > 1:
             terms.append((at, None, None))
     return terms
@@ -76,7 +78,8 @@ def _named(data: Data, term: Term, *figures: float | None) -> Coefficient:
     at, level, reference = term
     if level is None or reference is None:
         return Coefficient(data.feature_names[at], None, None, *figures)
-    return Coefficient(data.feature_names[at], data.levels[at][level], data.levels[at][reference], *figures)
+    name = "" if level == MISSING else data.levels[at][level]
+    return Coefficient(data.feature_names[at], name, data.levels[at][reference], *figures)
 
 
 def _own(resampling: Resampling, model: FittedModel, terms: list[Term]) -> list[Coefficient]:
@@ -84,7 +87,7 @@ def _own(resampling: Resampling, model: FittedModel, terms: list[Term]) -> list[
     data, method, terms = resampling.data, model.pipeline[-1], terms[:MOST_TERMS]
     row, (mean, spread) = inputs(model.candidate, data, model.rows[:1]), mean_and_spread(data.X)
     ends = [
-        changed(row, [at], value)
+        changed(row, [at], np.nan if level is not None and value == MISSING else value)
         for at, level, reference in terms
         for value in ((mean[at], mean[at] + spread[at]) if level is None else (reference or 0, level))
     ]
@@ -101,10 +104,12 @@ def _own(resampling: Resampling, model: FittedModel, terms: list[Term]) -> list[
 
 
 def _plain(resampling: Resampling, rows: Ints) -> Linear | None:
-    """Maximum likelihood on the rows without gaps, with Wald's intervals; the sandwich for repeated rows."""
+    """Maximum likelihood on the rows that lack no number. Repeated rows get the sandwich variance."""
     data, odds = resampling.data, bool(resampling.data.classes)
-    rows = rows[~np.isnan(data.X[rows]).any(axis=1)]
+    rows = rows[~np.isnan(np.delete(data.X[rows], list(data.levels), axis=1)).any(axis=1)]
     terms = _terms(data, rows, list(range(data.X.shape[1])))
+    gaps = {np.isnan(data.X[rows, at]).tobytes(): at for at, level, _ in terms[::-1] if level == MISSING}
+    terms = [term for term in terms if term[1] != MISSING or term[0] in gaps.values()]  # Equal gaps once.
     y = (data.labels[rows] == resampling.positive if odds else data.targets[rows]).astype(np.float64)
     units = rows if data.groups is None else data.groups[rows]
     objects = min(len(np.unique(units[y == side])) for side in (0, 1)) if odds else len(np.unique(units))
@@ -112,7 +117,7 @@ def _plain(resampling: Resampling, rows: Ints) -> Linear | None:
         return None
     units = np.unique(units if data.order is None else stretches(data.order[rows]), return_inverse=True)[1]
     X = np.column_stack(
-        [data.X[rows, at] if level is None else data.X[rows, at] == level for at, level, _ in terms]
+        [data.X[rows, at] if level is None else indicated(data.X[rows, at], level) for at, level, _ in terms]
     )
     mean, spread = mean_and_spread(X.astype(np.float64))
     X = np.column_stack([np.ones(len(X)), (X - mean) / spread])

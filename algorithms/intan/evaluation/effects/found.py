@@ -38,7 +38,7 @@ class Coefficient:
     """For one unit of a column, or for a level against the reference. With odds, the log of their ratio."""
 
     column: str
-    level: str | None
+    level: str | None  # Empty for a missing category.
     reference: str | None
     estimate: float | None  # None where the rows cannot tell.
     low: float | None = None

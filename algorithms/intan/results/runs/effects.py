@@ -68,7 +68,7 @@ def _how_fitted(linear: Linear) -> str:
         )
     plain = _(
         "The coefficients and their 95% intervals come from a regression on all columns together, without a "
-        "penalty, on the rows that have no gaps ({rows}).",
+        "penalty, on the rows that lack no number ({rows}).",
         rows=linear.rows,
     )
     return " ".join([plain, *[_("The intervals allow for rows that belong together.")] * linear.clustered])
@@ -185,7 +185,10 @@ def _term(term: Coefficient) -> str:
     if term.level is None:
         return _("{name}, per unit", name=term.column)
     return _(
-        "{name}: {level} against {reference}", name=term.column, level=term.level, reference=term.reference
+        "{name}: {level} against {reference}",
+        name=term.column,
+        level=term.level or _("(missing)"),
+        reference=term.reference,
     )
 
 

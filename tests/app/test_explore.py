@@ -21,7 +21,9 @@ def test_the_api_gives_the_librarys_associations_and_files_for_a_paper(studied):
     api, frame, table, *_ = studied
 
     items = ok(api.get(f"{table}/associations"))["items"]
-    sheet = pd.read_excel(io.BytesIO(api.get(f"{table}/table-one?format=xlsx&by=diet").content))
+    sheet = pd.read_excel(
+        io.BytesIO(api.get(f"{table}/table-one?format=xlsx&by=diet").content), engine="calamine"
+    )
     latex = api.get(f"{table}/table-one?format=tex").text
 
     assert [each["q"] for each in items] == pytest.approx(list(intan.read_table(frame).associations().q))
@@ -34,7 +36,9 @@ def test_effects_are_computed_by_a_plain_get_and_then_reach_the_report(studied):
     api, _, _, experiment, run = studied
 
     items = ok(api.get(f"{run}/effects"))["items"]
-    sheet = pd.read_excel(io.BytesIO(api.get(f"{run}/effects?format=xlsx&part=coefficients").content))
+    sheet = pd.read_excel(
+        io.BytesIO(api.get(f"{run}/effects?format=xlsx&part=coefficients").content), engine="calamine"
+    )
     report = api.get(f"{experiment}/report").text
 
     assert {each["column"]: each["direction"] for each in items[:2]} == {"up": "up", "down": "down"}

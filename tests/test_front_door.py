@@ -11,7 +11,7 @@ import pytest
 
 from intan.tasks import TASKS
 from tests.support import samples
-from tests.support.site import environment, run_intan
+from tests.support.site import environment, run_intan, worded
 
 ROOT = Path(__file__).parents[1]
 TASKS_FOLDER = "algorithms/intan/tasks"
@@ -48,7 +48,7 @@ def test_the_library_the_command_and_the_server_agree_beside_a_users_own_modules
     library = json.loads(subprocess.check_output([sys.executable, "notebook.py"], **here))
     command = json.loads(run_intan("compare", "table.csv", *options, check=True, **here).stdout)
 
-    assert command["verdict"] == served["verdict"]
+    assert worded(command["verdict"]) == worded(served["verdict"])
     assert library["verdict"] == {part: served["verdict"][part] for part in ("kind", "text")}
     assert [each["scores"] for each in command["results"]] == [each["scores"] for each in served["results"]]
     assert library["scores"].keys() == {"knn", "fris_stolp", "majority"}

@@ -4,7 +4,7 @@ import pytest
 
 from intan_app.views.compare.assignments import decision_of
 from tests.support import samples
-from tests.support.site import environment, run_intan
+from tests.support.site import environment, run_intan, worded
 
 TEMPORARY = "a temporary folder whose path is too long for a socket to be put in it"
 
@@ -29,7 +29,7 @@ def test_it_gives_the_servers_scores_and_stores_nothing(compare, api, tmp_path):
     served = api.compare(api.upload(samples.patients()), "knn", "fris_stolp", folds=3, repeats=2, seed=7)
     answer = json.loads(printed.stdout)
     assert (printed.returncode, printed.stderr) == (0, "")
-    assert answer["verdict"] == served["verdict"]
+    assert worded(answer["verdict"]) == worded(served["verdict"])
     assert [each["scores"] for each in answer["results"]] == [each["scores"] for each in served["results"]]
     assert not (tmp_path / "home").exists()
     assert list((tmp_path / TEMPORARY).iterdir()) == []

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support import samples
-from tests.support.site import ok
+from tests.support.site import ok, worded
 
 METHODS = ("fris_stolp", "knn", "logistic", "linear_svm")
 DOOMED = {"algorithm": "knn", "selector": {"algorithm": "anova", "params": {"keep": ["height"]}}}
@@ -41,7 +41,7 @@ def test_team_mode_gives_the_same_scores_as_embedded_mode(site, team_site):
         )
         clusters = api.compare(api.upload(samples.blobs()), "fris_tax", "spsa", "kmeans", task="clustering")
         assert classes["status"] == clusters["status"] == "done"
-        return scores(classes), scores(clusters), classes["verdict"], clusters["verdict"]
+        return scores(classes), scores(clusters), worded(classes["verdict"]), worded(clusters["verdict"])
 
     assert job(team_site.new_user()) == job(site.new_user())
 

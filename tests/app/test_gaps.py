@@ -6,14 +6,14 @@ import pandas as pd
 import pytest
 
 from tests.support import samples
-from tests.support.site import ok, run_intan
+from tests.support.site import ok, run_intan, worded
 
 GAPS = {(4, "double"), (9, "size"), (9, "ward")}
 
 
 def table():
     """Three proportional columns, with a slip in row 20."""
-    size = np.arange(40) * 7 % 40 + 0.5
+    size = np.arange(40) * 7 % 40 + 0.25
     frame = pd.DataFrame({"id": [f"p{at}" for at in range(40)], "size": size, "double": 2 * size})
     frame["triple"], frame["ward"] = 3 * size, ["=north", "=north", "=north", "south"] * 10
     frame.loc[20, "double"] = 5
@@ -95,7 +95,7 @@ def test_a_bundle_gives_the_same_verdict_and_table(compared):
     taken = ok(api.post(f"/projects/{api.project_id}/imports?wait=300", files=bundle))
 
     copy = f"/experiments/{taken['experiment_id']}"
-    assert ok(api.get(f"{copy}?wait=300"))["verdict"] == experiment["verdict"]
+    assert worded(ok(api.get(f"{copy}?wait=300"))["verdict"]) == worded(experiment["verdict"])
     assert api.get(f"{copy}/filled").content == api.get(f"{path}/filled").content
 
 

@@ -3,7 +3,7 @@ import pytest
 
 from intan_app.views.history.cards import MOST_WHEN_RARE
 from tests.support import samples
-from tests.support.site import ok
+from tests.support.site import ok, worded
 from tests.support.site_fixtures import EITHER_SITE
 
 SMALL = {"folds": 3, "repeats": 2}
@@ -156,7 +156,7 @@ def test_side_by_side_marks_what_differs_and_tests_as_one_experiment_would(lab):
     )
     ok(lab.delete(f"/experiments/{one['id']}"))
     [test] = view["tests"]
-    assert test["verdict"] == one["verdict"]
+    assert worded(test["verdict"]) == worded(one["verdict"])
     assert {run["label"]: run["difference"] for run in test["results"]} == {
         run["label"]: run["difference"] for run in one["results"]
     }
@@ -196,7 +196,7 @@ def test_an_exact_repeat_computes_the_same_again(api):
     again = ok(api.post(f"/experiments/{first['id']}/repeat?wait=300"))
 
     assert not {run["run_id"] for run in first["results"]} & {run["run_id"] for run in again["results"]}
-    assert (again["plan"], again["verdict"]) == (first["plan"], first["verdict"])
+    assert (again["plan"], worded(again["verdict"])) == (first["plan"], worded(first["verdict"]))
     assert [(run["label"], run["scores"]) for run in again["results"]] == [
         (run["label"], run["scores"]) for run in first["results"]
     ]

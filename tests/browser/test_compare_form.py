@@ -89,7 +89,7 @@ def test_a_method_is_added_to_a_finished_experiment(page, api):
     page.goto(f"/experiments/{api.compare(api.upload(samples.patients()), 'knn', repeats=1)['id']}")
 
     page.get_by_role("link", name="Add a method").click()
-    page.get_by_role("radio", name="Logistic regression").check()
+    page.locator(".method[data-key=logistic]").get_by_role("radio").check()
     press_compare(page, "Add and run")
 
     expect(page.locator("#results tbody tr")).to_have_count(3)

@@ -1,5 +1,7 @@
 """Steps that browser tests share."""
 
+import re
+
 from playwright.sync_api import expect
 
 DROP = """([name, bytes]) => {
@@ -33,7 +35,8 @@ def press_compare(page, button="Compare"):
 
 
 def result_row(page, label):
-    return page.locator("#results tbody tr").filter(has=page.get_by_role("rowheader", name=label, exact=True))
+    name = re.compile(rf"^\s*{re.escape(label)}( Recommended)?\s*$".replace("/", r"\/"))
+    return page.locator("#results tbody tr").filter(has=page.get_by_role("rowheader", name=name))
 
 
 def open_everything(page, path):

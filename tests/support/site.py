@@ -128,3 +128,8 @@ class Api(httpx2.Client):
         described = [{"algorithm": each} if isinstance(each, str) else each for each in candidates]
         body = {"dataset_ids": [dataset["id"]], "task": task, "candidates": described, **plan}
         return ok(self.post(f"/experiments?wait={wait}", json=body))
+
+
+def worded(verdict):
+    """Without the ids of runs, which differ between experiments."""
+    return {part: value for part, value in verdict.items() if part not in ("recommended", "in_the_running")}

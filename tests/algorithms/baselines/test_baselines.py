@@ -37,7 +37,7 @@ def test_the_default_ticks_stay_few_and_suit_recordings():
         return {entry.key for entry in LEARNERS if entry.advice(shape)}
 
     assert ticked(MetaFeatures(300, 13)) == {"knn", "logistic", "random_forest"}
-    assert ticked(MetaFeatures(60, 5000)) == {"linear_svm", "logistic", "random_forest"}
+    assert ticked(MetaFeatures(60, 5000)) == {"lasso", "linear_svm", "logistic", "random_forest"}
     assert ticked(MetaFeatures(300, 100, source="recordings")) >= {"rbf_svm", "nearest_centroid"}
 
 

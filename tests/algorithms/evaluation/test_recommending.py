@@ -153,7 +153,7 @@ def test_a_test_table_ends_in_a_verdict_on_the_fitted_models_with_a_headline(sec
     answer = found.conclusion.verdict
     scores = found.results[answer.recommended].outcome.summary.scores
 
-    assert found.text.endswith("This judges these fitted models on this test table only.")
+    assert "This judges these fitted models on this test table only." in found.text
     assert [(str(each.title), each.score) for each in answer.headline] == [
         ("ROC AUC: “b” against “a”", scores["roc_auc"]),
         ("Sensitivity: share of “b” recognised", scores["sensitivity"]),

@@ -179,7 +179,8 @@ def test_public_tables_raise_no_false_alarm(public_data):
         table = read(path)
         assert roles(table) == {"class": "target"}, path.name
         # Some of the shapes were drawn point by point, so their order is real.
-        assert set(notices(table)) <= {"rare_classes", "unlabelled", "in_order"}, path.name
+        real = {"near_duplicates"} if path.name == "house-votes.csv" else set()  # Many vote exactly alike.
+        assert set(notices(table)) <= {"rare_classes", "unlabelled", "in_order", *real}, path.name
     assert len(paths) > 20
 
 

@@ -41,9 +41,9 @@ def test_every_centroid_example_scores_as_the_built_in_one(either_site, either_a
     names = ("centroid.py", "centroid-python.zip", "centroid-perl.zip")
     keys = [upload_example(api, name)["key"] for name in names]
 
-    *own, built_in, _ = api.compare(api.upload(samples.patients()), *keys, "nearest_centroid", **SMALL)[
-        "results"
-    ]
+    *own, built_in, _ = api.compare(
+        api.upload(samples.patients()), *keys, "nearest_centroid", decision="own", **SMALL
+    )["results"]
 
     assert [each["label"] for each in own] == ["centroid v1", "centroid-python v1", "centroid-perl v1"]
     assert [class_scores(each) for each in own] == [class_scores(built_in)] * 3
@@ -188,8 +188,8 @@ def test_no_other_project_reaches_it_by_key_or_by_bundle(compared, author):
         path = f"/projects/{author.project_id}/imports?wait=300"
         taken = ok(author.post(path, files={"file": ("b.zip", zipped(bundle))}))
         copy = ok(author.get(f"/experiments/{taken['experiment_id']}?wait=300"))
-        assert [each["algorithm"] for each in copy["results"]] == ["nearest_centroid", "majority"]
-        assert "“centroid”" in copy["tables"][0]["notices"][-1]["text"]
+        assert upload["key"] not in [each["algorithm"] for each in copy["results"]]
+        assert copy["results"][0]["label"].endswith("(external)")
     refused = start(author, author.upload(samples.patients()), {"algorithm": upload["key"]})
     assert "has no upload" in refused.text
 

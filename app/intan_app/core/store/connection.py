@@ -48,6 +48,11 @@ def stop_writing(db: Session) -> None:
     db.bind = store().reader
 
 
+def resume_writing(db: Session) -> None:
+    db.commit()
+    db.bind = store().writer
+
+
 def is_disk_full(error: BaseException) -> bool:
     cause = getattr(error, "orig", error)
     return (

@@ -5,6 +5,7 @@ from fastapi import APIRouter
 from intan.evaluation.doubts import ABOUT_SPLITS
 from intan.messages import Refusal, phrase
 from intan.results.schemas import ExperimentView
+from intan_app.core.store.connection import resume_writing
 from intan_app.core.web.dependencies import LONGEST_WAIT_SECONDS, Db, Wait, wait_until_ended
 from intan_app.core.web.schemas import Body
 from intan_app.team.accounts.identity import CurrentUser
@@ -44,5 +45,6 @@ def answer_doubt(
         raise Refusal(NO_SUCH_DOUBT(key=body.key), "key")
     for table in revised.values():
         wait_until_ended(db, table, LONGEST_WAIT_SECONDS)
+    resume_writing(db)
     request.dataset_ids = [revised[id].id if id in revised else id for id in request.dataset_ids]
     return get_experiment(started(request, user, db), db, wait)

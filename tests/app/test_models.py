@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import onnxruntime
 import pandas as pd
 import pytest
 
@@ -163,3 +164,20 @@ def test_the_rows_of_one_patient_vote_for_one_class(api):
     assert [row["class"] for row in rows] == ["healthy", "healthy", "ill", "ill"]
     voted = [(row["group"], row["group_class"], row["group_agreement"]) for row in rows]
     assert voted == [*[("A", "healthy", 2 / 3)] * 3, ("B", "ill", 1)]
+
+
+def test_the_onnx_export_gives_the_servers_answers_and_a_method_without_one_says_so(api):
+    results = api.compare(api.upload(samples.patients()), "fris_stolp", "naive_bayes", folds=3, repeats=1)[
+        "results"
+    ]
+    stolp, bayes = (ok(api.post(f"/runs/{each['run_id']}/model?wait=300"))["id"] for each in results[:2])
+    new = pd.read_csv(io.StringIO(samples.patients(seed=1))).drop(columns="class")
+
+    session = onnxruntime.InferenceSession(api.get(f"/models/{stolp}/onnx").content)
+    classes, chances = session.run(["class", "probabilities"], {name: new[[name]].to_numpy() for name in new})
+
+    file = {"file": ("new.csv", new.to_csv(index=False))}
+    rows = ok(api.post(f"/models/{stolp}/predictions/file?wait=300", files=file))["rows"]
+    assert list(classes) == [row["class"] for row in rows]
+    assert chances[:, 1] == pytest.approx([row["probabilities"]["ill"] for row in rows])
+    assert api.get(f"/models/{bayes}/onnx").json()["code"] == "onnx_no_method"

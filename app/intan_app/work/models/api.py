@@ -83,6 +83,24 @@ def write_model(db: Session, path: Path, id: int) -> None:
     shutil.copyfile(current_file(db, db.get_one(Model, id)), path)
 
 
+@router.get("/models/{id}/onnx", response_class=Response)
+def download_onnx(model: ViewableModel) -> Response:
+    """The model with its preparation, calibration and threshold, checked against it on its training rows.
+
+    One input of shape (rows, 1) for each column; outputs `class` and `probabilities`, or `value`.
+    """
+    if model.run.candidate.own_algorithms:
+        raise Conflict(NOT_DOWNLOADABLE())
+    service.require_ready(model)
+    return BuiltFile(model, "model", ".onnx", write_onnx, model.id)
+
+
+def write_onnx(db: Session, path: Path, id: int) -> None:
+    from intan_app.work.models.onnx_file import as_onnx
+
+    path.write_bytes(as_onnx(db, db.get_one(Model, id)))
+
+
 @router.post("/models/{id}/predictions", status_code=201, response_model=PredictionView)
 def predict_rows(
     model: EditableModel, body: NewObjects, user: CurrentUser, db: Db, once: Once, wait: Wait = USUAL_WAIT

@@ -1,0 +1,150 @@
+"""A classifier's scores, and from them its probabilities and its answer."""
+
+from functools import singledispatch
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
+from sklearn.linear_model import LogisticRegression
+from sklearn.svm import SVC, LinearSVC
+from sklearn.tree import DecisionTreeClassifier
+
+from intan.arrays import TIE
+from intan.methods.baselines.adapted import LinearSVM, NearestNeighbours, RadialSVM
+from intan.methods.baselines.penalised import ElasticNetClassifier
+from intan.methods.blend.classifier import AutoClassifier, BoostingClassifier
+from intan.methods.distances import Distance
+from intan.methods.fris.auto.classifier import FRiSAuto
+from intan.methods.fris.base import MetricStolpClassifier
+from intan.methods.fris.committee import SubsetClassifier
+from intan.methods.fris.subspace_stolps import FRiSAgent
+from intan.onnx_export import kernels
+from intan.onnx_export.blends import blend_scores, short_tailed, voted
+from intan.onnx_export.graph import NUMBER, TEXT, Tensor, Unsupported, exp, is_gap, log, op, softmax, where
+from intan.tasks.classification.decision import Rule
+from intan.tasks.classification.model import Classifier
+
+SECOND_AGAINST_FIRST = np.array([[-1.0, 1.0]])
+SECOND_ONLY = np.array([[0.0, 1.0]])
+
+
+def add_answers(model: Classifier, X: Tensor) -> None:
+    """``X`` is as the method sees it."""
+    method, calibrator, rule = model.pipeline[-1], model.decider.calibrator, model.decider.rule
+    own = scores(method, X, chances=calibrator.chances)
+    evidence = own @ np.eye(len(model.classes))[method.classes_]
+    if calibrator.chances:
+        evidence = log(op("Max", evidence + float(calibrator.floor), np.finfo(float).tiny))
+    probabilities = softmax(evidence * float(calibrator.slope) + calibrator.offsets)
+    labels = _by_rule(rule, probabilities, X) if rule else own.best().look_up(method.classes_)
+    X.graph.output("class", labels.look_up(model.classes), TEXT)
+    X.graph.output("probabilities", probabilities, NUMBER, len(model.classes))
+
+
+def _by_rule(rule: Rule, probabilities: Tensor, X: Tensor) -> Tensor:
+    gains = probabilities @ rule.gains
+    if rule.threshold is None:
+        return gains.best()
+    risks = probabilities.columns([rule.positive or 0])
+    called = ~(risks < rule.threshold - TIE)
+    if tie := rule.tie_break:
+        places = where(is_gap(X), 0.0, X - tie.centre) @ tie.direction[:, None]
+        called &= (risks > rule.threshold + TIE) | ~(places < tie.cut)
+    return where(np.arange(len(rule.gains)) == rule.positive, where(called, np.inf, -np.inf), gains).best()
+
+
+@singledispatch
+def scores(method: Any, X: Tensor, *, chances: bool) -> Tensor:
+    """Rows × the method's classes: its ``predict_proba`` if ``chances``, else its ``decision_function``."""
+    raise Unsupported
+
+
+@scores.register(LogisticRegression)
+@scores.register(LinearDiscriminantAnalysis)
+@scores.register(ElasticNetClassifier)
+@scores.register(LinearSVC)
+def _linear(method: Any, X: Tensor, *, chances: bool) -> Tensor:
+    sums = X @ method.coef_.T + method.intercept_
+    if len(method.coef_) == 1:
+        sums @= SECOND_ONLY if chances else SECOND_AGAINST_FIRST
+    return softmax(sums) if chances else sums
+
+
+@scores.register(LinearSVM)
+@scores.register(RadialSVM)
+def _adapted(method: Any, X: Tensor, *, chances: bool) -> Tensor:
+    return scores(method.model_, X, chances=chances)
+
+
+@scores.register(SVC)
+def _support_vectors(method: Any, X: Tensor, *, chances: bool) -> Tensor:
+    """Among more than two classes, the duels won, with their margins to break ties."""
+    support, classes = method.support_vectors_, len(method.classes_)
+    pairs = np.array(list(combinations(range(classes), 2)))
+    sides, dual = np.repeat(np.arange(classes), method.n_support_)[:, None], method.dual_coef_.T
+    weights = dual[:, pairs[:, 1] - 1] * (sides == pairs[:, 0]) + dual[:, pairs[:, 0]] * (
+        sides == pairs[:, 1]
+    )
+    if method.kernel == "linear":
+        margins = X @ (support.T @ weights) + method.intercept_
+    else:
+        margins = (
+            exp(kernels.squared_distances(X, support) * -float(method.gamma)) @ weights + method.intercept_
+        )
+    if classes == 2:
+        return margins @ SECOND_AGAINST_FIRST
+    first, second = np.eye(classes)[pairs.T]
+    lost, leads = (margins < 0.0).to(NUMBER), margins @ (first - second)
+    return (1.0 - lost) @ first + lost @ second + leads / ((abs(leads) + 1.0) * 3.0)
+
+
+@scores.register(DecisionTreeClassifier)
+@scores.register(RandomForestClassifier)
+@scores.register(ExtraTreesClassifier)
+def _trees(method: Any, X: Tensor, *, chances: bool) -> Tensor:
+    return kernels.forest_mean(method, X)
+
+
+@scores.register
+def _nearest_neighbours(method: NearestNeighbours, X: Tensor, *, chances: bool) -> Tensor:
+    fitted, distance = method.model_, Distance(method.metric, method.p, method.whitening_)
+    apart, nearest = kernels.distances(distance, X, fitted._fit_X).smallest(fitted.n_neighbors)
+    votes = nearest.look_up(np.eye(len(method.classes_))[fitted._y])
+    if method.weights == "distance":
+        votes /= op("Unsqueeze", op("Max", apart, 1e-100), [2])
+    sums = votes.sum(keep=False)
+    return sums / sums.sum()
+
+
+@scores.register
+def _stolps(method: MetricStolpClassifier, X: Tensor, *, chances: bool) -> Tensor:
+    distance = Distance(method.metric, method.p, method.whitening_)
+    apart = kernels.distances(distance, X, distance.embed(method.stolps_))
+    return kernels.class_similarities(kernels.to_classes(apart, method.stolp_classes_, 1))
+
+
+@scores.register
+def _stolps_in_subspace(method: FRiSAgent, X: Tensor, *, chances: bool) -> Tensor:
+    return kernels.mean_similarities(X, [method.features_], [method.stolps_], method.stolp_classes_, 1)
+
+
+@scores.register
+def _subsets(method: SubsetClassifier, X: Tensor, *, chances: bool) -> Tensor:
+    return kernels.mean_similarities(X, method.subsets_, method.members_, method.codes_, method.k)
+
+
+@scores.register
+def _fris_auto(method: FRiSAuto, X: Tensor, *, chances: bool) -> Tensor:
+    Z, classes = short_tailed((X - method.mean_) / method.spread_), len(method.classes_)
+    parts = [voted(voter, Z, variant, classes) * weight for voter, variant, weight in method.votes_]
+    found = softmax(op("Sum", *parts) + method.prior_)
+    return found if chances else kernels.class_similarities(1.0 - found)
+
+
+@scores.register(AutoClassifier)
+@scores.register(BoostingClassifier)
+def _blend(method: Any, X: Tensor, *, chances: bool) -> Tensor:
+    odds = blend_scores(method.blend_, X) + method.shift_
+    return softmax(odds @ SECOND_ONLY if len(method.classes_) == 2 else odds)

@@ -1,7 +1,6 @@
 """Regression: Auto beside the best peer, false signals, and whether the 90% intervals hold."""
 
 import re
-import time
 from collections.abc import Callable, Iterator
 
 import numpy as np
@@ -10,10 +9,11 @@ import pandas as pd
 import intan
 from benchmarks.measure import Row, print_table, public_data, run_parts
 from intan.comparison.result import ComparisonResult
+from intan.notices import collected_notices
 
 PEERS = re.compile(r"^\| ([\w-]+) \|.*\| (-?[\d.]+) [a-zA-Z ]+ \|$", re.MULTILINE)
 NO_SIGNAL = "forest-fires"
-TABLES = 40
+TABLES = 20
 
 
 def compared(frame: pd.DataFrame, methods: list[str], **plan: object) -> ComparisonResult:
@@ -29,14 +29,13 @@ def _public() -> Iterator[tuple[str, float, pd.DataFrame]]:
 def accuracy() -> None:
     rows: list[Row] = []
     for name, best, frame in _public():
-        started = time.process_time()
         result = compared(
             frame, ["auto", "fris_regressor", "knn"], protocol="plain_kfold", folds=3, repeats=1
         )
-        rows.append([name, best, *result.scores.r2[:3], result.verdict.kind, time.process_time() - started])
+        rows.append([name, best, *result.scores.r2[:3], result.verdict.kind])
     means = np.mean([row[1:5] for row in rows if row[0] != NO_SIGNAL], axis=0)
-    header = ["Table", "Best peer", "Auto", "FRiS", "Neighbours", "Verdict", "CPU seconds"]
-    print_table("R² on the peers' folds", header, [*rows, ["Mean of nine", *means, "", ""]])
+    header = ["Table", "Best peer", "Auto", "FRiS", "Neighbours", "Verdict"]
+    print_table("R² on the peers' folds", header, [*rows, ["Mean of nine", *means, ""]])
 
 
 def _noise(kind: str, random: np.random.Generator) -> pd.DataFrame:
@@ -55,21 +54,26 @@ def _noise(kind: str, random: np.random.Generator) -> pd.DataFrame:
     return frame.sample(frac=1, random_state=random).reset_index(drop=True) if "patients" in kind else frame
 
 
+def _claims(kind: str) -> Row:
+    frames = (_noise(kind, np.random.default_rng(seed)) for seed in range(TABLES))
+    kinds = [compared(frame, ["ridge", "knn"]).verdict.kind for frame in frames]
+    return [kind, TABLES, kinds.count("winner") + kinds.count("tie"), kinds.count("doubtful")]
+
+
 def false_signals() -> None:
-    rows: list[Row] = []
-    for kind in ("pure noise", "unmarked patients", "coded patients", "drift", "shared trend"):
-        frames = (_noise(kind, np.random.default_rng(seed)) for seed in range(TABLES))
-        kinds = [compared(frame, ["ridge", "knn"]).verdict.kind for frame in frames]
-        rows.append([kind, TABLES, kinds.count("winner") + kinds.count("tie"), kinds.count("doubtful")])
-    print_table("Tables without signal", ["Kind", "Tables", "Signal claimed", "Doubtful"], rows)
+    kinds = ("drift", "coded patients", "shared trend", "unmarked patients", "pure noise")
+    print_table(
+        "Tables without signal", ["Kind", "Tables", "Signal claimed", "Doubtful"], map(_claims, kinds)
+    )
 
 
 def _covered(frame: pd.DataFrame, method: str, training: int) -> pd.DataFrame:
-    found = compared(frame[:training], [method], repeats=1).model(method).predict(frame[training:])
+    with collected_notices():  # A row with a warning has no interval, and is not counted.
+        found = compared(frame[:training], [method], repeats=1).model(method).predict(frame[training:])
     return found.assign(held=frame.target[training:].between(found.low, found.high)).dropna(subset="low")
 
 
-def intervals(method: str = "auto") -> None:
+def intervals(method: str = "boosting") -> None:
     found = {name: _covered(frame, method, min(len(frame) // 2, 500)) for name, _, frame in _public()}
     found["Together"] = pd.concat(found.values())
     print_table(

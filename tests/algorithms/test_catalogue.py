@@ -19,9 +19,9 @@ def by_key(entry):
 @pytest.mark.filterwarnings("ignore::intan.notices.Notice")
 @pytest.mark.parametrize(
     "entry",
-    # Auto's checking and answering are those of the quick ``boosting``.
+    # Auto's checking and answering are those of the quick ``boosting``, and a forest's those of ``tree``.
     [
-        pytest.param(each, marks=[pytest.mark.slow] * (each.key == "auto"))
+        pytest.param(each, marks=[pytest.mark.slow] * (each.key in ("auto", "extra_trees")))
         for each in ONE_OF_EACH_CLASS.values()
     ],
     ids=by_key,

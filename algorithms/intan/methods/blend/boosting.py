@@ -31,9 +31,11 @@ class BoostedTrees(Member):
     depth: int
     rate: float
     rounds: int  # The most. ``held_out_scores`` lowers it to the best.
+    thorough: bool = False  # Finer bins and a later stop, for a target that can be predicted closely.
 
     def held_out_scores(self, problem: Problem) -> Floats:
-        self._bins, self._cuts = binned(problem.seen(self.view).astype(np.float32))
+        self._bins, self._cuts = binned(problem.seen(self.view).astype(np.float32), fine=self.thorough)
+        gain, patience = (LEAST_GAIN / 15, 2 * PATIENCE) if self.thorough else (LEAST_GAIN, PATIENCE)
         boosters = [
             self._booster(problem, problem.sample(train, self.most_rows), held)
             for train, held in problem.splits
@@ -45,9 +47,9 @@ class BoostedTrees(Member):
             for booster in boosters:
                 booster.add_tree()
             scores = np.concatenate([booster.held_out_scores for booster in boosters])
-            if (loss := problem.loss.losses(scores, targets) @ weights) < least - LEAST_GAIN:
+            if (loss := problem.loss.losses(scores, targets) @ weights) < least - gain:
                 least, best, kept = loss, done, scores
-            if done >= min(best + PATIENCE, self.rounds):
+            if done >= min(best + patience, self.rounds):
                 break
         self.rounds = best
         return kept[None]
@@ -70,9 +72,9 @@ class BoostedTrees(Member):
         return Tree(np.r_[features, np.full(len(values), LEAF)], thresholds, children, values)
 
 
-def binned(X: Floats) -> tuple[Bins, Floats]:
+def binned(X: Floats, *, fine: bool = False) -> tuple[Bins, Floats]:
     """Each value's bin, and for each column the cuts that end its bins, padded with infinity."""
-    most = 64 if len(X) < CUT_ROWS else NO_SPLIT
+    most = 64 if len(X) < CUT_ROWS and not fine else NO_SPLIT
     ordered = np.sort(X[:: -(-len(X) // CUT_ROWS)].T, axis=1).astype(np.float64)
     bins, cuts = np.empty(X.T.shape, dtype=np.uint8), np.full((X.shape[1], most), np.inf)
     even = np.linspace(0, ordered.shape[1], most + 1)[1:-1]

@@ -27,6 +27,7 @@ from intan.notices import notify
 
 KERNEL_ROWS = 2000
 MOST_SCALES = 40
+SLOW_CELLS = 200_000  # Up to here, boosting can afford small steps.
 SKEWED = 1.0
 
 UNSKEWED_RIDGE = phrase("member_unskewed_ridge", "Ridge regression on unskewed features")
@@ -91,7 +92,9 @@ class AutoRegressor(_Blending):
         if columns > 5:
             members.append(Lasso(LASSO, "standard", 20_000))
         if rows > usual.FEW_ROWS and not wide:
-            members.append(_boosted(problem, usual.BOOSTED, 6 if rows < 20_000 else 8))
+            deep = _boosted(problem, usual.BOOSTED, 6 if rows < 20_000 else 8)
+            slow = rows * columns < SLOW_CELLS
+            members.append(replace(deep, rate=deep.rate / 2, rounds=700, thorough=True) if slow else deep)
         logged: list[Member] = [Ridge(LOG_RIDGE, most_rows=100_000)]
         if columns <= min(MOST_SCALES, rows / 3):
             members.append(GaussianProcess(PROCESS, "short_tailed", KERNEL_ROWS))

@@ -13,7 +13,7 @@ from intan.notices import collected_notices
 
 PEERS = re.compile(r"^\| ([\w-]+) \|.*\| (-?[\d.]+) [a-zA-Z ]+ \|$", re.MULTILINE)
 NO_SIGNAL = "forest-fires"
-TABLES = 20
+SEEDS = range(100, 120)  # The checks were designed on others.
 
 
 def compared(frame: pd.DataFrame, methods: list[str], **plan: object) -> ComparisonResult:
@@ -55,9 +55,9 @@ def _noise(kind: str, random: np.random.Generator) -> pd.DataFrame:
 
 
 def _claims(kind: str) -> Row:
-    frames = (_noise(kind, np.random.default_rng(seed)) for seed in range(TABLES))
+    frames = (_noise(kind, np.random.default_rng(seed)) for seed in SEEDS)
     kinds = [compared(frame, ["ridge", "knn"]).verdict.kind for frame in frames]
-    return [kind, TABLES, kinds.count("winner") + kinds.count("tie"), kinds.count("doubtful")]
+    return [kind, len(kinds), kinds.count("winner") + kinds.count("tie"), kinds.count("doubtful")]
 
 
 def false_signals() -> None:

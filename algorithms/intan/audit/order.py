@@ -93,9 +93,13 @@ def _examined_series(X: Floats, values: Floats, order: Order) -> Order | None:
     is_sorted = ((steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)) & steps.any(axis=0)
     trend = np.vander(X[:, is_sorted.argmax()], 8 if is_sorted.any() else 1)
     series = np.column_stack([target, X[:, ~is_sorted]])
-    alike = _autocorrelation(series - trend @ np.linalg.lstsq(trend, series, rcond=None)[0])
-    drifts, features = alike[0] > max(0.15, 2.5 * noise), alike[1:]
-    most = len(features) > 0 and np.median(features) > max(0.2, 4 * noise)
+    series -= trend @ np.linalg.lstsq(trend, series, rcond=None)[0]
+    alike, place = _autocorrelation(series), np.linspace(-1, 1, len(X))
+    # A slope shows in fewer rows than the likeness of neighbours does.
+    slopes = np.abs(place @ series) / np.maximum(np.sqrt(place**2 @ series**2), 1e-12)
+    all_rise = len(slopes) > 2 and min(slopes[0], np.median(slopes[1:])) > 2.2
+    drifts, features = all_rise or alike[0] > max(0.15, 2.5 * noise), alike[1:]
+    most = all_rise or (len(features) > 0 and np.median(features) > max(0.2, 4 * noise))
     if not (most or (drifts and (is_sorted.any() or features.max(initial=0) > max(0.3, 4 * noise)))):
         return None
     changes, steps = changes - changes.mean(), steps - steps.mean(axis=0)

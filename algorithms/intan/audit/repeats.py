@@ -8,11 +8,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
+from scipy.cluster.hierarchy import fcluster, ward
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from intan.arrays import Floats, Ints, Mask
-from intan.audit.sheet import Measurements, Sheet
+from intan.audit.sheet import Measurements, Sheet, quantiles
 from intan.data import UNLABELLED
 
 NEIGHBOURS = 64
@@ -35,6 +36,8 @@ def repeated_rows(sheet: Sheet, measured: Measurements) -> tuple[Ints, bool] | N
     _, first_rows, distinct = np.unique(_fingerprints(sheet), return_index=True, return_inverse=True)
     copies = distinct if _are_copies(sheet, distinct, first_rows) else None
     twins = _twins_of_units(sheet, measured, distinct if sheet.groups is None else sheet.groups)
+    if twins is None and copies is None and sheet.groups is None and sheet.values is not None:
+        twins = _twins_by_value(sheet.values, measured)
     found = [each for each in (copies, twins) if each is not None]
     if not found:
         return None
@@ -127,6 +130,24 @@ def _twins(labels: Ints, measured: Measurements) -> Ints | None:
             if np.bincount(sets).max() <= max(LARGEST_SET * rows, 3) and _leaves_enough(labels, sets):
                 return sets
     return None
+
+
+def _twins_by_value(values: Floats, measured: Measurements) -> Ints | None:
+    """Objects whose rows overlap with others' leave no jump, but share a target with their nearest rows only.
+
+    A real relation reaches further, to the neighbours behind those.
+    """
+    known, X = np.flatnonzero(~np.isnan(values)), measured.only(measured.continuous).X
+    if X.shape[1] < 3 or not FEWEST_UNITS <= len(known) <= ROWS_PAIRED:
+        return None
+    X, target = X[known], quantiles(values[known])
+    alike = target @ target[nearest(X, np.arange(len(X)), 14)[0]] / (target @ target)
+    if not (alike[:2].mean() > max(0.3, 3.5 / np.sqrt(len(X))) and alike[6:].mean() < alike[0] / 4):
+        return None
+    size = np.count_nonzero(alike > alike[0] / 2) + 3
+    sets = np.arange(len(values)) + len(values) + 1
+    sets[known] = fcluster(ward(np.column_stack([X, target])), len(X) // size, "maxclust")
+    return sets
 
 
 def _pairs(others: Ints, chosen: Mask) -> Ints:

@@ -75,3 +75,12 @@ def test_no_signal_on_flattering_splits_needs_no_doubt():
 
     assert findings(noise(cells))[0][0] == "copies"
     assert compared(noise(cells), protocol="plain_kfold").verdict.kind == "no_signal"
+
+
+def test_patients_whose_rows_overlap_are_found_by_the_values_that_they_share():
+    random = np.random.default_rng(2)
+    cells = random.normal(size=(240, 5))
+
+    result = compared(noise(cells[random.permutation(240) // 4] + 0.3 * cells), ["knn"], repeats=3)
+
+    assert result.scores.r2[0] < 0.1

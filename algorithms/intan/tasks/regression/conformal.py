@@ -8,6 +8,7 @@ from typing import Any, Self
 
 import numpy as np
 from sklearn.ensemble import RandomForestRegressor
+from sklearn.linear_model import GammaRegressor
 
 from intan.arrays import Floats
 from intan.methods.regression.base import TargetScale
@@ -17,36 +18,40 @@ COVERAGE = 0.9
 FEWEST_TO_VARY = 40  # With fewer rows, all intervals are equally wide.
 MOST_FEATURES = 50
 MOST_ROWS = 5000
-TREES = 30
+TREES = 20
 
 
 @dataclass(frozen=True)
 class UsualMiss:
-    """The mean of two forests of the misses: one by the prediction alone, one by the features too."""
+    """A smooth curve in the prediction, which few rows can fix, half corrected by a forest."""
 
-    forests: list[Any]
-    least: float
+    ordered: Floats  # The predictions that it learnt from.
+    curve: Any
+    forest: Any
 
     @classmethod
     def learnt(cls, signs: Floats, misses: Floats, seed: int) -> Self:
-        leaf = max(int(len(misses) ** 0.55), 10)
-        forests = [
-            RandomForestRegressor(TREES, min_samples_leaf=leaf, max_features=0.5, random_state=seed).fit(
-                signs[:, :width], misses
-            )
-            for width in sorted({1, signs.shape[1]})
-        ]
-        return cls(forests, 0.03 * misses.mean() + 1e-12)
+        ordered, misses = np.sort(signs[:, 0]), misses + 0.01 * misses.mean() + 1e-12
+        terms = _terms(ordered, signs[:, 0])
+        curve = GammaRegressor(alpha=1 / len(misses)).fit(terms, misses)
+        forest = RandomForestRegressor(
+            TREES, min_samples_leaf=max(int(len(misses) ** 0.55), 10), max_features=0.5, random_state=seed
+        )
+        return cls(ordered, curve, forest.fit(signs, misses / curve.predict(terms)))
 
     def of(self, signs: Floats) -> Floats:
-        sizes = [forest.predict(signs[:, : forest.n_features_in_]) for forest in self.forests]
-        return self.least + (np.mean(sizes, axis=0) if sizes else np.zeros(len(signs)))
+        return self.curve.predict(_terms(self.ordered, signs[:, 0])) * (1 + self.forest.predict(signs)) / 2
+
+
+def _terms(ordered: Floats, values: Floats) -> Floats:
+    rank = np.interp(values, ordered, np.linspace(-1, 1, len(ordered)))
+    return np.column_stack([rank, rank**2, np.arcsinh(values)])
 
 
 @dataclass(frozen=True)
 class Conformal:
     scale: TargetScale
-    usual: UsualMiss
+    usual: UsualMiss | None
     reach: float  # In usual misses.
     lowest: float  # Zero for a target that was never negative.
 
@@ -56,7 +61,7 @@ class Conformal:
         scale = TargetScale.of(truth)
         misses = np.abs(predicted - truth) / scale.spread
         signs, sizes = _signs(scale, X, predicted.mean(axis=0)), misses.mean(axis=0)
-        usual, expected = UsualMiss([], 1.0), np.ones(len(truth))
+        usual, expected = None, np.ones(len(truth))
         if splits and len(truth) >= FEWEST_TO_VARY:
             usual = UsualMiss.learnt(signs, sizes, seed)
             for train, held in splits:
@@ -68,7 +73,8 @@ class Conformal:
 
     def around(self, X: Floats, values: Floats) -> Floats:
         """Rows × (low, high)."""
-        margin = self.reach * self.usual.of(_signs(self.scale, X, values)) * self.scale.spread
+        usual = self.usual.of(_signs(self.scale, X, values)) if self.usual else 1.0
+        margin = self.reach * usual * self.scale.spread
         return np.column_stack(
             [np.maximum(values - margin, np.minimum(self.lowest, values)), values + margin]
         )

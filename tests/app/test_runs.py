@@ -43,12 +43,12 @@ def test_a_run_has_a_tab_for_each_shape_that_its_method_gives(user, runs):
     tabs = {key: [tab["key"] for tab in ok(user.get(f"/runs/{id}"))["tabs"]][:-2] for key, id in runs.items()}
 
     assert tabs == {
-        "half_plane": ["rule", "features"],
-        "fisher_ldf": ["rule"],
-        "fris_censor": ["stolps", "suspects"],
-        "tree": ["tree", "features"],
-        "logistic": ["features"],
-        "fris_stolp": ["stolps", "features"],
+        "half_plane": ["rule", "features", "effects"],
+        "fisher_ldf": ["rule", "effects"],
+        "fris_censor": ["stolps", "suspects", "effects"],
+        "tree": ["tree", "features", "effects"],
+        "logistic": ["features", "effects"],
+        "fris_stolp": ["stolps", "features", "effects"],
         "majority": [],
     }
 

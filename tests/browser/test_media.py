@@ -28,7 +28,7 @@ def test_a_zip_of_words_is_split_by_speaker_and_a_misheard_clip_plays(page, api)
     expect(page.get_by_text("Drop a new recording")).to_be_visible()
     new = {"name": "new.wav", "mimeType": "audio/wav", "buffer": clip("ia", seed=98)}
     page.locator(".drop input").set_input_files(new)
-    expect(page.get_by_label("Answers").get_by_role("cell", name="ia", exact=True)).to_be_visible()
+    expect(page.get_by_label("Predictions").get_by_role("cell", name="ia", exact=True)).to_be_visible()
 
 
 def test_pictures_are_read_as_pixels_or_shapes_and_stolps_are_shown(page, api):

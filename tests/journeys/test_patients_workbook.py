@@ -54,7 +54,7 @@ def test_from_a_workbook_to_predictions_and_a_shared_report(page, open_page, sit
     page.locator("input[type=file]").set_input_files(
         {"name": "new.xlsx", "mimeType": "", "buffer": workbook(new)}
     )
-    rows = page.get_by_label("Answers").locator("tbody tr")
+    rows = page.get_by_label("Predictions").locator("tbody tr")
     expect(rows).to_have_count(10)
     answers = [row.split() for row in rows.all_inner_texts()]
     assert [answer[:2] for answer in answers] == [

@@ -81,7 +81,7 @@ def furnish(site, api, name=str):
 
 
 def _table(name):
-    table = pd.read_csv(io.StringIO(samples.patients(rows=40)))
+    table = pd.read_csv(io.StringIO(samples.patients(rows=40, seed=1)))
     for column in ("ward", "class"):
         table[column] = table[column].map(name)
     table.insert(0, "id", [name(f"p{row}") for row in table.index])

@@ -85,7 +85,7 @@ def test_kill_9_in_an_upload_and_in_a_run_loses_nothing(tmp_path):
 @pytest.mark.parametrize(
     ("limit", "greedy", "setting"),
     [
-        ({"job_seconds": 20}, forest(5000), "INTAN_JOB_SECONDS"),
+        ({"job_seconds": 30}, forest(5000), "INTAN_JOB_SECONDS"),
         ({"job_memory_bytes": 400 * 2**20}, {"algorithm": "agglomerative"}, "INTAN_JOB_MEMORY_BYTES"),
     ],
     ids=["time", "memory"],

@@ -41,9 +41,9 @@ def test_every_centroid_example_scores_as_the_built_in_one(either_site, either_a
     names = ("centroid.py", "centroid-python.zip", "centroid-perl.zip")
     keys = [upload_example(api, name)["key"] for name in names]
 
-    *own, built_in, _ = api.compare(
-        api.upload(samples.patients()), *keys, "nearest_centroid", decision="own", **SMALL
-    )["results"]
+    *own, built_in, _ = api.compare(api.upload(samples.patients()), *keys, "nearest_centroid", **SMALL)[
+        "results"
+    ]
 
     assert [each["label"] for each in own] == ["centroid v1", "centroid-python v1", "centroid-perl v1"]
     assert [class_scores(each) for each in own] == [class_scores(built_in)] * 3

@@ -51,15 +51,11 @@ def test_its_command_gives_the_servers_scores(api, folder):
     needs.sandbox()
     [command] = blocks("sh")
 
-    printed = run_intan(
-        *shlex.split(command)[1:], "--json", "--decision", "own", cwd=folder, env=environment(folder / "home")
-    )
+    printed = run_intan(*shlex.split(command)[1:], "--json", cwd=folder, env=environment(folder / "home"))
 
     assert printed.returncode == 0, printed.stderr
     own = json.loads(printed.stdout)["results"][0]
-    served = api.compare(
-        api.upload(samples.patients()), "nearest_centroid", folds=3, repeats=1, decision="own"
-    )["results"][0]
+    served = api.compare(api.upload(samples.patients()), "nearest_centroid", folds=3, repeats=1)["results"][0]
     assert (own["label"], class_scores(own)) == ("centroid v1", class_scores(served))
 
 

@@ -5,10 +5,12 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.covariance import empirical_covariance
 from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
-from sklearn.neighbors import KNeighborsClassifier
+from sklearn.metrics import pairwise_distances
+from sklearn.neighbors import KNeighborsClassifier, NearestCentroid
 from sklearn.svm import SVC, LinearSVC
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -145,3 +147,19 @@ class BlendedCovariance(BaseEstimator):
         own = empirical_covariance(X)
         self.covariance_ = (1 - self.shrinkage) * own + self.shrinkage * np.diag(self.variances)
         return self
+
+
+class NearestCentre(NearestCentroid):
+    """Scores by the distances that decide. scikit-learn's weigh the features, which is another method."""
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        scores = self.predict_log_proba(X)
+        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        return np.exp(self.predict_log_proba(X))
+
+    def predict_log_proba(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        X = validate_data(self, X, reset=False, accept_sparse="csr", dtype=np.float64)
+        return log_softmax(-(pairwise_distances(X, self.centroids_) ** 2) / 2, axis=1)

@@ -243,7 +243,7 @@ def test_rarer_spellings_of_a_date(day):
         (bytes(range(256)) * 9, "not a table"),
         (b'{"a": [1, 2], "b": [3, 4]}\n{"a": [5, 6], "b": [7, 8]}\n', "not a table"),
         (b"<html><body><table>\n<tr><td>1</td></tr>\n</table></body></html>\n", "not a table"),
-        (gzip.compress(b"a,b\n1,2\n" * 99)[:-9], "cut short"),
+        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0)[:-9], "cut short"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (b"PAR1 and no more", "damaged"),

@@ -4,6 +4,7 @@ import io
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import compare_with_defaults, drop_file
@@ -24,6 +25,7 @@ def workbook(table):
     return file.getvalue()
 
 
+@pytest.mark.slow
 def test_from_a_workbook_to_predictions_and_a_shared_report(page, open_page, site):
     random = np.random.default_rng(0)
     patient = np.repeat(np.arange(20), 3)

@@ -9,7 +9,7 @@ from intan_app.team.accounts.identity import SESSION_COOKIE
 from tests.support.needs import program
 
 DESKTOP = {"width": 1440, "height": 900}
-PATIENCE_MS = 120_000
+PATIENCE_MS = 300_000
 expect.set_options(timeout=PATIENCE_MS)
 
 

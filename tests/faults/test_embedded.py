@@ -94,7 +94,7 @@ def test_a_run_over_its_limit_fails_alone_and_says_which(tmp_path, limit, greedy
     with Site(tmp_path, **limit) as site:
         api = site.serve().new_user()
         if "job_seconds" in limit:
-            experiment = api.compare(api.upload(samples.patients()), greedy, "knn", repeats=10)
+            experiment = api.compare(api.upload(samples.patients()), greedy, "knn", repeats=3)
         else:  # All the distances between 10,000 rows take 400 MB.
             modest = {"algorithm": "kmeans", "params": {"n_clusters": 3}}
             experiment = api.compare(api.upload(samples.blobs(10_000)), greedy, modest, task="clustering")

@@ -28,6 +28,7 @@ def test_an_own_algorithm_takes_its_place_in_a_critical_difference_diagram(site,
         dataset_ids=[each["id"] for each in tables],
         folds=3,
         repeats=1,
+        decision="own",  # The example gives no scores, to which another rule could apply.
         wait=800,
     )
 

@@ -94,7 +94,7 @@ def test_every_route_lets_each_visitor_do_their_part_and_no_more(site, api):
     for role in ("viewer", "editor"):
         visitors[role] = site.new_user()
         ok(api.post(f"/projects/{api.project_id}/members", json={"name": visitors[role].name, "role": role}))
-    bodies, faults = bodies_with_ids(ids), []
+    bodies, faults, paths = bodies_with_ids(ids), [], ok(api.get("/openapi.json"))["paths"]
     naming = {f"{kind[:-1]}_id": ids[kind] for kind in ("projects", "datasets", "experiments", "runs")}
 
     def call(client, route, **options):
@@ -106,7 +106,15 @@ def test_every_route_lets_each_visitor_do_their_part_and_no_more(site, api):
         (" ".join(each) for each in routes()), key=lambda it: (it == LEAVING, it.startswith("DELETE"))
     )
     for route in walk:
-        owners = call(api, route).status_code if route.startswith("GET") else route in bodies and "by body"
+        owners = route in bodies and "by body"
+        if route.startswith("GET"):
+            owners = (reply := call(api, route)).status_code
+            sent, operation = (
+                reply.headers.get("content-type", ""),
+                paths.get(route.split()[1], {}).get("get"),
+            )
+            if operation and owners == 200 and sent.partition(";")[0] not in media_types(operation):
+                faults.append(f"{route} answers with {sent}, which it does not declare")
         if owners == 404 and route.count("{") == 1:
             faults.append(f"{route} gives even the owner 404, so it is not tested")
         for who, client in visitors.items():
@@ -124,6 +132,26 @@ def test_every_route_lets_each_visitor_do_their_part_and_no_more(site, api):
     assert not faults, "\n".join(faults)
     assert set(walk) >= OPEN_TO_ALL | BY_SECRET_LINK | FOR_ADMINISTRATORS | FOR_OWNERS | VIEWERS_MAY
     assert site.new_user(admin=True).get(f"/projects/{api.project_id}").status_code == 404
+
+
+def media_types(operation):
+    """Those declared for a reply that is no refusal."""
+    replies = [reply for status, reply in operation["responses"].items() if status.startswith("2")]
+    return {media for reply in replies for media in reply.get("content", ())}
+
+
+def test_a_call_declares_the_media_type_of_every_format_that_it_offers(api):
+    ours, checked = {"tex": "text/x-tex", "csv": "text/csv", "json": "application/json"}, 0
+    ours["xlsx"] = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+    for path, operations in ok(api.get("/openapi.json"))["paths"].items():
+        for parameter in operations.get("get", {}).get("parameters", ()):
+            if parameter["name"] == "format":
+                options = parameter["schema"].get("anyOf", [parameter["schema"]])
+                formats = [each for option in options for each in option.get("enum") or [option["const"]]]
+                assert media_types(operations["get"]) == {ours[each] for each in formats}, path
+                checked += 1
+
+    assert checked > 5
 
 
 def test_the_walk_knows_every_body_that_names_rows_outside_its_path(api):

@@ -1,12 +1,13 @@
-"""Replies that the browser saves as a file."""
+"""Replies that are files, and how a route declares them."""
 
 import re
 import shutil
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
-from fastapi.responses import FileResponse
+from fastapi.responses import FileResponse, JSONResponse, Response
 from starlette.background import BackgroundTask
 
 from intan_app.core.settings import settings
@@ -17,6 +18,32 @@ TABLE_SUFFIX = re.compile(
     r"|sas7bdat|xpt|rds|rda|rdata|gct|res|html?|tex|zip|gz))+(?=$|[ ,])",
     re.IGNORECASE,
 )
+
+
+# Python's own list depends on the machine.
+MEDIA_TYPES = {
+    "csv": "text/csv",
+    "html": "text/html",
+    "json": "application/json",
+    "png": "image/png",
+    "tex": "text/x-tex",
+    "txt": "text/plain",
+    "wav": "audio/wav",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
+}
+
+
+def media_type(ending: str) -> str:
+    return MEDIA_TYPES.get(ending.rpartition(".")[2], "application/octet-stream")
+
+
+def sends(*endings: str) -> dict[str, Any]:
+    """The keywords of a route that may answer with files of these kinds, such as "csv"."""
+    return {
+        "response_class": JSONResponse if "json" in endings else Response,
+        "responses": {200: {"content": {media_type(ending): {} for ending in endings}}},
+    }
 
 
 def download(name: str | None, suffix: str, write: Callable[[Path], object]) -> FileResponse:
@@ -30,4 +57,6 @@ def download(name: str | None, suffix: str, write: Callable[[Path], object]) -> 
     stem = re.sub(r"[^\w .,()+-]+", "_", TABLE_SUFFIX.sub("", name or "")).strip(" .")[:100] or "intan"
     cleanup = BackgroundTask(shutil.rmtree, folder)
     filename = None if name is None else stem + suffix
-    return FileResponse(folder / f"download{suffix}", filename=filename, background=cleanup)
+    return FileResponse(
+        folder / f"download{suffix}", media_type=media_type(suffix), filename=filename, background=cleanup
+    )

@@ -2,7 +2,7 @@ from pathlib import Path
 from typing import Annotated
 
 from fastapi import APIRouter, UploadFile
-from fastapi.responses import FileResponse, Response
+from fastapi.responses import Response
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
@@ -13,6 +13,7 @@ from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.errors import Conflict
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
+from intan_app.core.web.downloads import sends
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, member_access
 from intan_app.views.bundles import service
@@ -35,7 +36,7 @@ class ImportView(BaseModel):
     experiment_id: int | None
 
 
-@router.get("/experiments/{id}/bundle", response_class=FileResponse)
+@router.get("/experiments/{id}/bundle", **sends("zip"))
 def export_bundle(experiment: ViewableExperiment) -> Response:
     """The experiment with its uploaded files and its results, for another server."""
     if experiment.status != "done":

@@ -15,6 +15,7 @@ from intan_app.core.blobs.models import Blob
 from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.errors import Conflict, NotFound
 from intan_app.core.web.dependencies import Db, Id
+from intan_app.core.web.downloads import sends
 from intan_app.work.datasets.api import ViewableDataset
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import StoredFiles, profile_of
@@ -24,7 +25,7 @@ from intan_app.work.models import service as models
 from intan_app.work.models.api import ViewablePrediction
 from intan_app.work.models.models import Prediction
 
-router = APIRouter(tags=["Python client"], default_response_class=Response)
+router = APIRouter(tags=["Python client"])
 
 
 @router.get("/experiments/{id}/snapshot")
@@ -39,7 +40,7 @@ def get_dataset_snapshot(dataset: ViewableDataset, db: Db) -> Response:
     return _json(transfer.as_json(dataset_of(db, dataset)))
 
 
-@router.get("/datasets/{id}/table")
+@router.get("/datasets/{id}/table", **sends("zip"))
 def download_stored_table(dataset: ViewableDataset) -> Response:
     """The table as it was read: a zip of its stored files."""
     profile_of(dataset)
@@ -52,7 +53,7 @@ def write_stored_table(db: Session, path: Path, id: int) -> None:
             archive.write(file, name)
 
 
-@router.get("/experiments/{id}/splits")
+@router.get("/experiments/{id}/splits", **sends("npz"))
 def download_splits(experiment: ViewableExperiment, db: Db, dataset_id: Id | None = None) -> Response:
     """The stored splits of that table, or of the first, as numpy's npz."""
     for comparison in experiment.comparisons:
@@ -61,13 +62,13 @@ def download_splits(experiment: ViewableExperiment, db: Db, dataset_id: Id | Non
     raise NotFound
 
 
-@router.get("/runs/{id}/arrays")
+@router.get("/runs/{id}/arrays", **sends("npz"))
 def download_run_arrays(run: ViewableRun, db: Db) -> Response:
     """The out-of-fold predictions and each fold's scores, as numpy's npz."""
     return _npz(db, run.arrays, "run")
 
 
-@router.get("/predictions/{id}/arrays")
+@router.get("/predictions/{id}/arrays", **sends("npz"))
 def download_prediction_arrays(prediction: ViewablePrediction) -> Response:
     """All the answers, as numpy's npz."""
     return BuiltFile(prediction, "predictions", ".npz", write_prediction_arrays, prediction.id)

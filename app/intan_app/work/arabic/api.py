@@ -7,7 +7,7 @@ from intan.methods.arabic.results import Reader
 from intan_app.core.blobs import service as blobs
 from intan_app.core.errors import NotFound
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
-from intan_app.core.web.downloads import download
+from intan_app.core.web.downloads import download, sends
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
@@ -69,7 +69,7 @@ def change_reading(reading: EditableReading, body: ReadingChanges) -> ReadingVie
     return reading_view(reading)
 
 
-@router.get("/arabic_readings/{id}/picture", response_class=Response)
+@router.get("/arabic_readings/{id}/picture", **sends("png"))
 def get_picture(reading: ViewableReading, db: Db) -> Response:
     """The straightened page as a grey PNG. The boxes are in its pixels."""
     if reading.picture is None:
@@ -77,7 +77,7 @@ def get_picture(reading: ViewableReading, db: Db) -> Response:
     return Response(b"".join(blobs.chunks(db, reading.picture)), media_type="image/png")
 
 
-@router.get("/arabic_readings/{id}/text", response_class=Response)
+@router.get("/arabic_readings/{id}/text", **sends("txt"))
 def get_text(reading: ViewableReading, reader: Reader = "templates") -> Response:
     """One reader's text as a UTF-8 file."""
     texts = {transcript.reader: transcript.text for transcript in reading.transcripts}

@@ -15,6 +15,7 @@ from intan_app.core.blobs import cache
 from intan_app.core.blobs.service import store_upload
 from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
+from intan_app.core.web.downloads import sends
 from intan_app.core.web.problems import refusal_of
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
@@ -121,7 +122,7 @@ def add_labels(
     return get_dataset(service.revise(db, dataset, user.id, options, labels), db, wait)
 
 
-@router.get("/datasets/{id}/export", response_class=Response)
+@router.get("/datasets/{id}/export", **sends("xlsx", "csv"))
 def export_dataset(
     dataset: ViewableDataset, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
 ) -> Response:
@@ -134,7 +135,7 @@ def write_table(db: Session, path: Path, id: int, format: ExportFormat, decimal:
     write_sheet(path, (*table_rows(table), table.profile.rows), format, decimal)
 
 
-@router.get("/datasets/{id}/original", response_class=Response)
+@router.get("/datasets/{id}/original", **sends("any"))
 def download_original(dataset: ViewableDataset, db: Db) -> FileResponse:
     """The uploaded bytes."""
     path = cache.path(db, dataset.source)

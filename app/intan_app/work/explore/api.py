@@ -8,12 +8,13 @@ from intan.results.papers import PaperFormat
 from intan.tables.options import DecimalMark
 from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
+from intan_app.core.web.downloads import sends
 from intan_app.work.datasets.api import ViewableDataset
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import profile_of
 from intan_app.work.explore import writers
 
-router = APIRouter(tags=["Explore"], default_response_class=Response)
+router = APIRouter(tags=["Explore"])
 
 Format = PaperFormat | Literal["json"]
 
@@ -23,7 +24,7 @@ def _name(dataset: Dataset, what: str, format: Format) -> str | None:
     return None if format == "json" else f"{dataset.stem} {what}"
 
 
-@router.get("/datasets/{id}/associations")
+@router.get("/datasets/{id}/associations", **sends("json", "xlsx", "csv", "tex"))
 def get_associations(
     dataset: ViewableDataset, db: Db, format: Format = "json", decimal: DecimalMark = ".", wait: Wait = 0
 ) -> Response:
@@ -33,7 +34,7 @@ def get_associations(
     return BuiltFile(dataset, name, f".{format}", writers.write_associations, dataset.id, format, decimal)
 
 
-@router.get("/datasets/{id}/table-one")
+@router.get("/datasets/{id}/table-one", **sends("json", "xlsx", "csv", "tex"))
 def get_table_one(
     dataset: ViewableDataset,
     db: Db,

@@ -7,7 +7,7 @@ from sqlalchemy.orm import Session
 from intan.tables.media.medium import PICTURE, RECORDING
 from intan_app.core.errors import NotFound
 from intan_app.core.web.dependencies import LARGEST_ID, Db
-from intan_app.core.web.downloads import download
+from intan_app.core.web.downloads import download, sends
 from intan_app.work.datasets.api import ViewableDataset
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import open_table
@@ -17,7 +17,7 @@ router = APIRouter(tags=["Datasets"])
 Row = Annotated[int, Path(ge=1, le=LARGEST_ID, description="From 1.")]
 
 
-@router.get("/datasets/{id}/rows/{row}/recording", response_class=Response)
+@router.get("/datasets/{id}/rows/{row}/recording", **sends("wav"))
 def get_recording(dataset: ViewableDataset, row: Row, db: Db) -> FileResponse:
     """A row's recording as the methods hear it: a WAV file of one channel at 8 kHz."""
     content = _attachment(db, dataset, "recordings", RECORDING, row)
@@ -25,7 +25,7 @@ def get_recording(dataset: ViewableDataset, row: Row, db: Db) -> FileResponse:
     return download(f"recording {row}", ".wav", lambda path: path.write_bytes(content))
 
 
-@router.get("/datasets/{id}/rows/{row}/picture", response_class=Response)
+@router.get("/datasets/{id}/rows/{row}/picture", **sends("png"))
 def get_picture(dataset: ViewableDataset, row: Row, db: Db) -> Response:
     """A row's picture as a small grey PNG."""
     return Response(_attachment(db, dataset, "pictures", PICTURE, row), media_type="image/png")

@@ -21,6 +21,7 @@ from intan_app.core.blobs.service import store_upload
 from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.errors import Conflict
 from intan_app.core.web.dependencies import LARGEST_ID, Db, Wait, wait_until_ended
+from intan_app.core.web.downloads import sends
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access
@@ -68,7 +69,7 @@ def get_model(model: ViewableModel, db: Db, wait: Wait = 0) -> ModelView:
     return ModelView.of(model)
 
 
-@router.get("/models/{id}/file", response_class=Response)
+@router.get("/models/{id}/file", **sends("skops"))
 def download_model(model: ViewableModel) -> Response:
     """The fitted model in skops format."""
     if model.run.candidate.own_algorithms:
@@ -83,7 +84,7 @@ def write_model(db: Session, path: Path, id: int) -> None:
     shutil.copyfile(current_file(db, db.get_one(Model, id)), path)
 
 
-@router.get("/models/{id}/onnx", response_class=Response)
+@router.get("/models/{id}/onnx", **sends("onnx"))
 def download_onnx(model: ViewableModel) -> Response:
     """The model with its preparation, calibration and threshold, checked against it on its training rows.
 
@@ -152,7 +153,7 @@ def _reply(
     return StreamingResponse(pieces(), status, media_type="application/json")
 
 
-@router.get("/predictions/{id}/reasons", response_class=Response)
+@router.get("/predictions/{id}/reasons", **sends("json"))
 def get_reasons(prediction: ViewablePrediction, db: Db, row: RowNumber = 1, wait: Wait = 0) -> Response:
     """Each column's `push` on one row's answer. With `usual` they add up to the `answer`."""
     wait_until_ended(db, prediction, wait)
@@ -161,7 +162,7 @@ def get_reasons(prediction: ViewablePrediction, db: Db, row: RowNumber = 1, wait
     return BuiltFile(prediction, None, ".json", reasons.write_json, prediction.id, row)
 
 
-@router.get("/predictions/{id}/export", response_class=Response)
+@router.get("/predictions/{id}/export", **sends("xlsx", "csv"))
 def export_prediction(
     prediction: ViewablePrediction, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
 ) -> Response:

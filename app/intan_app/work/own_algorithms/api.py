@@ -4,7 +4,7 @@ from pathlib import PurePath
 from typing import Annotated, Literal, Self
 
 from fastapi import APIRouter, Form, UploadFile
-from fastapi.responses import FileResponse, Response
+from fastapi.responses import FileResponse
 from pydantic import Field
 
 from intan.i18n import MessageView, say
@@ -13,7 +13,7 @@ from intan.resources import resource
 from intan_app.core.blobs import cache
 from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Name, Wait, wait_until_ended
-from intan_app.core.web.downloads import download
+from intan_app.core.web.downloads import download, sends
 from intan_app.core.web.schemas import Listing, Paging, RowView
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
@@ -86,13 +86,13 @@ def get_algorithm(algorithm: ViewableAlgorithm, db: Db, wait: Wait = 0) -> OwnAl
     return OwnAlgorithmView.of(algorithm)
 
 
-@router.get("/uploads/{id}/file", response_class=Response)
+@router.get("/uploads/{id}/file", **sends("any"))
 def download_algorithm(algorithm: ViewableAlgorithm, db: Db) -> FileResponse:
     path = cache.path(db, algorithm.source)
     return FileResponse(path, filename=algorithm.filename, media_type="application/octet-stream")
 
 
-@router.get("/examples/{name}", response_class=Response)
+@router.get("/examples/{name}", **sends("txt", "zip"))
 def download_example(name: Example, user: CurrentUser) -> FileResponse:
     """A working algorithm to start from."""
     file = PurePath(name)

@@ -22,6 +22,7 @@ from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.errors import Conflict
 from intan_app.core.store.connection import store
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
+from intan_app.core.web.downloads import sends
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.work.analyses import service
 from intan_app.work.analyses.models import Analysis
@@ -50,7 +51,7 @@ def _latest(db: Session, run_id: int) -> Analysis | None:
     return min(kept, key=lambda each: each.status != "done", default=None)
 
 
-@router.get("/runs/{id}/effects", response_model=EffectsView)
+@router.get("/runs/{id}/effects", response_model=EffectsView, **sends("json", "xlsx", "csv", "tex"))
 def get_effects(
     run: ViewableRun,
     user: CurrentUser,

@@ -22,12 +22,13 @@ from intan.tasks import TASKS
 from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.errors import Conflict, NotFound
 from intan_app.core.web.dependencies import Id
+from intan_app.core.web.downloads import sends
 from intan_app.work.analyses.service import context_of
 from intan_app.work.experiments.api import ViewableExperiment
 from intan_app.work.experiments.models import Experiment
 from intan_app.work.results.api import InView
 
-router = APIRouter(tags=["Reports"], default_response_class=Response)
+router = APIRouter(tags=["Reports"])
 
 EXPORTS = {export.route: export for task in TASKS.values() for export in views_of(task).exports}
 
@@ -40,7 +41,7 @@ def _context(db: Session, id: int, dataset_id: int | None = None) -> Context:
     return context_of(db, db.get_one(Experiment, id), dataset_id)
 
 
-@router.get("/experiments/{id}/report")
+@router.get("/experiments/{id}/report", **sends("html"))
 def get_report(experiment: ViewableExperiment, inline: bool = False) -> Response:
     """One self-contained HTML file; with `inline`, shown in the browser instead of saved."""
     return report_reply(experiment, inline=inline, with_note=True)
@@ -59,7 +60,7 @@ def write_report(db: Session, path: Path, id: int, with_note: bool) -> None:
     path.write_text(report_html(experiment if with_note else replace(experiment, note="")), "utf-8")
 
 
-@router.get("/experiments/{id}/latex")
+@router.get("/experiments/{id}/latex", **sends("tex"))
 def get_latex(context: InView, all_tables: bool = False) -> Response:
     """The table of results on one of the experiment's tables, or each method's score on `all_tables`."""
     write = write_score_matrix if all_tables else write_latex
@@ -74,7 +75,7 @@ def write_latex(db: Session, path: Path, ids: list[int]) -> None:
     path.write_text(latex_table(Overview.of(_context(db, *ids))), "utf-8")
 
 
-@router.get("/experiments/{id}/exports/{name}")
+@router.get("/experiments/{id}/exports/{name}", **sends("xlsx", "csv", "json"))
 def export_sheet(
     context: InView,
     name: SheetName,
@@ -100,7 +101,12 @@ def _add_route(export: Export) -> None:
         return BuiltFile(context.experiment, title, f".{format}", write_export, _ids(context), *asked)
 
     name = f"export_{export.route.replace('-', '_')}"
-    router.get(f"/experiments/{{id}}/{export.route}", name=name, description=export.description)(get)
+    router.get(
+        f"/experiments/{{id}}/{export.route}",
+        name=name,
+        description=export.description,
+        **sends("xlsx", "csv"),
+    )(get)
 
 
 for each in EXPORTS.values():

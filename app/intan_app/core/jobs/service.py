@@ -61,6 +61,11 @@ def count_waiting(db: Session) -> int:
     )
 
 
+def under_way(db: Session, project_ids: Iterable[int]) -> bool:
+    unfinished = select(Job.id).where(Job.status.in_(UNFINISHED), Job.project_id.in_(project_ids))
+    return db.scalar(unfinished.limit(1)) is not None
+
+
 @event.listens_for(Session, "after_commit")
 def _wake_workers(db: Session) -> None:
     if db.info.pop("wake", False):

@@ -1,6 +1,7 @@
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from intan_app.core.jobs import service as jobs
 from intan_app.core.web.dependencies import Db
 from intan_app.core.web.schemas import Pager, Paging
 from intan_app.core.web.templating import render
@@ -18,10 +19,12 @@ LATEST = 8
 
 @router.get("/")
 def home(request: Request, user: CurrentUser, db: Db) -> HTMLResponse:
+    projects = api.list_projects(user, Pager(limit=1000), db).items
     return render(
         request,
         "home/home.html",
-        projects=api.list_projects(user, Pager(limit=1000), db).items,
+        projects=projects,
+        busy=jobs.under_way(db, [each.id for each in projects]),
         experiments=list_experiments(Search(limit=LATEST), user, db).items,
     )
 
@@ -34,6 +37,7 @@ def project(
         request,
         "home/project.html",
         project=api.get_project(project, user, db),
+        busy=jobs.under_way(db, [project.id]),
         datasets=list_datasets(project, user, paging, db),
         experiments=list_experiments(Search(project_id=project.id, limit=LATEST), user, db).items,
     )

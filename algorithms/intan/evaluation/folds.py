@@ -71,18 +71,32 @@ def fitted_fold(
     return Outcome(summary, arrays)
 
 
+def apart_from_final(
+    resampling: Resampling,
+    folds: Sequence[Outcome],
+    fit_final: Callable[[], Outcome],
+    *,
+    needed: bool = False,
+) -> tuple[Sequence[Outcome], Outcome]:
+    """The splits' folds, and one more fit, on all rows, if the method has something to show."""
+    own, made_already = folds[: resampling.fits], folds[resampling.fits :]
+    if not (needed or own[0].arrays["explains"]):
+        return own, Outcome(Summary({}), {})
+    return own, made_already[0] if made_already else fit_final()
+
+
 def summed_up(
-    resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome], scored: Outcome
+    resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome], scored: Outcome, final: Outcome
 ) -> Outcome:
-    """The ``scored`` outcome, with what the folds chose, noticed and took."""
-    summaries, arrays = [fold.summary for fold in folds], dict(scored.arrays)
+    """The ``scored`` outcome, with what the folds chose, noticed and took, and what the final fit shows."""
+    summaries, arrays = [fold.summary for fold in folds], {**scored.arrays, **final.arrays}
     width = 0 if candidate.entry.is_baseline else resampling.data.X.shape[1]
     if any(each.features_used is not None for each in summaries):
         leading = [fold.arrays.get("leading", np.arange(width)) for fold in folds]
         arrays["chosen"], arrays["chosen_counts"] = np.concatenate(leading), np.array(list(map(len, leading)))
     if tuned := [fold.arrays["tuned"] for fold in folds if "tuned" in fold.arrays]:
         arrays["tuned"] = np.array(tuned)
-    notices = [notice for each in (*summaries, scored.summary) for notice in each.notices]
+    notices = [notice for each in (*summaries, final.summary) for notice in each.notices]
     sizes = [each.model_size for each in summaries if each.model_size is not None]
     summary = Summary(
         scored.summary.scores,
@@ -94,7 +108,7 @@ def summed_up(
         model_size=fmean(sizes) if sizes else None,
         fit_seconds=fmean(each.fit_seconds or 0 for each in summaries),
     )
-    return Outcome(summary, arrays, scored.explanations)
+    return Outcome(summary, arrays, final.explanations)
 
 
 def _tuning(candidate: Candidate, folds: Sequence[Outcome]) -> list[Message]:

@@ -42,8 +42,14 @@ class Engine(Protocol):
     ) -> Outcome:
         """Fit the candidate on one split. Nothing else fits one for a score."""
 
+    def fit_final(self, resampling: Resampling, candidate: Candidate) -> Outcome:
+        """Fit on all rows, for what the method has to show. Only for a task that makes several splits."""
+
     def aggregate(self, resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome]) -> Outcome:
-        """Combine what ``fit_fold`` gave for every split, in their order, and score it."""
+        """Combine and score what ``fit_fold`` gave for every split, in their order.
+
+        What ``fit_final`` gave may follow them. Otherwise it is called here, if it is needed.
+        """
 
     def score_folds(self, resampling: Resampling, folds: Mapping[int, Outcome]) -> float | None:
         """The ranking measure on the splits with these numbers. Only for a task that makes several."""

@@ -65,7 +65,7 @@ def test_the_result_is_the_same_on_any_number_of_slots_and_in_any_order(cranked,
         for claim in reversed(claims):
             cranked.perform(claim)
 
-    assert kinds.count("experiment.folds") == (10 if estimated else 6)
+    assert kinds.count("experiment.folds") == (12 if estimated else 7)
     assert cranked.read(shared)["results"][0]["status"] == "done"
     assert outcome(cranked, shared) == outcome(cranked, alone)
     assert cranked.rows(RunPart) == []
@@ -82,7 +82,7 @@ def test_a_provisional_score_is_the_mean_of_the_folds_so_far(cranked):
     cranked.turn()
     final = cranked.read(path)["results"][0]
 
-    assert (early["status"], early["steps_done"], early["steps"], early["scores"]) == ("running", 1, 4, {})
+    assert (early["status"], early["steps_done"], early["steps"], early["scores"]) == ("running", 1, 5, {})
     assert f"{early['provisional']:.3f} <small>so far" in page
     assert late["provisional"] == pytest.approx(final["scores"]["balanced_accuracy"]["mean"])
     assert final["provisional"] is None

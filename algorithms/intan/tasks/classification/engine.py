@@ -12,11 +12,20 @@ from intan.tasks.classification import comparison, diagnostics
 from intan.tasks.classification.cross_validation import fit_fold
 from intan.tasks.classification.findings import Findings, Validation
 from intan.tasks.classification.model import fit_model
-from intan.tasks.classification.outcomes import aggregate, score_external
+from intan.tasks.classification.outcomes import aggregate, fit_final, score_external
 from intan.tasks.classification.provisional import score_folds
 from intan.tasks.classification.splits import split
 
-__all__ = ["aggregate", "conclude", "fit_fold", "fit_model", "score_external", "score_folds", "split"]
+__all__ = [
+    "aggregate",
+    "conclude",
+    "fit_final",
+    "fit_fold",
+    "fit_model",
+    "score_external",
+    "score_folds",
+    "split",
+]
 
 
 def conclude(resampling: Resampling, results: Sequence[Result]) -> Conclusion:

@@ -18,7 +18,7 @@ import numpy as np
 from intan.arrays import Floats, Ints, Singles
 from intan.data import UNLABELLED
 from intan.evaluation.explain import explanations
-from intan.evaluation.folds import summed_up
+from intan.evaluation.folds import apart_from_final, summed_up
 from intan.evaluation.intervals import with_interval
 from intan.evaluation.maps import with_maps
 from intan.evaluation.pipeline import inputs
@@ -26,7 +26,6 @@ from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Outcome, Score, Summary
 from intan.messages import phrase
-from intan.methods.explanations import Explanation
 from intan.notices import collected_notices
 from intan.own_algorithms.given_scores import are_probabilities
 from intan.tasks.classification.comparison import with_intervals
@@ -48,34 +47,33 @@ CLASS_NOT_TESTED = phrase("class_not_tested", "The test rows lack a class that t
 
 
 def aggregate(resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome]) -> Outcome:
+    infers = len(_rows_to_infer(resampling, candidate)) > 0
+    folds, final = apart_from_final(
+        resampling, folds, lambda: fit_final(resampling, candidate), needed=infers
+    )
     probabilities = "probabilities" in candidate.entry.capabilities
     outcome = outcome_of(resampling, OutOfFold.of(resampling, folds), probabilities=probabilities)
-    with collected_notices() as last_notices:
-        explained, arrays = _whole_table(resampling, candidate, explains=bool(folds[0].arrays["explains"]))
     scores = outcome.summary.scores
     for key in SAME_ON_ANY_TABLE if candidate.entry.is_baseline and not resampling.pooled else ():
         if scores[key].low is not None and not np.ptp(outcome.arrays[f"fold_{key}"]):
             scores[key] = Score(scores[key].mean, scores[key].mean, scores[key].mean)
-    scored = Outcome(Summary(scores, last_notices), {**outcome.arrays, **arrays}, explained)
-    return summed_up(resampling, candidate, folds, scored)
+    return summed_up(resampling, candidate, folds, outcome, final)
 
 
-def _whole_table(
-    resampling: Resampling, candidate: Candidate, *, explains: bool
-) -> tuple[list[Explanation], dict[str, Any]]:
-    """One more fit, on all rows, if the method has something to show or classes to infer."""
-    data = resampling.data
-    unlabelled = np.flatnonzero(data.labels == UNLABELLED)
-    infers = "unlabelled" in candidate.entry.capabilities and len(unlabelled) > 0
-    if not (explains or infers):
-        return [], {}
-    whole = train(candidate, data, resampling.plan, resampling.final_rows)
-    explained = with_maps(explanations(whole.pipeline, data, whole.rows), data, resampling.plan.seed)
-    if not infers:
-        return explained, {}
-    inferred = np.full(len(data.X), UNLABELLED)
-    inferred[unlabelled] = whole.pipeline.predict(inputs(candidate, data, unlabelled))
-    return explained, {"inferred": inferred}
+def fit_final(resampling: Resampling, candidate: Candidate) -> Outcome:
+    data, arrays = resampling.data, {}
+    with collected_notices() as notices:
+        whole = train(candidate, data, resampling.plan, resampling.final_rows)
+        explained = with_maps(explanations(whole.pipeline, data, whole.rows), data, resampling.plan.seed)
+        if len(unlabelled := _rows_to_infer(resampling, candidate)):
+            arrays["inferred"] = np.full(len(data.X), UNLABELLED)
+            arrays["inferred"][unlabelled] = whole.pipeline.predict(inputs(candidate, data, unlabelled))
+    return Outcome(Summary({}, notices), arrays, explained)
+
+
+def _rows_to_infer(resampling: Resampling, candidate: Candidate) -> Ints:
+    infers = "unlabelled" in candidate.entry.capabilities
+    return np.flatnonzero((resampling.data.labels == UNLABELLED) & infers)
 
 
 def score_external(resampling: Resampling, candidate: Candidate, given: Ints, **by_class: Floats) -> Outcome:

@@ -11,13 +11,22 @@ from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Figure, Result, Verdict
 from intan.evaluation.verdict import verdict
 from intan.messages import phrase
-from intan.tasks.regression.fitting import aggregate, fit_fold, score_external, score_folds
+from intan.tasks.regression.fitting import aggregate, fit_final, fit_fold, score_external, score_folds
 from intan.tasks.regression.model import fit_model
 from intan.tasks.regression.scoring import Predictions, spread_of
 from intan.tasks.regression.splits import split
 from intan.tasks.regression.task import MEASURES, Findings
 
-__all__ = ["aggregate", "conclude", "fit_fold", "fit_model", "score_external", "score_folds", "split"]
+__all__ = [
+    "aggregate",
+    "conclude",
+    "fit_final",
+    "fit_fold",
+    "fit_model",
+    "score_external",
+    "score_folds",
+    "split",
+]
 
 # On noise, R² is at best a squared correlation: about 1 / objects, with a long tail.
 LUCK, MOST_LUCK = 3.0, 0.15

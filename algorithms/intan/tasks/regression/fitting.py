@@ -10,7 +10,7 @@ import numpy as np
 from intan.arrays import Floats, Ints
 from intan.data import Data
 from intan.evaluation.explain import explanations
-from intan.evaluation.folds import fitted_fold, summed_up
+from intan.evaluation.folds import apart_from_final, fitted_fold, summed_up
 from intan.evaluation.intervals import bootstrapped, with_interval
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.resampling import Resampling
@@ -60,7 +60,15 @@ def fit_fold(
     return outcome
 
 
+def fit_final(resampling: Resampling, candidate: Candidate) -> Outcome:
+    with collected_notices() as notices:
+        whole = train(candidate, resampling.data, resampling.plan, resampling.final_rows)
+        explained = explanations(whole.pipeline, resampling.data, whole.rows)
+    return Outcome(Summary({}, notices), {}, explained)
+
+
 def aggregate(resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome]) -> Outcome:
+    folds, final = apart_from_final(resampling, folds, lambda: fit_final(resampling, candidate))
     data, predicted = resampling.data, np.full(resampling.fold.shape, np.nan)
     behind: dict[str, Any] = {}
     for (repeat, test), fold in zip(resampling.test_sets, folds, strict=True):
@@ -70,13 +78,10 @@ def aggregate(resampling: Resampling, candidate: Candidate, folds: Sequence[Outc
             if name not in behind:
                 behind[name] = np.zeros((len(data.X), part.shape[1]), part.dtype)
             behind[name][test] = part
-    scored, explained = score_external(resampling, candidate, predicted), []
-    with collected_notices() as notices:
-        if folds[0].arrays["explains"]:
-            whole = train(candidate, data, resampling.plan, resampling.final_rows)
-            explained = explanations(whole.pipeline, data, whole.rows)
-    scored = Outcome(replace(scored.summary, notices=notices), {**scored.arrays, **behind}, explained)
-    return summed_up(resampling, candidate, folds, scored)
+    scored = score_external(resampling, candidate, predicted)
+    return summed_up(
+        resampling, candidate, folds, Outcome(scored.summary, {**scored.arrays, **behind}), final
+    )
 
 
 def score_external(resampling: Resampling, candidate: Candidate, given: Floats) -> Outcome:

@@ -31,7 +31,7 @@ WARM_UP_SECONDS, SANDBOX_SECONDS = 1, 4
 
 @dataclass
 class Fitting:
-    """Some folds of a run, fitted in their order."""
+    """Some folds of a run, fitted in their order. The number after the last split's is the final fit."""
 
     job: Assignment
     task: Task
@@ -66,19 +66,19 @@ class Fitting:
         return self.estimate if self.estimate > parts.SHORTEST_SECONDS else 0
 
     def fit_next(self) -> None:
-        started = time.monotonic()
-        self.folds.append(
-            self.task.engine.fit_fold(self.resampling, self.candidate, self.left[0], self._step)
-        )
+        started, engine, number = time.monotonic(), self.task.engine, self.left[0]
+        if number < self.resampling.fits:
+            self.folds.append(engine.fit_fold(self.resampling, self.candidate, number, self._step))
+        else:
+            self.folds.append(engine.fit_final(self.resampling, self.candidate))
         self.seconds.append(time.monotonic() - started)
         if len(self.resampling.splits) > 1 and time.monotonic() - self.reported > REPORT_SECONDS:
             self.report()
 
     def report(self) -> None:
-        score = self.task.engine.score_folds(
-            self.resampling, dict(zip(self.numbers, self.folds, strict=False))
-        )
-        self.job.report(Interim(len(self.folds), score))
+        tested = dict(zip(range(self.numbers.start, self.resampling.fits), self.folds, strict=False))
+        score = self.task.engine.score_folds(self.resampling, tested) if tested else None
+        self.job.report(Interim(len(tested), score))
         self.reported = time.monotonic()
 
     def saved(self) -> Blob:
@@ -137,11 +137,14 @@ def _handed_out(fitting: Fitting) -> bool:
     if slots < 2:
         return False
     arrays = fitting.saved() if fitting.folds else None
+    # Left to the end, the final fit would keep the other slots waiting.
+    final = not fitting.folds or bool(fitting.folds[0].arrays["explains"])
+    numbers = range(fitting.left.start, fitting.left.stop + final)
     with fitting.job.pausing() as db:
         run = Run.of_job(db, fitting.job.job_id)
         if arrays:
             parts.keep_fitted(db, run, fitting.folds, arrays)
-        parts.hand_out(db, run, list(parts.cut(fitting.left, fitting.fold_seconds, slots)))
+        parts.hand_out(db, run, list(parts.cut(numbers, fitting.fold_seconds, slots)))
     return True
 
 

@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import MetaData, func, insert, select, text
 
 from intan_app.core.store.connection import Store
-from intan_app.views.history.cards import folded
+from intan_app.views.history.cards import folded, fragments_of
 from tests.support import samples
 from tests.support.site import Api
 
@@ -62,7 +62,7 @@ def fill(store: Store, experiment_id: int, runs: int) -> None:
             parts = [
                 {"text": text, "experiment_id": each["experiment_id"]}
                 for each in cards
-                for text in cards.fragments_of(each["words"], each["methods"])
+                for text in fragments_of(each["words"], each["methods"])
             ]
             connection.execute(insert(tables["history_fragments"]), parts)
             add("tags", [{"experiment_id": id, "key": "paper", "name": "paper"} for id in ids[::10]])

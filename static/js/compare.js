@@ -5,6 +5,7 @@ import { ALL, setValue, severalOf } from "./values.js";
 
 const form = document.getElementById("compare");
 const common = document.getElementById("common");
+const otherTables = [...form.querySelectorAll("[name='dataset_ids[]']")];
 const inputsOf = (box) => (box ? [...box.querySelectorAll("[name]")] : []);
 const named = (box, name) => inputsOf(box).find((input) => input.name === name);
 const copyOf = (id) => document.getElementById(id).content.cloneNode(true);
@@ -81,7 +82,7 @@ function takeShared(candidates, read, drop) {
 }
 
 function restoreShared(candidates) {
-  for (const key of ["imputer", "scaling", "selector", "log", "standardise_rows", "categories"]) {
+  for (const key of ["imputer", "scaling", "selector", "log", "standardise_rows", "log_ratios", "correct_batches", "categories"]) {
     const severalIn = (each) => [each.sweep, each.tune].flatMap((space) => Object.entries(space ?? {})).filter(([name]) => name.startsWith(`${key}.`));
     const shared = takeShared(candidates, (each) => each[key] && [each[key], severalIn(each)], (each) => {
       delete each[key];
@@ -115,15 +116,27 @@ function restore({ candidates: all, dataset_ids: tables, test_dataset_ids: tests
     row.querySelector("details").open = inputsOf(row).some((input) => input.name !== "chosen" && isChanged(input));
     row.parentElement.closest("details")?.setAttribute("open", "");
   }
-  fill(form, { ...plan, ...(tests?.length && { "test_dataset_ids[]": tests[0] }) });
-  for (const tick of form.querySelectorAll("[name='dataset_ids[]']")) tick.checked = tables.includes(Number(tick.value));
+  fill(form, plan);
+  for (const tick of otherTables) tick.checked = tables.includes(Number(tick.value));
+  showTestTables();
+  tests?.forEach((test, at) => {
+    const holder = at ? otherTables.find((tick) => Number(tick.value) === tables[at]).closest("div") : form;
+    fill(holder, { "test_dataset_ids[]": test });
+  });
 }
 
 const parameterName = (name) => (name.startsWith("selector.") ? name.replace(".", ".params.") : `params.${name}`);
 
-function showTestTable() {
+// Each ticked table has a menu of its own, so the two lists of ids are sent in the same order.
+function showTestTables() {
   const field = document.getElementById("test-table");
-  if (field) field.hidden = field.control.disabled = form.elements.protocol.value !== "test_table";
+  if (!field) return;
+  field.hidden = field.control.disabled = form.elements.protocol.value !== "test_table";
+  for (const tick of otherTables) {
+    const menu = tick.parentElement.nextElementSibling;
+    if (field.hidden || !tick.checked) menu?.remove();
+    else if (!menu) tick.parentElement.after(copyOf("its-test-table"));
+  }
 }
 
 const chosenRows = () => [...form.querySelectorAll(".method")].filter((row) => named(row, "chosen").checked);
@@ -168,7 +181,7 @@ form.addEventListener("change", ({ target }) => {
   // Changing a method's settings means wanting it. Selection may also lift an objection to a wide table.
   const row = target.closest(".method");
   if (row && target.name !== "chosen") Object.assign(named(row, "chosen"), { checked: true, disabled: false });
-  showTestTable();
+  showTestTables();
   clearTimeout(estimateTimer);
   estimateTimer = setTimeout(showEstimate, 300);
 });
@@ -184,5 +197,5 @@ if (ticked) {
   named(ticked, "chosen").checked = true;
   ticked.parentElement.closest("details")?.setAttribute("open", "");
 }
-showTestTable();
+showTestTables();
 showEstimate();

@@ -72,14 +72,15 @@ def test_a_bundle_opens_on_another_server_with_its_own_results(exported, team_si
 
 def test_clusterings_and_separate_test_tables_travel_too(api):
     table, test = api.upload(samples.blobs(60)), api.upload(samples.blobs(30, seed=1))
-    for original in (
-        api.compare(table, "fris_tax", "kmeans", task="clustering"),
-        api.compare(table, "tree", "fisher_ldf", test_dataset_ids=[test["id"]]),
-    ):
+    clustering = api.compare(table, "fris_tax", "kmeans", task="clustering")
+    ok(api.post(f"/runs/{clustering['results'][0]['run_id']}/cluster-names", json={"names": {1: "Rich"}}))
+    clustering = ok(api.get(f"/experiments/{clustering['id']}"))
+    for original in (api.compare(table, "tree", "fisher_ldf", test_dataset_ids=[test["id"]]), clustering):
         copy = imported(api, api.get(f"/experiments/{original['id']}/bundle").content)
 
         assert results(copy, "fit_seconds") == results(original, "fit_seconds")
         assert copy["verdict"]["text"] == original["verdict"]["text"]
+    assert ok(api.get(f"/runs/{copy['results'][0]['run_id']}"))["cluster_names"] == {"1": "Rich"}
 
 
 def test_results_of_another_table_are_not_believed(exported, api):
@@ -115,14 +116,21 @@ def test_results_that_no_longer_earn_their_scores_are_computed_anew(exported, ap
     assert results(imported(api, bundle))[1] == results(exported[0])[1]
 
 
+def as_first_released(bundle, without):
+    """It had no audit, and needed no option to do what ``without`` now asks for."""
+
+    def change(manifest):
+        del manifest["tables"][0]["audited"], manifest["tables"][0]["options"][without]
+
+    return forged(bundle, "bundle.json", change)
+
+
 def test_a_row_that_the_first_release_kept_is_kept_with_its_results(api):
     table = api.upload(samples.blobs(30) + "Total,,a\n", keep_all_rows=True, types={"x": "numeric"})
     original = api.compare(table, "knn", folds=2, repeats=1)
     bundle = api.get(f"/experiments/{original['id']}/bundle").content
 
-    copy = imported(
-        api, forged(bundle, "bundle.json", lambda it: it["tables"][0]["options"].pop("keep_all_rows"))
-    )
+    copy = imported(api, as_first_released(bundle, without="keep_all_rows"))
 
     assert "results_imported" in notices(copy)
     assert results(copy, "fit_seconds") == results(original, "fit_seconds")
@@ -135,7 +143,7 @@ def test_a_column_that_the_audit_would_now_take_away_is_kept_with_its_results(ap
     )
     bundle = api.get(f"/experiments/{original['id']}/bundle").content
 
-    copy = imported(api, forged(bundle, "bundle.json", lambda it: it["tables"][0]["options"].pop("roles")))
+    copy = imported(api, as_first_released(bundle, without="roles"))
 
     assert results(copy, "fit_seconds") == results(original, "fit_seconds")
 

@@ -177,6 +177,19 @@ def test_side_by_side_marks_a_change_of_tuning_grid(api):
     assert (marked(ids[0], ids[1]), marked(ids[0], ids[2])) == ([], ["1; 3", "1; 5"])
 
 
+def test_side_by_side_marks_a_change_of_decision_rule(api):
+    table, rules = api.upload(samples.patients(rows=40)), (None, {"threshold": 0.3})
+    ids = [api.compare(table, "logistic", decision=rule, folds=2, repeats=1, wait=0)["id"] for rule in rules]
+
+    sides = ok(api.get("/side-by-side", params={"experiment_id": ids}))["sides"]
+
+    marked = [
+        each["value"] for side in sides for each in side["settings"] if each["title"] == "Decision rule"
+    ]
+    assert marked == ["Best for the measure", "threshold = 0.3"]
+    assert "Decision rule" in [each["title"] for each in sides[1]["settings"] if each["differs"]]
+
+
 def test_runs_on_different_splits_are_not_tested(lab):
     other = lab.compare(lab.table, "logistic", seed=1, **SMALL)
     chosen = {"experiment_id": [lab.first["id"], other["id"]]}

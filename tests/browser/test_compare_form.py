@@ -111,9 +111,12 @@ def test_values_parted_by_spaces_are_swept_and_never_run_together(form):
 
 
 def test_a_repeat_takes_a_new_shared_scaling_and_keeps_tables_that_have_newer_versions(page, api):
-    training, test, _ = (api.upload(samples.patients(seed=seed), f"{seed}.csv") for seed in range(3))
+    training, test, other, its_test, _ = (
+        api.upload(samples.patients(rows=40, seed=seed), f"{seed}.csv") for seed in range(5)
+    )
     candidates = [{"algorithm": key, "scaling": "rank"} for key in ("knn", "lda")]
-    first = api.compare(training, *candidates, test_dataset_ids=[test["id"]])
+    tables = {"dataset_ids": [training["id"], other["id"]], "test_dataset_ids": [test["id"], its_test["id"]]}
+    first = api.compare(training, *candidates, **tables)
     ok(api.post(f"/datasets/{test['id']}/versions?wait=300", json={"options": {"target": "ward"}}))
     page.goto(f"/experiments/{first['id']}/change")
 
@@ -121,7 +124,7 @@ def test_a_repeat_takes_a_new_shared_scaling_and_keeps_tables_that_have_newer_ve
     sent = request_of(page)
 
     assert [each["scaling"] for each in sent["candidates"]] == ["minmax", "minmax"]
-    assert sent["test_dataset_ids"] == [test["id"]]
+    assert {name: sent[name] for name in tables} == tables
 
 
 def test_a_second_click_while_the_next_page_loads_makes_no_second_experiment(form):

@@ -5,7 +5,6 @@ import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import suppress
 
 log = logging.getLogger(__name__)
@@ -17,16 +16,15 @@ WORKER_COMMAND = [sys.executable, "-P", "-m", "intan_worker"]
 class EmbeddedWorker:
     """Woken by a byte on its standard input, and stopped when that pipe closes, even if we are killed."""
 
-    def __init__(self, give_up: Callable[[], object] | None = None) -> None:
-        """A worker that dies is replaced, unless there is a ``give_up`` to call instead."""
-        self._give_up = give_up
+    def __init__(self) -> None:
         self._stopping = threading.Event()
         self._start()
         threading.Thread(target=self._keep_alive, name="embedded-worker", daemon=True).start()
 
     def wake(self) -> None:
-        with suppress(OSError):  # It is restarting or has plenty to read; either way it will look.
-            os.write(self._pipe, b".")
+        # It is restarting or has plenty to read; either way it will look.
+        with suppress(OSError, ValueError):
+            self._pipe.write(b".")
 
     def stop(self) -> None:
         self._stopping.set()
@@ -35,19 +33,17 @@ class EmbeddedWorker:
 
     def _start(self) -> None:
         self._process = subprocess.Popen(
-            [*WORKER_COMMAND, "--embedded"], stdin=subprocess.PIPE, process_group=0
+            [*WORKER_COMMAND, "--embedded"], bufsize=0, stdin=subprocess.PIPE, process_group=0
         )
         assert self._process.stdin is not None
-        self._pipe = self._process.stdin.fileno()
-        os.set_blocking(self._pipe, False)
+        os.set_blocking(self._process.stdin.fileno(), False)
+        self._pipe = self._process.stdin
 
     def _keep_alive(self) -> None:
         while True:
-            status = self._process.wait()
+            with self._pipe:
+                status = self._process.wait()
             if self._stopping.wait(1):
-                return
-            if self._give_up:
-                self._give_up()
                 return
             log.error("The worker ended with status %s; starting another.", status)
             self._start()

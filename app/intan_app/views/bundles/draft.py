@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
 from uuid import uuid4
 
 from sqlalchemy.orm import Session
@@ -191,9 +190,9 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
 
     table, files = read(packed.options)
     bundle.count_cells(table.values.size)
-    if format.table_digest(files) != packed.digest:
+    if not packed.audited and format.table_digest(files) != packed.digest:
         with suppress(Refusal):
-            plainly = read(_without_later_guesses(packed.options, table))
+            plainly = read(unaudited.without_guesses(packed.options))
             table, files = plainly if format.table_digest(plainly[1]) == packed.digest else (table, files)
     return Dataset(
         name=packed.name,
@@ -206,15 +205,6 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
         files=files,
         job=Job(status="done"),
     )
-
-
-def _without_later_guesses(options: ReadingOptions, table: Table) -> ReadingOptions:
-    """The first release made none of these, so its tables often come out as they were without them."""
-    off: dict[str, Any] = {"column_gap_words": {}, "keep_all_rows": True, "skip_hidden_rows": False}
-    off["answers"] = {finding.key: True for finding in table.profile.findings or ()}
-    sites = {table.columns[at].name: "feature" for at in table.having("site")}
-    given = options.model_dump(include=set(off), exclude_none=True)
-    return options.model_copy(update=off | given | {"roles": sites | (options.roles or {})})
 
 
 def _blob(path: Path) -> Blob:

@@ -63,8 +63,7 @@ def _keep(
     db: Session, drafted: Experiment, name: str, job: Job, files: dict[tuple[Run, ...], Blob]
 ) -> Experiment:
     """Start the experiment as any other is started, then fill in what need not be computed."""
-    used = (table for each in drafted.comparisons for table in (each.dataset, each.test_dataset) if table)
-    kept = {table: _keep_table(db, table, job) for table in dict.fromkeys(used)}
+    kept = {table: _keep_table(db, table, job) for table in drafted.tables}
     datasets = [kept[each.dataset] for each in drafted.comparisons]
     tests = {
         kept[each.dataset].id: kept[each.test_dataset] for each in drafted.comparisons if each.test_dataset
@@ -83,13 +82,8 @@ def _keep(
         by_candidate = {canonical(run.candidate): run for run in source.runs}
         for run in comparison.runs:
             if given := by_candidate.get(canonical(run.candidate)):
-                run.job.status, run.job.error = given.status, given.job.error
-                run.summary, run.explanations, run.provenance = (
-                    given.summary,
-                    given.explanations,
-                    given.provenance,
-                )
-                run.arrays_id = given.arrays.id if given.arrays else None
+                run.take_outcome(given)
+                run.cluster_names = given.cluster_names
     experiments.advance(db, experiment, job.user_id)
     return experiment
 

@@ -17,8 +17,7 @@ from intan_app.work.experiments.stored import splits_of
 
 
 def pack(db: Session, experiment: Experiment, path: Path) -> None:
-    used = (table for each in experiment.comparisons for table in (each.dataset, each.test_dataset) if table)
-    datasets = list(dict.fromkeys(used))
+    datasets = experiment.tables
     with ZipFile(path, "w", ZIP_DEFLATED, compresslevel=1) as archive:
 
         def copy(blob: Blob | None, name: str) -> None:

@@ -28,6 +28,12 @@ def table(options: ReadingOptions, read: Callable[[ReadingOptions], Table]) -> T
     return audited
 
 
+def without_guesses(options: ReadingOptions) -> ReadingOptions:
+    """The first release made none of these, so its tables often come out as they were without them."""
+    off = {"column_gap_words": {}, "keep_all_rows": True, "skip_hidden_rows": False}
+    return options.model_copy(update=off | options.model_dump(include=set(off), exclude_none=True))
+
+
 def splits(data: Data, plan: Plan, digest: str) -> Splits | None:
     """Those that have the digest, with or without repeats kept together, whichever class was positive."""
     task = TASKS[plan.task]

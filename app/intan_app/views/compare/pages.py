@@ -45,9 +45,6 @@ def repeat_with_changes(
         "name": experiment.name
     }
     dataset, task = experiment.comparisons[0].dataset, experiment.task
-    tables = [
-        table for each in experiment.comparisons for table in (each.dataset, each.test_dataset) if table
-    ]
     if all(profile_of(each.dataset).shape.pixels for each in experiment.comparisons):
         for candidate in start["candidates"]:  # That was the pixels' default, and no method's own setting.
             if candidate.get("scaling") == "none":
@@ -55,7 +52,7 @@ def repeat_with_changes(
     used = {each.key: each.title for candidate in experiment.candidates for each in candidate.own_algorithms}
     offered = {each.key for each in own_algorithms.algorithms(db, dataset.project_id)}
     left_out = [title for key, title in used.items() if key not in offered]
-    return _form(request, db, user, dataset, task, start=start, left_out=left_out, used=tables)
+    return _form(request, db, user, dataset, task, start=start, left_out=left_out, used=experiment.tables)
 
 
 @router.get("/experiments/{id}/add")

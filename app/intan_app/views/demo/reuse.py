@@ -25,7 +25,6 @@ def reuse_runs(db: Session, experiment: Experiment) -> None:
         for run in comparison.runs:
             given = done.get(canonical(run.candidate))
             if given and (given.provenance or {}).get("revision") == run.candidate.entry.revision:
-                run.summary, run.explanations = given.summary, given.explanations
-                run.arrays_id, run.provenance, run.job.status = given.arrays_id, given.provenance, "done"
+                run.take_outcome(given)
         experiments.advance(db, experiment, None)
         return

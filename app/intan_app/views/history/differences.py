@@ -5,7 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 from pydantic import BaseModel
 
 from intan.evaluation import titles
-from intan.evaluation.plan import PLAN_PARAMETERS, SCALINGS, Candidate, Step
+from intan.evaluation.plan import PLAN_PARAMETERS, SCALINGS, Candidate, Decision, Step
 from intan.evaluation.sweeps import combinations, search_space
 from intan.evaluation.titles import OFF, ON
 from intan.i18n import _, say
@@ -42,6 +42,8 @@ def of_comparison(comparison: Comparison) -> Settings:
     measure = conclusion.measure if conclusion else plan.measure
     settings[_("Measure")] = measure, _(TASKS[plan.task].measures[measure].title) if measure else "—"
     settings[_("Positive class")] = plan.positive_class, plan.positive_class or "—"
+    if TASKS[plan.task].decides:
+        settings[_("Decision rule")] = plan.decision, _rule(plan.decision)
     methods = {run.candidate.algorithm: run.candidate for run in comparison.runs if not run.is_baseline}
     settings[_("Methods")] = set(methods), ", ".join(say(each.entry.title) for each in methods.values())
     return settings
@@ -88,6 +90,12 @@ def _parameters(step: Candidate | Step) -> Settings:
         )
         for parameter in step.entry.parameters
     }
+
+
+def _rule(decision: Decision) -> str:
+    if isinstance(decision, dict):
+        return ", ".join(f"{kind} = {value}" for kind, value in decision.items())
+    return _("Each method's own") if decision else _("Best for the measure")
 
 
 def _named(dataset: Dataset) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, or_, select, tuple_, type_coerce
+from sqlalchemy import ColumnElement, Select, Text, case, or_, select, tuple_, type_coerce
 from sqlalchemy.orm import Session, aliased
 
 from intan_app.core.blobs.models import Blob
@@ -42,10 +42,12 @@ def experiment_ids(db: Session, user: User, search: Search) -> Sequence[int]:
 def run_rows(db: Session, user: User, search: Filters) -> Sequence[Sequence[Any]]:
     """Likewise for runs, those of the newest experiments first. Their JSON is left as text."""
     cards = _matching(db, user, search)
+    is_spread = (Job.status == "queued") & Run.parts.any()  # Its own job waits while its parts run.
+    status = case((is_spread, "running"), else_=Job.status)
     runs = (
         select(
             *(Run.id, Comparison.experiment_id, Experiment.name, Comparison.dataset_id),
-            *(Job.status, Job.created_at, type_coerce(Run.candidate, Text), type_coerce(Run.summary, Text)),
+            *(status, Job.created_at, type_coerce(Run.candidate, Text), type_coerce(Run.summary, Text)),
         )
         .join_from(Comparison, Comparison.experiment)
         .join(Comparison.runs)

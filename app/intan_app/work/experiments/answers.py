@@ -17,6 +17,10 @@ from intan_app.work.experiments.snapshots import repeating
 router = APIRouter(tags=["Experiments"])
 
 NO_SUCH_DOUBT = phrase("no_such_doubt", "The verdict has no open doubt with the key {key:q}.")
+RESULTS_LEFT_OUT = phrase(
+    "results_left_out",
+    "Results computed elsewhere belong to the table's earlier version, and were left out: {names:q}.",
+)
 
 
 class Answer(Body):
@@ -47,4 +51,11 @@ def answer_doubt(
         wait_until_ended(db, table, LONGEST_WAIT_SECONDS)
     resume_writing(db)
     request.dataset_ids = [revised[id].id if id in revised else id for id in request.dataset_ids]
-    return get_experiment(started(request, user, db), db, wait)
+    external = {
+        each.algorithm: each.upload.name for each in experiment.candidates if each.upload and each.external
+    }
+    request.candidates = [each for each in request.candidates if each.algorithm not in external]
+    again = started(request, user, db)
+    for comparison in again.comparisons if external else ():
+        comparison.notices = [*comparison.notices, RESULTS_LEFT_OUT(names=list(external.values()))]
+    return get_experiment(again, db, wait)

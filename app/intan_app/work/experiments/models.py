@@ -39,6 +39,12 @@ class Experiment(InProject):
         return [run for comparison in self.comparisons for run in comparison.runs]
 
     @property
+    def tables(self) -> list[Dataset]:
+        """Those that it reads, test tables included, each once."""
+        used = (table for each in self.comparisons for table in (each.dataset, each.test_dataset) if table)
+        return list(dict.fromkeys(used))
+
+    @property
     def candidates(self) -> list[Candidate]:
         return [run.candidate for run in self.comparisons[0].runs]
 
@@ -105,6 +111,12 @@ class Run(PartOfItem, Worked, Record):
     @property
     def is_baseline(self) -> bool:
         return self.candidate.entry.is_baseline
+
+    def take_outcome(self, other: "Run") -> None:
+        """End as that run did, with nothing computed."""
+        self.job.status, self.job.error = other.status, other.job.error
+        self.summary, self.explanations, self.provenance = other.summary, other.explanations, other.provenance
+        self.arrays_id = other.arrays.id if other.arrays else None
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from intan_app.core.web import problems
 from intan_app.core.web.dependencies import THREADS
 from intan_app.core.web.static import mount_static
 from intan_app.guard import Guard
+from intan_app.views.reference.document import DocumentedApi
 
 PROBLEM_REPLY: dict[str, Any] = {
     "description": "A refusal, as an RFC 9457 problem document",
@@ -30,7 +31,7 @@ async def _lifespan(_app: FastAPI) -> AsyncIterator[None]:
 
 def create_site() -> FastAPI:
     features.load()
-    site = FastAPI(
+    site = DocumentedApi(
         title="IntAn",
         version=version("intan"),
         openapi_url=f"{API_PREFIX}/openapi.json",

@@ -53,7 +53,13 @@ PathId = Annotated[int, Path(ge=1, le=LARGEST_ID)]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200, pattern=NO_NUL)]
 Prose = Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_PROSE, pattern=NO_NUL)]
 Wait = Annotated[
-    float, Query(ge=0, allow_inf_nan=False, description="Hold the reply until it ends, or this many seconds.")
+    float,
+    Query(
+        ge=0,
+        allow_inf_nan=False,
+        description="Hold the reply until it ends, or this many seconds.",
+        examples=[60],
+    ),
 ]
 
 THREADS = 200

@@ -22,7 +22,11 @@ CHANGED_MEANWHILE = phrase(
 
 
 class Body(Input):
-    """A request's body."""
+    """A request's body. Its ``example`` is shown in the API reference."""
+
+    def __init_subclass__(cls, example: dict[str, Any] | None = None) -> None:
+        super().__init_subclass__()
+        cls.model_config["json_schema_extra"] = {"examples": [example]} if example else None
 
 
 class TextChanges(Body):

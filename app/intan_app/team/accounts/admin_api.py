@@ -29,16 +29,18 @@ ManagedUser = Annotated[User, Depends(_managed)]
 
 @router.get("/users")
 def list_users(_admin: Admin, paging: Paging, db: Db) -> Listing[UserView]:
+    """List the server's users."""
     return paging.list(db, select(User), UserView.of)
 
 
 @router.patch("/users/{id}")
 def change_user(user: ManagedUser, body: UserChange, db: Db) -> UserView:
+    """Change a user's rights, or disable them. That ends their tokens and links for good."""
     service.change_rights(db, user, body.model_dump(exclude_none=True))
     return UserView.of(user)
 
 
 @router.post("/users/{id}/password-link", status_code=201)
 def make_password_link(user: ManagedUser, admin: Admin, request: Request, db: Db) -> LinkView:
-    """A single-use link at which the user chooses a new password. That revokes their API tokens."""
+    """Make a link at which the user chooses a new password. Using it revokes their API tokens."""
     return LinkView(link=full_link(request, service.issue_link(db, "password", user, admin)))

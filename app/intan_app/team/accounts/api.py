@@ -17,6 +17,7 @@ WRONG_CURRENT_PASSWORD = phrase("wrong_current_password", "That is not your curr
 
 @router.post("/session")
 def sign_in(body: SignIn, request: Request, response: Response, db: Db) -> UserView:
+    """Sign a browser in with a password. Programs send an API token instead."""
     user = service.check_password(db, body.name, body.password, _address(request))
     start_session(request, response, db, user)
     return UserView.of(user)
@@ -24,6 +25,7 @@ def sign_in(body: SignIn, request: Request, response: Response, db: Db) -> UserV
 
 @router.delete("/session", status_code=204)
 def sign_out(credential: CurrentCredential, response: Response, db: Db) -> None:
+    """Sign this browser out."""
     if credential.kind == "session":
         db.delete(credential)
         response.delete_cookie(SESSION_COOKIE)
@@ -39,6 +41,7 @@ def use_link(body: Welcome, request: Request, response: Response, db: Db) -> Use
 
 @router.get("/me")
 def get_me(user: CurrentUser) -> UserView:
+    """Get the user whom the token belongs to."""
     return UserView.of(user)
 
 
@@ -46,7 +49,7 @@ def get_me(user: CurrentUser) -> UserView:
 def change_password(
     body: PasswordChange, user: CurrentUser, request: Request, response: Response, db: Db
 ) -> None:
-    """Signs out every other browser. API tokens go on working."""
+    """Change your password. Other browsers are signed out; API tokens go on working."""
     try:
         service.check_password(db, user.name, body.current, _address(request))
     except NotSignedIn:
@@ -57,17 +60,20 @@ def change_password(
 
 @router.get("/tokens")
 def list_tokens(user: CurrentUser, paging: Paging, db: Db) -> Listing[TokenView]:
+    """List your API tokens, without their secrets."""
     return paging.list(db, select(Credential).filter_by(user_id=user.id, kind="api"), TokenView.of)
 
 
 @router.post("/tokens", status_code=201)
 def create_token(body: NewToken, user: CurrentUser, db: Db) -> TokenView:
+    """Make an API token. Only this reply shows it."""
     credential, token = service.issue_credential(db, user, "api", body.name)
     return TokenView.of(credential, token=token)
 
 
 @router.delete("/tokens/{id}", status_code=204)
 def revoke_token(id: PathId, user: CurrentUser, db: Db) -> None:
+    """Revoke one of your API tokens."""
     credential = db.scalar(select(Credential).filter_by(id=id, user_id=user.id, kind="api"))
     if credential is None:
         raise NotFound

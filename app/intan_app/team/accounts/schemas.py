@@ -9,27 +9,27 @@ from intan_app.core.web.schemas import Body, RowView
 Secret = Annotated[str, StringConstraints(max_length=1000)]
 
 
-class SignIn(Body):
+class SignIn(Body, example={"name": "ann", "password": "PASSWORD"}):
     name: Name
     password: Secret
 
 
-class Welcome(Body):
+class Welcome(Body, example={"token": "END_OF_THE_LINK", "password": "NEW_PASSWORD"}):
     token: Secret
     name: Name | None = None
     password: Secret
 
 
-class NewToken(Body):
+class NewToken(Body, example={"name": "Notebook"}):
     name: Name
 
 
-class PasswordChange(Body):
+class PasswordChange(Body, example={"current": "PASSWORD", "password": "NEW_PASSWORD"}):
     current: Secret
     password: Secret
 
 
-class UserChange(Body):
+class UserChange(Body, example={"may_upload_code": True}):
     is_admin: bool | None = None
     disabled: bool | None = None
     may_upload_code: bool | None = None

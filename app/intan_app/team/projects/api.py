@@ -38,39 +38,45 @@ FOR_USERS_ONLY = phrase(
 
 @router.get("/projects")
 def list_projects(user: CurrentUser, paging: Paging, db: Db) -> Listing[ProjectView]:
+    """List your projects."""
     mine = select(Project).where(Project.id.in_(service.project_ids(user)))
     return paging.list(db, mine, lambda project: get_project(project, user, db))
 
 
 @router.post("/projects", status_code=201)
 def create_project(body: NewProject, user: CurrentUser, db: Db, once: Once) -> ProjectView:
+    """Make a project, with you as its owner."""
     return get_project(once(Project, lambda: service.create(db, body.name, user)), user, db)
 
 
 @router.get("/projects/{id}")
 def get_project(project: ViewableProject, user: CurrentUser, db: Db) -> ProjectView:
+    """Get a project, with your role in it."""
     return ProjectView.of(project, role=service.role_of(db, user, project.id))
 
 
 @router.patch("/projects/{id}")
 def rename_project(project: OwnedProject, body: NewProject) -> ProjectView:
+    """Rename a project."""
     project.name = body.name
     return ProjectView.of(project, role="owner")
 
 
 @router.delete("/projects/{id}", status_code=204)
 def delete_project(project: OwnedProject, db: Db) -> None:
-    """Only an empty one, so that nothing is lost without passing through the trash."""
+    """Delete an empty project. Its contents must pass through the trash first."""
     service.remove(db, project)
 
 
 @router.get("/projects/{id}/members")
 def list_members(project: ViewableProject, db: Db) -> Listing[MemberView]:
+    """List a project's members and their roles."""
     return Listing(items=[MemberView.of(each) for each in service.members_of(db, project)])
 
 
 @router.post("/projects/{id}/members", status_code=201)
 def add_member(project: OwnedProject, body: NewMember, db: Db) -> MemberView:
+    """Add a user to the project, by name."""
     user = accounts.user_named(db, body.name)
     if user is None:
         raise Refusal(NOT_A_USER(name=body.name), "name")
@@ -79,22 +85,26 @@ def add_member(project: OwnedProject, body: NewMember, db: Db) -> MemberView:
 
 @router.patch("/projects/{id}/members/{user_id}")
 def change_role(project: OwnedProject, user_id: PathId, body: GivenRole, db: Db) -> MemberView:
+    """Change a member's role."""
     return MemberView.of(service.change_role(db, project, user_id, body.role))
 
 
 @router.delete("/projects/{id}/members/{user_id}", status_code=204)
 def remove_member(project: OwnedProject, user_id: PathId, db: Db) -> None:
+    """Remove a member. The invitations and report links that they made there stop working."""
     service.change_role(db, project, user_id, None)
 
 
 @router.post("/projects/{id}/leave", status_code=204)
 def leave_project(project: ViewableProject, user: CurrentUser, db: Db) -> None:
+    """Leave a project. Its last owner cannot."""
     lock_project(db, project.id)
     service.change_role(db, project, user.id, None)
 
 
 @router.get("/projects/{id}/invitations")
 def list_invitations(project: OwnedProject, paging: Paging, db: Db) -> Listing[InvitationView]:
+    """List the project's unused invitations."""
     current = select(Invitation).where(Invitation.project_id == project.id, Invitation.expires_at > now())
     return paging.list(db, current, invitation_view)
 
@@ -103,26 +113,28 @@ def list_invitations(project: OwnedProject, paging: Paging, db: Db) -> Listing[I
 def invite_to_project(
     project: OwnedProject, body: GivenRole, user: CurrentUser, request: Request, db: Db
 ) -> InvitationView:
-    """A single-use link into the project. An administrator's also lets a newcomer make an account."""
+    """Make a single-use link into the project. An administrator's also lets a newcomer sign up."""
     invitation, path = service.invite(db, user, project, body.role)
     return invitation_view(invitation, full_link(request, path))
 
 
 @router.get("/invitations")
 def list_server_invitations(_admin: Admin, paging: Paging, db: Db) -> Listing[InvitationView]:
+    """List the unused invitations to the server."""
     current = select(Invitation).where(Invitation.project_id.is_(None), Invitation.expires_at > now())
     return paging.list(db, current, invitation_view)
 
 
 @router.post("/invitations", status_code=201)
 def invite_to_server(admin: Admin, request: Request, db: Db) -> InvitationView:
-    """A single-use link at which a newcomer makes an account."""
+    """Make a single-use link at which a newcomer makes an account."""
     invitation, path = service.invite(db, admin, None)
     return invitation_view(invitation, full_link(request, path))
 
 
 @router.delete("/invitations/{id}", status_code=204)
 def revoke_invitation(id: PathId, user: CurrentUser, db: Db) -> None:
+    """Revoke an invitation."""
     invitation = db.get(Invitation, id)
     if invitation is None or not (invitation.project_id or user.is_admin):
         raise NotFound
@@ -133,6 +145,7 @@ def revoke_invitation(id: PathId, user: CurrentUser, db: Db) -> None:
 
 @router.post("/join", status_code=204)
 def accept_invitation(body: Acceptance, user: CurrentUser, db: Db) -> None:
+    """Join a project with an invitation's token."""
     service.accept(db, service.open_invitation(db, body.token), user)
 
 

@@ -9,23 +9,23 @@ from intan_app.team.accounts.schemas import Secret
 from intan_app.team.projects.models import Invitation, Membership, Role
 
 
-class NewProject(Body):
+class NewProject(Body, example={"name": "Pilot study"}):
     name: Name
 
 
-class GivenRole(Body):
+class GivenRole(Body, example={"role": "viewer"}):
     role: Role = "editor"
 
 
-class NewMember(GivenRole):
+class NewMember(GivenRole, example={"name": "ann", "role": "editor"}):
     name: Name
 
 
-class Acceptance(Body):
+class Acceptance(Body, example={"token": "END_OF_THE_LINK"}):
     token: Secret
 
 
-class SignUp(Acceptance):
+class SignUp(Acceptance, example={"token": "END_OF_THE_LINK", "name": "ann", "password": "PASSWORD"}):
     name: Name
     password: Secret
 

@@ -1,7 +1,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, UploadFile
+from fastapi import APIRouter, File, UploadFile
 from fastapi.responses import Response
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
@@ -25,6 +25,7 @@ from intan_app.work.experiments.models import Experiment
 router = APIRouter(tags=["Bundles"])
 
 ViewableImport = Annotated[Import, member_access(Import, "viewer")]
+BundleFile = Annotated[UploadFile, File(examples=["experiment.intan.zip"])]
 
 NOT_FINISHED = phrase("bundle_not_finished", "Only an experiment that is done can be exported as a bundle.")
 
@@ -38,7 +39,7 @@ class ImportView(BaseModel):
 
 @router.get("/experiments/{id}/bundle", **sends("zip"))
 def export_bundle(experiment: ViewableExperiment) -> Response:
-    """The experiment with its uploaded files and its results, for another server."""
+    """Download an experiment with its uploaded files and its results, for another server."""
     if experiment.status != "done":
         raise Conflict(NOT_FINISHED())
     return BuiltFile(experiment, experiment.name, ".intan.zip", write_bundle, experiment.id)
@@ -50,14 +51,16 @@ def write_bundle(db: Session, path: Path, id: int) -> None:
 
 @router.post("/projects/{id}/imports", status_code=201)
 def import_bundle(
-    project: EditableProject, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = 0
+    project: EditableProject, file: BundleFile, user: CurrentUser, db: Db, wait: Wait = 0
 ) -> ImportView:
+    """Upload a bundle, to become an experiment of this project."""
     bundle, _name = store_upload(db, file.file, file.filename)
     return get_import(service.start_import(db, project.id, user.id, bundle), db, wait)
 
 
 @router.get("/imports/{id}")
 def get_import(taken: ViewableImport, db: Db, wait: Wait = 0) -> ImportView:
+    """Get an import's status, and the id of the experiment that it made."""
     wait_until_ended(db, taken, wait)
     error = MessageView.maybe(taken.job.error)
     return ImportView(id=taken.id, status=taken.status, error=error, experiment_id=taken.experiment_id)

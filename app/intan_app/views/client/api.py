@@ -30,19 +30,19 @@ router = APIRouter(tags=["Python client"])
 
 @router.get("/experiments/{id}/snapshot")
 def get_experiment_snapshot(experiment: ViewableExperiment, db: Db) -> Response:
-    """The experiment as the library holds it. Like all calls of this group, it may change with a release."""
+    """Get an experiment as the library holds it. Calls of this group may change with a release."""
     return _json(transfer.experiment_as_json(snapshot_of(db, experiment)))
 
 
 @router.get("/datasets/{id}/snapshot")
 def get_dataset_snapshot(dataset: ViewableDataset, db: Db) -> Response:
-    """The table's profile, as the library holds it."""
+    """Get a table's profile as the library holds it."""
     return _json(transfer.as_json(dataset_of(db, dataset)))
 
 
 @router.get("/datasets/{id}/table", **sends("zip"))
 def download_stored_table(dataset: ViewableDataset) -> Response:
-    """The table as it was read: a zip of its stored files."""
+    """Download a table as it was read: a zip of its stored files."""
     profile_of(dataset)
     return BuiltFile(dataset, dataset.stem, ".table.zip", write_stored_table, dataset.id)
 
@@ -55,7 +55,7 @@ def write_stored_table(db: Session, path: Path, id: int) -> None:
 
 @router.get("/experiments/{id}/splits", **sends("npz"))
 def download_splits(experiment: ViewableExperiment, db: Db, dataset_id: Id | None = None) -> Response:
-    """The stored splits of that table, or of the first, as numpy's npz."""
+    """Download the splits of the table `dataset_id`, or of the first, as numpy's npz."""
     for comparison in experiment.comparisons:
         if dataset_id in (None, comparison.dataset_id):
             return _npz(db, comparison.splits, "splits")
@@ -64,13 +64,13 @@ def download_splits(experiment: ViewableExperiment, db: Db, dataset_id: Id | Non
 
 @router.get("/runs/{id}/arrays", **sends("npz"))
 def download_run_arrays(run: ViewableRun, db: Db) -> Response:
-    """The out-of-fold predictions and each fold's scores, as numpy's npz."""
+    """Download a run's out-of-fold predictions and each fold's scores, as numpy's npz."""
     return _npz(db, run.arrays, "run")
 
 
 @router.get("/predictions/{id}/arrays", **sends("npz"))
 def download_prediction_arrays(prediction: ViewablePrediction) -> Response:
-    """All the answers, as numpy's npz."""
+    """Download all of a prediction's rows, as numpy's npz."""
     return BuiltFile(prediction, "predictions", ".npz", write_prediction_arrays, prediction.id)
 
 

@@ -49,7 +49,7 @@ class AdviceView(BaseModel):
 def get_advice(
     dataset: ViewableDataset, db: Db, user: CurrentUser, task: TaskName | None = None
 ) -> AdviceView:
-    """The task proposed for the table, and which methods suit it, and why."""
+    """Get the task proposed for a table, and which methods suit it, and why."""
     shape = profile_of(dataset).shape
     task = task or proposed_task(shape).name
     barred = own_algorithms.obstacle(db, user.id)

@@ -25,6 +25,7 @@ NO_SHARED_SPLITS = phrase(
 def list_experiments(
     wanted: Annotated[Search, Query()], user: CurrentUser, db: Db
 ) -> Listing[FoundExperiment]:
+    """Search the experiments of your projects."""
     ids = search.experiment_ids(db, user, wanted)
     items = listing.described(db, user.id, ids[: wanted.limit])
     return Listing[FoundExperiment](items=items, next=str(ids[-2]) if len(ids) > wanted.limit else None)
@@ -32,7 +33,7 @@ def list_experiments(
 
 @router.get("/runs")
 def list_runs(wanted: Annotated[Filters, Query()], user: CurrentUser, db: Db) -> Listing[FoundRun]:
-    """The runs of the experiments that match, those of the newest experiment first."""
+    """List the runs of the experiments that match, those of the newest experiment first."""
     rows = search.run_rows(db, user, wanted)
     items = [FoundRun.of(row) for row in rows[: wanted.limit]]
     return Listing[FoundRun](items=items, next=str(items[-1].id) if len(rows) > wanted.limit else None)
@@ -40,12 +41,13 @@ def list_runs(wanted: Annotated[Filters, Query()], user: CurrentUser, db: Db) ->
 
 @router.get("/datasets/{id}/tried")
 def get_tried(dataset: ViewableDataset, db: Db) -> Tried:
-    """All that the project has tried on this table's file."""
+    """List all that the project has tried on this table's file."""
     return tried_on(db, dataset)
 
 
 @router.get("/side-by-side")
 def get_side_by_side(chosen: Annotated[Chosen, Query()], user: CurrentUser, db: Db) -> SideBySide:
+    """Set experiments or runs side by side, with the settings that differ marked."""
     return side_by_side.view(db, side_by_side.load_runs(db, user, chosen))
 
 

@@ -29,7 +29,7 @@ NOT_YOUR_COMMENT = phrase("not_your_comment", "Only its author or the project's 
 def repeat_experiment(
     experiment: EditableExperiment, user: CurrentUser, db: Db, wait: Wait = 0
 ) -> ExperimentView:
-    """Compute it all anew, with the same tables, plan, seed and methods."""
+    """Compute an experiment anew, with the same tables, plan, seed and methods."""
     datasets = [comparison.dataset for comparison in experiment.comparisons]
     tests = {each.dataset_id: each.test_dataset for each in experiment.comparisons if each.test_dataset}
     again = experiments.create(
@@ -40,33 +40,38 @@ def repeat_experiment(
 
 @router.get("/experiments/{id}/tags")
 def get_tags(experiment: ViewableExperiment, user: CurrentUser, db: Db) -> Tags:
+    """Get an experiment's tags."""
     return Tags(tags=listing.described(db, user.id, [experiment.id])[0].tags)
 
 
 @router.put("/experiments/{id}/tags")
 def set_tags(experiment: EditableExperiment, body: NewTags, user: CurrentUser, db: Db) -> Tags:
+    """Replace an experiment's tags."""
     service.set_tags(db, experiment, body.tags, body.was)
     return get_tags(experiment, user, db)
 
 
 @router.put("/experiments/{id}/star", status_code=204)
 def star(experiment: ViewableExperiment, user: CurrentUser, db: Db) -> None:
-    """A bookmark that only its maker sees."""
+    """Star an experiment. Only you see your stars."""
     service.set_star(db, experiment, user, starred=True)
 
 
 @router.delete("/experiments/{id}/star", status_code=204)
 def unstar(experiment: ViewableExperiment, user: CurrentUser, db: Db) -> None:
+    """Take your star off an experiment."""
     service.set_star(db, experiment, user, starred=False)
 
 
 @router.get("/experiments/{id}/comments")
 def list_comments(experiment: ViewableExperiment, paging: Paging, db: Db) -> Listing[CommentView]:
+    """List an experiment's comments, newest first."""
     return paging.list(db, select(Comment).filter_by(experiment_id=experiment.id), CommentView.of)
 
 
 @router.post("/experiments/{id}/comments", status_code=201)
 def add_comment(experiment: EditableExperiment, body: NewComment, user: CurrentUser, db: Db) -> CommentView:
+    """Comment on an experiment."""
     comment = Comment(experiment=experiment, author=user, text=body.text)
     db.add(comment)
     db.flush()
@@ -77,6 +82,7 @@ def add_comment(experiment: EditableExperiment, body: NewComment, user: CurrentU
 def delete_comment(
     comment: Annotated[Comment, member_access(Comment, "editor")], user: CurrentUser, db: Db
 ) -> None:
+    """Delete a comment. Its author and the project's owners may."""
     if comment.author_id != user.id and role_of(db, user, comment.project_id) != "owner":
         raise Forbidden(NOT_YOUR_COMMENT())
     db.delete(comment)
@@ -84,16 +90,18 @@ def delete_comment(
 
 @router.get("/experiments/{id}/shares")
 def list_shares(experiment: ViewableExperiment, paging: Paging, db: Db) -> Listing[ShareView]:
+    """List the public links to an experiment's report, without their secrets."""
     return paging.list(db, select(Share).filter_by(experiment_id=experiment.id), ShareView.of)
 
 
 @router.post("/experiments/{id}/shares", status_code=201)
 def share_report(experiment: EditableExperiment, user: CurrentUser, request: Request, db: Db) -> ShareView:
-    """A link at which anyone may read the experiment's report, until it is revoked."""
+    """Make a link at which anyone may read the experiment's report, until it is revoked."""
     share, path = service.share(db, experiment, user)
     return ShareView.of(share, link=full_link(request, path))
 
 
 @router.delete("/shares/{id}", status_code=204)
 def revoke_share(share: Annotated[Share, member_access(Share, "editor")], db: Db) -> None:
+    """Revoke a public link to a report."""
     db.delete(share)

@@ -103,7 +103,7 @@ def _listed(tags: object) -> object:
     return tags.split(",") if isinstance(tags, str) else tags
 
 
-class NewTags(Body):
+class NewTags(Body, example={"tags": ["paper", "final"]}):
     tags: Annotated[
         list[TagName],
         Field(max_length=MOST_TAGS),
@@ -116,7 +116,7 @@ class NewTags(Body):
     ] = None
 
 
-class NewComment(Body):
+class NewComment(Body, example={"text": "Check the second site."}):
     text: Annotated[Prose, StringConstraints(min_length=1)]
 
 

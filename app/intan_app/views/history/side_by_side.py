@@ -30,8 +30,8 @@ NOTHING_CHOSEN = phrase("nothing_chosen", "Tick some experiments in the history 
 TOO_MANY_CHOSEN = phrase("too_many_chosen", "Those hold {runs} runs; at most {limit} are shown side by side.")
 
 
-class Chosen(Body):
-    experiment_id: Annotated[list[Id], Field(max_length=50)] = []
+class Chosen(Body, example={"experiment_id": [1, 2]}):
+    experiment_id: Annotated[list[Id], Field(max_length=50, examples=[[1, 2]])] = []
     run_id: Annotated[list[Id], Field(max_length=MOST_RUNS)] = []
 
 

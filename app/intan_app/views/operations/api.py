@@ -50,12 +50,13 @@ class Workforce(BaseModel):
 
 @router.get("/status")
 def get_status(_admin: Admin, db: Db) -> ServerStatus:
+    """Get the workers, each user's queue and the size of the store."""
     return server_status(db)
 
 
 @router.get("/workers")
 def get_workforce(_user: CurrentUser, db: Db) -> Workforce:
-    """Whether anything is there to run what is queued."""
+    """Learn whether any worker is there to run what is queued."""
     return Workforce(any_alive=presence.anyone_alive(db))
 
 

@@ -1,8 +1,10 @@
+import shlex
 from typing import Any
 
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
+from intan_app.core.web.addresses import full_link
 from intan_app.core.web.templating import render
 from intan_app.team.accounts.identity import CurrentUser
 
@@ -18,5 +20,9 @@ def reference(request: Request, _user: CurrentUser) -> HTMLResponse:
             tag = operation.get("tags", ["Other"])[0]
             sections.setdefault(tag, []).append({"method": method.upper(), "path": path, **operation})
     return render(
-        request, "reference/reference.html", sections=sections, shapes=document["components"]["schemas"]
+        request,
+        "reference/reference.html",
+        address=shlex.quote(full_link(request, "")),
+        sections=sections,
+        shapes=document["components"]["schemas"],
     )

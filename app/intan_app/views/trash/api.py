@@ -23,6 +23,7 @@ class Trashed(BaseModel):
 
 @router.get("/projects/{id}/trash")
 def list_trash(project: ViewableProject, db: Db) -> Listing[Trashed]:
+    """List what is in a project's trash."""
     return Listing(
         items=[
             Trashed(kind=row.__tablename__, id=row.id, name=row.name, trashed_at=row.trashed_at)
@@ -33,19 +34,19 @@ def list_trash(project: ViewableProject, db: Db) -> Listing[Trashed]:
 
 @router.delete("/projects/{id}/trash", status_code=204)
 def empty_trash(project: OwnedProject, db: Db) -> None:
-    """Delete all that is in it for good, and free the stored bytes."""
+    """Empty the trash for good, and free the stored bytes."""
     service.empty(db, project)
 
 
 def _add_routes(kind: graph.Kind) -> None:
     @router.delete(f"/{kind.__tablename__}/{{id}}", status_code=204)
     def move_to_trash(item: Annotated[InProject, member_access(kind, "editor")], db: Db) -> None:
-        """Whatever needs it goes too."""
+        """Move it to the trash. Whatever needs it goes too."""
         service.throw_away(db, item)
 
     @router.post(f"/{kind.__tablename__}/{{id}}/restore", status_code=204)
     def restore_from_trash(id: PathId, user: CurrentUser, db: Db) -> None:
-        """What it needs, and what went with it, come back too."""
+        """Take it out of the trash. What it needs, and what went with it, come back too."""
         service.restore(db, user, kind, id)
 
 

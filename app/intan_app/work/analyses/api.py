@@ -16,7 +16,7 @@ from intan_app.work.experiments.api import EditableExperiment
 router = APIRouter(tags=["Analyses"])
 
 
-class NewAnalysis(Body):
+class NewAnalysis(Body, example={"kind": "permutation"}):
     kind: str
     dataset_id: Id | None = None  # The experiment's first table by default.
     run_id: Id | None = None  # For a kind that looks at one run.
@@ -27,6 +27,7 @@ class NewAnalysis(Body):
 def start_analysis(
     experiment: EditableExperiment, body: NewAnalysis, user: CurrentUser, db: Db, once: Once, wait: Wait = 0
 ) -> AnalysisView:
+    """Start a further analysis of an experiment or of one run. Their tabs offer the kinds."""
     run = next((run for run in experiment.runs if run.id == body.run_id), None)
     if body.run_id and run is None:
         raise NotFound
@@ -39,6 +40,7 @@ def start_analysis(
 def get_analysis(
     analysis: Annotated[Analysis, member_access(Analysis, "viewer")], db: Db, wait: Wait = 0
 ) -> AnalysisView:
+    """Get an analysis's progress, and then its charts and tables."""
     wait_until_ended(db, analysis, wait)
     context = service.context_of(db, analysis.comparison.experiment, analysis.comparison.dataset_id)
     return AnalysisView.of(context, service.shown(db, analysis))
@@ -46,5 +48,6 @@ def get_analysis(
 
 @router.post("/analyses/{id}/cancel")
 def cancel_analysis(analysis: Annotated[Analysis, member_access(Analysis, "editor")], db: Db) -> AnalysisView:
+    """Stop an analysis."""
     service.cancel(db, analysis)
     return get_analysis(analysis, db)

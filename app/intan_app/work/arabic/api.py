@@ -31,7 +31,7 @@ EditableReading = Annotated[ArabicReading, member_access(ArabicReading, "editor"
 
 @router.get("/arabic_fonts")
 def list_fonts(user: CurrentUser) -> Listing[str]:
-    """The installed fonts that a reading may name."""
+    """List the installed fonts that a reading may name."""
     return Listing(items=list(fonts.installed()))
 
 
@@ -39,6 +39,7 @@ def list_fonts(user: CurrentUser) -> Listing[str]:
 def read_page(
     project: EditableProject, form: Annotated[NewReading, File()], user: CurrentUser, db: Db, wait: Wait = 0
 ) -> ReadingView:
+    """Upload a picture of a printed page, and read its text."""
     return get_reading(service.upload(db, project.id, user.id, form), db, wait)
 
 
@@ -54,24 +55,27 @@ def read_sample(
 def list_readings(
     project: ViewableProject, user: CurrentUser, paging: Paging, db: Db
 ) -> Listing[ReadingBrief]:
+    """List a project's read pages."""
     return paging.list(db, visible(ArabicReading, user, project.id), ReadingBrief.of)
 
 
 @router.get("/arabic_readings/{id}")
 def get_reading(reading: ViewableReading, db: Db, wait: Wait = 0) -> ReadingView:
+    """Get a page's text, with the boxes of its lines and letters."""
     wait_until_ended(db, reading, wait)
     return reading_view(reading)
 
 
 @router.patch("/arabic_readings/{id}")
 def change_reading(reading: EditableReading, body: ReadingChanges) -> ReadingView:
+    """Rename a read page, or give its true text to measure the errors by."""
     body.apply(reading)
     return reading_view(reading)
 
 
 @router.get("/arabic_readings/{id}/picture", **sends("png"))
 def get_picture(reading: ViewableReading, db: Db) -> Response:
-    """The straightened page as a grey PNG. The boxes are in its pixels."""
+    """Download the straightened page as a grey PNG. The boxes are in its pixels."""
     if reading.picture is None:
         raise NotFound
     return Response(b"".join(blobs.chunks(db, reading.picture)), media_type="image/png")
@@ -79,7 +83,7 @@ def get_picture(reading: ViewableReading, db: Db) -> Response:
 
 @router.get("/arabic_readings/{id}/text", **sends("txt"))
 def get_text(reading: ViewableReading, reader: Reader = "templates") -> Response:
-    """One reader's text as a UTF-8 file."""
+    """Download one reader's text as a UTF-8 file."""
     texts = {transcript.reader: transcript.text for transcript in reading.transcripts}
     if reader not in texts:
         raise NotFound

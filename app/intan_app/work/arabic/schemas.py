@@ -19,7 +19,7 @@ SAMPLE_TEXT = """في صباح يوم بارد فتحت المعلمة باب ا
 
 
 class NewReading(Body):
-    file: UploadFile = Field(description="A picture of the page.")
+    file: UploadFile = Field(description="A picture of the page.", examples=["page.png"])
     font: Name | None = Field(None, description="An installed font; by default the first.")
     font_file: UploadFile | None = Field(None, description="TrueType or OpenType. It overrides `font`.")
     despeckle: bool | None = Field(
@@ -28,13 +28,13 @@ class NewReading(Body):
     true_text: Prose = ""
 
 
-class NewSample(Body):
+class NewSample(Body, example={"noisy": True}):
     font: Name | None = None
     noisy: bool = False
     text: Annotated[str, StringConstraints(max_length=1000, pattern=NO_NUL)] = SAMPLE_TEXT
 
 
-class ReadingChanges(TextChanges):
+class ReadingChanges(TextChanges, example={"name": "Title page"}):
     name: Name | None = None
     true_text: Prose | None = None
 

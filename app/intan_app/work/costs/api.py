@@ -26,7 +26,7 @@ class CostListView(BaseModel):
 def upload_costs(
     project: EditableProject, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = 0
 ) -> CostListView:
-    """Read a file with the columns `feature`, `cost` and optionally `group`, `group_cost`. Kept for a day."""
+    """Read a file of `feature`, `cost` and optionally `group`, `group_cost`. It is kept for a day."""
     source, name = store_upload(db, file.file, file.filename)
     return get_costs(service.create(db, project.id, user.id, source, name), db, wait)
 
@@ -35,6 +35,7 @@ def upload_costs(
 def get_costs(
     cost_list: Annotated[CostList, member_access(CostList, "viewer")], db: Db, wait: Wait = 0
 ) -> CostListView:
+    """Get the costs that were read from a file."""
     wait_until_ended(db, cost_list, wait)
     error = MessageView.maybe(cost_list.job.error)
     return CostListView(id=cost_list.id, status=cost_list.status, error=error, costs=cost_list.costs)

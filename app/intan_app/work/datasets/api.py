@@ -44,7 +44,7 @@ def upload_dataset(
     labels: UploadFile | None = None,
     wait: Wait = 0,
 ) -> DatasetView:
-    """``labels`` is a second file that gives each id's class."""
+    """Upload a table, in any supported format. `labels` is a second file with each id's class."""
     try:
         reading = ReadingOptions.model_validate_json(options)
     except ValidationError as error:
@@ -62,31 +62,33 @@ def upload_dataset(
 def list_datasets(
     project: ViewableProject, user: CurrentUser, paging: Paging, db: Db
 ) -> Listing[DatasetBrief]:
-    """The latest version of each table. Files that could not be read are not listed."""
+    """List the latest version of each of a project's tables. Unreadable files are left out."""
     return paging.list(db, visible(Dataset, user, project.id).where(service.is_latest()), DatasetBrief.of)
 
 
 @router.get("/datasets/{id}")
 def get_dataset(dataset: ViewableDataset, db: Db, wait: Wait = 0) -> DatasetView:
+    """Get a table's status, and once it is read its columns, classes and notices."""
     wait_until_ended(db, dataset, wait)
     return dataset_view(db, dataset)
 
 
 @router.get("/datasets/{id}/preview")
 def get_preview(dataset: ViewableDataset) -> Preview:
-    """The first rows, as they were read."""
+    """Get a table's first rows, as they were read."""
     return service.profile_of(dataset).preview
 
 
 @router.get("/datasets/{id}/map")
 def get_map(dataset: ViewableDataset) -> Chart | None:
-    """The rows on a plane, as a Plotly figure; null for a table without features."""
+    """Get the rows on a plane, as a Plotly figure. It is null for a table without features."""
     profile = service.profile_of(dataset)
     return dataset.map.chart(profile) if dataset.map else None
 
 
 @router.get("/datasets/{id}/columns")
 def list_columns(dataset: ViewableDataset, search: columns.Searching, db: Db) -> columns.ColumnListing:
+    """Search a table's columns, with their types, roles and histograms."""
     return columns.listing(db, dataset, search)
 
 
@@ -94,6 +96,7 @@ def list_columns(dataset: ViewableDataset, search: columns.Searching, db: Db) ->
 def list_versions(
     dataset: ViewableDataset, user: CurrentUser, paging: Paging, db: Db
 ) -> Listing[DatasetBrief]:
+    """List a table's versions, newest first."""
     versions = visible(Dataset, user, dataset.project_id).where(Dataset.lineage == dataset.lineage)
     return paging.list(db, versions.where(service.is_usable()), DatasetBrief.of)
 
@@ -126,7 +129,7 @@ def add_labels(
 def export_dataset(
     dataset: ViewableDataset, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
 ) -> Response:
-    """The table as it was read. A CSV with decimal commas is separated by semicolons."""
+    """Download the table as it was read. A CSV with decimal commas is separated by semicolons."""
     return BuiltFile(dataset, dataset.stem, f".{format}", write_table, dataset.id, format, decimal)
 
 
@@ -137,6 +140,6 @@ def write_table(db: Session, path: Path, id: int, format: ExportFormat, decimal:
 
 @router.get("/datasets/{id}/original", **sends("any"))
 def download_original(dataset: ViewableDataset, db: Db) -> FileResponse:
-    """The uploaded bytes."""
+    """Download the file as it was uploaded."""
     path = cache.path(db, dataset.source)
     return FileResponse(path, filename=dataset.name, media_type="application/octet-stream")

@@ -25,7 +25,7 @@ class ColumnChange(Body):
     gap_words: list[str] = Field([], description="Added to what marks a gap in these columns.")
 
 
-class VersionRequest(Body):
+class VersionRequest(Body, example={"options": {"target": "class"}}):
     options: ReadingOptions = Field(
         ReadingOptions(), description="Those given replace the current ones; null returns one to its guess."
     )

@@ -23,7 +23,7 @@ RESULTS_LEFT_OUT = phrase(
 )
 
 
-class Answer(Body):
+class Answer(Body, example={"key": "COLUMN", "answer": True}):
     key: str
     answer: bool
 
@@ -32,7 +32,7 @@ class Answer(Body):
 def answer_doubt(
     experiment: EditableExperiment, body: Answer, user: CurrentUser, db: Db, wait: Wait = 0
 ) -> ExperimentView:
-    """A new experiment, on a new version of the table that keeps the answer. Yes dismisses the doubt."""
+    """Answer a verdict's doubt; yes dismisses it. Gives a new experiment, on a new version of the table."""
     request, revised = repeating(experiment), {}
     request.name = experiment.name
     for comparison in experiment.comparisons:

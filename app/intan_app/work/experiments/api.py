@@ -31,6 +31,7 @@ EditableRun = Annotated[Run, member_access(Run, "editor")]
 def create_experiment(
     body: NewExperiment, user: CurrentUser, db: Db, once: Once, wait: Wait = 0
 ) -> ExperimentView:
+    """Compare methods on one table or several."""
     return get_experiment(once(Experiment, lambda: started(body, user, db)), db, wait)
 
 
@@ -49,7 +50,7 @@ class Estimate(BaseModel):
 
 @router.post("/estimates")
 def estimate_experiment(body: NewExperiment, user: CurrentUser, db: Db) -> Estimate:
-    """What that request would run, and how long it would take on idle workers. Nothing is started."""
+    """Learn what that request would run, and how long it would take. Nothing is started."""
     datasets, tests = _tables(body, user, db)
     candidates = [new.candidate() for new in body.candidates]
     found = service.planned(db, user.id, datasets, body.plan(), candidates, tests, body.wishes())
@@ -69,12 +70,14 @@ def _tables(body: NewExperiment, user: CurrentUser, db: Db) -> tuple[list[Datase
 
 @router.get("/experiments/{id}")
 def get_experiment(experiment: ViewableExperiment, db: Db, wait: Wait = 0) -> ExperimentView:
+    """Get an experiment's progress, scores and verdict."""
     wait_until_ended(db, experiment, wait)
     return experiment_view(db, experiment)
 
 
 @router.patch("/experiments/{id}")
 def change_experiment(experiment: EditableExperiment, body: ExperimentChange, db: Db) -> ExperimentView:
+    """Change an experiment's name or note."""
     body.apply(experiment)
     return get_experiment(experiment, db)
 
@@ -83,6 +86,7 @@ def change_experiment(experiment: EditableExperiment, body: ExperimentChange, db
 def add_candidate(
     experiment: EditableExperiment, body: NewCandidate, user: CurrentUser, db: Db, wait: Wait = 0
 ) -> ExperimentView:
+    """Add a method, on the same splits. Nothing that has finished is refitted."""
     service.add_candidate(db, experiment, body.candidate(), user.id)
     return get_experiment(experiment, db, wait)
 

@@ -22,7 +22,7 @@ class NewStep(Body):
     params: dict[str, Any] = {}
 
 
-class NewCandidate(Body):
+class NewCandidate(Body, example={"algorithm": "knn", "tune": {"n_neighbors": [1, 5, 15]}}):
     algorithm: str
     params: dict[str, Any] = {}
     label: Name | None = None
@@ -51,7 +51,9 @@ class NewCandidate(Body):
         return Candidate(**dict(self) | steps)
 
 
-class NewExperiment(Body):
+class NewExperiment(
+    Body, example={"dataset_ids": [1], "task": "classification", "candidates": [{"algorithm": "fris_stolp"}]}
+):
     dataset_ids: Annotated[list[Id], Field(min_length=1, max_length=500)]
     test_dataset_ids: Annotated[list[Id], Field(max_length=500)] = []  # One for each of those, or none.
     task: TaskName
@@ -84,7 +86,7 @@ class NewExperiment(Body):
         return dict(zip(self.dataset_ids, self.test_dataset_ids, strict=False))
 
 
-class ExperimentChange(TextChanges):
+class ExperimentChange(TextChanges, example={"note": "For the paper."}):
     name: Name | None = None
     note: Prose | None = None
 

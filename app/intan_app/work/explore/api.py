@@ -28,7 +28,7 @@ def _name(dataset: Dataset, what: str, format: Format) -> str | None:
 def get_associations(
     dataset: ViewableDataset, db: Db, format: Format = "json", decimal: DecimalMark = ".", wait: Wait = 0
 ) -> Response:
-    """Each column's `effect`, `p` and `q`, the smallest p first. `wait` is for a table still being read."""
+    """Get each column's `effect`, `p` and `q`, the smallest p first. `wait` is for an unread table."""
     wait_until_ended(db, dataset, wait)
     name = _name(dataset, _("Associations"), format)
     return BuiltFile(dataset, name, f".{format}", writers.write_associations, dataset.id, format, decimal)
@@ -44,7 +44,7 @@ def get_table_one(
     decimal: DecimalMark = ".",
     wait: Wait = 0,
 ) -> Response:
-    """Each column in the groups of the category `by`: the classes by default, and none if it is empty."""
+    """Get Table 1: each column by groups. `by` is a category: the classes by default, none if empty."""
     wait_until_ended(db, dataset, wait)
     name, asked = _name(dataset, _("Table 1"), format), (by, numbers, format, decimal)
     return BuiltFile(dataset, name, f".{format}", writers.write_table_one, dataset.id, *asked)
@@ -52,7 +52,7 @@ def get_table_one(
 
 @router.get("/datasets/{id}/explore")
 def explore(dataset: ViewableDataset, request: Request, db: Db, tab: str = "", wait: Wait = 0) -> Response:
-    """The `tabs`, and one's charts and tables. Each `choice` panel names a further query parameter."""
+    """Get Explore's `tabs`, and one's panels. Each `choice` panel names a further query parameter."""
     wait_until_ended(db, dataset, wait)
     profile_of(dataset)
     return BuiltFile(dataset, None, ".json", writers.write_tab, dataset.id, dict(request.query_params))

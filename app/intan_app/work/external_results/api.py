@@ -1,6 +1,7 @@
 from functools import partial
+from typing import Annotated
 
-from fastapi import APIRouter, UploadFile
+from fastapi import APIRouter, File, UploadFile
 
 from intan_app.core.web.dependencies import Db, Wait
 from intan_app.team.accounts.identity import CurrentUser
@@ -16,13 +17,13 @@ router = APIRouter(tags=["Own algorithms"])
 @router.post("/experiments/{id}/results", status_code=201)
 def upload_results(
     experiment: EditableExperiment,
-    file: UploadFile,
+    file: Annotated[UploadFile, File(examples=["results.csv"])],
     user: CurrentUser,
     db: Db,
     once: Once,
     name: GivenName = None,
     wait: Wait = 0,
 ) -> OwnAlgorithmView:
-    """A table of `id`, `repeat`, `fold`, `class`, or `id`, `cluster`. If it fits, it joins as a method."""
+    """Add results computed elsewhere. The file has `id`, `repeat`, `fold`, `class`, or `id`, `cluster`."""
     add = partial(service.add_results, db, experiment, user.id, file.file, file.filename, name)
     return get_algorithm(once(OwnAlgorithm, add), db, wait)

@@ -19,7 +19,7 @@ Row = Annotated[int, Path(ge=1, le=LARGEST_ID, description="From 1.")]
 
 @router.get("/datasets/{id}/rows/{row}/recording", **sends("wav"))
 def get_recording(dataset: ViewableDataset, row: Row, db: Db) -> FileResponse:
-    """A row's recording as the methods hear it: a WAV file of one channel at 8 kHz."""
+    """Download a row's recording as the methods hear it: a WAV file of one channel at 8 kHz."""
     content = _attachment(db, dataset, "recordings", RECORDING, row)
     # As a file, since Safari plays only what it can ask for in ranges.
     return download(f"recording {row}", ".wav", lambda path: path.write_bytes(content))
@@ -27,7 +27,7 @@ def get_recording(dataset: ViewableDataset, row: Row, db: Db) -> FileResponse:
 
 @router.get("/datasets/{id}/rows/{row}/picture", **sends("png"))
 def get_picture(dataset: ViewableDataset, row: Row, db: Db) -> Response:
-    """A row's picture as a small grey PNG."""
+    """Download a row's picture as a small grey PNG."""
     return Response(_attachment(db, dataset, "pictures", PICTURE, row), media_type="image/png")
 
 

@@ -1,4 +1,6 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Path
 
 from intan import catalogue
 from intan.catalogue.entry import Role
@@ -12,12 +14,15 @@ router = APIRouter(tags=["Methods"])
 
 @router.get("/algorithms")
 def list_algorithms(_user: CurrentUser) -> Listing[MethodView]:
+    """List the catalogue's methods, with their keys and parameters."""
     return Listing(items=[MethodView.of(entry) for entry in catalogue.entries()])
 
 
 @router.get("/algorithms/{key}")
-def get_algorithm(key: str, _user: CurrentUser, task: Role | None = None) -> MethodView:
-    """``task`` chooses among the methods that share a key."""
+def get_algorithm(
+    key: Annotated[str, Path(examples=["fris_stolp"])], _user: CurrentUser, task: Role | None = None
+) -> MethodView:
+    """Get one method of the catalogue. `task` chooses among those that share a key."""
     for entry in catalogue.entries(task):
         if entry.key == key:
             return MethodView.of(entry)

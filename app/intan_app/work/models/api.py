@@ -65,6 +65,7 @@ def use_run(
 
 @router.get("/models/{id}")
 def get_model(model: ViewableModel, db: Db, wait: Wait = 0) -> ModelView:
+    """Get a model's status and decision rule."""
     wait_until_ended(db, model, wait)
     return ModelView.of(model)
 
@@ -128,6 +129,7 @@ def predict_file(
 
 @router.get("/models/{id}/predictions")
 def list_predictions(model: ViewableModel, paging: Paging, db: Db) -> Listing[PredictionBrief]:
+    """List a model's earlier predictions."""
     return paging.list(db, select(Prediction).filter_by(model_id=model.id), PredictionBrief.of)
 
 
@@ -135,6 +137,7 @@ def list_predictions(model: ViewableModel, paging: Paging, db: Db) -> Listing[Pr
 def get_prediction(
     prediction: ViewablePrediction, db: Db, wait: Wait = 0, offset: Offset = 0, limit: Limit = USUAL_LIMIT
 ) -> Response:
+    """Get a prediction's rows, a page at a time."""
     return _reply(db, prediction, wait, offset, limit, 200)
 
 

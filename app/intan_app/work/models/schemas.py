@@ -22,7 +22,7 @@ print(model.predict(pd.read_csv("new_rows.csv", na_values={gaps})))
 """
 
 
-class NewModel(Body):
+class NewModel(Body, example={"decision": {"sensitivity": 0.9}}):
     decision: Decision = Field(None, description="As in a plan. By default, the experiment's.")
 
 
@@ -35,7 +35,7 @@ def _checked_in_place(given: Any, check: ValidatorFunctionWrapHandler) -> Any:
 Row = Annotated[dict[str, float | int | str | bool | None], WrapValidator(_checked_in_place)]
 
 
-class NewObjects(Body):
+class NewObjects(Body, example={"rows": [{"age": 54, "sex": "female"}]}):
     rows: Annotated[list[Row], Field(min_length=1), WrapValidator(_checked_in_place)]
 
 

@@ -3,7 +3,7 @@ from functools import partial
 from pathlib import PurePath
 from typing import Annotated, Literal, Self
 
-from fastapi import APIRouter, Form, UploadFile
+from fastapi import APIRouter, File, Form, UploadFile
 from fastapi.responses import FileResponse
 from pydantic import Field
 
@@ -63,13 +63,13 @@ class OwnAlgorithmView(RowView):
 @router.post("/projects/{id}/uploads", status_code=201)
 def upload_algorithm(
     project: EditableProject,
-    file: UploadFile,
+    file: Annotated[UploadFile, File(examples=["centroid.py"])],
     user: CurrentUser,
     db: Db,
     name: GivenName = None,
     wait: Wait = 0,
 ) -> OwnAlgorithmView:
-    """A Python file or a zipped program. It is checked at once on a tiny table."""
+    """Upload a Python file or a zipped program. It is checked at once on a tiny table."""
     return get_algorithm(service.add_code(db, project.id, user.id, file.file, file.filename, name), db, wait)
 
 
@@ -77,24 +77,27 @@ def upload_algorithm(
 def list_algorithms(
     project: ViewableProject, user: CurrentUser, paging: Paging, db: Db
 ) -> Listing[OwnAlgorithmView]:
+    """List every version of a project's own algorithms and uploaded results."""
     return paging.list(db, visible(OwnAlgorithm, user, project.id), OwnAlgorithmView.of)
 
 
 @router.get("/uploads/{id}")
 def get_algorithm(algorithm: ViewableAlgorithm, db: Db, wait: Wait = 0) -> OwnAlgorithmView:
+    """Get an own algorithm's key, parameters and the outcome of its check."""
     wait_until_ended(db, algorithm, wait)
     return OwnAlgorithmView.of(algorithm)
 
 
 @router.get("/uploads/{id}/file", **sends("any"))
 def download_algorithm(algorithm: ViewableAlgorithm, db: Db) -> FileResponse:
+    """Download an own algorithm's file."""
     path = cache.path(db, algorithm.source)
     return FileResponse(path, filename=algorithm.filename, media_type="application/octet-stream")
 
 
 @router.get("/examples/{name}", **sends("txt", "zip"))
 def download_example(name: Example, user: CurrentUser) -> FileResponse:
-    """A working algorithm to start from."""
+    """Download a working algorithm to start from."""
     file = PurePath(name)
     if file.suffix == ".py":
         return FileResponse(resource("examples") / name, filename=name, media_type="text/plain")

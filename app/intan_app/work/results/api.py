@@ -2,7 +2,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Path, Request
 from pydantic import BaseModel, Field, StringConstraints
 
 from intan.evaluation.plan import Candidate
@@ -58,7 +58,7 @@ class RunView(ResultView):
     tabs: list[TabBrief]
 
 
-class ClusterNames(Body):
+class ClusterNames(Body, example={"names": {"1": "Regulars"}}):
     names: dict[int, Annotated[str, StringConstraints(strip_whitespace=True, max_length=100)]] = Field(
         {}, description="By cluster number, from 1. A cluster that is left out or empty loses its name."
     )
@@ -83,17 +83,19 @@ def _built(tabs: Sequence[Tab[Any]], key: str, context: Context | RunContext) ->
 
 @router.get("/experiments/{id}/tabs", tags=["Experiments"])
 def list_tabs(context: InView) -> Listing[TabBrief]:
+    """List the tabs that an experiment has."""
     return Listing(items=_briefs(tabs_of(context)))
 
 
 @router.get("/experiments/{id}/tabs/{key}", tags=["Experiments"])
-def get_tab(context: InView, key: str) -> TabView:
-    """A tab's charts and tables. Each `choice` or `slider` panel names a further query parameter."""
+def get_tab(context: InView, key: Annotated[str, Path(examples=["confusion"])]) -> TabView:
+    """Get a tab's charts and tables. Each `choice` or `slider` panel names a further query parameter."""
     return _built(tabs_of(context), key, context)
 
 
 @router.get("/runs/{id}", tags=["Runs"])
 def get_run(run: ViewableRun, request: Request, db: Db, wait: Wait = 0) -> RunView:
+    """Get one method's scores on one table, with its settings and tabs."""
     wait_until_ended(db, run, wait)
     return RunView(
         **dict(result_view(run)),
@@ -107,7 +109,7 @@ def get_run(run: ViewableRun, request: Request, db: Db, wait: Wait = 0) -> RunVi
 
 @router.post("/runs/{id}/cluster-names", tags=["Runs"])
 def name_clusters(run: EditableRun, body: ClusterNames, request: Request, db: Db) -> RunView:
-    """The names go into the run's charts, its exported table and its model's predictions."""
+    """Name a run's clusters. The names go into its charts, its exports and its model's predictions."""
     makes_clusters = TASKS[run.experiment.task].estimator_type == "clusterer"
     count = (run.summary.model_size or 0) if makes_clusters and run.summary else 0
     if unknown := [number for number in body.names if not 1 <= number <= count]:
@@ -117,13 +119,13 @@ def name_clusters(run: EditableRun, body: ClusterNames, request: Request, db: Db
 
 
 @router.get("/runs/{id}/tabs/{key}", tags=["Runs"])
-def get_run_tab(context: RunInView, key: str) -> TabView:
-    """A tab's charts and tables. Each `choice` or `slider` panel names a further query parameter."""
+def get_run_tab(context: RunInView, key: Annotated[str, Path(examples=["objects"])]) -> TabView:
+    """Get a tab's charts and tables. Each `choice` or `slider` panel names a further query parameter."""
     return _built(run_tabs_of(context), key, context)
 
 
 @router.get("/runs/{id}/explanations", tags=["Runs"])
 def get_explanations(context: RunInView) -> ExplanationsView:
-    """All that the method said of itself, unabridged. Rows, terms, classes and clusters count from 0."""
+    """Get all that the method said of itself. Rows, terms, classes and clusters count from 0."""
     classes, explanations = list(context.table.profile.classes), list(context.run.load_explanations())
     return ExplanationsView(terms=context.term_names, classes=classes, explanations=explanations)

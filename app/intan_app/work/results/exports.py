@@ -43,7 +43,7 @@ def _context(db: Session, id: int, dataset_id: int | None = None) -> Context:
 
 @router.get("/experiments/{id}/report", **sends("html"))
 def get_report(experiment: ViewableExperiment, inline: bool = False) -> Response:
-    """One self-contained HTML file; with `inline`, shown in the browser instead of saved."""
+    """Download the report as one self-contained HTML file. With `inline` it is shown, not saved."""
     return report_reply(experiment, inline=inline, with_note=True)
 
 
@@ -62,7 +62,7 @@ def write_report(db: Session, path: Path, id: int, with_note: bool) -> None:
 
 @router.get("/experiments/{id}/latex", **sends("tex"))
 def get_latex(context: InView, all_tables: bool = False) -> Response:
-    """The table of results on one of the experiment's tables, or each method's score on `all_tables`."""
+    """Download the results on one table as LaTeX, or each method's score on `all_tables`."""
     write = write_score_matrix if all_tables else write_latex
     return BuiltFile(context.experiment, context.experiment.name, ".tex", write, _ids(context))
 
@@ -82,7 +82,7 @@ def export_sheet(
     format: ExportFormat | Literal["json"] = "xlsx",
     decimal: DecimalMark = ".",
 ) -> Response:
-    """Scores on all the experiment's tables, or the splits, predictions or features on one of them."""
+    """Download the scores on all tables, or the splits, predictions or features on one of them."""
     title = f"{context.experiment.name} {name}"
     return BuiltFile(
         context.experiment, title, f".{format}", write_named, _ids(context), name, format, decimal

@@ -38,6 +38,7 @@ IdempotencyKey = Annotated[
 
 @router.post("/projects/{id}/streams", status_code=201)
 def create_stream(project: EditableProject, body: NewStream, user: CurrentUser, db: Db) -> StreamView:
+    """Make a stream, which clusters rows as they arrive."""
     columns = [] if body.columns is None else checked_columns(body.columns, "columns")
     stream = Stream(project=project, author=user, columns=columns, **body.model_dump(exclude={"columns"}))
     db.add(stream)
@@ -47,16 +48,19 @@ def create_stream(project: EditableProject, body: NewStream, user: CurrentUser, 
 
 @router.get("/projects/{id}/streams")
 def list_streams(project: ViewableProject, user: CurrentUser, paging: Paging, db: Db) -> Listing[StreamBrief]:
+    """List a project's streams."""
     return paging.list(db, visible(Stream, user, project.id), StreamBrief.of)
 
 
 @router.get("/streams/{id}")
 def get_stream(stream: ViewableStream, db: Db) -> StreamView:
+    """Get a stream's present centres."""
     return stream_view(db, stream)
 
 
 @router.patch("/streams/{id}")
 def change_stream(stream: EditableStream, body: StreamChanges, db: Db) -> StreamView:
+    """Rename a stream, or change how soon it forgets."""
     stream.name = body.name or stream.name
     if "memory" in body.model_fields_set:
         stream.memory = body.memory
@@ -65,7 +69,7 @@ def change_stream(stream: EditableStream, body: StreamChanges, db: Db) -> Stream
 
 @router.get("/streams/{id}/panels")
 def get_panels(stream: ViewableStream, db: Db, x: str = "", y: str = "") -> Listing[Panel]:
-    """What the stream's page draws. ``x`` and ``y`` name the columns shown."""
+    """Get the charts of the stream's page. `x` and `y` name the columns shown."""
     return Listing(items=charts.panels(db, stream, charts.shown_columns(stream, x, y)))
 
 
@@ -78,6 +82,7 @@ def append_batch(
     idempotency_key: IdempotencyKey = None,
     wait: Wait = 60,
 ) -> StepView:
+    """Send rows to a stream, and get each one's cluster."""
     return get_step(service.append(db, stream, body.rows, idempotency_key, user.id), db, wait)
 
 
@@ -97,10 +102,12 @@ def restart_stream(
 
 @router.get("/streams/{id}/steps")
 def list_steps(stream: ViewableStream, paging: Paging, db: Db) -> Listing[StepBrief]:
+    """List a stream's batches, estimates and restarts, newest first."""
     return paging.list(db, service.steps_of(stream), StepBrief.of)
 
 
 @router.get("/stream-steps/{id}")
 def get_step(step: Annotated[Step, member_access(Step, "viewer")], db: Db, wait: Wait = 0) -> StepView:
+    """Get the outcome of a batch, an estimate or a restart."""
     wait_until_ended(db, step, wait)
     return step_view(step)

@@ -19,7 +19,7 @@ Memory = Annotated[
 ]
 
 
-class NewStream(Body):
+class NewStream(Body, example={"name": "Sensors", "n_clusters": 4}):
     name: Name
     n_clusters: ClusterCount = 3
     columns: list[str] | None = Field(None, description="By default the first batch names them.")
@@ -27,21 +27,20 @@ class NewStream(Body):
     memory: Memory | None = None
 
 
-class StreamChanges(Body):
+class StreamChanges(Body, example={"memory": 1000}):
     name: Name | None = None
     memory: Memory | None = Field(None, description="null stops forgetting; left out, it stays as it is.")
 
 
-class NewBatch(Body):
+class NewBatch(Body, example={"rows": [[5.1, 3.5], [6.7, 3.0]]}):
     rows: list[Any] = Field(
         min_length=1,
         max_length=MOST_ROWS,
         description="Lists of numbers in the columns' order, or objects with a number for each column.",
-        examples=[[[5.1, 3.5], [6.7, 3.0]]],
     )
 
 
-class NewRestart(Body):
+class NewRestart(Body, example={"n_clusters": 5}):
     n_clusters: ClusterCount
 
 

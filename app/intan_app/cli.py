@@ -72,7 +72,6 @@ def backup(file: Path) -> None:
     """Write the whole store to a new FILE, as it stands at one moment. The server may be running."""
     from intan_app.views.operations.backup import write_backup
 
-    features.load()
     write_backup(file)
     print(_("The backup is in {file}.", file=str(file)))
 
@@ -82,7 +81,6 @@ def restore(file: Path) -> None:
     """Fill a store that has no users yet from a backup, whichever database that was made from."""
     from intan_app.views.operations.backup import restore_backup
 
-    features.load()
     restore_backup(file)
     print(_("The backup is restored."))
 

@@ -31,15 +31,15 @@ def signed_in(site, name, password=PASSWORD):
 
 
 @pytest.fixture
-def admin(site):
-    return site.new_user(admin=True)
+def admin(either_site):
+    return either_site.new_user(admin=True)
 
 
 @pytest.fixture
-def member(site, admin, api):
+def member(either_site, admin, either_api):
     """The browser of ``api``'s user, who has a password."""
-    link = ok(admin.post(f"/users/{api.user_id}/password-link"))["link"]
-    browser = visitor(site)
+    link = ok(admin.post(f"/users/{either_api.user_id}/password-link"))["link"]
+    browser = visitor(either_site)
     ok(browser.post("/welcome", json={"token": token_of(link), "password": PASSWORD}))
     return browser
 
@@ -114,50 +114,62 @@ def test_a_stranger_cannot_upload(site):
     assert reply.status_code == 401
 
 
-def test_guessing_a_password_is_stopped(site, api, member):
-    assert [signed_in(site, api.name, "wrong") for _ in range(11)] == [401] * 10 + [429]
-    assert signed_in(site, api.name) == 429
+def test_guessing_a_password_is_stopped(either_site, either_api, member):
+    assert [signed_in(either_site, either_api.name, "wrong") for _ in range(11)] == [401] * 10 + [429]
+    assert signed_in(either_site, either_api.name) == 429
 
 
-def test_changing_a_password_signs_out_other_browsers(site, api, member):
-    other = visitor(site)
-    ok(other.post("/session", json={"name": api.name, "password": PASSWORD}))
+def test_changing_a_password_signs_out_other_browsers(either_site, either_api, member):
+    other = visitor(either_site)
+    ok(other.post("/session", json={"name": either_api.name, "password": PASSWORD}))
 
     assert member.post("/me/password", json={"current": "wrong", "password": "a new one"}).status_code == 422
     ok(member.post("/me/password", json={"current": PASSWORD, "password": "a new one"}))
 
-    assert [client.get("/me").status_code for client in (member, api, other)] == [200, 200, 401]
-    assert (signed_in(site, api.name), signed_in(site, api.name, "a new one")) == (401, 200)
+    assert [client.get("/me").status_code for client in (member, either_api, other)] == [200, 200, 401]
+    assert (
+        signed_in(either_site, either_api.name),
+        signed_in(either_site, either_api.name, "a new one"),
+    ) == (401, 200)
 
 
-def test_a_reset_link_works_once_replaces_the_one_before_and_revokes_tokens(site, admin, api, member):
-    first, second = (ok(admin.post(f"/users/{api.user_id}/password-link"))["link"] for _ in range(2))
+def test_a_reset_link_works_once_replaces_the_one_before_and_revokes_tokens(
+    either_site, admin, either_api, member
+):
+    first, second = (ok(admin.post(f"/users/{either_api.user_id}/password-link"))["link"] for _ in range(2))
 
     def use(link):
         return (
-            visitor(site)
+            visitor(either_site)
             .post("/welcome", json={"token": token_of(link), "password": "a new one"})
             .status_code
         )
 
     assert [use(first), use(second), use(second)] == [403, 200, 403]
-    assert member.get("/me").status_code == api.get("/me").status_code == 401
+    assert member.get("/me").status_code == either_api.get("/me").status_code == 401
 
 
-def test_a_disabled_user_has_only_their_password_when_enabled(site, admin, api, member):
-    link = ok(admin.post(f"/users/{api.user_id}/password-link"))["link"]
+def test_a_disabled_user_has_only_their_password_when_enabled(either_site, admin, either_api, member):
+    link = ok(admin.post(f"/users/{either_api.user_id}/password-link"))["link"]
 
-    ok(admin.patch(f"/users/{api.user_id}", json={"disabled": True}))
+    ok(admin.patch(f"/users/{either_api.user_id}", json={"disabled": True}))
 
-    assert api.get("/me").status_code == member.get("/me").status_code == signed_in(site, api.name) == 401
     assert (
-        visitor(site).post("/welcome", json={"token": token_of(link), "password": PASSWORD}).status_code
+        either_api.get("/me").status_code
+        == member.get("/me").status_code
+        == signed_in(either_site, either_api.name)
+        == 401
+    )
+    assert (
+        visitor(either_site)
+        .post("/welcome", json={"token": token_of(link), "password": PASSWORD})
+        .status_code
         == 403
     )
     assert not ok(admin.get("/users?limit=1"))["items"][0]["may_upload_code"]
-    ok(admin.patch(f"/users/{api.user_id}", json={"disabled": False, "may_upload_code": True}))
-    assert api.get("/me").status_code == member.get("/me").status_code == 401
-    assert ok(visitor(site).post("/session", json={"name": api.name, "password": PASSWORD}))[
+    ok(admin.patch(f"/users/{either_api.user_id}", json={"disabled": False, "may_upload_code": True}))
+    assert either_api.get("/me").status_code == member.get("/me").status_code == 401
+    assert ok(visitor(either_site).post("/session", json={"name": either_api.name, "password": PASSWORD}))[
         "may_upload_code"
     ]
 
@@ -177,8 +189,8 @@ def invitation(owner, role="editor"):
     return made["id"], {"token": token_of(made["link"])}
 
 
-def test_an_administrators_invitation_makes_one_account(site, admin):
-    (_, token), newcomer = invitation(admin, "viewer"), visitor(site)
+def test_an_administrators_invitation_makes_one_account(either_site, admin):
+    (_, token), newcomer = invitation(admin, "viewer"), visitor(either_site)
 
     assert (
         newcomer.post("/sign-up", json=token | {"name": admin.name, "password": PASSWORD}).status_code == 422
@@ -188,7 +200,8 @@ def test_an_administrators_invitation_makes_one_account(site, admin):
     assert not user["is_admin"]
     assert ok(newcomer.get(f"/projects/{admin.project_id}"))["role"] == "viewer"
     assert (
-        visitor(site).post("/sign-up", json=token | {"name": "Eve", "password": PASSWORD}).status_code == 403
+        visitor(either_site).post("/sign-up", json=token | {"name": "Eve", "password": PASSWORD}).status_code
+        == 403
     )
 
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from intan.messages import Refusal
-from intan_app.views.bundles.unpacking import Unpacker
+from intan_app.views.bundles.format import Unpacker
 from tests.support import samples
 from tests.support.site import ok
 
@@ -70,17 +70,24 @@ def test_a_bundle_opens_on_another_server_with_its_own_results(exported, team_si
     assert results(ok(api.post(f"/experiments/{copy['id']}/repeat?wait=300"))) == results(original)
 
 
-def test_clusterings_and_separate_test_tables_travel_too(api):
-    table, test = api.upload(samples.blobs(60)), api.upload(samples.blobs(30, seed=1))
-    clustering = api.compare(table, "fris_tax", "kmeans", task="clustering")
-    ok(api.post(f"/runs/{clustering['results'][0]['run_id']}/cluster-names", json={"names": {1: "Rich"}}))
-    clustering = ok(api.get(f"/experiments/{clustering['id']}"))
-    for original in (api.compare(table, "tree", "fisher_ldf", test_dataset_ids=[test["id"]]), clustering):
-        copy = imported(api, api.get(f"/experiments/{original['id']}/bundle").content)
+def test_clusterings_and_separate_test_tables_travel_too(either_api):
+    table, test = either_api.upload(samples.blobs(60)), either_api.upload(samples.blobs(30, seed=1))
+    clustering = either_api.compare(table, "fris_tax", "kmeans", task="clustering")
+    ok(
+        either_api.post(
+            f"/runs/{clustering['results'][0]['run_id']}/cluster-names", json={"names": {1: "Rich"}}
+        )
+    )
+    clustering = ok(either_api.get(f"/experiments/{clustering['id']}"))
+    for original in (
+        either_api.compare(table, "tree", "fisher_ldf", test_dataset_ids=[test["id"]]),
+        clustering,
+    ):
+        copy = imported(either_api, either_api.get(f"/experiments/{original['id']}/bundle").content)
 
         assert results(copy, "fit_seconds") == results(original, "fit_seconds")
         assert copy["verdict"]["text"] == original["verdict"]["text"]
-    assert ok(api.get(f"/runs/{copy['results'][0]['run_id']}"))["cluster_names"] == {"1": "Rich"}
+    assert ok(either_api.get(f"/runs/{copy['results'][0]['run_id']}"))["cluster_names"] == {"1": "Rich"}
 
 
 def test_results_of_another_table_are_not_believed(exported, api):

@@ -31,15 +31,17 @@ def test_one_call_answers_a_doubt_and_the_answer_stays_with_the_table(api):
 
 
 @pytest.mark.slow
-def test_an_answer_leaves_out_results_computed_elsewhere_and_says_so(api):
-    doubted = api.compare(uploaded(api, "empty_in_one_class"), "logistic", repeats=1)
+def test_an_answer_leaves_out_results_computed_elsewhere_and_says_so(either_api):
+    doubted = either_api.compare(uploaded(either_api, "empty_in_one_class"), "logistic", repeats=1)
     path = f"/experiments/{doubted['id']}"
     [run_id] = (run["run_id"] for run in doubted["results"] if run["algorithm"] == "logistic")
-    rows = pd.read_csv(io.BytesIO(api.get(f"{path}/exports/splits?format=csv").content), dtype=str)
-    mine = rows.assign(**{"class": next(iter(ok(api.get(f"/runs/{run_id}/explanations"))["classes"]))})
-    taken = ok(api.post(f"{path}/results?wait=300", files={"file": ("mine.csv", mine.to_csv(index=False))}))
+    rows = pd.read_csv(io.BytesIO(either_api.get(f"{path}/exports/splits?format=csv").content), dtype=str)
+    mine = rows.assign(**{"class": next(iter(ok(either_api.get(f"/runs/{run_id}/explanations"))["classes"]))})
+    taken = ok(
+        either_api.post(f"{path}/results?wait=300", files={"file": ("mine.csv", mine.to_csv(index=False))})
+    )
 
-    settled = answer(api, ok(api.get(f"{path}?wait=300")), False)
+    settled = answer(either_api, ok(either_api.get(f"{path}?wait=300")), False)
 
     assert (taken["status"], settled["status"]) == ("done", "done")
     assert taken["key"] not in [run["algorithm"] for run in settled["results"]]

@@ -162,16 +162,18 @@ def test_side_by_side_marks_what_differs_and_tests_as_one_experiment_would(lab):
     }
 
 
-def test_side_by_side_marks_a_change_of_tuning_grid(api):
-    table = api.upload(samples.blobs(30))
+def test_side_by_side_marks_a_change_of_tuning_grid(either_api):
+    table = either_api.upload(samples.blobs(30))
     grids = ([1, 3], {"low": 1, "high": 3, "steps": 2}, [1, 5])
     ids = [
-        api.compare(table, {"algorithm": "knn", "tune": {"n_neighbors": grid}}, folds=2, repeats=1)["id"]
+        either_api.compare(table, {"algorithm": "knn", "tune": {"n_neighbors": grid}}, folds=2, repeats=1)[
+            "id"
+        ]
         for grid in grids
     ]
 
     def marked(*chosen):
-        runs = ok(api.get("/side-by-side", params={"experiment_id": chosen}))["runs"]
+        runs = ok(either_api.get("/side-by-side", params={"experiment_id": chosen}))["runs"]
         return [each["value"] for run in runs for each in run["settings"] if each["differs"]]
 
     assert (marked(ids[0], ids[1]), marked(ids[0], ids[2])) == ([], ["1; 3", "1; 5"])

@@ -10,7 +10,7 @@ from intan.tables.options import ReadingOptions
 from intan_app.work.datasets.changes import VersionRequest
 from intan_app.work.experiments.requests import NewCandidate
 from intan_app.work.models.schemas import NewObjects
-from intan_app.work.streams.schemas import NewStream
+from intan_app.work.streams.api import NewStream
 from tests.support import samples
 from tests.support.crowds import crowd
 from tests.support.services import eventually

@@ -4,7 +4,7 @@ import pandas as pd
 from playwright.sync_api import expect
 from sklearn.datasets import load_iris, load_wine
 
-from intan_app.views.demo import jobs as demo
+from intan_app.views.demo import samples as demo
 from tests.support.browsing import compare_with_defaults, result_row
 
 

@@ -1,6 +1,7 @@
 """One person's server, killed and starved."""
 
 import shlex
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
@@ -12,6 +13,7 @@ from sqlalchemy import func, select, text
 
 from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.models import Blob, Chunk
+from intan_app.core.jobs import embedded
 from intan_app.core.jobs.models import Job
 from intan_app.team.accounts.identity import SESSION_COOKIE
 from intan_app.team.accounts.tokens import csrf_token
@@ -45,6 +47,18 @@ def kill_and_restart(site):
 
     eventually(lambda: not any(map(is_alive, family)))
     site.serve()
+
+
+def test_a_worker_that_dies_is_replaced_and_leaves_no_pipe_open(monkeypatch):
+    monkeypatch.setattr(embedded, "WORKER_COMMAND", [sys.executable, "-c", "import sys; sys.stdin.read()"])
+    worker = embedded.EmbeddedWorker()
+    first = worker._process
+
+    first.kill()
+    eventually(lambda: worker.wake() or worker._process is not first)
+    worker.stop()
+
+    assert first.stdin.closed
 
 
 def test_kill_9_in_an_upload_and_in_a_run_loses_nothing(tmp_path):

@@ -4,15 +4,20 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
 from sqlalchemy import select
 
 from intan_app import features
+from intan_app.core.store.base import Base
 from intan_app.core.store.schema import ready_store
 from intan_app.team.accounts.models import User
 from intan_app.views.history import search
 from intan_app.views.history import service as history
 from intan_app.views.history.models import Share
 from intan_app.views.history.schemas import Search
+from intan_app.views.operations.backup import restore_backup, write_backup
 from intan_app.work.own_algorithms.service import take_version
 from tests.support.site import Site
 from tests.support.stores import unpack_store
@@ -28,13 +33,26 @@ EARLIER_WORK = """
 """
 
 
-def test_old_comments_are_found_old_versions_stay_taken_and_dead_links_go(configure, tmp_path):
+@pytest.mark.slow
+def test_the_migrations_build_what_the_models_declare(own_store):
+    with own_store.reader.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+
+
+@pytest.mark.parametrize("database", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])
+def test_old_comments_are_found_old_versions_stay_taken_and_dead_links_go(
+    configure, tmp_path, database, request
+):
     unpack_store(Path(__file__).with_name("0001-studies") / "store.sqlite.xz", Site(tmp_path))
     with closing(sqlite3.connect(tmp_path / "home/store/intan.sqlite")) as old:
         old.executescript(EARLIER_WORK)
         [(project_id,)] = old.execute("SELECT DISTINCT project_id FROM experiments")
     configure(home=tmp_path / "home")
     features.load()
+    if database == "postgresql":  # Restoring builds the old schema there, fills it, and then upgrades it.
+        write_backup(tmp_path / "old.zip")
+        configure(database_url=request.getfixturevalue("postgres").new_database())
+        restore_backup(tmp_path / "old.zip")
 
     with ready_store().writing() as db:
         history.tidy(db)

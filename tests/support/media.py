@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 from PIL import Image, ImageDraw
 
-from intan_app.views.demo.jobs import say, wav
+from intan_app.views.demo.samples import say, wav
 
 
 def zipped(files):

@@ -1,6 +1,5 @@
 """The worker process. `intan worker` executes this module, and `intan serve` starts it as a child."""
 
-import argparse
 import os
 import signal
 import sys
@@ -12,9 +11,6 @@ from intan_app.core.settings import settings
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("--embedded", action="store_true")
-    arguments = parser.parse_args()
     start_logging()
     # The libraries read these once, when the fork server loads them.
     for library in ("OMP", "OPENBLAS", "MKL", "NUMBA"):
@@ -23,7 +19,6 @@ def main() -> None:
     # PyArrow's allocator would start a thread on import, and the fork server must have none.
     os.environ.setdefault("JE_ARROW_MALLOC_CONF", "background_thread:false")
 
-    from intan_worker.celery_app import listen
     from intan_worker.pool import Pool
 
     pool = Pool()
@@ -32,10 +27,13 @@ def main() -> None:
         with suppress(KeyboardInterrupt):
             pool.start()
             if broker_url := settings().broker_url:
+                from intan_worker.celery_app import listen
+
                 listen(broker_url.get_secret_value(), pool)
             else:
                 wakeup.relay(pool.wake)
-                while os.read(sys.stdin.fileno(), 4096) if arguments.embedded else not pool.stopping.wait():
+                embedded = "--embedded" in sys.argv
+                while os.read(sys.stdin.fileno(), 4096) if embedded else not pool.stopping.wait():
                     pool.wake()
     finally:
         signal.signal(signal.SIGTERM, signal.SIG_IGN)

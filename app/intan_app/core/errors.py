@@ -41,6 +41,6 @@ class TooOften(Denied):
 
 
 def status_of(refusal: Refusal) -> int:
-    return (
-        refusal.status if isinstance(refusal, Denied) else 409 if isinstance(refusal, NothingToShow) else 422
-    )
+    if isinstance(refusal, Denied):
+        return refusal.status
+    return 409 if isinstance(refusal, NothingToShow) else 422

@@ -4,8 +4,8 @@ import hashlib
 import io
 from collections.abc import Iterator
 from datetime import timedelta
-from pathlib import PureWindowsPath
-from typing import IO, Any
+from pathlib import Path, PureWindowsPath
+from typing import IO, Any, BinaryIO, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,12 +17,18 @@ from intan.messages import Refusal, phrase
 from intan_app.core.blobs.models import Blob, Chunk
 from intan_app.core.settings import settings
 from intan_app.core.store.base import now
+from intan_app.core.store.connection import store
 
 CHUNK_BYTES = 4 * 2**20
 UNPUBLISHED_GRACE = timedelta(hours=1)
 LONGEST_NAME = 200
 
 EMPTY_UPLOAD = phrase("empty_upload", "The file {name:q} is empty.")
+
+
+class SentFile(Protocol):
+    file: BinaryIO
+    filename: str | None
 
 
 def put(db: Session, source: IO[bytes]) -> Blob:
@@ -44,15 +50,26 @@ def chunks(db: Session, blob: Blob) -> Iterator[bytes]:
         yield db.scalars(select(Chunk.data).filter_by(blob_id=blob.id, position=position)).one()
 
 
-def put_arrays(db: Session, arrays: Arrays) -> Blob:
-    packed = io.BytesIO()
-    np.savez_compressed(packed, allow_pickle=False, **arrays)
-    packed.seek(0)
-    return put(db, packed)
+def content(db: Session, blob: Blob) -> bytes:
+    return b"".join(chunks(db, blob))
+
+
+def save(source: Path | bytes) -> Blob:
+    """``put`` for a job, which holds no transaction while it computes."""
+    with (
+        store().writing() as db,
+        source.open("rb") if isinstance(source, Path) else io.BytesIO(source) as file,
+    ):
+        return put(db, file)
+
+
+def save_arrays(arrays: Arrays) -> Blob:
+    np.savez_compressed(packed := io.BytesIO(), allow_pickle=False, **arrays)
+    return save(packed.getvalue())
 
 
 def arrays(db: Session, blob: Blob) -> dict[str, NDArray[Any]]:
-    with np.load(io.BytesIO(b"".join(chunks(db, blob))), allow_pickle=False) as packed:
+    with np.load(io.BytesIO(content(db, blob)), allow_pickle=False) as packed:
         return dict(packed)
 
 
@@ -64,13 +81,13 @@ def sweep(db: Session, among: ColumnElement[bool] | None = None) -> None:
         db.commit()
 
 
-def store_upload(db: Session, file: IO[bytes], filename: str | None) -> tuple[Blob, str]:
+def store_upload(db: Session, sent: SentFile) -> tuple[Blob, str]:
     """Keep an uploaded file's bytes, and give its name without any folder. This commits ``db``."""
-    sent = (filename or "").replace("%22", '"')  # As browsers escape a quotation mark in a form.
-    name = "".join(filter(str.isprintable, PureWindowsPath(sent).name))[-LONGEST_NAME:] or "table"
-    size = file.seek(0, 2)
+    path = (sent.filename or "").replace("%22", '"')  # As browsers escape a quotation mark in a form.
+    name = "".join(filter(str.isprintable, PureWindowsPath(path).name))[-LONGEST_NAME:] or "table"
+    size = sent.file.seek(0, 2)
     if size == 0:
         raise Refusal(EMPTY_UPLOAD(name=name), "file")
     settings().limits.check_bytes(size)
-    file.seek(0)
-    return put(db, file), name
+    sent.file.seek(0)
+    return put(db, sent.file), name

@@ -155,15 +155,13 @@ async def _in_turn(step: Callable[..., Any], *arguments: Any) -> Any:
 
 def build(job: Assignment) -> None:
     with store().reading() as db:
-        asked, path, refused, file_id = Download.of_job(db, job.job_id), job.folder / "download", None, None
+        asked, path, refused = Download.of_job(db, job.job_id), job.folder / "download", None
         i18n.reader.set(i18n.language(asked.language))
         try:
             resolve_name(asked.writer)(db, path, *asked.arguments)
         except Refusal as refusal:
             refused = Refused(status_of(refusal), refusal.message, refusal.field)
-    if not refused:
-        with store().writing() as db, path.open("rb") as file:
-            file_id = blobs.put(db, file).id
+    file_id = None if refused else blobs.save(path).id
     with job.finishing() as db:
         asked = Download.of_job(db, job.job_id)
         asked.file_id, asked.refused = file_id, refused

@@ -3,7 +3,7 @@
 import glob
 import json
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from sqlalchemy import (
     ColumnElement,
@@ -20,7 +20,7 @@ from sqlalchemy import (
     select,
 )
 from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 from sqlalchemy.sql.functions import FunctionElement
 
 from intan.plain import adapter, plain, typed
@@ -104,6 +104,16 @@ class Record(Base):
             key.parent for key in keys if key.column.table is cls.__table__ and key.ondelete != "CASCADE"
         )
         return and_(*(~exists().where(column == cls.id) for column in needing))
+
+
+Row = TypeVar("Row", bound=Record)
+
+
+def added(db: Session, row: Row) -> Row:
+    """Flushed, so that it has its id."""
+    db.add(row)
+    db.flush()
+    return row
 
 
 def holds(column: SQLColumnExpression[str], text: str) -> ColumnElement[bool]:

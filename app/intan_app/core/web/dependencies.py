@@ -14,6 +14,7 @@ from pydantic import Field, StringConstraints
 from sqlalchemy.orm import Session
 
 from intan_app.core.jobs.models import UNFINISHED, Status
+from intan_app.core.settings import settings
 from intan_app.core.store.connection import stop_writing, store
 from intan_app.core.web import turns
 
@@ -26,6 +27,11 @@ NO_NUL = r"^[^\x00]*$"  # PostgreSQL cannot store it.
 
 def is_upload(request: Request) -> bool:
     return request.headers.get("content-type", "").startswith("multipart/")
+
+
+def full_link(request: Request, path: str) -> str:
+    """One that works outside the page."""
+    return settings().address(path, default=str(request.base_url))
 
 
 def _turns_for(request: Request) -> Semaphore:

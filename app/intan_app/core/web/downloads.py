@@ -8,8 +8,11 @@ from pathlib import Path
 from typing import Any
 
 from fastapi.responses import FileResponse, JSONResponse, Response
+from sqlalchemy.orm import Session
 from starlette.background import BackgroundTask
 
+from intan_app.core.blobs import cache
+from intan_app.core.blobs.models import Blob
 from intan_app.core.settings import settings
 
 # An experiment is named after its files, whose endings would pile up before ours.
@@ -44,6 +47,11 @@ def sends(*endings: str) -> dict[str, Any]:
         "response_class": JSONResponse if "json" in endings else Response,
         "responses": {200: {"content": {media_type(ending): {} for ending in endings}}},
     }
+
+
+def stored_file(db: Session, blob: Blob, name: str) -> FileResponse:
+    """Its bytes as they are, and never as something that a browser would run."""
+    return FileResponse(cache.path(db, blob), filename=name, media_type=media_type("any"))
 
 
 def download(name: str | None, suffix: str, write: Callable[[Path], object]) -> FileResponse:

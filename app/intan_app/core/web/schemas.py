@@ -1,6 +1,7 @@
 """View models that every feature uses."""
 
 from collections.abc import Callable
+from datetime import datetime
 from typing import Annotated, Any, Generic, Self, TypeVar
 
 from fastapi import Depends, Query
@@ -8,9 +9,11 @@ from pydantic import BaseModel, Field
 from sqlalchemy import Select
 from sqlalchemy.orm import Session
 
+from intan.i18n import MessageView
 from intan.messages import phrase
 from intan.plain import Input
 from intan_app.core.errors import Conflict
+from intan_app.core.jobs.models import Status
 from intan_app.core.store.base import Record
 from intan_app.core.web.dependencies import LARGEST_ID, Prose
 
@@ -51,11 +54,31 @@ class TextChanges(Body):
 class RowView(BaseModel):
     @classmethod
     def of(cls, row: Any, /, **given: Any) -> Self:
-        """Required fields that are not given are the row's attributes; an author is shown by name."""
+        """Fields that are not given are the row's attributes, its author's name and its job's error."""
         if "author" in cls.model_fields:
             given["author"] = row.author and row.author.name
+        if "error" in cls.model_fields:
+            given["error"] = MessageView.maybe(row.job.error)
         needed = (name for name, field in cls.model_fields.items() if field.is_required())
         return cls(**given, **{name: getattr(row, name) for name in needed if name not in given})
+
+
+class ItemView(RowView):
+    """Something that a member made in a project."""
+
+    id: int
+    project_id: int
+    name: str
+    author: str | None
+    created_at: datetime
+
+
+class JobView(RowView):
+    """A row that a job fills in."""
+
+    id: int
+    status: Status
+    error: MessageView | None
 
 
 class Listing(BaseModel, Generic[Item]):

@@ -16,7 +16,7 @@ from intan.results.context import API_PREFIX
 from intan.results.markup import new_environment
 from intan.tasks import TASKS
 from intan_app.core.feature import installed
-from intan_app.core.web.addresses import full_link
+from intan_app.core.web.dependencies import full_link
 from intan_app.core.web.static import static_url
 
 

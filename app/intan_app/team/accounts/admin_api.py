@@ -6,8 +6,7 @@ from fastapi import APIRouter, Depends, Request
 from sqlalchemy import select
 
 from intan_app.core.errors import NotFound
-from intan_app.core.web.addresses import full_link
-from intan_app.core.web.dependencies import Db, PathId
+from intan_app.core.web.dependencies import Db, PathId, full_link
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts import service
 from intan_app.team.accounts.identity import Admin

@@ -15,7 +15,7 @@ from sqlalchemy.orm import Session
 from intan.messages import Refusal, phrase
 from intan_app.core.errors import Conflict, Forbidden, NotSignedIn, TooOften
 from intan_app.core.feature import installed
-from intan_app.core.store.base import now
+from intan_app.core.store.base import added, now
 from intan_app.team.accounts.models import Credential, CredentialKind, Link, LinkPurpose, User
 from intan_app.team.accounts.tokens import hashed, new_token
 
@@ -170,9 +170,7 @@ def issue_credential(db: Session, user: User, kind: CredentialKind, name: str = 
     token = new_token()
     expires_at = now() + SESSION_LIFE if kind == "session" else None
     credential = Credential(kind=kind, token_hash=hashed(token), user=user, name=name, expires_at=expires_at)
-    db.add(credential)
-    db.flush()
-    return credential, token
+    return added(db, credential), token
 
 
 def credential_for(db: Session, token: str, kind: CredentialKind) -> Credential | None:

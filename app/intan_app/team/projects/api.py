@@ -1,31 +1,23 @@
+from datetime import datetime
+from typing import Self
+
 from fastapi import APIRouter, Request, Response
+from pydantic import BaseModel
 from sqlalchemy import select
 
 from intan.messages import Refusal, phrase
 from intan_app.core.errors import Forbidden, NotFound
 from intan_app.core.jobs.service import lock_project
 from intan_app.core.store.base import now
-from intan_app.core.web.addresses import full_link
-from intan_app.core.web.dependencies import Db, PathId
-from intan_app.core.web.schemas import Listing, Paging
+from intan_app.core.web.dependencies import Db, Name, PathId, full_link
+from intan_app.core.web.schemas import Body, Listing, Paging, RowView
 from intan_app.team.accounts import service as accounts
 from intan_app.team.accounts.identity import Admin, CurrentUser, start_session
-from intan_app.team.accounts.schemas import UserView
+from intan_app.team.accounts.schemas import Secret, UserView
 from intan_app.team.projects import service
 from intan_app.team.projects.access import OwnedProject, ViewableProject
-from intan_app.team.projects.models import Invitation, Project
+from intan_app.team.projects.models import Invitation, Membership, Project, Role
 from intan_app.team.projects.receipts import Once
-from intan_app.team.projects.schemas import (
-    Acceptance,
-    GivenRole,
-    InvitationView,
-    MemberView,
-    NewMember,
-    NewProject,
-    ProjectView,
-    SignUp,
-    invitation_view,
-)
 
 router = APIRouter(tags=["Projects"])
 
@@ -34,6 +26,59 @@ FOR_USERS_ONLY = phrase(
     "invitation_for_users_only",
     "This invitation is for someone with an account. Ask an administrator for one.",
 )
+
+
+class NewProject(Body, example={"name": "Pilot study"}):
+    name: Name
+
+
+class GivenRole(Body, example={"role": "viewer"}):
+    role: Role = "editor"
+
+
+class NewMember(GivenRole, example={"name": "ann", "role": "editor"}):
+    name: Name
+
+
+class Acceptance(Body, example={"token": "END_OF_THE_LINK"}):
+    token: Secret
+
+
+class SignUp(Acceptance, example={"token": "END_OF_THE_LINK", "name": "ann", "password": "PASSWORD"}):
+    name: Name
+    password: Secret
+
+
+class MemberView(BaseModel):
+    user_id: int
+    name: str
+    role: Role
+    disabled: bool
+
+    @classmethod
+    def of(cls, membership: Membership) -> Self:
+        user = membership.user
+        return cls(user_id=user.id, name=user.name, role=membership.role, disabled=user.disabled)
+
+
+class InvitationView(RowView):
+    id: int
+    author: str
+    role: Role | None
+    expires_at: datetime
+    link: str | None  # Only in the reply that creates it.
+
+
+class ProjectView(RowView):
+    id: int
+    name: str
+    role: Role | None
+    is_demo: bool
+    created_at: datetime
+
+
+def invitation_view(invitation: Invitation, link: str | None = None) -> InvitationView:
+    return InvitationView.of(invitation, role=invitation.role if invitation.project_id else None, link=link)
 
 
 @router.get("/projects")

@@ -10,7 +10,7 @@ from intan.messages import phrase
 from intan_app.core.errors import Conflict, Forbidden, NotFound
 from intan_app.core.feature import installed
 from intan_app.core.jobs.models import Job
-from intan_app.core.store.base import Record, now
+from intan_app.core.store.base import Record, added, now
 from intan_app.team.accounts.models import User
 from intan_app.team.accounts.service import LINK_LIFE, LINK_SPENT, Ending, end_access
 from intan_app.team.accounts.tokens import hashed, new_token
@@ -125,9 +125,7 @@ def invite(
     invitation = Invitation(
         token_hash=hashed(token), author=author, project=project, role=role, expires_at=now() + LINK_LIFE
     )
-    db.add(invitation)
-    db.flush()
-    return invitation, f"/join/{token}"
+    return added(db, invitation), f"/join/{token}"
 
 
 def drop_invitations(db: Session, user: User, ending: Ending) -> None:

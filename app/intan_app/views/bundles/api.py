@@ -3,22 +3,20 @@ from typing import Annotated
 
 from fastapi import APIRouter, File, UploadFile
 from fastapi.responses import Response
-from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
-from intan.i18n import MessageView
 from intan.messages import phrase
 from intan_app.core.blobs.service import store_upload
 from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.errors import Conflict
-from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
 from intan_app.core.web.downloads import sends
+from intan_app.core.web.schemas import JobView
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, member_access
 from intan_app.views.bundles import service
+from intan_app.views.bundles.format import pack
 from intan_app.views.bundles.models import Import
-from intan_app.views.bundles.packing import pack
 from intan_app.work.experiments.api import ViewableExperiment
 from intan_app.work.experiments.models import Experiment
 
@@ -30,10 +28,7 @@ BundleFile = Annotated[UploadFile, File(examples=["experiment.intan.zip"])]
 NOT_FINISHED = phrase("bundle_not_finished", "Only an experiment that is done can be exported as a bundle.")
 
 
-class ImportView(BaseModel):
-    id: int
-    status: Status
-    error: MessageView | None
+class ImportView(JobView):
     experiment_id: int | None
 
 
@@ -54,7 +49,7 @@ def import_bundle(
     project: EditableProject, file: BundleFile, user: CurrentUser, db: Db, wait: Wait = 0
 ) -> ImportView:
     """Upload a bundle, to become an experiment of this project."""
-    bundle, _name = store_upload(db, file.file, file.filename)
+    bundle, _name = store_upload(db, file)
     return get_import(service.start_import(db, project.id, user.id, bundle), db, wait)
 
 
@@ -62,5 +57,4 @@ def import_bundle(
 def get_import(taken: ViewableImport, db: Db, wait: Wait = 0) -> ImportView:
     """Get an import's status, and the id of the experiment that it made."""
     wait_until_ended(db, taken, wait)
-    error = MessageView.maybe(taken.job.error)
-    return ImportView(id=taken.id, status=taken.status, error=error, experiment_id=taken.experiment_id)
+    return ImportView.of(taken)

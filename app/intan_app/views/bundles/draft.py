@@ -32,7 +32,7 @@ from intan_app.core.jobs.models import Job
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
 from intan_app.views.bundles import elsewhere, format, unaudited
-from intan_app.views.bundles.unpacking import Unpacker
+from intan_app.views.bundles.format import Unpacker
 from intan_app.work.datasets.jobs import map_of, store_table
 from intan_app.work.datasets.models import Dataset, TableFile
 from intan_app.work.datasets.service import profile_of
@@ -97,9 +97,7 @@ class _Source:
                     raise ValueError("A score is unknown, or is no number.")
             if run.candidate.external and NOT_VOUCHED() not in summary.notices:
                 summary = replace(summary, notices=[*summary.notices, NOT_VOUCHED()])
-            arrays = self.arrays(at)
-            with store().writing() as db:
-                run.arrays = blobs.put_arrays(db, arrays)
+            run.arrays = blobs.save_arrays(self.arrays(at))
             run.summary, run.provenance, run.job.status = summary, record.provenance, "done"
             run.cluster_names = record.cluster_names
             # They name features by their places, which another reading may have moved.
@@ -197,8 +195,8 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
     return Dataset(
         name=packed.name,
         options=packed.options,
-        source=_blob(source),
-        labels=_blob(labels[0]) if labels else None,
+        source=blobs.save(source),
+        labels=blobs.save(labels[0]) if labels else None,
         labels_name=packed.labels_name,
         profile=table.profile,
         map=map_of(table),
@@ -207,19 +205,13 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
     )
 
 
-def _blob(path: Path) -> Blob:
-    with store().writing() as db, path.open("rb") as file:
-        return blobs.put(db, file)
-
-
 def _split(comparison: Comparison, digest: str) -> bool:
     """Whether the splits are those that the digest stands for."""
     plan = comparison.experiment.plan
     with store().reading() as db:
         data, notices = stored.data_with_notices(db, comparison)
     splits = unaudited.splits(data, plan, digest) or TASKS[plan.task].split(data, plan)
-    with store().writing() as db:
-        comparison.splits = blobs.put_arrays(db, splits.arrays)
+    comparison.splits = blobs.save_arrays(splits.arrays)
     comparison.notices = [*notices, *splits.notices]
     return splits_digest(splits.arrays) == digest
 

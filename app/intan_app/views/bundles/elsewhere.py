@@ -79,8 +79,7 @@ def results_file(runs: Sequence[Run], path: Path) -> Blob:
     scored = list(dict.fromkeys(name for _row, scores in found for name in scores))
     rows = ([*row, *map(scores.get, scored)] for row, scores in found)
     write_sheet(path, ([*header, *scored], rows, len(found)), "csv")
-    with store().writing() as db, path.open("rb") as file:
-        return blobs.put(db, file)
+    return blobs.save(path)
 
 
 def keep(db: Session, runs: Sequence[Run], source: Blob, dataset_ids: list[int], job: Job) -> OwnAlgorithm:

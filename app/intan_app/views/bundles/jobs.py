@@ -10,13 +10,14 @@ from intan_app.core.blobs import cache
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.jobs.models import Job
+from intan_app.core.store.base import added
 from intan_app.core.store.connection import is_disk_full, store
 from intan_app.core.web.dependencies import LONGEST_PROSE
 from intan_app.team.accounts.models import User
 from intan_app.views.bundles import elsewhere, format
 from intan_app.views.bundles.draft import draft
+from intan_app.views.bundles.format import Unpacker
 from intan_app.views.bundles.models import Import
-from intan_app.views.bundles.unpacking import Unpacker
 from intan_app.views.history import service as history
 from intan_app.views.history.models import Comment
 from intan_app.work.datasets.models import Dataset, TableFile
@@ -102,9 +103,7 @@ def _keep_table(db: Session, drafted: Dataset, job: Job) -> Dataset:
         map=drafted.map,
         files=[TableFile(name=file.name, blob_id=file.blob_id) for file in drafted.files],
     )
-    db.add(dataset)
-    db.flush()
-    return dataset
+    return added(db, dataset)
 
 
 def _keep_remarks(db: Session, experiment: Experiment, manifest: format.Manifest, user: User) -> None:

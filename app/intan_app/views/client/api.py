@@ -10,12 +10,11 @@ from sqlalchemy.orm import Session
 
 from intan.results import transfer
 from intan.results.exports import NOTHING_TO_EXPORT
-from intan_app.core.blobs import cache
 from intan_app.core.blobs.models import Blob
 from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.errors import Conflict, NotFound
 from intan_app.core.web.dependencies import Db, Id
-from intan_app.core.web.downloads import sends
+from intan_app.core.web.downloads import sends, stored_file
 from intan_app.work.datasets.api import ViewableDataset
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import StoredFiles, profile_of
@@ -87,4 +86,4 @@ def _json(content: Any) -> Response:
 def _npz(db: Session, blob: Blob | None, name: str) -> FileResponse:
     if blob is None:
         raise Conflict(NOTHING_TO_EXPORT())
-    return FileResponse(cache.path(db, blob), filename=f"{name}.npz", media_type="application/octet-stream")
+    return stored_file(db, blob, f"{name}.npz")

@@ -12,7 +12,7 @@ from intan_app.core.web.dependencies import Db
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.work.datasets.api import ViewableDataset
 from intan_app.work.datasets.service import profile_of
-from intan_app.work.methods.schemas import MethodView
+from intan_app.work.methods.api import MethodView
 from intan_app.work.own_algorithms import access as own_algorithms
 
 router = APIRouter(tags=["Experiments"])

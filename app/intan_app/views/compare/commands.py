@@ -59,9 +59,9 @@ def compare(
     protocol: Annotated[
         Validation | None, _option("How rows are held out. By default, what suits the table.", VALIDATION)
     ] = Plan.protocol,
-    folds: Annotated[int, _option("Parts that the rows are dealt into.", VALIDATION)] = Plan.folds,
+    folds: Annotated[int, _option("Parts that the rows are split into.", VALIDATION)] = Plan.folds,
     repeats: Annotated[
-        int | None, _option("Times that the rows are dealt anew: 5, or fewer on a large table.", VALIDATION)
+        int | None, _option("Times that the rows are split anew: 5, or fewer on a large table.", VALIDATION)
     ] = None,
     time_budget: Annotated[
         float | None, _option("Seconds to keep within, by fewer repeats and then fewer methods.", VALIDATION)

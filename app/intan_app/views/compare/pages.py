@@ -23,8 +23,8 @@ from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import profile_of
 from intan_app.work.experiments.api import EditableExperiment
 from intan_app.work.experiments.models import Experiment
-from intan_app.work.experiments.snapshots import repeating
-from intan_app.work.methods.schemas import MethodView
+from intan_app.work.experiments.requests import repeating
+from intan_app.work.methods.api import MethodView
 from intan_app.work.own_algorithms import access as own_algorithms
 
 router = APIRouter()
@@ -41,9 +41,7 @@ def compare(
 def repeat_with_changes(
     request: Request, experiment: EditableExperiment, user: CurrentUser, db: Db
 ) -> HTMLResponse:
-    start: dict[str, Any] = repeating(experiment).model_dump(exclude_defaults=True) | {
-        "name": experiment.name
-    }
+    start = repeating(experiment).model_dump(exclude_defaults=True) | {"name": experiment.name}
     dataset, task = experiment.comparisons[0].dataset, experiment.task
     if all(profile_of(each.dataset).shape.pixels for each in experiment.comparisons):
         for candidate in start["candidates"]:  # That was the pixels' default, and no method's own setting.
@@ -90,7 +88,7 @@ def _form(
         tasks=TASKS.values(),
         task=TASKS[advice.task],
         plan_fields=[field_of(parameter) for parameter in (*PLAN_PARAMETERS, TIME_BUDGET)],
-        newest_uploads=own_algorithms.newest_keys(db, dataset.project_id),
+        newest_versions=own_algorithms.newest_keys(db, dataset.project_id),
         steps={
             "imputer": _methods(db, dataset, "imputation"),
             "selector": _methods(db, dataset, "selection"),

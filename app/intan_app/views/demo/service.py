@@ -8,6 +8,7 @@ from intan.messages import ENGLISH, N_
 from intan_app.core.jobs import service as jobs
 from intan_app.core.jobs.models import Job
 from intan_app.core.settings import settings
+from intan_app.core.store.base import added
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.models import Membership, Project
 from intan_app.work.experiments.models import Experiment
@@ -48,9 +49,7 @@ def _has_demos(db: Session) -> bool:
 
 
 def _create(db: Session) -> Project:
-    demo = Project(name=NAME, is_demo=True)
-    db.add(demo)
-    db.flush()
+    demo = added(db, Project(name=NAME, is_demo=True))
     jobs.enqueue(db, FILL, demo.id, user_id=None)
     return demo
 

@@ -1,28 +1,70 @@
 """What members do around a finished experiment."""
 
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Request
+from pydantic import BaseModel, BeforeValidator, Field, StringConstraints
 from sqlalchemy import select
 
 from intan.messages import phrase
 from intan.results.schemas import ExperimentView
 from intan_app.core.errors import Forbidden
-from intan_app.core.web.addresses import full_link
-from intan_app.core.web.dependencies import Db, Wait
-from intan_app.core.web.schemas import Listing, Paging
+from intan_app.core.store.base import added
+from intan_app.core.web.dependencies import Db, Prose, Wait, full_link
+from intan_app.core.web.schemas import Body, Listing, Paging, RowView
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access
 from intan_app.team.projects.service import role_of
 from intan_app.views.history import listing, service
 from intan_app.views.history.models import Comment, Share
-from intan_app.views.history.schemas import CommentView, NewComment, NewTags, ShareView, Tags
+from intan_app.views.history.schemas import MOST_TAGS, TagName
 from intan_app.work.experiments import service as experiments
 from intan_app.work.experiments.api import EditableExperiment, ViewableExperiment, get_experiment
 
 router = APIRouter(tags=["History"])
 
 NOT_YOUR_COMMENT = phrase("not_your_comment", "Only its author or the project's owner may delete a comment.")
+
+
+class Tags(BaseModel):
+    tags: list[str]
+
+
+def _listed(tags: object) -> object:
+    return tags.split(",") if isinstance(tags, str) else tags
+
+
+class NewTags(Body, example={"tags": ["paper", "final"]}):
+    tags: Annotated[
+        list[TagName],
+        Field(max_length=MOST_TAGS),
+        BeforeValidator(_listed, json_schema_input_type=list[TagName] | str),
+        Field(description="A list, or one text with commas between the tags."),
+    ]
+    was: Annotated[
+        list[TagName] | None,
+        Field(max_length=MOST_TAGS, description="As you saw them. Others' changes since are kept."),
+    ] = None
+
+
+class NewComment(Body, example={"text": "Check the second site."}):
+    text: Annotated[Prose, StringConstraints(min_length=1)]
+
+
+class RemarkView(RowView):
+    id: int
+    author_id: int
+    author: str
+    created_at: datetime
+
+
+class CommentView(RemarkView):
+    text: str
+
+
+class ShareView(RemarkView):
+    link: str | None = None  # Only in the reply that creates it.
 
 
 @router.post("/experiments/{id}/repeat", status_code=201)
@@ -72,10 +114,7 @@ def list_comments(experiment: ViewableExperiment, paging: Paging, db: Db) -> Lis
 @router.post("/experiments/{id}/comments", status_code=201)
 def add_comment(experiment: EditableExperiment, body: NewComment, user: CurrentUser, db: Db) -> CommentView:
     """Comment on an experiment."""
-    comment = Comment(experiment=experiment, author=user, text=body.text)
-    db.add(comment)
-    db.flush()
-    return CommentView.of(comment)
+    return CommentView.of(added(db, Comment(experiment=experiment, author=user, text=body.text)))
 
 
 @router.delete("/comments/{id}", status_code=204)

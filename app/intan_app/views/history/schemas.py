@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, BeforeValidator, Field, StringConstraints, TypeAdapter
+from pydantic import BaseModel, Field, StringConstraints, TypeAdapter
 from typing_extensions import TypedDict
 
 from intan.evaluation.plan import Candidate, TaskName
@@ -14,8 +14,7 @@ from intan.evaluation.results import VerdictKind
 from intan.i18n import reader, say
 from intan.results.schemas import ExperimentBrief
 from intan_app.core.jobs.models import Status
-from intan_app.core.web.dependencies import LARGEST_ID, NO_NUL, Id, Prose
-from intan_app.core.web.schemas import Body, RowView
+from intan_app.core.web.dependencies import LARGEST_ID, NO_NUL, Id
 
 MOST_TAGS = 20
 
@@ -93,43 +92,3 @@ class FoundRun:
         scores = _scored.validate_json(summary)["scores"] if summary else {}
         about = (experiment_id, name, dataset_id, status, created_at)
         return cls(id, *about, label, candidate.algorithm, candidate.params, scores)
-
-
-class Tags(BaseModel):
-    tags: list[str]
-
-
-def _listed(tags: object) -> object:
-    return tags.split(",") if isinstance(tags, str) else tags
-
-
-class NewTags(Body, example={"tags": ["paper", "final"]}):
-    tags: Annotated[
-        list[TagName],
-        Field(max_length=MOST_TAGS),
-        BeforeValidator(_listed, json_schema_input_type=list[TagName] | str),
-        Field(description="A list, or one text with commas between the tags."),
-    ]
-    was: Annotated[
-        list[TagName] | None,
-        Field(max_length=MOST_TAGS, description="As you saw them. Others' changes since are kept."),
-    ] = None
-
-
-class NewComment(Body, example={"text": "Check the second site."}):
-    text: Annotated[Prose, StringConstraints(min_length=1)]
-
-
-class RemarkView(RowView):
-    id: int
-    author_id: int
-    author: str
-    created_at: datetime
-
-
-class CommentView(RemarkView):
-    text: str
-
-
-class ShareView(RemarkView):
-    link: str | None = None  # Only in the reply that creates it.

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from intan.messages import Refusal, phrase
 from intan_app.core.errors import Forbidden
 from intan_app.core.jobs import service as jobs
+from intan_app.core.store.base import added
 from intan_app.team.accounts.models import User
 from intan_app.team.accounts.service import Ending
 from intan_app.team.accounts.tokens import hashed, new_token
@@ -51,10 +52,9 @@ def set_star(db: Session, experiment: Experiment, user: User, *, starred: bool) 
 
 def share(db: Session, experiment: Experiment, author: User) -> tuple[Share, str]:
     token = new_token()
-    made = Share(experiment=experiment, author=author, token_hash=hashed(token))
-    db.add(made)
-    db.flush()
-    return made, f"/shared/{token}"
+    return added(
+        db, Share(experiment=experiment, author=author, token_hash=hashed(token))
+    ), f"/shared/{token}"
 
 
 def shared_experiment(db: Session, token: str) -> Experiment:

@@ -4,7 +4,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse
 
-from intan_app.core.web.addresses import full_link
+from intan_app.core.web.dependencies import full_link
 from intan_app.core.web.templating import render
 from intan_app.team.accounts.identity import CurrentUser
 

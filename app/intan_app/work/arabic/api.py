@@ -78,7 +78,7 @@ def get_picture(reading: ViewableReading, db: Db) -> Response:
     """Download the straightened page as a grey PNG. The boxes are in its pixels."""
     if reading.picture is None:
         raise NotFound
-    return Response(b"".join(blobs.chunks(db, reading.picture)), media_type="image/png")
+    return Response(blobs.content(db, reading.picture), media_type="image/png")
 
 
 @router.get("/arabic_readings/{id}/text", **sends("txt"))

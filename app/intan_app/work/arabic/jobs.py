@@ -19,7 +19,7 @@ SAMPLE_SIZE = 52
 def read(job: Assignment) -> None:
     with store().reading() as db:
         asked = ArabicReading.of_job(db, job.job_id)
-        source, font = (b"".join(blobs.chunks(db, b)) if b else b"" for b in (asked.source, asked.font_file))
+        source, font = (blobs.content(db, b) if b else b"" for b in (asked.source, asked.font_file))
     font = font or fonts.named(asked.font)[1].read_bytes()
     face = typeface(font)
     if asked.sample:
@@ -31,9 +31,7 @@ def read(job: Assignment) -> None:
     page, png = result.page, io.BytesIO()
     picture = Image.fromarray((255 * page.grey).round().astype(np.uint8))
     picture.save(png, "PNG")
-    png.seek(0)
-    with store().writing() as db:
-        picture_id = blobs.put(db, png).id
+    picture_id = blobs.save(png.getvalue()).id
     with job.finishing() as db:
         reading = ArabicReading.of_job(db, job.job_id)
         reading.picture_id, reading.page = picture_id, PageFacts(*picture.size, page.despeckled, page.turned)

@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Annotated
 
 from fastapi import UploadFile
@@ -6,9 +5,8 @@ from pydantic import BaseModel, Field, StringConstraints
 
 from intan.i18n import MessageView
 from intan.methods.arabic.results import Line, Reader, character_error
-from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import NO_NUL, Name, Prose
-from intan_app.core.web.schemas import Body, RowView, TextChanges
+from intan_app.core.web.schemas import Body, ItemView, JobView, TextChanges
 from intan_app.work.arabic.models import ArabicReading, PageFacts
 
 SAMPLE_TEXT = """في صباح يوم بارد فتحت المعلمة باب المكتبة الصغيرة.
@@ -39,13 +37,7 @@ class ReadingChanges(TextChanges, example={"name": "Title page"}):
     true_text: Prose | None = None
 
 
-class ReadingBrief(RowView):
-    id: int
-    project_id: int
-    name: str
-    author: str | None
-    created_at: datetime
-    status: Status
+class ReadingBrief(JobView, ItemView):
     font: str
 
 
@@ -57,7 +49,6 @@ class TranscriptView(BaseModel):
 
 
 class ReadingView(ReadingBrief):
-    error: MessageView | None
     progress: float
     notices: list[MessageView]
     text: str | None = Field(description="The template reader's, in logical order.")
@@ -78,7 +69,6 @@ def reading_view(reading: ArabicReading) -> ReadingView:
     ]
     return ReadingView.of(
         reading,
-        error=MessageView.maybe(reading.job.error),
         progress=reading.job.share_done,
         notices=MessageView.each(reading.notices),
         text=transcripts[0].text if transcripts else None,

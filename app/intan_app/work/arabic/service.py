@@ -9,6 +9,7 @@ from intan.methods.arabic.results import plain
 from intan_app.core.blobs.models import Blob
 from intan_app.core.blobs.service import store_upload
 from intan_app.core.jobs import service as jobs
+from intan_app.core.store.base import added
 from intan_app.work.arabic import fonts
 from intan_app.work.arabic.models import ArabicReading, Sample
 from intan_app.work.arabic.schemas import NewReading, NewSample
@@ -51,7 +52,7 @@ def _store(db: Session, sent: UploadFile, field: str) -> tuple[Blob, str]:
     if (sent.size or 0) > MEGABYTES[field] * 2**20:
         raise Refusal(TOO_LARGE(megabytes=MEGABYTES[field]), field)
     try:
-        return store_upload(db, sent.file, sent.filename)
+        return store_upload(db, sent)
     except Refusal as refusal:
         raise Refusal(refusal.message, field) from None
 
@@ -59,6 +60,4 @@ def _store(db: Session, sent: UploadFile, field: str) -> tuple[Blob, str]:
 def _queue(db: Session, reading: ArabicReading, project_id: int, user_id: int) -> ArabicReading:
     reading.project_id, reading.author_id = project_id, user_id
     reading.job = jobs.enqueue(db, READ, project_id, user_id)
-    db.add(reading)
-    db.flush()
-    return reading
+    return added(db, reading)

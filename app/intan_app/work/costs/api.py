@@ -1,12 +1,10 @@
 from typing import Annotated
 
 from fastapi import APIRouter, UploadFile
-from pydantic import BaseModel
 
-from intan.i18n import MessageView
 from intan_app.core.blobs.service import store_upload
-from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
+from intan_app.core.web.schemas import JobView
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, member_access
 from intan_app.work.costs import service
@@ -15,10 +13,7 @@ from intan_app.work.costs.models import CostList
 router = APIRouter(tags=["Costs"])
 
 
-class CostListView(BaseModel):
-    id: int
-    status: Status
-    error: MessageView | None
+class CostListView(JobView):
     costs: list[dict[str, str | float]] | None  # Ready to be given as a "costs" parameter.
 
 
@@ -27,7 +22,7 @@ def upload_costs(
     project: EditableProject, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = 0
 ) -> CostListView:
     """Read a file of `feature`, `cost` and optionally `group`, `group_cost`. It is kept for a day."""
-    source, name = store_upload(db, file.file, file.filename)
+    source, name = store_upload(db, file)
     return get_costs(service.create(db, project.id, user.id, source, name), db, wait)
 
 
@@ -37,5 +32,4 @@ def get_costs(
 ) -> CostListView:
     """Get the costs that were read from a file."""
     wait_until_ended(db, cost_list, wait)
-    error = MessageView.maybe(cost_list.job.error)
-    return CostListView(id=cost_list.id, status=cost_list.status, error=error, costs=cost_list.costs)
+    return CostListView.of(cost_list)

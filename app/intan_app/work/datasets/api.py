@@ -10,14 +10,14 @@ from intan.results.exports import write_sheet
 from intan.results.panels import Chart
 from intan.tables.export import ExportFormat, table_rows
 from intan.tables.options import DecimalMark, ReadingOptions
-from intan.tables.schema import Preview
-from intan_app.core.blobs import cache
+from intan.tables.schema import Preview, TableView, describe
+from intan.tables.table import stored_columns
 from intan_app.core.blobs.service import store_upload
 from intan_app.core.downloads.service import BuiltFile
 from intan_app.core.web.dependencies import Db, Wait, wait_until_ended
-from intan_app.core.web.downloads import sends
+from intan_app.core.web.downloads import sends, stored_file
 from intan_app.core.web.problems import refusal_of
-from intan_app.core.web.schemas import Listing, Paging
+from intan_app.core.web.schemas import ItemView, JobView, Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
 from intan_app.team.projects.receipts import Once
@@ -25,12 +25,31 @@ from intan_app.team.projects.service import visible
 from intan_app.work.datasets import columns, service
 from intan_app.work.datasets.changes import BY_CLASS, VersionRequest, changed
 from intan_app.work.datasets.models import Dataset
-from intan_app.work.datasets.schemas import DatasetBrief, DatasetView, dataset_view
 
 router = APIRouter(tags=["Datasets"])
 
 ViewableDataset = Annotated[Dataset, member_access(Dataset, "viewer")]
 EditableDataset = Annotated[Dataset, member_access(Dataset, "editor")]
+
+
+class DatasetBrief(JobView, ItemView):
+    version: int
+    labels_name: str | None
+
+
+class ReadDataset(TableView, DatasetBrief):
+    """A dataset that is done, with its table."""
+
+
+DatasetView = ReadDataset | DatasetBrief
+
+
+def dataset_view(db: Session, dataset: Dataset) -> DatasetView:
+    brief = DatasetBrief.of(dataset)
+    if brief.status != "done":
+        return brief
+    columns = stored_columns(service.StoredFiles(db, dataset)["columns.jsonl"])
+    return ReadDataset(**dict(brief), **dict(describe(service.profile_of(dataset), columns)))
 
 
 @router.post("/projects/{id}/datasets", status_code=201)
@@ -51,8 +70,8 @@ def upload_dataset(
         raise refusal_of(error, within="options") from error
 
     def create() -> Dataset:
-        second = store_upload(db, labels.file, labels.filename) if labels else None
-        source, name = store_upload(db, file.file, file.filename)
+        second = store_upload(db, labels) if labels else None
+        source, name = store_upload(db, file)
         return service.create(db, project.id, user.id, source, name, reading, second)
 
     return get_dataset(once(Dataset, create), db, wait)
@@ -120,7 +139,7 @@ def add_labels(
     dataset: EditableDataset, file: UploadFile, user: CurrentUser, db: Db, wait: Wait = 0
 ) -> DatasetView:
     """Make a new version whose classes come from this file, joined by id."""
-    labels = store_upload(db, file.file, file.filename)
+    labels = store_upload(db, file)
     options = dataset.options.model_copy(update=dict.fromkeys(("target", "labels_key", *BY_CLASS)))
     return get_dataset(service.revise(db, dataset, user.id, options, labels), db, wait)
 
@@ -141,5 +160,4 @@ def write_table(db: Session, path: Path, id: int, format: ExportFormat, decimal:
 @router.get("/datasets/{id}/original", **sends("any"))
 def download_original(dataset: ViewableDataset, db: Db) -> FileResponse:
     """Download the file as it was uploaded."""
-    path = cache.path(db, dataset.source)
-    return FileResponse(path, filename=dataset.name, media_type="application/octet-stream")
+    return stored_file(db, dataset.source, dataset.name)

@@ -89,7 +89,7 @@ def roles(given: ReadingOptions, profile: TableProfile, columns: Iterable[Column
         islice(columns, MOST_COLUMNS_OFFERED), profile.preview.columns
     )
     names = {NO_COLUMN: _("None")} | {column.name: column.name for column in offered}
-    target_help = _("The column of classes that methods learn to predict.")
+    target_help = _("The class or the number that methods learn to predict.")
     group_help = _("Rows of one patient or object, never split between training and test.")
     return [
         _menu("target", _("Target"), given.target, profile.target or NO_COLUMN, names, target_help),

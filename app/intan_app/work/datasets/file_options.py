@@ -40,7 +40,7 @@ def _option(help_text: str, *flags: str, metavar: str | None = None) -> Any:
 
 def _source(
     file: Annotated[Path, typer.Argument(help="The table.", metavar="FILE")],
-    target: Annotated[str | None, _option('The column of classes; "" for none.', metavar="COL")] = None,
+    target: Annotated[str | None, _option('The column to predict; "" for none.', metavar="COL")] = None,
     group: Annotated[str | None, _option('Its rows are never split; "" for none.', metavar="COL")] = None,
     labels: Annotated[Path | None, _option("A second file with each id's class.", metavar="FILE")] = None,
     encoding: Annotated[str | None, _option("Such as utf-8 or cp1251.")] = None,

@@ -51,9 +51,4 @@ def map_of(table: Table) -> TableMap | None:
 def store_table(table: Table, folder: Path) -> list[TableFile]:
     folder.mkdir()
     table.save(folder)
-    files = []
-    with store().writing() as db:
-        for path in sorted(folder.iterdir()):
-            with path.open("rb") as file:
-                files.append(TableFile(name=path.name, blob_id=blobs.put(db, file).id))
-    return files
+    return [TableFile(name=path.name, blob_id=blobs.save(path).id) for path in sorted(folder.iterdir())]

@@ -11,8 +11,8 @@ from intan_app.core.web.schemas import Pager
 from intan_app.core.web.templating import render
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.work.datasets import api, choices, service
+from intan_app.work.datasets.api import DatasetBrief
 from intan_app.work.datasets.columns import Searching, matching
-from intan_app.work.datasets.schemas import DatasetBrief
 
 router = APIRouter()
 

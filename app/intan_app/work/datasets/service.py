@@ -14,6 +14,7 @@ from intan_app.core.blobs.models import Blob
 from intan_app.core.errors import Conflict
 from intan_app.core.jobs import service as jobs
 from intan_app.core.jobs.models import Job
+from intan_app.core.store.base import added
 from intan_app.work.datasets.models import Dataset
 
 READ = jobs.JobKind("dataset.read", "intan_app.work.datasets.jobs:read", quick=True)
@@ -36,9 +37,7 @@ def create(
         project_id=project_id, author_id=author_id, name=name, source=source, options=options, job=job
     )
     dataset.labels, dataset.labels_name = labels or (None, None)
-    db.add(dataset)
-    db.flush()
-    return dataset
+    return added(db, dataset)
 
 
 def revise(

@@ -12,7 +12,7 @@ from intan_app.team.accounts.identity import CurrentUser
 from intan_app.work.datasets import service as datasets
 from intan_app.work.datasets.changes import answered
 from intan_app.work.experiments.api import EditableExperiment, get_experiment, started
-from intan_app.work.experiments.snapshots import repeating
+from intan_app.work.experiments.requests import repeating
 
 router = APIRouter(tags=["Experiments"])
 

@@ -15,7 +15,7 @@ from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments import service
 from intan_app.work.experiments.models import Experiment, Run
 from intan_app.work.experiments.requests import ExperimentChange, NewCandidate, NewExperiment
-from intan_app.work.experiments.snapshots import experiment_view
+from intan_app.work.experiments.snapshots import snapshot_of
 
 router = APIRouter(tags=["Experiments"])
 
@@ -72,7 +72,7 @@ def _tables(body: NewExperiment, user: CurrentUser, db: Db) -> tuple[list[Datase
 def get_experiment(experiment: ViewableExperiment, db: Db, wait: Wait = 0) -> ExperimentView:
     """Get an experiment's progress, scores and verdict."""
     wait_until_ended(db, experiment, wait)
-    return experiment_view(db, experiment)
+    return ExperimentView.of(snapshot_of(db, experiment))
 
 
 @router.patch("/experiments/{id}")

@@ -83,8 +83,7 @@ class Fitting:
 
     def saved(self) -> Blob:
         self.report()
-        with store().writing() as db:
-            return blobs.put_arrays(db, parts.packed(self.folds))
+        return blobs.save_arrays(parts.packed(self.folds))
 
     def _step(self, done: int, total: int) -> None:
         self.job.progress(len(self.folds) * total + done, len(self.numbers) * total)
@@ -107,8 +106,7 @@ def fit_run(job: Assignment) -> None:
         outcome = task.engine.aggregate(resampling, candidate, fitting.folds)
     else:
         outcome = score_given()
-    with store().writing() as db:
-        arrays = blobs.put_arrays(db, outcome.arrays)
+    arrays = blobs.save_arrays(outcome.arrays)
     with job.finishing() as db:
         run = Run.of_job(db, job.job_id)
         run.summary, run.explanations = outcome.summary, list(outcome.explanations)

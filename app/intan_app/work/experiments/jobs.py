@@ -24,8 +24,7 @@ def split(job: Assignment) -> None:
             with store().reading() as db:
                 data, notices = stored.data_with_notices(db, db.get_one(Comparison, comparison.id))
             splits = TASKS[experiment.task].split(data, experiment.plan)
-        with store().writing() as db:
-            made.append((blobs.put_arrays(db, splits.arrays).id, [*notices, *splits.notices]))
+        made.append((blobs.save_arrays(splits.arrays).id, [*notices, *splits.notices]))
     with job.finishing() as db:
         for comparison, (blob_id, notices) in zip(
             service.of_job(db, job.job_id).comparisons, made, strict=True

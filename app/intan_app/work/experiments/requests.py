@@ -10,11 +10,12 @@ from intan.data import PREPARATION
 from intan.evaluation.checks import ONE_TEST_TABLE_EACH
 from intan.evaluation.plan import Candidate, Decision, Plan, Step, TaskName, Validation, Values
 from intan.evaluation.sizing import Wishes
-from intan.evaluation.sweeps import as_sweep
+from intan.evaluation.sweeps import as_sweep, folded
 from intan.messages import Refusal
 from intan.plain import plain
 from intan_app.core.web.dependencies import Id, Name, Prose
 from intan_app.core.web.schemas import Body, TextChanges
+from intan_app.work.experiments.models import Experiment
 
 
 class NewStep(Body):
@@ -84,6 +85,16 @@ class NewExperiment(
         if len(self.test_dataset_ids) not in (0, len(self.dataset_ids)):
             raise Refusal(ONE_TEST_TABLE_EACH(), "test_dataset_ids")
         return dict(zip(self.dataset_ids, self.test_dataset_ids, strict=False))
+
+
+def repeating(experiment: Experiment) -> NewExperiment:
+    """The request that would make this experiment again."""
+    return NewExperiment(
+        dataset_ids=[comparison.dataset_id for comparison in experiment.comparisons],
+        candidates=[NewCandidate.repeating(candidate) for candidate in folded(experiment.candidates)],
+        test_dataset_ids=[each.test_dataset_id for each in experiment.comparisons if each.test_dataset_id],
+        **plain(experiment.plan),
+    )
 
 
 class ExperimentChange(TextChanges, example={"note": "For the paper."}):

@@ -7,10 +7,8 @@ from statistics import fmean
 
 from sqlalchemy.orm import Session
 
-from intan.evaluation.sweeps import folded
-from intan.plain import plain
 from intan.results import snapshot
-from intan.results.schemas import ExperimentView, ResultView
+from intan.results.schemas import ResultView
 from intan.tasks import TASKS
 from intan_app.core.jobs.models import UNFINISHED, Job
 from intan_app.core.store.base import now
@@ -18,11 +16,6 @@ from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import open_table, profile_of
 from intan_app.work.experiments import stored
 from intan_app.work.experiments.models import Comparison, Experiment, Run
-from intan_app.work.experiments.requests import NewCandidate, NewExperiment
-
-
-def experiment_view(db: Session, experiment: Experiment) -> ExperimentView:
-    return ExperimentView.of(snapshot_of(db, experiment))
 
 
 def result_view(run: Run) -> ResultView:
@@ -92,9 +85,8 @@ def _jobs(run: Run) -> list[Job]:
 def _steps(run: Run) -> tuple[int, int]:
     if not run.is_spread:
         return run.job.steps_done, run.job.steps
-    return round(sum((part.stop - part.first) * part.job.share_done for part in run.parts)), run.parts[
-        -1
-    ].stop
+    done = sum((part.stop - part.first) * part.job.share_done for part in run.parts)
+    return round(done), run.parts[-1].stop
 
 
 def _share_done(run: Run) -> float:
@@ -105,16 +97,6 @@ def _provisional(run: Run) -> float | None:
     reports = (job.interim for job in _jobs(run) if job.interim and run.status == "running")
     scored = [(each.score, each.steps) for each in reports if each.score is not None]
     return fmean(*zip(*scored, strict=True)) if scored else None
-
-
-def repeating(experiment: Experiment) -> NewExperiment:
-    """The request that would make this experiment again."""
-    return NewExperiment(
-        dataset_ids=[comparison.dataset_id for comparison in experiment.comparisons],
-        candidates=[NewCandidate.repeating(candidate) for candidate in folded(experiment.candidates)],
-        test_dataset_ids=[each.test_dataset_id for each in experiment.comparisons if each.test_dataset_id],
-        **plain(experiment.plan),
-    )
 
 
 def _seconds_left(experiment: Experiment) -> float | None:

@@ -25,5 +25,5 @@ def upload_results(
     wait: Wait = 0,
 ) -> OwnAlgorithmView:
     """Add results computed elsewhere. The file has `id`, `repeat`, `fold`, `class`, or `id`, `cluster`."""
-    add = partial(service.add_results, db, experiment, user.id, file.file, file.filename, name)
+    add = partial(service.add_results, db, experiment, user.id, file, name)
     return get_algorithm(once(OwnAlgorithm, add), db, wait)

@@ -1,9 +1,8 @@
-from typing import IO
-
 from sqlalchemy.orm import Session
 
 from intan.messages import Refusal, phrase
 from intan.tasks import TASKS
+from intan_app.core.blobs.service import SentFile
 from intan_app.core.errors import Conflict
 from intan_app.core.jobs import service as jobs
 from intan_app.work.experiments.models import Experiment
@@ -21,12 +20,7 @@ RESULTS_TOO_EARLY = phrase(
 
 
 def add_results(
-    db: Session,
-    experiment: Experiment,
-    author_id: int,
-    file: IO[bytes],
-    filename: str | None,
-    name: str | None,
+    db: Session, experiment: Experiment, author_id: int, sent: SentFile, name: str | None
 ) -> OwnAlgorithm:
     """Queued to be matched to the experiment's splits, and then to join it."""
     if not TASKS[experiment.task].external_columns:
@@ -40,4 +34,4 @@ def add_results(
         experiment_id=experiment.id,
         dataset_ids=[comparison.dataset_id for comparison in experiment.comparisons],
     )
-    return add_version(db, algorithm, TAKE_RESULTS, file, filename, name)
+    return add_version(db, algorithm, TAKE_RESULTS, sent, name)

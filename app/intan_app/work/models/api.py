@@ -122,7 +122,7 @@ def predict_file(
 ) -> Response:
     """Answer for the rows of a file, in any format that a table may have."""
     service.require_ready(model)
-    source, name = store_upload(db, file.file, file.filename)
+    source, name = store_upload(db, file)
     prediction = once(Prediction, lambda: service.predict(db, model, source, name, user.id))
     return _reply(db, prediction, wait, 0, USUAL_LIMIT, 201)
 

@@ -70,8 +70,7 @@ def predict(job: Assignment) -> None:
         found, notices = answer(
             fitted, new, open_table(db, db.get_one(Model, model.id).run.comparison.dataset)
         )
-    with store().writing() as db:
-        answers = blobs.put_arrays(db, found.to_arrays())
+    answers = blobs.save_arrays(found.to_arrays())
     with job.finishing() as db:
         prediction = Prediction.of_job(db, job.job_id)
         if build:

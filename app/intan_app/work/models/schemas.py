@@ -9,7 +9,7 @@ from intan.evaluation.plan import Decision
 from intan.evaluation.results import library_versions
 from intan.i18n import MessageView, say
 from intan_app.core.jobs.models import Status
-from intan_app.core.web.schemas import Body
+from intan_app.core.web.schemas import Body, JobView
 from intan_app.work.datasets.service import profile_of
 from intan_app.work.models import service
 from intan_app.work.models.models import Model, Prediction
@@ -78,26 +78,11 @@ class ModelView(BaseModel):
         )
 
 
-class PredictionBrief(BaseModel):
-    id: int
+class PredictionBrief(JobView):
     model_id: int
     model_version: int | None
     filename: str | None
     created_at: datetime
-    status: Status
-    error: MessageView | None
-
-    @classmethod
-    def of(cls, prediction: Prediction) -> Self:
-        return cls(
-            id=prediction.id,
-            model_id=prediction.model_id,
-            model_version=prediction.model_version,
-            filename=prediction.filename,
-            created_at=prediction.created_at,
-            status=prediction.status,
-            error=MessageView.maybe(prediction.job.error),
-        )
 
 
 class PredictionView(PredictionBrief):

@@ -38,8 +38,7 @@ def in_project(db: Session, project_id: int, id: int) -> OwnAlgorithm:
 
 
 def require_permission(db: Session, user_id: int | None) -> None:
-    """Work without a user is that of `intan compare`, whose author runs their own file."""
-    if user_id is not None and not db.get_one(User, user_id).may_upload_code:
+    if user_id is None or not db.get_one(User, user_id).may_upload_code:
         raise Forbidden(NOT_ALLOWED())
 
 

@@ -1,4 +1,3 @@
-from datetime import datetime
 from functools import partial
 from pathlib import PurePath
 from typing import Annotated, Literal, Self
@@ -7,18 +6,16 @@ from fastapi import APIRouter, File, Form, UploadFile
 from fastapi.responses import FileResponse
 from pydantic import Field
 
-from intan.i18n import MessageView, say
+from intan.i18n import say
 from intan.own_algorithms.description import SourceKind
 from intan.resources import resource
-from intan_app.core.blobs import cache
-from intan_app.core.jobs.models import Status
 from intan_app.core.web.dependencies import Db, Name, Wait, wait_until_ended
-from intan_app.core.web.downloads import download, sends
-from intan_app.core.web.schemas import Listing, Paging, RowView
+from intan_app.core.web.downloads import download, sends, stored_file
+from intan_app.core.web.schemas import ItemView, JobView, Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
 from intan_app.team.projects.service import visible
-from intan_app.work.methods.schemas import MethodView
+from intan_app.work.methods.api import MethodView
 from intan_app.work.own_algorithms import manifest, service
 from intan_app.work.own_algorithms.models import OwnAlgorithm
 
@@ -31,21 +28,16 @@ GivenName = Annotated[
 Example = Literal["centroid.py", "clusterer.py", "selector.py", "centroid-python.zip", "centroid-perl.zip"]
 
 
-class OwnAlgorithmView(RowView):
-    id: int
-    project_id: int
+class OwnAlgorithmView(JobView, ItemView):
+    """Its `status` and `error` are those of its check."""
+
     key: str = Field(description="What to give as a candidate's `algorithm` or `selector`.")
-    name: str
     version: int
     label: str
     kind: SourceKind
     filename: str
     sha256: str | None
-    author: str | None
-    created_at: datetime
     experiment_id: int | None = Field(description="For results, the experiment that they were uploaded to.")
-    status: Status = Field(description="Of its check.")
-    error: MessageView | None
     printed: str = Field(description="The end of what it printed during the check, with any traceback.")
     method: MethodView | None
 
@@ -55,7 +47,6 @@ class OwnAlgorithmView(RowView):
             algorithm,
             label=say(algorithm.title),
             sha256=algorithm.source.sha256,
-            error=MessageView.maybe(algorithm.job.error),
             method=MethodView.of(algorithm.description.entry) if algorithm.description else None,
         )
 
@@ -70,7 +61,7 @@ def upload_algorithm(
     wait: Wait = 0,
 ) -> OwnAlgorithmView:
     """Upload a Python file or a zipped program. It is checked at once on a tiny table."""
-    return get_algorithm(service.add_code(db, project.id, user.id, file.file, file.filename, name), db, wait)
+    return get_algorithm(service.add_code(db, project.id, user.id, file, name), db, wait)
 
 
 @router.get("/projects/{id}/uploads")
@@ -91,8 +82,7 @@ def get_algorithm(algorithm: ViewableAlgorithm, db: Db, wait: Wait = 0) -> OwnAl
 @router.get("/uploads/{id}/file", **sends("any"))
 def download_algorithm(algorithm: ViewableAlgorithm, db: Db) -> FileResponse:
     """Download an own algorithm's file."""
-    path = cache.path(db, algorithm.source)
-    return FileResponse(path, filename=algorithm.filename, media_type="application/octet-stream")
+    return stored_file(db, algorithm.source, algorithm.filename)
 
 
 @router.get("/examples/{name}", **sends("txt", "zip"))

@@ -1,13 +1,13 @@
 from pathlib import PurePath
-from typing import IO
 
 from sqlalchemy import Select, select
 from sqlalchemy.orm import Session
 
 from intan.messages import Refusal, phrase
 from intan.own_algorithms.description import KINDS
-from intan_app.core.blobs.service import store_upload
+from intan_app.core.blobs.service import SentFile, store_upload
 from intan_app.core.jobs import service as jobs
+from intan_app.core.store.base import added
 from intan_app.work.own_algorithms import access
 from intan_app.work.own_algorithms.models import AlgorithmName, OwnAlgorithm
 
@@ -21,22 +21,15 @@ WRONG_FILE = phrase(
 TOO_LARGE = phrase("upload_code_too_large", "{name:q} is larger than the limit of {limit} MB.")
 
 
-def add_code(
-    db: Session,
-    project_id: int,
-    author_id: int | None,
-    file: IO[bytes],
-    filename: str | None,
-    name: str | None = None,
-) -> OwnAlgorithm:
+def add_code(db: Session, project_id: int, author_id: int, sent: SentFile, name: str | None) -> OwnAlgorithm:
     """The next version of the algorithm of that name, queued for its check."""
     access.require_runnable(db, author_id)
-    if (kind := KINDS.get(PurePath(filename or "").suffix.lower())) is None:
-        raise Refusal(WRONG_FILE(name=filename or ""), "file")
-    if file.seek(0, 2) > MOST_BYTES[kind]:
+    if (kind := KINDS.get(PurePath(filename := sent.filename or "").suffix.lower())) is None:
+        raise Refusal(WRONG_FILE(name=filename), "file")
+    if sent.file.seek(0, 2) > MOST_BYTES[kind]:
         raise Refusal(TOO_LARGE(name=filename, limit=MOST_BYTES[kind] // 2**20), "file")
     algorithm = OwnAlgorithm(project_id=project_id, author_id=author_id, kind=kind)
-    return add_version(db, algorithm, CHECK, file, filename, name)
+    return add_version(db, algorithm, CHECK, sent, name)
 
 
 def versions_of(algorithm: OwnAlgorithm) -> Select[OwnAlgorithm]:
@@ -44,20 +37,13 @@ def versions_of(algorithm: OwnAlgorithm) -> Select[OwnAlgorithm]:
 
 
 def add_version(
-    db: Session,
-    algorithm: OwnAlgorithm,
-    check: jobs.JobKind,
-    file: IO[bytes],
-    filename: str | None,
-    name: str | None,
+    db: Session, algorithm: OwnAlgorithm, check: jobs.JobKind, sent: SentFile, name: str | None
 ) -> OwnAlgorithm:
-    algorithm.source, algorithm.filename = store_upload(db, file, filename)
+    algorithm.source, algorithm.filename = store_upload(db, sent)
     algorithm.name = name or PurePath(algorithm.filename).stem
     algorithm.version = take_version(db, algorithm.project_id, algorithm.name)
     algorithm.job = jobs.enqueue(db, check, algorithm.project_id, algorithm.author_id)
-    db.add(algorithm)
-    db.flush()
-    return algorithm
+    return added(db, algorithm)
 
 
 def take_version(db: Session, project_id: int, name: str) -> int:

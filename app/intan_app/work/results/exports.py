@@ -63,16 +63,14 @@ def write_report(db: Session, path: Path, id: int, with_note: bool) -> None:
 @router.get("/experiments/{id}/latex", **sends("tex"))
 def get_latex(context: InView, all_tables: bool = False) -> Response:
     """Download the results on one table as LaTeX, or each method's score on `all_tables`."""
-    write = write_score_matrix if all_tables else write_latex
-    return BuiltFile(context.experiment, context.experiment.name, ".tex", write, _ids(context))
+    name = context.experiment.name
+    return BuiltFile(context.experiment, name, ".tex", write_latex, _ids(context), all_tables)
 
 
-def write_score_matrix(db: Session, path: Path, ids: list[int]) -> None:
-    path.write_text(latex_grid(score_matrix(_context(db, *ids))), "utf-8")
-
-
-def write_latex(db: Session, path: Path, ids: list[int]) -> None:
-    path.write_text(latex_table(Overview.of(_context(db, *ids))), "utf-8")
+def write_latex(db: Session, path: Path, ids: list[int], all_tables: bool) -> None:
+    context = _context(db, *ids)
+    text = latex_grid(score_matrix(context)) if all_tables else latex_table(Overview.of(context))
+    path.write_text(text, "utf-8")
 
 
 @router.get("/experiments/{id}/exports/{name}", **sends("xlsx", "csv", "json"))

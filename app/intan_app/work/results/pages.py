@@ -9,7 +9,7 @@ from intan.results.views import views_of
 from intan_app.core.web.dependencies import Db
 from intan_app.core.web.templating import render
 from intan_app.work.experiments.api import ViewableExperiment, ViewableRun
-from intan_app.work.experiments.snapshots import repeating
+from intan_app.work.experiments.requests import repeating
 from intan_app.work.results import api
 
 router = APIRouter()

@@ -1,28 +1,20 @@
-from typing import Annotated
+from datetime import datetime
+from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Header
+from pydantic import BaseModel, Field
+from sqlalchemy.orm import Session
 
 from intan.results.panels import Panel
-from intan_app.core.web.dependencies import NO_NUL, Db, Wait, wait_until_ended
-from intan_app.core.web.schemas import Listing, Paging
+from intan_app.core.store.base import added
+from intan_app.core.web.dependencies import NO_NUL, Db, Name, Wait, wait_until_ended
+from intan_app.core.web.schemas import Body, ItemView, JobView, Listing, Paging
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, ViewableProject, member_access
 from intan_app.team.projects.service import visible
 from intan_app.work.streams import charts, service
-from intan_app.work.streams.models import Step, Stream
+from intan_app.work.streams.models import OUTLIER, Step, StepKind, Stream
 from intan_app.work.streams.rows import checked_columns
-from intan_app.work.streams.schemas import (
-    NewBatch,
-    NewRestart,
-    NewStream,
-    StepBrief,
-    StepView,
-    StreamBrief,
-    StreamChanges,
-    StreamView,
-    step_view,
-    stream_view,
-)
 
 router = APIRouter(tags=["Streams"])
 
@@ -36,14 +28,100 @@ IdempotencyKey = Annotated[
 ]
 
 
+MOST_ROWS = 10_000
+
+ClusterCount = Annotated[int, Field(ge=2, le=service.MOST_CLUSTERS, strict=True)]
+Memory = Annotated[
+    int, Field(ge=10, le=10**9, strict=True, description="About how many of its rows each centre remembers.")
+]
+
+
+class NewStream(Body, example={"name": "Sensors", "n_clusters": 4}):
+    name: Name
+    n_clusters: ClusterCount = 3
+    columns: list[str] | None = Field(None, description="By default the first batch names them.")
+    standardise: bool = True
+    memory: Memory | None = None
+
+
+class StreamChanges(Body, example={"memory": 1000}):
+    name: Name | None = None
+    memory: Memory | None = Field(None, description="null stops forgetting; left out, it stays as it is.")
+
+
+class NewBatch(Body, example={"rows": [[5.1, 3.5], [6.7, 3.0]]}):
+    rows: list[Any] = Field(
+        min_length=1,
+        max_length=MOST_ROWS,
+        description="Lists of numbers in the columns' order, or objects with a number for each column.",
+    )
+
+
+class NewRestart(Body, example={"n_clusters": 5}):
+    n_clusters: ClusterCount
+
+
+class StreamBrief(ItemView):
+    n_clusters: int
+    rows_seen: int
+
+
+class ClusterView(BaseModel):
+    cluster: int
+    centre: list[float]
+    share: float = Field(description="Of the stream's sample.")
+
+
+class StreamView(StreamBrief):
+    columns: list[str]
+    standardise: bool
+    memory: int | None
+    warming_up: bool
+    waiting: int = Field(description="Steps that have not ended.")
+    clusters: list[ClusterView]
+
+
+def stream_view(db: Session, stream: Stream) -> StreamView:
+    pairs = enumerate(zip(stream.centres, stream.shares, strict=True), 1)
+    clusters = [ClusterView(cluster=number, centre=centre, share=share) for number, (centre, share) in pairs]
+    return StreamView.of(stream, waiting=len(service.waiting(db, stream)), clusters=clusters)
+
+
+class StepBrief(JobView):
+    stream_id: int
+    kind: StepKind
+    created_at: datetime
+    key: str | None
+    rows: int
+    rows_seen: int | None
+    loss: float | None
+    n_clusters: int | None = Field(
+        description="Asked for by a restart, or found by an estimate: 1 is no groups."
+    )
+
+    @classmethod
+    def of(cls, step: Step, /, **more: Any) -> Self:
+        return super().of(step, rows=step.size, **more)
+
+
+class StepView(StepBrief):
+    clusters: list[int] | None = Field(description="Each row's cluster, from 1, once the batch is done.")
+    outliers: list[int] | None = Field(description="The rows, from 1, that lay too far out to move a centre.")
+
+
+def step_view(step: Step) -> StepView:
+    if step.status != "done" or step.clusters is None:
+        return StepView.of(step, clusters=None, outliers=None)
+    outliers = [row for row, stored in enumerate(step.clusters, 1) if stored >= OUTLIER]
+    return StepView.of(step, clusters=[stored % OUTLIER + 1 for stored in step.clusters], outliers=outliers)
+
+
 @router.post("/projects/{id}/streams", status_code=201)
 def create_stream(project: EditableProject, body: NewStream, user: CurrentUser, db: Db) -> StreamView:
     """Make a stream, which clusters rows as they arrive."""
     columns = [] if body.columns is None else checked_columns(body.columns, "columns")
     stream = Stream(project=project, author=user, columns=columns, **body.model_dump(exclude={"columns"}))
-    db.add(stream)
-    db.flush()
-    return stream_view(db, stream)
+    return stream_view(db, added(db, stream))
 
 
 @router.get("/projects/{id}/streams")

@@ -7,7 +7,7 @@ from intan_app.core.web.templating import render
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import ViewableProject
 from intan_app.work.streams import api, charts, service
-from intan_app.work.streams.schemas import StepBrief
+from intan_app.work.streams.api import StepBrief
 
 router = APIRouter()
 

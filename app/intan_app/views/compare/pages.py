@@ -41,7 +41,8 @@ def compare(
 def repeat_with_changes(
     request: Request, experiment: EditableExperiment, user: CurrentUser, db: Db
 ) -> HTMLResponse:
-    start = repeating(experiment).model_dump(exclude_defaults=True) | {"name": experiment.name}
+    start = repeating(experiment).model_dump(exclude_defaults=True)
+    start["name"] = experiment.name
     dataset, task = experiment.comparisons[0].dataset, experiment.task
     if all(profile_of(each.dataset).shape.pixels for each in experiment.comparisons):
         for candidate in start["candidates"]:  # That was the pixels' default, and no method's own setting.

@@ -34,8 +34,7 @@ def _curl(method: str, path: str, operation: Schema, shapes: dict[str, Schema]) 
     query = {
         name: _example(it) for name, (place, it) in given.items() if place == "query" and "examples" in it
     }
-    saved = {JSON}.isdisjoint(operation["responses"].get("200", {}).get("content", [JSON]))
-    options = " -OJ" if saved else "" if method == "GET" else f" -X {method}"
+    options = " -OJ" if _is_file(operation) else "" if method == "GET" else f" -X {method}"
     yield f'curl{options} "$INTAN_URL{path}{"?" * bool(query)}{urlencode(query, doseq=True)}"'
     if "security" in operation:
         yield '-H "Authorization: Bearer $INTAN_TOKEN"'
@@ -45,6 +44,14 @@ def _curl(method: str, path: str, operation: Schema, shapes: dict[str, Schema]) 
             yield f"-H 'Content-Type: {JSON}' -d {quote(json.dumps(_example(shape)))}"
         else:
             yield f"-F file=@{_example(shape['properties']['file'], 'table.csv')}"
+
+
+def _is_file(operation: Schema) -> bool:
+    """Whether the reply is one to save, when no format is asked for."""
+    for parameter in operation.get("parameters", ()):
+        if parameter["name"] == "format":
+            return parameter["schema"]["default"] != "json"
+    return JSON not in operation["responses"].get("200", {}).get("content", [JSON])
 
 
 def _example(schema: Schema, default: Any = None) -> Any:

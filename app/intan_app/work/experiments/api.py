@@ -50,7 +50,7 @@ class Estimate(BaseModel):
 
 @router.post("/estimates")
 def estimate_experiment(body: NewExperiment, user: CurrentUser, db: Db) -> Estimate:
-    """Learn what that request would run, and how long it would take. Nothing is started."""
+    """Learn what a comparison would run, and how long it would take. Nothing is started."""
     datasets, tests = _tables(body, user, db)
     candidates = [new.candidate() for new in body.candidates]
     found = service.planned(db, user.id, datasets, body.plan(), candidates, tests, body.wishes())

@@ -169,6 +169,7 @@ def get_reasons(prediction: ViewablePrediction, db: Db, row: RowNumber = 1, wait
 def export_prediction(
     prediction: ViewablePrediction, format: ExportFormat = "xlsx", decimal: DecimalMark = "."
 ) -> Response:
+    """Download all of a prediction's rows as a table."""
     name = f"predictions {prediction.id}"
     return BuiltFile(prediction, name, f".{format}", write_prediction, prediction.id, format, decimal)
 

@@ -2,6 +2,7 @@ import io
 
 import pandas as pd
 import pytest
+from pandas.testing import assert_frame_equal
 
 import intan
 from tests.algorithms.test_effects import study
@@ -57,6 +58,22 @@ def test_one_prediction_is_traced_to_its_columns(studied):
 
     assert found["items"][0]["column"] == "up"
     assert found["answer"] == pytest.approx(prediction["rows"][0]["probabilities"]["ill"], abs=1e-4)
+    page = f"{api.site_url}/predictions/{prediction['id']}/reasons"
+    assert "up = 160" in api.get(page).text
+    assert api.get(f"{page}?row=2").status_code == 404
+
+
+@pytest.mark.slow
+def test_the_client_gives_the_librarys_effects_and_reasons(studied):
+    api, frame, _, experiment, _ = studied
+    here = intan.compare(frame, ["logistic"], repeats=1, n_jobs=1)
+
+    with intan.connect(api.site_url, api.token) as server:
+        there = server.experiment(int(experiment.rpartition("/")[2]))
+
+        assert_frame_equal(there.effects(), here.effects())
+        assert_frame_equal(there.coefficients(), here.coefficients())
+        assert_frame_equal(there.model().reasons(frame[:3], row=2), here.model().reasons(frame[:3], row=2))
 
 
 def test_the_scores_on_many_tables_export_as_latex(studied):

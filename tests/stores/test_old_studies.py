@@ -132,6 +132,21 @@ def test_every_page_tab_export_and_report_still_opens(old):
     assert {path: status for path, status in statuses.items() if status != 200} == {}
 
 
+def test_old_tables_are_explored_and_old_runs_and_predictions_explained(old):
+    for name in ("groups", "leave_one_out", "test_table", "partly_labelled"):
+        experiment = ok(old.get(f"/experiments/{EXPERIMENTS[name]['id']}"))
+        run = experiment["results"][0]
+        leader = ok(old.get(f"/datasets/{run['dataset_id']}/associations"))["items"][0]
+        effects = ok(old.get(f"/runs/{run['run_id']}/effects"))
+        assert leader["column"] in [each["column"] for each in effects["items"][:2]], (name, effects["error"])
+    explore = f"/datasets/{run['dataset_id']}/explore"
+    for tab in ok(old.get(explore))["tabs"]:
+        assert ok(old.get(explore, params={"tab": tab["key"]}))["panels"]
+    model = FACTS["models"][1]
+    reasons = ok(old.get(f"/predictions/{model['prediction_id']}/reasons"))
+    assert reasons["towards"] == model["predictions"][0]["class"]
+
+
 def test_splits_are_exported_to_the_byte(old):
     recorded = {each["id"]: each["splits_sha256"] for each in EXPERIMENTS.values() if "splits_sha256" in each}
 

@@ -46,6 +46,15 @@ def test_twins_do_not_hide_each_other_and_a_valley_goes_both_ways():
     assert first.direction == "mixed"
 
 
+def test_a_column_that_only_echoes_another_goes_its_way():
+    frame, random = study(noise=0), np.random.default_rng(0)
+    frame = frame.assign(**{f"echo {at}": frame.down + random.normal(0, 0.3, len(frame)) for at in range(4)})
+
+    found = compared(frame, "logistic").effects("logistic")
+
+    assert set(found.direction[found.column.str.startswith("echo")]) == {"down"}
+
+
 @pytest.mark.parametrize("repeated", [False, True])
 def test_odds_ratios_agree_with_statsmodels(repeated):
     frame, options, covariance = study(noise=0), {}, {}

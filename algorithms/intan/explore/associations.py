@@ -41,10 +41,8 @@ def associations(cohort: Cohort) -> list[Association]:
     rows = np.flatnonzero(~np.isnan(cohort.cells[:, cohort.target]))
     units = cohort.units if cohort.stretches is None else cohort.stretches
     units = None if units is None else np.unique(units[rows], return_inverse=True)[1]
-    merge = None
-    if units is not None and len(np.unique(np.c_[units, cohort.cells[rows, cohort.target]], axis=0)) == len(
-        np.unique(units)
-    ):
+    merge, outcome = None, cohort.cells[rows, cohort.target]
+    if units is not None and len(np.unique(np.c_[units, outcome], axis=0)) == len(np.unique(units)):
         merge, units = units, None  # Each object has one target, so it becomes one row.
     target = cohort.merged([cohort.target], rows, merge)
     classes = cohort.levels.get(cohort.target, ())

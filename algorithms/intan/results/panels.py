@@ -84,6 +84,7 @@ class Grid(BaseModel):
     headings: list[Heading]
     rows: list[Row]
     half: bool = False
+    scroll_after: int = 20  # With more rows it scrolls within the page.
 
 
 class Note(BaseModel):

@@ -14,6 +14,7 @@ from intan.results.panels import Cell, Grid, Link
 from intan.tables.options import DecimalMark
 
 PaperFormat = Literal["xlsx", "csv", "tex"]
+SHOWN_WHOLE = 100  # Rows of a table for a paper.
 
 
 def write_grid(path: Path, grid: Grid, kind: PaperFormat, decimal: DecimalMark = ".") -> None:

@@ -20,9 +20,9 @@ def reasons_chart(found: Reasons) -> Chart:
         "marker": {"color": [colour(4 if each.push > 0 else 0) for each in shown]},
         "hovertemplate": "%{x:+.3g}<extra></extra>",
     }
-    answer = _("Probability of {name:q}", name=found.towards) if found.towards else _("Predicted value")
+    of_class = _("Change in the probability of {name:q}", name=found.towards)
     layout = {
-        "xaxis": drawing.axis(answer),
+        "xaxis": drawing.axis(of_class if found.towards else _("Change in the predicted value")),
         "yaxis": drawing.named_rows(list(map(_label, shown))),
         "shapes": [drawing.upright_guide(0)],
     }

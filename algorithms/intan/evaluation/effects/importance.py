@@ -88,16 +88,18 @@ def effects(task: Task, resampling: Resampling, result: Result, progress: Progre
         _shuffle(resampling, model, test, donors[:, test], {each: found[each] for each in sets}, followed[0])
 
     def effect(at: int) -> Effect:
+        """A column that adds nothing to its twins goes their way: its own would be chance."""
         alone, together = found[at,], found[families[at]]
         importance = _importance(resampling, together.harm, rows, len(splits))
         has_way = importance.mean > 0 and len(followed) == 1 and at not in data.levels
+        own = _importance(resampling, alone.harm, rows, len(splits))
         twins = sorted(set(families[at]) - {at}, key=lambda other: -abs(scaled[:, other] @ scaled[:, at]))
         return Effect(
             data.feature_names[at],
             importance,
-            (_direction(alone, at) or _direction(together, at)) if has_way else None,
+            _direction(alone if own.low > 0 else together, at) if has_way else None,
             [data.feature_names[other] for other in twins[:TWINS_NAMED]],
-            _importance(resampling, alone.harm, rows, len(splits)) if twins else importance,
+            own,
         )
 
     items = {at: effect(at) for at in families}
@@ -161,9 +163,8 @@ def _shuffle(
 
 def _importance(resampling: Resampling, harm: Floats, rows: Ints, fits: int) -> Importance:
     """Its interval is over whole objects, wider by Nadeau and Bengio's factor for shared training rows."""
-    units = np.unique(resampling.drawn_units[np.searchsorted(resampling.tested, rows)], return_inverse=True)[
-        1
-    ]
+    drawn = resampling.drawn_units[np.searchsorted(resampling.tested, rows)]
+    units = np.unique(drawn, return_inverse=True)[1]
     mean, sums = harm[rows].mean(), np.bincount(units, harm[rows] - harm[rows].mean())
     freedom, overlap = max(len(sums) - 1, 1), 1 + fits / (fits - 1) if fits > 1 else 1
     error = np.sqrt(overlap * (sums @ sums) * len(sums) / freedom) / len(rows)

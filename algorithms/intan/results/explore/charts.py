@@ -1,6 +1,6 @@
 """Pictures of a table: one column, two, the heat maps, the gaps, and the map in any column's colours."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from intan.messages import VERBATIM
 from intan.methods.maps import MOST_POINTS, Axis, Map, thinned
 from intan.results import drawing
 from intan.results.explore.context import Explorer
-from intan.results.maps import map_chart
+from intan.results.maps import map_chart, thinning
 from intan.results.panels import Chart, Grid, Heading, Note, Panel, colour
 
 BINS = 30
@@ -41,7 +41,6 @@ def _distribution(explorer: Explorer, at: int) -> Chart:
     cells, name, levels = explorer.cells(at), explorer.cohort.names[at], explorer.cohort.levels.get(at)
     codes, names = explorer.groups(explorer.cohort.target)
     known = ~np.isnan(cells)
-    places: Sequence[float]
     if levels:
         counts = np.bincount(cells[known].astype(np.intp), minlength=len(levels))
         kept = np.sort(np.argsort(-counts, kind="stable")[:MOST_LEVELS])
@@ -49,18 +48,20 @@ def _distribution(explorer: Explorer, at: int) -> Chart:
         ticks = {"tickvals": places, "ticktext": [drawing.shortened(levels[each], 24) for each in kept]}
     else:
         edges, ticks = _edges(cells[known]), {}
-        kept, places = np.arange(len(edges) - 1), ((edges[1:] + edges[:-1]) / 2).tolist()
+        kept = np.arange(len(edges) - 1)
     traces = []
     for code, label in names.items():
         own = cells[known & (codes == code)]
         shares = np.histogram(own, edges)[0][kept] / max(len(own), 1)
-        look = {"color": colour(code), "opacity": 1 if levels else 0.6}
-        traces.append({"type": "bar", "x": places, "y": shares, "name": label, "marker": look})
+        trace: dict[str, Any] = {"name": label, "marker": {"color": colour(code)}}
+        if levels:
+            traces.append(trace | {"type": "bar", "x": places, "y": shares})
+        else:  # An outline, since solid bars would hide each other.
+            outline = {"x": edges.repeat(2), "y": np.r_[0, shares.repeat(2), 0], "mode": "lines"}
+            traces.append(trace | outline | {"fill": "tozeroy", "fillcolor": f"{colour(code)}33"})
     layout = {
         "xaxis": drawing.axis(name, **ticks),
         "yaxis": drawing.axis(_("Share of the group's rows"), tickformat=".0%", hoverformat=".1%"),
-        "barmode": "group" if levels else "overlay",
-        "bargap": 0.2 if levels else 0.03,
     }
     cut = _("Only the commonest levels are drawn.") if len(levels or ()) > MOST_LEVELS else ""
     title = _("Distribution of {name:q}", name=name)
@@ -109,9 +110,12 @@ def heat_panels(explorer: Explorer) -> list[Panel]:
         return [Note(text=_("A heat map needs two columns of numbers that vary."))]
     cells, correlations = cells[:, varies], _correlations(cells[:, varies])
     order = _clustered(correlations)
-    labels = [cohort.names[at] for at in np.array(columns)[varies][order]]
+    labels = [
+        " = ".join([cohort.names[at], *cohort.levels.get(at, ())[1:]])
+        for at in np.array(columns)[varies][order]
+    ]
     captions = [_("Columns that are alike stand together.")]
-    if cut:
+    if len(labels) < len(cohort.described):
         captions.append(
             _("Columns shown: {shown} of {total}.", shown=len(labels), total=len(cohort.described))
         )
@@ -220,7 +224,7 @@ def gap_panels(explorer: Explorer) -> list[Panel]:
             for place, (label, at) in enumerate(zip(labels, columns, strict=True))
         ],
     )
-    size = {"height": 110 + 24 * len(labels), "min_width": 140 + 22 * len(commonest)}
+    size = {"height": 110 + 24 * len(labels), "min_width": 140 + 30 * len(commonest)}
     return [Chart(title=_("Pattern of gaps"), caption=caption, data=[trace], layout=layout, **size), grid]
 
 
@@ -231,12 +235,15 @@ def map_panels(explorer: Explorer) -> list[Panel]:
     first = [at for at in (*sites, cohort.target) if at is not None]
     at, menu = explorer.choose_column("colour", _("Colour by"), first)
     cells, title = explorer.cells(at)[shown.rows], _("Map coloured by {name:q}", name=cohort.names[at])
+    hint = _("Rows that are alike lie close. If a batch or a site lies apart, a method can tell it too.")
+    drawn = partial(
+        map_chart, shown, explorer.table, title=title, caption=f"{hint} {thinning(shown)}".strip()
+    )
     if at in cohort.levels:
         names = dict(enumerate(cohort.levels[at])) | {-1: _("(missing)")}
-        labels = np.nan_to_num(cells, nan=-1).astype(np.intp).tolist()
-        return [*menu, map_chart(shown, explorer.table, title=title, labels=labels, names=names)]
+        return [*menu, drawn(labels=np.nan_to_num(cells, nan=-1).astype(np.intp).tolist(), names=names)]
     gaps = np.isnan(cells)
-    chart = map_chart(shown, explorer.table, title=title, labels=(-gaps.astype(int)).tolist())
+    chart = drawn(labels=(-gaps.astype(int)).tolist())
     if not gaps.all():
         low, high = np.quantile(cells[~gaps], [0.02, 0.98]).tolist()  # An outlier would leave one colour.
         scale = {"colorscale": [[0, colour(0)], [0.5, colour(2)], [1, colour(1)]], "cmin": low, "cmax": high}

@@ -11,6 +11,7 @@ from intan.notation import number, precise
 from intan.results import drawing
 from intan.results.explore.context import MOST_OPTIONS, Explorer
 from intan.results.panels import NEUTRAL, Cell, Chart, Choice, Grid, Heading, Note, Panel, Row, marker
+from intan.results.papers import SHOWN_WHOLE
 
 MOST_DESCRIBED = 100
 MOST_LISTED = 300
@@ -61,9 +62,11 @@ def table_one_grid(explorer: Explorer, by: str | None, numbers: str, most: int |
         )
     elif compared:
         captions.append(_("The standardised difference (SMD) is the largest between two groups."))
+    if compared and any(len(each.levels) > 2 for each in found.columns):
+        captions.append(_("A category of many levels has one SMD for them all, with no sign."))
     if most and len(cohort.described) > most:
         captions.append(_("The first {count} columns are shown; the download has them all.", count=most))
-    help = _("The gap between groups in standard deviations. With more than two levels it has no sign.")
+    help = _("The gap between groups in standard deviations.")
     rows: list[Row] = [["n", *map(number, found.sizes), "", *[""] * compared]]
     for each in found.columns:
         median = numbers == "median" or (numbers == "auto" and each.skewed)
@@ -78,12 +81,14 @@ def table_one_grid(explorer: Explorer, by: str | None, numbers: str, most: int |
             *[Heading(text=_("SMD"), help=help, numeric=True, places=3)] * compared,
         ],
         rows=rows,
+        scroll_after=SHOWN_WHOLE,
     )
 
 
 def _rows(described: Described, *, median: bool) -> Iterator[Row]:
     name, figures = described.column, described.figures.tolist()
     ending: Row = [described.gaps, described.difference]
+    signed = int(len(described.levels) == 2)  # The difference has the second level's sign.
     for at, level in enumerate(described.levels):
         counts = [
             f"{number(int(each[at]))} ({number(100 * each[at] / sum(each), 1)})" if any(each) else "—"
@@ -92,7 +97,7 @@ def _rows(described: Described, *, median: bool) -> Iterator[Row]:
         yield [
             _named(f"{name}: {level}, n (%)", doubted=described.doubted),
             *counts,
-            *(["", ""] if at else ending),
+            *(ending if at == signed else ["", ""]),
         ]
     if described.levels:
         return
@@ -183,6 +188,7 @@ def association_grid(explorer: Explorer, most: int | None = None) -> Grid:
             ]
             for each in listed
         ],
+        scroll_after=SHOWN_WHOLE,
     )
 
 
@@ -214,6 +220,7 @@ def _volcano(explorer: Explorer, tested: Sequence[Association]) -> Chart:
             "text": list(map(_label, members[kind])),
             "name": name,
             "mode": "markers",
+            "cliponaxis": False,
             "marker": {**look, "size": 9 if len(drawn) < 200 else 5},
             "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
         }

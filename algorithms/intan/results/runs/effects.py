@@ -13,8 +13,8 @@ from intan.plain import typed
 from intan.results import drawing
 from intan.results.analyses import analysis_panels
 from intan.results.context import API_PREFIX, Context
-from intan.results.panels import NEUTRAL, Cell, Chart, Grid, Heading, Note, Offer, Panel, Row, colour
-from intan.results.papers import paper_links
+from intan.results.panels import NEUTRAL, Cell, Chart, Grid, Heading, Link, Note, Offer, Panel, Row, colour
+from intan.results.papers import SHOWN_WHOLE, paper_links
 from intan.results.run_context import RunContext
 from intan.results.snapshot import Analysis, Run
 from intan.results.views import AnalysisKind, Tab
@@ -45,8 +45,9 @@ def _show(context: Context, analysis: Analysis) -> list[Panel]:
 
 def paragraph(found: Effects) -> Iterator[str]:
     yield _(
-        "A column's importance is the rise in squared error on held-out rows ({rows}) when it is shuffled, "
-        "as a share of the target's variance. Columns correlated at 0.8 or more were shuffled together.",
+        "A column's importance is the rise in squared error on held-out rows (n = {rows}) when it is "
+        "shuffled, as a share of the target's variance. Columns correlated at 0.8 or more were shuffled "
+        "together.",
         rows=found.rows,
     )
     if found.screened:
@@ -68,7 +69,7 @@ def _how_fitted(linear: Linear) -> str:
         )
     plain = _(
         "The coefficients and their 95% intervals come from a regression on all columns together, without a "
-        "penalty, on the rows that lack no number ({rows}).",
+        "penalty, on the rows with no missing number (n = {rows}).",
         rows=linear.rows,
     )
     return " ".join([plain, *[_("The intervals allow for rows that belong together.")] * linear.clustered])
@@ -78,6 +79,10 @@ def _answer(context: Context, found: Effects) -> str:
     if len(found.outputs) == 1:
         return _("Probability of {name:q}", name=found.outputs[0])
     return _("Probability") if found.outputs else context.profile.target or ""
+
+
+def _subject(context: Context, found: Effects) -> str | None:
+    return found.outputs[0] if len(found.outputs) == 1 else context.profile.target
 
 
 def _label(effect: Effect) -> str:
@@ -102,20 +107,27 @@ def _importance_chart(context: Context, found: Effects) -> Chart:
                     "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
                 }
             )
+    captions = [_("How much worse the held-out answers get when a column is shuffled.")]
+    if len(found.outputs) < 2:
+        captions.append(_("An arrow shows which way a higher value moves the answer."))
+    if twinned := [row for row, each in enumerate(shown) if each.twins]:
+        captions.append(_("Twins are strongly correlated columns, which are shuffled together."))
+        alone = {
+            "x": [shown[row].alone.mean for row in twinned],
+            "y": twinned,
+            "name": _("without its twins"),
+        }
+        ring = {"symbol": "circle-open", "color": "var(--text)", "size": 9}
+        traces.append(alone | {"mode": "markers", "marker": ring, "hovertemplate": "%{x:.3f}<extra></extra>"})
     layout = {
         "xaxis": drawing.axis(_("Importance, with its 95% interval")),
         "yaxis": drawing.named_rows(list(map(_label, shown))),
         "shapes": [drawing.upright_guide(0)],
-        "showlegend": any(each.direction for each in shown),
+        "showlegend": any(each.direction or each.twins for each in shown),
     }
-    caption = _("How much worse the held-out answers get when a column is shuffled.")
-    if len(found.outputs) < 2:
-        caption += " " + _(
-            "The direction is what a higher value does to: {answer}.", answer=_answer(context, found)
-        )
     return Chart(
-        title=_("Which columns matter"),
-        caption=caption,
+        title=_("Which columns matter for {name:q}", name=_subject(context, found)),
+        caption=" ".join(captions),
         data=traces,
         layout=layout,
         height=130 + 24 * len(shown),
@@ -149,6 +161,7 @@ def importance_grid(context: Context, found: Effects) -> Grid:
             * twinned,
         ],
         rows=rows,
+        scroll_after=SHOWN_WHOLE,
     )
 
 
@@ -173,7 +186,7 @@ def _curve(context: Context, found: Effects, column: str, curve: Dependence) -> 
     margin = (max(every) - min(every)) / 12 or 0.01
     ticks = {"tickvals": places, "ticktext": [drawing.shortened(str(each), 24) for each in curve.values]}
     layout = {
-        "xaxis": drawing.axis(column, **(ticks if named else {})),
+        "xaxis": drawing.axis(column, **(ticks | {"range": [-0.5, len(places) - 0.5]} if named else {})),
         "yaxis": drawing.axis(_answer(context, found), range=[min(every) - margin, max(every) + margin]),
     }
     caption = _("The mean answer if every row had this value.")
@@ -201,15 +214,32 @@ def _figures(linear: Linear, term: Coefficient) -> list[float | None]:
 
 
 def _titles(context: Context, found: Effects, linear: Linear) -> tuple[str, str]:
-    name = found.outputs[0] if found.outputs else context.profile.target
+    name = _subject(context, found)
     if linear.odds:
         return _("Odds ratios for {name:q}", name=name), _("Odds ratio")
     return _("Coefficients for {name:q}", name=name), _("Coefficient")
 
 
+def _written(linear: Linear, value: float | None, places: int) -> str:
+    usual = value is not None and linear.odds and 0.01 < value < 1000
+    return number(value, places) if usual or value is None else precise(value, places + 1)
+
+
+def _ratio_axis(scores: list[Score]) -> dict[str, Any]:
+    """Plotly would crowd a few decades with small labels."""
+    ends = [end for each in scores for end in (each.mean, each.low, each.high) if end] + [1.0]
+    if not 5 < max(ends) / min(ends) < 1000:
+        return {"type": "log", "minorloglabels": "complete"}
+    ticks = [digit * 10.0**power for power in range(-3, 3) for digit in (1, 2, 5)]
+    return {"type": "log", "tickvals": ticks, "ticktext": list(map(precise, ticks))}
+
+
 def _forest(context: Context, found: Effects, linear: Linear) -> Chart:
-    terms, (title, unit) = linear.terms[:MOST_IN_FOREST], _titles(context, found, linear)
+    terms = [each for each in linear.terms if each.estimate is not None][:MOST_IN_FOREST]
+    title, unit = _titles(context, found, linear)
     scores = [Score(mean, low, high) for mean, low, high in (_figures(linear, each) for each in terms)]
+    written = [[_written(linear, each, 2) for each in _figures(linear, term)] for term in terms]
+    figures = [f"{mean} [{low}; {high}]" if linear.fit == "plain" else mean for mean, low, high in written]
     trace = {
         "x": [each.mean for each in scores],
         "y": list(range(len(terms))),
@@ -219,17 +249,24 @@ def _forest(context: Context, found: Effects, linear: Linear) -> Chart:
         "error_x": drawing.error_bars(scores, colour(0)),
         "hovertemplate": "%{text}: %{x:.4g}<extra></extra>",
     }
-    scale: dict[str, Any] = {"type": "log", "minorloglabels": "complete"} if linear.odds else {}
     layout = {
-        "xaxis": drawing.axis(unit, **scale),
+        "xaxis": drawing.axis(unit, **(_ratio_axis(scores) if linear.odds else {})),
         "yaxis": drawing.named_rows(list(map(_term, terms))),
+        "yaxis2": drawing.named_rows(figures) | {"side": "right", "overlaying": "y", "matches": "y"},
         "shapes": [drawing.upright_guide(1 if linear.odds else 0)],
+        "showlegend": False,
     }
     caption = _how_fitted(linear)
     if len(terms) < len(linear.terms):
         caption += " " + _("Rows shown: {shown} of {total}.", shown=len(terms), total=len(linear.terms))
-    title = _("Forest plot. {title}", title=title)
-    return Chart(title=title, caption=caption, data=[trace], layout=layout, height=100 + 22 * len(terms))
+    return Chart(
+        title=_("Forest plot. {title}", title=title),
+        caption=caption,
+        data=[trace, {"yaxis": "y2"}],  # An axis is drawn only if a trace names it.
+        layout=layout,
+        height=100 + 22 * len(terms),
+        min_width=640,
+    )
 
 
 def coefficient_grid(context: Context, found: Effects, linear: Linear) -> Grid:
@@ -237,14 +274,14 @@ def coefficient_grid(context: Context, found: Effects, linear: Linear) -> Grid:
     headings = [unit, _("95% from"), _("95% to")] if linear.fit == "plain" else [unit]
 
     def cell(value: float | None) -> Cell:
-        usual = value is not None and linear.odds and 0.01 < value < 1000
-        return Cell(value=value, text=number(value, 3) if usual or value is None else precise(value, 4))
+        return Cell(value=value, text=_written(linear, value, 3))
 
     return Grid(
         title=title,
         caption=_how_fitted(linear),
         headings=[Heading(text=_("Column")), *(Heading(text=text, numeric=True) for text in headings)],
         rows=[[_term(each), *map(cell, _figures(linear, each)[: len(headings)])] for each in linear.terms],
+        scroll_after=SHOWN_WHOLE,
     )
 
 
@@ -255,10 +292,16 @@ def _applies(context: Context, run: Run | None) -> bool:
 
 
 def _build(context: RunContext) -> list[Panel]:
-    """The result is the same each time, so it is offered only once."""
+    """The result is the same each time, so it is offered only once. A link leads to odds ratios."""
     panels = analysis_panels(context.comparison, KIND.key, context.run)
-    done = any(isinstance(each, Chart) for each in panels)
-    return [each for each in panels if not (done and isinstance(each, Offer))]
+    done, label = any(isinstance(each, Chart) for each in panels), context.comparison.label
+    with_odds = [
+        Link(text=_("Odds ratios: {method}", method=label(run.id)), path=f"/runs/{run.id}?tab=effects")
+        for run in context.comparison.finished
+        if "likelihood" in run.candidate.entry.capabilities and len(context.comparison.profile.classes) == 2
+    ]
+    others = [] if "likelihood" in context.run.candidate.entry.capabilities else with_odds[:1]
+    return [*(each for each in panels if not (done and isinstance(each, Offer))), *others]
 
 
 KIND = AnalysisKind(

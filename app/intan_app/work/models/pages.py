@@ -4,7 +4,7 @@ from typing import Any
 from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
-from intan.i18n import _
+from intan.i18n import _, say
 from intan.notation import places_for
 from intan.results.panels import Cell, Grid, Heading
 from intan_app.core.downloads.service import BuiltPage
@@ -66,7 +66,8 @@ def why(request: Request, prediction: api.ViewablePrediction, db: Db, row: api.R
     shown, rows = prediction_view(db, prediction, row - 1, 1)
     if not (listed := list(rows)):
         raise NotFound
-    answer = _answers(shown, listed).model_copy(update={"caption": ""})
+    rule = " ".join(map(say, prediction.model.rule or ()))
+    answer = _answers(shown, listed).model_copy(update={"caption": rule})
     page = render(request, "models/reasons.html", run=run, prediction=prediction, answer=answer, row=row)
     return BuiltPage(prediction, page, reasons.write_html, prediction.id, row)
 

@@ -16,6 +16,7 @@ from intan.tasks.classification.scoring import Predictions
 from intan.tasks.classification.task import OF_ONE_CLASS
 from intan.tasks.classification.views import common
 
+FEWEST_IN_BIN = 5
 HEIGHT = 400
 MOST_PREDICTIONS = 10_000  # Of a larger table, fewer repeats are scored by category.
 UNIT = {"range": [-0.03, 1.03]}
@@ -165,28 +166,30 @@ def trade_offs(context: Context) -> list[Panel]:
 def calibration(context: Context) -> list[Panel]:
     findings = common.findings_of(context)
     curves = findings.calibration[: drawing.MOST_LINES]
+    # One or two objects would throw a line to the chart's edge.
+    filled = [np.array(bins.objects) >= min(FEWEST_IN_BIN, sum(bins.objects) / 20) for bins in curves]
     traces = [
         {
-            "x": bins.stated,
-            "y": bins.observed,
+            "x": np.array(bins.stated)[kept],
+            "y": np.array(bins.observed)[kept],
             "name": drawing.shortened(context.label(bins.run_id)),
             "mode": "lines+markers",
             "line": {"color": context.colour(bins.run_id), "width": 1},
             "marker": {
-                "size": (5 + 25 * np.sqrt(np.divide(bins.objects, sum(bins.objects)))).round(1),
+                "size": (5 + 25 * np.sqrt(np.divide(bins.objects, sum(bins.objects))))[kept].round(1),
                 "symbol": MARKERS[place % len(MARKERS)],
                 "line": {"width": 0},
             },
             "hovertemplate": HOVER,
         }
-        for place, bins in enumerate(curves)
+        for place, (bins, kept) in enumerate(zip(curves, filled, strict=True))
     ]
     layout = _layout(_stated(findings.validation), _("How often it came true"), [DIAGONAL])
     chart = Chart(
         title=_("Do the stated probabilities come true?"),
         caption=_(
             "On the dotted line, of the objects given 80%, eight in ten turn out so. Larger marks stand for "
-            "more objects. Methods that give no probabilities are not shown."
+            "more objects; those of only a few are left out."
         ),
         data=traces,
         layout=layout | {"legend": {"itemsizing": "constant"}},

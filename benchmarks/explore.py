@@ -56,10 +56,10 @@ def views() -> None:
     print_table("The map and every tab of Explore", ["Table", "Columns", "Seconds", "In readings"], rows)
 
 
-def _effects(table: Table, method: str, repeats: int = Plan.repeats) -> tuple[Effects, float]:
+def _effects(table: Table, method: str) -> tuple[Effects, float]:
     """With their cost, in runs."""
     task, data, candidate = TASKS["classification"], table.data(), Candidate(method)
-    plan = Plan("classification", repeats=repeats, preparation=PREPARATION, decision=None)
+    plan = Plan("classification", preparation=PREPARATION, decision=None)
     splits, outcomes, found = task.split(data, plan), [], []
     resampling = task.resampling(data, plan, splits)
     with collected_notices():
@@ -77,16 +77,21 @@ def cost() -> None:
 
 
 def signs() -> None:
-    def right(method: str, columns: int, seed: int) -> bool:
-        found = _effects(intan.read_table(_generated(300, columns, seed)), method, repeats=1)[0]
+    tables = {
+        columns: [intan.read_table(_generated(300, columns, seed)) for seed in range(GENERATED)]
+        for columns in (15, 200)
+    }
+
+    def right(method: str, table: Table) -> bool:
+        found = _effects(table, method)[0]
         return {each.column: each.direction for each in found.items[:3]} == SIGNED
 
     rows = (
-        [method, *(sum(right(method, columns, seed) for seed in range(GENERATED)) for columns in (15, 200))]
+        [method, *(sum(right(method, table) for table in each) for each in tables.values())]
         for method in ("logistic", "tree", "fris_stolp")
     )
     title = f"Of {GENERATED} tables, those where the three true columns lead with the right signs"
-    print_table(title, ["Method", "15 columns", "200 columns"], rows)
+    print_table(title, ["Method", *(f"{columns} columns" for columns in tables)], rows)
 
 
 def discoveries() -> None:

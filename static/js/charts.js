@@ -4,6 +4,7 @@ const figures = new WeakMap();
 const CHARACTER_PX = 7;
 const LINE_PX = 16.5;
 const ROW_LABELS_SHARE = 0.45; // Of a chart's width, at most.
+const ROOM_FOR_TWO_LABELS_PX = 600;
 let plotly;
 
 function loadPlotly() {
@@ -75,6 +76,7 @@ function fitted({ data, layout, height }, width) {
     const lines = Math.max(...rows.ticktext.map((label) => label.split("<br>").length));
     if (lines > 1) height = Math.max(height, 90 + rows.ticktext.length * (lines + 0.5) * LINE_PX);
   }
+  if (layout.yaxis2?.ticktext) layout.yaxis2.visible = width > ROOM_FOR_TWO_LABELS_PX;
   if (layout.xaxis?.title) layout.xaxis.title.text = wrapped(layout.xaxis.title.text, (rows?.ticktext ? 0.5 : 0.8) * width);
   if (rows?.title) rows.title.text = wrapped(rows.title.text, height - 70);
   for (const trace of data) trace.name &&= wrapped(trace.name, width - 70);

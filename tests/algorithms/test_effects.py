@@ -46,6 +46,12 @@ def test_twins_do_not_hide_each_other_and_a_valley_goes_both_ways():
     assert first.direction == "mixed"
 
 
+def test_a_pure_interaction_goes_both_ways():
+    frame = study(noise=0).assign(**{"class": lambda it: np.where((it.up > 100) == (it.down > 0), "a", "b")})
+
+    assert list(compared(frame, "knn").effects("knn").direction[:2]) == ["mixed", "mixed"]
+
+
 def test_a_column_that_only_echoes_another_goes_its_way():
     frame, random = study(noise=0), np.random.default_rng(0)
     frame = frame.assign(**{f"echo {at}": frame.down + random.normal(0, 0.3, len(frame)) for at in range(4)})

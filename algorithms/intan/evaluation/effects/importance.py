@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy import special
+from scipy import special, stats
 
 from intan.arrays import TIE, Floats, Ints
 from intan.evaluation.effects.coefficients import linear_effects
@@ -26,7 +26,8 @@ MOST_SHUFFLES = 4
 WIDE = 2000
 TWINS = 0.8
 TWINS_NAMED = 5
-ONE_WAY = 0.5  # Three quarters of the answer's movement go one way.
+BINS = 5
+ONE_WAY = 0.5  # Three quarters of the mean answer's movement go one way.
 CURVES = 6
 CURVE_ROWS = 100
 CURVE_CELLS = 250_000
@@ -47,13 +48,12 @@ class _OnRows(Resampling):
         return self.rows
 
 
-@dataclass
+@dataclass(frozen=True)
 class _Shuffled:
-    """What shuffling some columns did."""
+    """What shuffling some columns did to each held-out row. It stays 0 in a fold that did not try them."""
 
-    harm: Floats  # To each of the table's rows. It stays 0 in a fold that did not try them.
-    along: dict[int, float] = field(default_factory=lambda: defaultdict(float))  # Moves in step with each.
-    moved: dict[int, float] = field(default_factory=lambda: defaultdict(float))
+    harm: Floats
+    moves: Floats  # Shuffles × rows: the change of the followed answer.
 
 
 def effects(task: Task, resampling: Resampling, result: Result, progress: Progress) -> Effects:
@@ -64,8 +64,7 @@ def effects(task: Task, resampling: Resampling, result: Result, progress: Progre
     screened, scaled = data.X.shape[1] > ALL_UP_TO, standard(data.X)
     most = 1 if data.X.shape[1] > WIDE else min(MOST_SHUFFLES, len(resampling.fold))  # As the run repeats.
     shuffles = int(np.clip(ENOUGH_DRAWS // len(rows), 1, most))
-    donors = np.zeros((shuffles, len(data.X)), dtype=np.intp)
-    donors[:, rows] = [random.permutation(rows) for _ in range(shuffles)]
+    donors = np.array([random.permutation(len(rows)) for _ in range(shuffles)])  # Places in ``rows``.
     followed = list(range(len(data.classes))) or [0]
     followed = followed if resampling.positive is None else [resampling.positive]
 
@@ -74,18 +73,22 @@ def effects(task: Task, resampling: Resampling, result: Result, progress: Progre
         with collected_notices():  # The run has given them already.
             return task.engine.fit_model(on_rows, result, result.candidate.entry.revision)
 
-    found: dict[Columns, _Shuffled] = defaultdict(lambda: _Shuffled(np.zeros(len(data.X))))
+    found: dict[Columns, _Shuffled] = defaultdict(
+        lambda: _Shuffled(np.zeros(len(rows)), np.zeros(donors.shape))
+    )
     families: dict[int, Columns] = {}
     models = []
     for done, split in enumerate(splits):
         progress(done, len(splits) + 1)
-        if not len(test := np.intersect1d(split.test, rows)):
+        if not (held := np.isin(rows, split.test)).any():
             continue
-        models.append((model := fitted(split.train), test))
+        models.append((model := fitted(split.train), rows[held]))
         tried = leading(model, data, scaled)
         families |= _families(resampling, scaled, [at for at in tried if at not in families])
         sets = list(dict.fromkeys(each for at in tried for each in ((at,), families[at])))
-        _shuffle(resampling, model, test, donors[:, test], {each: found[each] for each in sets}, followed[0])
+        harms, moves = _shuffle(resampling, model, rows[held], rows[donors[:, held]], sets)
+        for columns, harm, move in zip(sets, harms, moves[..., followed[0]], strict=True):
+            found[columns].harm[held], found[columns].moves[:, held] = harm, move
 
     def effect(at: int) -> Effect:
         """A column that adds nothing to its twins goes their way: its own would be chance."""
@@ -97,7 +100,9 @@ def effects(task: Task, resampling: Resampling, result: Result, progress: Progre
         return Effect(
             data.feature_names[at],
             importance,
-            _direction(alone if own.low > 0 else together, at) if has_way else None,
+            _direction(data.X[rows, at], donors, (alone if own.low > 0 else together).moves)
+            if has_way
+            else None,
             [data.feature_names[other] for other in twins[:TWINS_NAMED]],
             own,
         )
@@ -135,47 +140,49 @@ def _families(resampling: Resampling, scaled: Floats, columns: list[int]) -> dic
 
 
 def _shuffle(
-    resampling: Resampling,
-    model: FittedModel,
-    test: Ints,
-    donors: Ints,
-    sets: dict[Columns, _Shuffled],
-    followed: int,
-) -> None:
-    """Give the test rows their donors' values, in one set of columns at a time, and note what it does."""
+    resampling: Resampling, model: FittedModel, test: Ints, donors: Ints, sets: list[Columns]
+) -> tuple[Floats, Floats]:
+    """Give the test rows their donors' values, in one set of columns at a time.
+
+    Returns the harm, sets × rows, and the answers' moves, sets × shuffles × rows × outputs.
+    """
     data = resampling.data
     X, truth = inputs(model.candidate, data, test), truth_of(data, test)
     before = model.respond(X)
     variants = (changed(X, columns, data.X[np.ix_(own, columns)]) for columns in sets for own in donors)
-    answers = responses(model, variants).reshape(len(sets), len(donors), *before.shape)
+    after = responses(model, variants).reshape(len(sets), len(donors), *before.shape)
     all_truth = truth_of(data, resampling.tested)
     unit = np.abs(all_truth).max() or 1.0  # So that no square overflows.
     variance = (all_truth / unit).var(axis=0).sum() or 1.0
-    for (columns, shuffled), after in zip(sets.items(), answers, strict=True):
-        rise = (((after - truth) / unit) ** 2).mean(axis=0) - ((before - truth) / unit) ** 2
-        shuffled.harm[test] = rise.sum(axis=1) / variance
-        move = (after - before)[:, :, followed] / unit
-        for at in columns:
-            step = np.nan_to_num(np.sign(data.X[donors, at] - data.X[test, at]))
-            shuffled.along[at] += float((step * move).sum())
-            shuffled.moved[at] += float(np.abs(step * move).sum())
+    rise = (((after - truth) / unit) ** 2).mean(axis=1) - ((before - truth) / unit) ** 2
+    return rise.sum(axis=2) / variance, (after - before) / unit
 
 
 def _importance(resampling: Resampling, harm: Floats, rows: Ints, fits: int) -> Importance:
     """Its interval is over whole objects, wider by Nadeau and Bengio's factor for shared training rows."""
     drawn = resampling.drawn_units[np.searchsorted(resampling.tested, rows)]
     units = np.unique(drawn, return_inverse=True)[1]
-    mean, sums = harm[rows].mean(), np.bincount(units, harm[rows] - harm[rows].mean())
+    mean, sums = harm.mean(), np.bincount(units, harm - harm.mean())
     freedom, overlap = max(len(sums) - 1, 1), 1 + fits / (fits - 1) if fits > 1 else 1
     error = np.sqrt(overlap * (sums @ sums) * len(sums) / freedom) / len(rows)
     reach = special.stdtrit(freedom, 0.975) * error
     return Importance(*(round(float(each), 12) for each in (mean, mean - reach, mean + reach)))
 
 
-def _direction(shuffled: _Shuffled, at: int) -> Direction | None:
-    if shuffled.moved[at] < TIE:
+def _direction(cells: Floats, donors: Ints, moves: Floats) -> Direction | None:
+    """Of the mean answer in each fifth of the column's values, since one row's answer may jump about.
+
+    A rise that is small beside those jumps, as in a pure interaction, goes both ways.
+    """
+    given, own = np.broadcast_arrays(donors, np.arange(len(cells)))
+    known = ~np.isnan(cells[given] + cells[own])
+    if not known.any() or (jump := np.abs(moves[known]).mean()) < TIE:
         return None
-    lean = shuffled.along[at] / shuffled.moved[at]
+    ranks = stats.rankdata(cells, nan_policy="omit") - 0.5
+    places = ranks[np.r_[given[known], own[known]]] / np.count_nonzero(~np.isnan(cells))
+    bins = np.unique((BINS * places).astype(np.intp), return_inverse=True)[1]
+    curve = np.bincount(bins, np.r_[moves[known], -moves[known]]) / np.bincount(bins)
+    lean = (curve[-1] - curve[0]) / max(np.abs(np.diff(curve)).sum(), jump)
     return "up" if lean > ONE_WAY else "down" if lean < -ONE_WAY else "mixed"
 
 

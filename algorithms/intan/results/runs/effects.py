@@ -265,7 +265,6 @@ def _forest(context: Context, found: Effects, linear: Linear) -> Chart:
         data=[trace, {"yaxis": "y2"}],  # An axis is drawn only if a trace names it.
         layout=layout,
         height=100 + 22 * len(terms),
-        min_width=640,
     )
 
 

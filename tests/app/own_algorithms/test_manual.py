@@ -1,4 +1,4 @@
-"""The examples of docs/own-algorithms.md, run as they are printed."""
+"""The examples of docs/own-algorithms.md and its guide, run as they are printed."""
 
 import json
 import os
@@ -13,7 +13,8 @@ from tests.support import needs, samples
 from tests.support.own_algorithms import EXAMPLES, allow_code, class_scores
 from tests.support.site import environment, run_intan
 
-MANUAL = (EXAMPLES.parent / "docs" / "own-algorithms.md").read_text()
+PAGES = ("guides/new-algorithm.md", "own-algorithms.md")
+MANUAL = "".join((EXAMPLES.parent / "docs" / page).read_text() for page in PAGES)
 
 
 def blocks(language):
@@ -36,7 +37,7 @@ def test_it_prints_the_examples_that_are_shipped():
 
 
 def test_its_script_reaches_a_verdict_and_adds_external_results(site, api, folder):
-    env = environment(folder) | {"SERVER": site.url, "TOKEN": allow_code(site, api).token}
+    env = environment(folder) | {"INTAN_URL": site.url, "INTAN_TOKEN": allow_code(site, api).token}
     script = "\n".join(blocks("python")[1:])
 
     ran = subprocess.run([sys.executable, "-c", script], cwd=folder, env=env, capture_output=True, text=True)

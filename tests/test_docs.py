@@ -41,9 +41,9 @@ SCORE = r"0\.\d{3}"
 PRINTED = {
     "arabic.md": "شبكة قديمة",
     "clustering.md": "3 groups.*FRiS-Tax",
-    "first-comparison.md": f"Auto.*{SCORE}.*FRiS-Auto.*{SCORE}.*n_neighbors",
+    "first-comparison.md": f"Auto.*{SCORE}.*FRiS-Auto.*{SCORE}.*in_the_running",
     "gaps.md": f"FRiS-ZET.*{SCORE}",
-    "importing.md": 'marker.*"target": "class".*"status":"done"',
+    "importing.md": 'marker.*"target":"class".*"status":"done"',
     "methods/budget.md": f"marker.*{SCORE}",
     "pictures.md": SCORE,
     "speech.md": f'{SCORE}.*"class":"ia"',

@@ -15,7 +15,7 @@ from intan.arrays import Floats, Ints
 from intan.methods.blend.stacking import Member, Problem, Voter
 from intan.methods.blend.trees import LEAF, Tree, Trees
 
-Bins = NDArray[np.uint8]  # Columns × rows.
+Bins = NDArray[np.uint8]  # Rows × columns.
 
 CUT_ROWS = 20_000
 LEAST_LEAF = 3
@@ -61,7 +61,7 @@ class BoostedTrees(Member):
         return Trees.of(trees, booster.gains)
 
     def _booster(self, problem: Problem, train: Ints, held: Ints) -> "_Booster":
-        bins = np.ascontiguousarray(self._bins[:, np.r_[train, held]])
+        bins = self._bins[np.r_[train, held]]
         return _Booster(problem, train, bins, np.isfinite(self._cuts).sum(axis=1) + 1, self.depth, self.rate)
 
     def _tree(self, features: Ints, bins: Ints, values: Floats) -> Tree:
@@ -76,7 +76,7 @@ def binned(X: Floats, *, fine: bool = False) -> tuple[Bins, Floats]:
     """Each value's bin, and for each column the cuts that end its bins, padded with infinity."""
     most = 64 if len(X) < CUT_ROWS and not fine else NO_SPLIT
     ordered = np.sort(X[:: -(-len(X) // CUT_ROWS)].T, axis=1).astype(np.float64)
-    bins, cuts = np.empty(X.T.shape, dtype=np.uint8), np.full((X.shape[1], most), np.inf)
+    bins, cuts = np.empty(X.shape, dtype=np.uint8), np.full((X.shape[1], most), np.inf)
     even = np.linspace(0, ordered.shape[1], most + 1)[1:-1]
     for column, values in enumerate(ordered):
         steps = np.flatnonzero(values[1:] > values[:-1])
@@ -84,7 +84,7 @@ def binned(X: Floats, *, fine: bool = False) -> tuple[Bins, Floats]:
             steps = np.unique(steps[steps.searchsorted(even).clip(max=len(steps) - 1)])
         # Not halfway, where a new value often lies and rounding would decide its side.
         cuts[column, : len(steps)] = 0.499 * values[steps] + 0.501 * values[steps + 1]
-        bins[column] = cuts[column, : len(steps)].searchsorted(X[:, column])
+        bins[:, column] = cuts[column, : len(steps)].searchsorted(X[:, column])
     return bins, cuts
 
 
@@ -97,7 +97,7 @@ class _Booster:
         self.targets, self.weights, self.loss = problem.targets[train], problem.weights[train], problem.loss
         self.bins, self.sizes, self.depth, self.rate = bins, sizes, depth, rate
         self.start = self.loss.constant(self.targets, self.weights)
-        self.scores, self.gains = np.tile(self.start, (bins.shape[1], 1)), np.zeros(len(bins))
+        self.scores, self.gains = np.tile(self.start, (len(bins), 1)), np.zeros(len(sizes))
         self.random = np.random.default_rng(problem.seed)
 
     @property
@@ -106,7 +106,7 @@ class _Booster:
 
     def add_tree(self) -> tuple[Ints, Ints, Floats]:
         """A full tree, level by level: its inner nodes' features and last lower bins, and its leaves."""
-        width = len(self.bins)
+        width = len(self.sizes)
         rows = np.flatnonzero(self.random.random(len(self.targets)) < DRAWN_ROWS)
         columns = self.random.permutation(width)[: max(3, min(width // 2, 30 + width // 20))]
         expected, weights = self.loss.expected(self.scores[rows]), self.weights[rows, None]
@@ -117,7 +117,8 @@ class _Booster:
         sums = np.column_stack(
             [pulls, curvatures @ np.full(pulls.shape[1], 1 / pulls.shape[1]), np.ones(len(rows))]
         )
-        features, bins = _splits(self.bins, self.sizes, rows, columns, sums, self.depth, self.gains)
+        bounds = np.append(0, self.sizes[columns].cumsum())
+        features, bins = _splits(self.bins, rows, columns, bounds, sums, self.depth, self.gains)
         return (
             features,
             bins,
@@ -127,44 +128,73 @@ class _Booster:
 
 @njit(cache=True)
 def _splits(
-    table: Bins, sizes: Ints, rows: Ints, columns: Ints, sums: Floats, depth: int, gains: Floats
+    table: Bins, rows: Ints, columns: Ints, bounds: Ints, sums: Floats, depth: int, gains: Floats
 ) -> tuple[Ints, Ints]:
-    """``sums`` has, for each of ``rows``, its pull on each output, its mean curvature, and a 1."""
+    """``sums`` has, for each of ``rows``, its pull on each output, its mean curvature, and a 1.
+
+    A histogram has the bins of ``columns`` end to end, between ``bounds``. Only the smaller child's is
+    counted, and the larger's is what that leaves of the parent's.
+    """
     inner = 2**depth - 1
-    features, bins = np.zeros(inner, np.intp), np.full(inner, NO_SPLIT, np.intp)
-    order, spans = np.arange(len(rows)), np.zeros((2 * inner + 1, 2), np.intp)
-    spans[0, 1] = len(rows)
-    histogram = np.empty((NO_SPLIT + 2, sums.shape[1]))
-    for node in range(inner):
-        start, end = spans[node, 0], spans[node, 1]
-        best = 1e-9
-        for column in columns if end - start >= 2 * LEAST_LEAF else columns[:0]:
-            histogram[: sizes[column]] = 0.0
-            for at in order[start:end]:
-                place = table[column, rows[at]]
-                for k in range(sums.shape[1]):
-                    histogram[place, k] += sums[at, k]
-            gain, place = _best_cut(histogram, sizes[column])
+    features, bins, order = np.zeros(inner, np.intp), np.full(inner, NO_SPLIT, np.intp), np.arange(len(rows))
+    histograms, above = np.empty((depth, bounds[-1], sums.shape[1])), np.empty_like(order)
+    _cumulate(table, rows, columns, bounds, sums, order, histograms[0])
+    waiting = [(0, 0, len(rows))]  # Each node's histogram stands at the node's own place in this stack.
+    while waiting:
+        node, start, end = waiting.pop()
+        top, best = len(waiting), 1e-9
+        for at in range(len(columns) if end - start >= 2 * LEAST_LEAF else 0):
+            gain, place = _best_cut(histograms[top, bounds[at] : bounds[at + 1]])
             if gain > best * (1 + 1e-9):
-                best, features[node], bins[node] = gain, column, place
+                best, features[node], bins[node] = gain, columns[at], place
         gains[features[node]] += best - 1e-9
+        if bins[node] == NO_SPLIT or 2 * node + 1 >= inner:
+            continue
         middle = start
-        for at in range(start, end):
-            if table[features[node], rows[order[at]]] <= bins[node]:
-                order[at], order[middle] = order[middle], order[at]
-                middle += 1
-        spans[2 * node + 1, 0], spans[2 * node + 1, 1] = start, middle
-        spans[2 * node + 2, 0], spans[2 * node + 2, 1] = middle, end
+        for at in range(start, end):  # Without a branch, which the processor could not predict.
+            order[middle] = above[at - middle] = order[at]
+            middle += table[rows[order[at]], features[node]] <= bins[node]
+        for at in range(middle, end):
+            order[at] = above[at - middle]
+        larger, smaller = (2 * node + 1, start, middle), (2 * node + 2, middle, end)
+        if middle - start < end - middle:
+            larger, smaller = smaller, larger
+        _cumulate(table, rows, columns, bounds, sums, order[smaller[1] : smaller[2]], histograms[top + 1])
+        for place in range(bounds[-1]):
+            for k in range(sums.shape[1]):
+                histograms[top, place, k] -= histograms[top + 1, place, k]
+        waiting.append(larger)
+        waiting.append(smaller)
     return features, bins
 
 
 @njit(cache=True)
-def _best_cut(histogram: Floats, size: int) -> tuple[float, int]:
-    """The largest fall in the loss, and the last bin below that cut. It cumulates ``histogram``."""
-    curvature, rows, last = histogram.shape[1] - 2, histogram.shape[1] - 1, size - 1
-    for place in range(1, size):
-        for k in range(histogram.shape[1]):
-            histogram[place, k] += histogram[place - 1, k]
+def _cumulate(
+    table: Bins, rows: Ints, columns: Ints, bounds: Ints, sums: Floats, members: Ints, histogram: Floats
+) -> None:
+    """For each bin, the sums of the members that lie in it or below."""
+    histogram.fill(0.0)
+    for member in members:
+        cells, pull, curvature = table[rows[member]], sums[member, 0], sums[member, 1]
+        for at in range(len(columns)):
+            place = np.uintp(bounds[at] + cells[np.uintp(columns[at])])  # Unsigned, it needs no check.
+            if sums.shape[1] == 3:  # With one output, a loop would cost more than its work.
+                histogram[place, 0] += pull
+                histogram[place, 1] += curvature
+                histogram[place, 2] += 1
+            else:
+                for k in range(sums.shape[1]):
+                    histogram[place, k] += sums[member, k]
+    for at in range(len(columns)):
+        for below in range(bounds[at], bounds[at + 1] - 1):
+            for k in range(sums.shape[1]):
+                histogram[below + 1, k] += histogram[below, k]
+
+
+@njit(cache=True)
+def _best_cut(histogram: Floats) -> tuple[float, int]:
+    """The largest fall in the loss, and the last bin below that cut."""
+    curvature, rows, last = histogram.shape[1] - 2, histogram.shape[1] - 1, len(histogram) - 1
     whole = 0.0
     for k in range(curvature):
         whole += histogram[last, k] ** 2 / (histogram[last, curvature] + LEAF_PENALTY)
@@ -203,7 +233,7 @@ def _add_leaves(
     for row in range(len(scores)):
         node = 0
         while node < inner:
-            node = 2 * node + 1 + (table[features[node], row] > bins[node])
+            node = 2 * node + 1 + (table[row, features[node]] > bins[node])
         leaves[row] = node - inner
     values, weights = np.zeros((inner + 1, outputs)), np.full((inner + 1, outputs), LEAF_PENALTY)
     for at in range(len(rows)):

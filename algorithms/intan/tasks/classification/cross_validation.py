@@ -70,9 +70,9 @@ def fit_fold(
     data, plan = resampling.data, resampling.plan
 
     def answer(trained: Trained, X: Any) -> Arrays:
-        predicted, scores = said(trained.pipeline[-1], candidate, X, len(data.classes))
-        probabilities = None
-        if plan.decision != "own":
+        ruled, probabilities = plan.decision != "own", None
+        predicted, scores = said(trained.pipeline[-1], candidate, X, len(data.classes), ruled=ruled)
+        if ruled:
             predicted, probabilities = learn_decider(candidate, data, plan, trained).decide(
                 predicted, scores, X
             )

@@ -145,7 +145,7 @@ def _inner_answers(
             try:
                 pipeline = fit_pipeline(candidate, data, training, plan.seed)
                 X = transformed(pipeline.steps[:-1], inputs(candidate, data, test))
-                found.append((test, *said(pipeline[-1], candidate, X, len(data.classes))))
+                found.append((test, *said(pipeline[-1], candidate, X, len(data.classes), ruled=True)))
             except ValueError:  # The method needs more rows than a part has.
                 continue
             answered = data.labels[np.concatenate([each[0] for each in found])]

@@ -26,9 +26,16 @@ def train(candidate: Candidate, data: Data, plan: Plan, rows: Ints, *, expect_ga
     )
 
 
-def said(method: Any, candidate: Candidate, X: Any, classes: int) -> tuple[Ints, Floats | None]:
-    """Each prepared row's class and, if the method has any, its scores for all classes: chances if it can."""
-    return method.predict(X), _scores(method, candidate, X, classes)
+def said(
+    method: Any, candidate: Candidate, X: Any, classes: int, *, ruled: bool = False
+) -> tuple[Ints, Floats | None]:
+    """Each prepared row's class and, if the method has any, its scores for all classes: chances if it can.
+
+    Where the answers will be ``ruled`` by the scores, one of our methods is spared doing its work twice.
+    """
+    scores = _scores(method, candidate, X, classes)
+    spared = ruled and candidate.in_catalogue and not candidate.entry.is_baseline
+    return scores.argmax(axis=1) if spared and scores is not None else method.predict(X), scores
 
 
 def priors_of(data: Data, rows: Ints) -> Floats:

@@ -23,6 +23,7 @@ PENALTIES = np.geomspace(1, 1e-3, 19)  # As shares of the least one that leaves 
 PATIENCE = 3
 NEWTON_STEPS = 25
 LEAST_CURVATURE = 1e-3
+NEARLY_FREE = 0.8  # A zero weight sits out a step unless its pull is this share of what would free it.
 MOST_COMPONENTS = 15
 
 PENALTY_CHOICE = phrase("curve_penalty_choice", "Choosing the penalty")
@@ -136,8 +137,11 @@ def _path(points: Floats, codes: Ints, penalties: Floats, l1_ratio: float) -> It
                 chance = softmax(scores, axis=1)[:, k]
                 weights = np.maximum(chance * (1 - chance), LEAST_CURVATURE)
                 wanted = scores[:, k] + (members[:, k] - chance) / weights
-                coef[k], intercept[k] = _weighted_net(points, wanted, weights, penalty, l1_ratio, coef[k])
-                scores[:, k] = points @ coef[k] + intercept[k]
+                pulls = np.abs((members[:, k] - chance) @ points) / len(codes)
+                free = (coef[k] != 0) | (pulls >= min(NEARLY_FREE * penalty * l1_ratio, pulls.max()))
+                X = points if free.all() else points[:, free]
+                coef[k, free], intercept[k] = _weighted_net(X, wanted, weights, penalty, l1_ratio, coef[k, free])
+                scores[:, k] = X @ coef[k, free] + intercept[k]
             if np.abs(softmax(scores, axis=1) - before).mean() * len(coef) < tolerance:
                 break
         yield coef.copy(), intercept.copy()
@@ -147,7 +151,7 @@ def _weighted_net(
     points: Floats, wanted: Floats, weights: Floats, penalty: float, l1_ratio: float, start: Floats
 ) -> tuple[Floats, float]:
     centre, level, root = weights @ points / weights.sum(), weights @ wanted / weights.sum(), np.sqrt(weights)
-    design = points - centre
+    design = np.asfortranarray(points - centre)
     design *= root[:, None]
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),

@@ -41,5 +41,5 @@ def both(*parts: Cost) -> Cost:
     return lambda size: sum(part(size) for part in parts)
 
 
-UNMEASURED = Growth(0.01, 0.02)
-FOREST = Growth(0.2, 0.15, rows=1.1, columns=0.2)  # Of 100 trees: the yardstick of what people will wait for.
+UNMEASURED = Growth(0.01, 0.02)  # For own algorithms.
+FOREST = Growth(0.17, 0.2, rows=1.05, columns=0.15)  # Of 100 trees.

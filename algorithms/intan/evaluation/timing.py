@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from intan.catalogue import Entry
-from intan.catalogue.growth import FOREST, Growth, Size
+from intan.catalogue.growth import Growth, Size
 from intan.data import MetaFeatures
 from intan.evaluation import sweeps
 from intan.evaluation.plan import Candidate, Plan
@@ -12,8 +12,8 @@ TRAINED_SHARE = 0.8
 TUNING_FITS = 2  # Three inner folds, each on two thirds of the rows.
 PREPARING = Growth(0.001, 0.0003)
 REPEATS_UP_TO = ((1000, 5), (2500, 3), (5000, 2))  # Rows, and the repeats that they get.
-FORESTS = 3.5  # What one split of all the default methods may cost together,
-ALLOWANCE = (8, 90)  # within these seconds.
+# What one split of all the default methods may cost together: 4.5 forests on a table that they find easy.
+ALLOWANCE, LEAST_ALLOWED, MOST_ALLOWED = Growth(0, 0.5, columns=0.1), 7, 90
 
 
 def size_of(meta: MetaFeatures, share: float = TRAINED_SHARE) -> Size:
@@ -58,7 +58,7 @@ def out_of_proportion(entries: Sequence[Entry], meta: MetaFeatures) -> dict[str,
     Each comes with the seconds that its run would take.
     """
     costs = {entry.key: fit_seconds(Candidate.for_entry(entry), meta) for entry in entries}
-    allowance = min(max(FORESTS * FOREST(size_of(meta)), ALLOWANCE[0]), ALLOWANCE[1])
+    allowance = min(max(ALLOWANCE(size_of(meta)), LEAST_ALLOWED), MOST_ALLOWED)
     total, dropped = sum(costs.values()), {}
     for key in sorted(list(costs)[1:], key=costs.__getitem__, reverse=True):
         if total > allowance and costs[key] > allowance / 10:

@@ -71,7 +71,7 @@ ENTRIES = (
         search_space={"n_neighbors": (1, 3, 5, 9, 15)},
         capabilities=frozenset({"probabilities"}),
         max_rows=500_000,
-        cost=Growth(0.02, 0.008, rows=1.75, columns=0.3),
+        cost=Growth(0.012, 0.004, rows=1.75, columns=0.25),
         advice=lambda meta: (
             None
             if meta.wide or meta.source == "recordings"
@@ -238,7 +238,7 @@ ENTRIES = (
         search_space={"C": PENALTIES},
         capabilities=frozenset({"probabilities", "likelihood"}),
         advice=lambda meta: N_("The simple yardstick that a cleverer method should beat."),
-        cost=Growth(0.0099, 0.00058, rows=0.9, columns=1.2),
+        cost=Growth(0.015, 0.002, rows=0.9, columns=0.7, classes=1.1),
     ),
     Entry(
         key="lasso",
@@ -255,7 +255,7 @@ ENTRIES = (
         simple=True,
         capabilities=frozenset({"probabilities", "splits"}),
         advice=lambda meta: N_("The usual choice of a few features among many.") if meta.wide else None,
-        cost=Growth(0.089, 0.053, rows=0.8, columns=0.5, classes=1.2),
+        cost=Growth(0.089, 0.053, rows=0.7, columns=0.65, classes=1.2),
     ),
     Entry(
         key="elastic_net",
@@ -281,7 +281,7 @@ ENTRIES = (
         search_space={"l1_ratio": (0.1, 0.5, 0.9)},
         simple=True,
         capabilities=frozenset({"probabilities", "splits"}),
-        cost=Growth(0.085, 0.052, rows=0.8, columns=0.6, classes=1.2),
+        cost=Growth(0.085, 0.06, rows=0.7, columns=0.65, classes=1.2),
     ),
     Entry(
         key="pls_da",

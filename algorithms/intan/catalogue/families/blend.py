@@ -25,8 +25,8 @@ ENTRIES = (
         capabilities=frozenset({"probabilities", "calibrated", "groups", "splits"}),
         advice=lambda meta: N_("IntAn's own blend of many methods, and usually the most accurate."),
         cost=both(
-            Growth(0.25, 0.3, columns=0.3, classes=0.4, most_rows=2500),
-            Growth(0, 0.07, rows=1.1, columns=0.4, classes=0.3, most_rows=300_000),
+            Growth(0.3, 0.1, columns=0.45, classes=1.0, most_rows=2500),
+            Growth(0, 0.11, columns=0.15, classes=0.2, most_rows=300_000),
         ),
     ),
     Entry(
@@ -73,6 +73,6 @@ ENTRIES = (
         advice=lambda meta: (
             N_("The usual winner on large tables.") if meta.rows >= 1000 and not meta.wide else None
         ),
-        cost=Growth(0.045, 0.04, rows=1.2, columns=0.7, classes=0.9, most_rows=300_000),
+        cost=Growth(0.06, 0.01, rows=1.2, columns=0.4, classes=1.25, most_rows=300_000),
     ),
 )

@@ -49,6 +49,7 @@ ENTRIES = (
             if meta.rows * meta.features <= 5_000_000 and meta.rows <= 200_000
             else None
         ),
+        cost=Growth(1, 7, rows=0.3, columns=0.1),
     ),
     Entry(
         key="latent_classes",
@@ -66,6 +67,7 @@ ENTRIES = (
         scaling="none",
         capabilities=OF_MIXED_TABLES,
         advice=lambda meta: N_("Weighs categories together with numbers.") if meta.categorical else None,
+        cost=Growth(0.1, 6, rows=0.9, columns=0.0),
     ),
     Entry(
         key="kmeans",
@@ -214,6 +216,7 @@ ENTRIES = (
             ),
         ),
         max_rows=50_000,
+        cost=Growth(0.01, 0.28, rows=0.6, columns=0.1),
     ),
     Entry(
         key="spectral",
@@ -237,6 +240,7 @@ ENTRIES = (
             ),
         ),
         max_rows=10_000,  # With many features, factoring the graph fills most of an m × m table.
+        cost=Growth(0.11, 0.73, rows=1.5, columns=0.2),
     ),
     Entry(
         key="hdbscan",
@@ -261,5 +265,6 @@ ENTRIES = (
         capabilities=frozenset({"finds_k"}),
         min_rows=5,
         max_rows=50_000,
+        cost=Growth(0.01, 0.14, rows=1.1, columns=0.0),
     ),
 )

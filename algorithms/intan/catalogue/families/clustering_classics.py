@@ -3,6 +3,7 @@
 from intan.catalogue.common import n_clusters
 from intan.catalogue.entry import Entry
 from intan.catalogue.families.clustering import GIVEN_COUNT, starts
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Integer, Number
 from intan.messages import N_
 
@@ -19,6 +20,7 @@ ENTRIES = (
         citation="MacQueen (1967)",
         parameters=(GIVEN_COUNT, starts(10)),
         capabilities=frozenset({"new_objects"}),
+        cost=Growth(0.023, 0.25, rows=0.5, columns=0.2),
     ),
     Entry(
         key="hartigan_wong",
@@ -32,6 +34,7 @@ ENTRIES = (
         citation="Hartigan and Wong (1979)",
         parameters=(GIVEN_COUNT, starts(10)),
         capabilities=frozenset({"new_objects"}),
+        cost=Growth(0.017, 0.28, rows=0.5, columns=0.3),
     ),
     Entry(
         key="global_kmeans",
@@ -56,6 +59,7 @@ ENTRIES = (
         ),
         capabilities=frozenset({"new_objects"}),
         max_rows=50_000,
+        cost=Growth(0.49, 0.98, rows=0.5, columns=0.0),
     ),
     Entry(
         key="isodata",
@@ -105,6 +109,7 @@ ENTRIES = (
         capabilities=frozenset({"new_objects", "finds_k"}),
         revision=2,
         first_defaults={"max_deviation": 0.8, "min_distance": 0.8},
+        cost=Growth(0.01, 0.93, rows=0.6, columns=0.1),
     ),
     Entry(
         key="leader",
@@ -131,6 +136,7 @@ ENTRIES = (
         capabilities=frozenset({"new_objects", "finds_k"}),
         revision=2,
         first_defaults={"reach": 1.0},
+        cost=Growth(0.01, 0.83, rows=0.7, columns=0.2),
     ),
     Entry(
         key="fuzzy_cmeans",
@@ -155,6 +161,7 @@ ENTRIES = (
             starts(3),
         ),
         capabilities=frozenset({"new_objects"}),
+        cost=Growth(0.1, 0.35, rows=0.6, columns=0.0),
     ),
     Entry(
         key="adaptive_mahalanobis",
@@ -169,5 +176,6 @@ ENTRIES = (
         parameters=(GIVEN_COUNT, starts(10)),
         capabilities=frozenset({"new_objects"}),
         max_features=500,
+        cost=Growth(0.23, 1.1, rows=0.9, columns=0.3),
     ),
 )

@@ -53,6 +53,7 @@ ENTRIES = (
         search_space={"max_depth": (2, 3, 5, 8, None), "min_samples_leaf": (1, 5)},
         scaling="none",
         capabilities=frozenset({"probabilities"}),
+        cost=Growth(0.017, 0.0084, rows=1.2, columns=0.9, classes=0.5),
     ),
     Entry(
         key="random_forest",

@@ -48,7 +48,7 @@ ENTRIES = (
         standardises=True,
         capabilities=frozenset({"probabilities", "calibrated", "groups"}),
         advice=lambda meta: N_("Finds out for itself whether a few features matter or many."),
-        cost=both(Growth(0.03, 1.3, rows=0.9, columns=0.25, most_rows=1500), Growth(0, 0.15, columns=0.2)),
+        cost=both(Growth(0.03, 1.4, rows=1.15, columns=0.25, most_rows=1000), Growth(0, 0.16, columns=0.15)),
     ),
     Entry(
         key="fris_stolp",
@@ -65,7 +65,9 @@ ENTRIES = (
         citation=FRIS_PAPER,
         parameters=(THRESHOLD, *DISTANCE, STOLP_ROWS),
         search_space={"threshold": (0.0, 0.1, 0.2, 0.3)},
-        cost=both(Growth(0.015, 0.016, rows=2, columns=0.8, most_rows=20_000), Growth(0, 0.03)),
+        cost=both(
+            Growth(0.01, 0.018, rows=1.85, columns=0.75, most_rows=20_000), Growth(0, 0.03, columns=0.5)
+        ),
         advice=lambda meta: (
             N_("Explains each class by a few of your own objects.")
             if meta.source == "pictures" or not meta.wide
@@ -97,6 +99,7 @@ ENTRIES = (
             STOLP_ROWS,
         ),
         search_space={"k": (3, 5, 9), "threshold": (0.0, 0.2)},
+        cost=Growth(0.013, 0.018, rows=2.0, columns=0.9, classes=0.5, most_rows=20_000),
     ),
     Entry(
         key="stolp",
@@ -110,6 +113,7 @@ ENTRIES = (
         simple=True,
         citation="Zagoruiko (1999)",
         parameters=(*DISTANCE, STOLP_ROWS),
+        cost=Growth(0.013, 0.026, rows=1.9, columns=0.8, classes=1.1, most_rows=20_000),
     ),
     Entry(
         key="fris_agent",
@@ -123,6 +127,7 @@ ENTRIES = (
         citation="Borisova (2008)",
         parameters=STOLP_SEARCH,
         search_space={"min_features": (1, 5, 10)},
+        cost=Growth(0.01, 0.44, rows=1.2, columns=0.5, most_rows=3_000),
     ),
     Entry(
         key="fris_grad",
@@ -138,6 +143,7 @@ ENTRIES = (
         parameters=STOLP_SEARCH,
         search_space={"min_features": (1, 5, 10)},
         scaling="rank",
+        cost=Growth(0.01, 1.2, rows=1.2, columns=0.3, most_rows=3_000),
     ),
     Entry(
         key="fris_subspace",
@@ -151,6 +157,7 @@ ENTRIES = (
         citation=OUR_DESIGN,
         parameters=(NEIGHBOURS, MIN_FEATURES, MAX_FEATURES, SEARCH_ROWS),
         search_space={"k": (3, 7), "min_features": (2, 10)},
+        cost=Growth(0.01, 0.42, rows=1.0, columns=0.1, most_rows=3_000),
     ),
     Entry(
         key="fris_committee",

@@ -1,6 +1,7 @@
 """Linear rules that a person can read."""
 
 from intan.catalogue.entry import Entry
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Switch
 from intan.messages import N_
 
@@ -31,6 +32,7 @@ ENTRIES = (
         parameters=(THRESHOLD,),
         search_space={"threshold": tuple(THRESHOLD.choices)},
         scaling="none",
+        cost=Growth(0.01, 0.0045, rows=0.6, columns=0.7, classes=2.0),
     ),
     Entry(
         key="half_plane",
@@ -60,5 +62,6 @@ ENTRIES = (
         ),
         search_space={"threshold": tuple(THRESHOLD.choices), "products": (False, True)},
         scaling="none",
+        cost=Growth(0.016, 0.046, rows=0.5, columns=0.9, classes=2.0),
     ),
 )

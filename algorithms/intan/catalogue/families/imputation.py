@@ -162,6 +162,7 @@ ENTRIES = (
         max_features=200,
         too_wide=TOO_WIDE_TO_FILL,
         advice=lambda meta: N_("Strong where relations are linear.") if meta.features <= 50 else None,
+        cost=Growth(0.5, 1.2, rows=0.5, columns=1.5),
     ),
     Entry(
         key="median",
@@ -176,5 +177,6 @@ ENTRIES = (
         scaling="none",
         capabilities=frozenset({"baseline"}),
         advice=lambda meta: N_("The simple yardstick that a cleverer method should beat."),
+        cost=Growth(0.01, 0.011, rows=0.5, columns=0.7),
     ),
 )

@@ -131,6 +131,7 @@ ENTRIES = (
         search_space={"epsilon": (1.1, 1.35, 2.0, 4.0)},
         simple=True,
         max_features=5000,
+        cost=Growth(0.01, 0.02),
     ),
     _regressor(
         key="pls",

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from intan.catalogue.common import KEEP, MAX_FEATURES, MIN_FEATURES, NEIGHBOURS, SEARCH_ROWS
 from intan.catalogue.entry import Entry
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Integer
 from intan.messages import N_
 
@@ -76,6 +77,7 @@ ENTRIES = (
         citation="Fisher (1925)",
         parameters=(N_FEATURES, KEEP),
         search_space={"n_features": (5, 20, 50, 200)},
+        cost=Growth(0.01, 0.00074, rows=0.7, columns=0.4, classes=0.6),
     ),
     Entry(
         key="rank",
@@ -89,6 +91,7 @@ ENTRIES = (
         citation="Zagoruiko, Borisova, Dyubanov and Kutnenko (2008); Ignatyev et al. (2017)",
         parameters=(SINGLE_CRITERION, N_FEATURES, NEIGHBOURS, KEEP, SEARCH_ROWS),
         search_space={"n_features": (5, 20, 50, 200)},
+        cost=Growth(0.01, 0.0041, rows=0.5, columns=0.3),
     ),
     Entry(
         key="addel",
@@ -102,6 +105,7 @@ ENTRIES = (
         citation="Zagoruiko (1999)",
         parameters=SEARCH,
         search_space={"min_features": (2, 5, 10)},
+        cost=Growth(0.01, 0.073, rows=0.7, columns=0.1, classes=0.4, most_rows=3_000),
     ),
     Entry(
         key="grad",
@@ -115,5 +119,6 @@ ENTRIES = (
         citation="Zagoruiko, Borisova, Dyubanov and Kutnenko (2008)",
         parameters=SEARCH,
         search_space={"min_features": (2, 5, 10)},
+        cost=Growth(0.01, 0.24, rows=1.1, columns=0.1, most_rows=3_000),
     ),
 )

@@ -3,6 +3,7 @@
 from intan.catalogue.common import n_clusters
 from intan.catalogue.entry import Entry
 from intan.catalogue.families.clustering import starts
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Integer, Number
 from intan.messages import N_
 
@@ -42,6 +43,7 @@ ENTRIES = (
         advice=lambda meta: (
             N_("Finds round clusters one row at a time, and resists noise.") if meta.features <= 100 else None
         ),
+        cost=Growth(0.087, 0.22, rows=0.5, columns=0.8),
     ),
     Entry(
         key="spsa_covariance",
@@ -56,6 +58,7 @@ ENTRIES = (
         parameters=(n_clusters(can_find=False), starts(5)),
         capabilities=frozenset({"new_objects"}),
         max_features=100,
+        cost=Growth(0.2, 0.25, rows=0.7, columns=1.0),
     ),
     Entry(
         key="spsa_centres",
@@ -80,5 +83,6 @@ ENTRIES = (
         advice=lambda meta: (
             N_("Keeps one centre for each word, learnt by SPSA.") if meta.source == "recordings" else None
         ),
+        cost=Growth(0.013, 0.006, rows=1.3, columns=1.0, classes=1.1),
     ),
 )

@@ -4,6 +4,7 @@ from functools import partial
 
 from intan.catalogue.common import n_clusters
 from intan.catalogue.entry import Capability, Entry
+from intan.catalogue.growth import Growth
 from intan.catalogue.parameters import Choice, Integer, Number, Switch
 from intan.messages import N_
 
@@ -98,6 +99,7 @@ ENTRIES = (
         advice=lambda meta: N_("Finds clusters of any shape, and their number."),
         revision=2,
         first_defaults={"merge": "links", "detail": 5.8},
+        cost=Growth(0.1, 4.2, rows=0.5, columns=0.15),
     ),
     Entry(
         key="fris_cluster",
@@ -111,6 +113,7 @@ ENTRIES = (
         citation="Borisova and Zagoruiko (2007)",
         parameters=(n_clusters(can_find=True), MAX_CLUSTERS),
         capabilities=FINDS_AND_ASSIGNS,
+        cost=Growth(0.061, 0.12, rows=0.9, columns=0.6),
     ),
     Entry(
         key="forel",
@@ -125,6 +128,7 @@ ENTRIES = (
         parameters=BALL_PARAMETERS,
         scaling="minmax",
         capabilities=frozenset({"new_objects"}),
+        cost=Growth(0.013, 0.23, rows=0.5, columns=0.4),
     ),
     Entry(
         key="skat",
@@ -139,6 +143,7 @@ ENTRIES = (
         parameters=BALL_PARAMETERS,
         scaling="minmax",
         capabilities=frozenset({"new_objects"}),
+        cost=Growth(0.3, 0.8, rows=0.5, columns=0.0),
     ),
     subspace_entry(
         key="nat_class",
@@ -148,6 +153,7 @@ ENTRIES = (
         wins=N_("Many related features, when you want groups that two or three of them define."),
         loses=N_("Unrelated features. It buys a short explanation rather than accuracy."),
         origin="published",
+        cost=Growth(2, 4, rows=0.4, columns=0.1),
     ),
     subspace_entry(
         key="fris_sdx",
@@ -159,6 +165,7 @@ ENTRIES = (
         ),
         loses=N_("Unrelated features. It buys a short explanation rather than accuracy."),
         origin="published",
+        cost=Growth(0.1, 3.6, rows=1.1, columns=0.1),
     ),
     subspace_entry(
         key="nat_class_tree",
@@ -169,6 +176,7 @@ ENTRIES = (
         loses=N_("Clusters of under ten objects. A wrong early split is never mended."),
         origin="reconstructed",
         min_rows=20,
+        cost=Growth(1.5, 2.2, rows=0.4, columns=0.1),
     ),
     subspace_entry(
         key="fris_sdx_tree",
@@ -179,5 +187,6 @@ ENTRIES = (
         loses=N_("Clusters of under ten objects. A wrong early split is never mended."),
         origin="reconstructed",
         min_rows=20,
+        cost=Growth(0.1, 1.5, rows=1.1, columns=0.1),
     ),
 )

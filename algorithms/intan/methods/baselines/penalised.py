@@ -140,7 +140,9 @@ def _path(points: Floats, codes: Ints, penalties: Floats, l1_ratio: float) -> It
                 pulls = np.abs((members[:, k] - chance) @ points) / len(codes)
                 free = (coef[k] != 0) | (pulls >= min(NEARLY_FREE * penalty * l1_ratio, pulls.max()))
                 X = points if free.all() else points[:, free]
-                coef[k, free], intercept[k] = _weighted_net(X, wanted, weights, penalty, l1_ratio, coef[k, free])
+                coef[k, free], intercept[k] = _weighted_net(
+                    X, wanted, weights, penalty, l1_ratio, coef[k, free]
+                )
                 scores[:, k] = X @ coef[k, free] + intercept[k]
             if np.abs(softmax(scores, axis=1) - before).mean() * len(coef) < tolerance:
                 break

@@ -93,5 +93,5 @@ def sized(
 
 
 def _run_seconds(task: Task, plan: Plan, candidate: Candidate, meta: MetaFeatures) -> float:
-    splits = split_count(plan, meta) if task.supervised else 1
-    return fit_seconds(candidate, meta) * splits + SCORING(size_of(meta))
+    fits = split_count(plan, meta) + 1 if task.supervised else 1  # The final fit too.
+    return fit_seconds(candidate, meta) * fits + SCORING(size_of(meta))

@@ -14,10 +14,9 @@ from intan.comparison.parallel import Cores, LocalRun, run_all
 from intan.comparison.result import ComparisonResult, progress_line, reasons_frame
 from intan.data import Data
 from intan.evaluation.checks import about_table, check_some_finished
-from intan.evaluation.doubts import doubting_all
 from intan.evaluation.effects.reasons import reasons
 from intan.evaluation.fitted import FittedModel, answer
-from intan.evaluation.many_tables import conclude_many
+from intan.evaluation.many_tables import sum_up
 from intan.evaluation.plan import Candidate, Decision, Plan
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result, library_versions
@@ -72,22 +71,15 @@ class LocalResult(ComparisonResult):
             self._concluded(task, resampling, datasets[at], datasets[len(tables) + at] if tests else None)
             for at, resampling in enumerate(resamplings)
         ]
-        conclusions = [each.conclusion for each in comparisons if each.conclusion]
-        summaries = [[run.summary for run in each.runs] for each in comparisons]
-        run_ids = [[run.id for run in each.runs] for each in comparisons]
-        overall = (
-            conclude_many(task, plan, candidates, summaries, [each.chance for each in conclusions], run_ids)
-            if tables[1:]
-            else None
-        )
-        named = [(table.name, each.verdict) for table, each in zip(tables, conclusions, strict=True)]
+        conclusions = [(each.dataset.name, each.conclusion) for each in comparisons if each.conclusion]
+        verdict, findings = sum_up(task, plan, conclusions, [each.runs for each in comparisons])
         experiment = snapshot.Experiment(
             name=", ".join(table.name for table in tables),
             task=task,
             plan=plan,
             comparisons=comparisons,
-            verdict=doubting_all(overall.verdict, named) if overall else conclusions[0].verdict,
-            load_findings=partial(plain, {"tables": overall} if overall else {}),
+            verdict=verdict,
+            load_findings=partial(plain, findings),
         )
         super().__init__(experiment, progress=progress)
 

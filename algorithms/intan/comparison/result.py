@@ -143,7 +143,7 @@ class ComparisonResult(ABC):
         return report_html(self.experiment)
 
     def __repr__(self) -> str:
-        verdict = "\n".join([self.verdict.text, *map(str, self.verdict.headline)])
+        verdict = "\n".join([self.verdict.text, *self.verdict.footnotes, *map(str, self.verdict.headline)])
         return f"{verdict}\n\n{self.scores.round(3).to_string(index=False)}"
 
     def _repr_html_(self) -> str:

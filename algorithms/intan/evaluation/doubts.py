@@ -176,7 +176,8 @@ def doubting(verdict: Verdict, notices: Sequence[Message]) -> Verdict:
     ]
     if not notes:
         remarks = [note for note in notices if claims and note.code in REMARKS]
-        return replace(verdict, sentences=[*verdict.sentences, *remarks])
+        # Right after the advice, and the last first: that one asks the reader to check a column.
+        return replace(verdict, sentences=[*verdict.sentences[:2], *remarks[::-1], *verdict.sentences[2:]])
     doubts = [
         Doubt(note.params["kind"], note.params["columns"], note, note.params["key"], note.params["scores"])
         for note in notes

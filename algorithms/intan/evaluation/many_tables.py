@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import combinations
+from typing import Protocol
 
 import numpy as np
 
 from intan.arrays import Floats, Mask
+from intan.evaluation.doubts import doubting_all
 from intan.evaluation.plan import Candidate, Plan
-from intan.evaluation.results import Duel, Measure, Score, Summary, TablesConclusion, Verdict
+from intan.evaluation.results import Conclusion, Duel, Measure, Score, Summary, TablesConclusion, Verdict
 from intan.evaluation.task import Task
 from intan.evaluation.verdict import one_or_others
 from intan.messages import Message, counted, phrase
@@ -57,6 +59,32 @@ RANKED_LAST = counted(
     "{count} run gave no score and ranks last on its table.",
     "{count} runs gave no score and rank last on their tables.",
 )
+
+
+class FinishedRun(Protocol):
+    @property
+    def id(self) -> int: ...
+    @property
+    def candidate(self) -> Candidate: ...
+    @property
+    def summary(self) -> Summary | None: ...
+
+
+def sum_up(
+    task: Task,
+    plan: Plan,
+    conclusions: Sequence[tuple[str, Conclusion]],
+    runs: Sequence[Sequence[FinishedRun]],
+    interrupted: Sequence[Sequence[bool]] = (),
+) -> tuple[Verdict, dict[str, TablesConclusion]]:
+    """An experiment's verdict and findings, from each named table's conclusion and runs."""
+    if len(conclusions) == 1:
+        return conclusions[0][1].verdict, {}
+    candidates, chances = [run.candidate for run in runs[0]], [each.chance for _, each in conclusions]
+    summaries, ids = [[run.summary for run in row] for row in runs], [[run.id for run in row] for row in runs]
+    overall = conclude_many(task, plan, candidates, summaries, chances, ids, interrupted)
+    verdict = doubting_all(overall.verdict, [(name, each.verdict) for name, each in conclusions])
+    return verdict.shortened(), {"tables": overall}
 
 
 def conclude_many(

@@ -135,6 +135,12 @@ class Verdict:
     groups: GroupCount | None = None
     details: Sequence[Message] = ()  # Said last, as a list.
     doubts: Sequence[Doubt] = ()
+    footnotes: Sequence[Message] = ()  # What a recommendation has to say beyond its three sentences.
+
+    def shortened(self) -> "Verdict":
+        if self.kind not in ("winner", "tie"):
+            return self
+        return replace(self, sentences=self.sentences[:3], footnotes=self.sentences[3:])
 
     @property
     def without_advice(self) -> list[Message]:

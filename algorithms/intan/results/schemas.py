@@ -67,6 +67,7 @@ class VerdictView(BaseModel):
     headline: list[FigureView]
     doubts: list[DoubtView]
     details: list[str] = Field([], description="The last sentences of `text`, which make a list.")
+    footnotes: list[str] = Field([], description="Lesser remarks, for which `text` has no room.")
     groups: int | None = Field(None, description="How many groups a clustered table holds; 1 means none.")
     groups_sure: bool | None = None
     groups_runner_up: int | None = None
@@ -84,6 +85,7 @@ class VerdictView(BaseModel):
             kind=verdict.kind,
             text=" ".join([*map(say, verdict.sentences), *details]),
             details=details,
+            footnotes=list(map(say, verdict.footnotes)),
             recommended=verdict.recommended,
             doubts=[DoubtView.of(doubt) for doubt in verdict.doubts],
             in_the_running=list(verdict.in_the_running),

@@ -33,8 +33,8 @@ def print_comparison(context: Context, analysis: AnalysisView | None, *, as_json
         return
     if experiment.verdict:
         print_text(experiment.verdict.text, "bold")
-        for figure in experiment.verdict.headline:
-            print_text(str(figure))
+        for line in (*experiment.verdict.footnotes, *experiment.verdict.headline):
+            print_text(str(line))
         for doubt in experiment.verdict.doubts:
             if doubt.key:
                 print_text(

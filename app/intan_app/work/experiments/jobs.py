@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
+from intan.evaluation import many_tables
 from intan.evaluation.checks import about_table, check_some_finished
-from intan.evaluation.doubts import doubting_all
-from intan.evaluation.many_tables import conclude_many
 from intan.evaluation.results import Conclusion
 from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs
@@ -39,32 +38,17 @@ def sum_up(job: Assignment) -> None:
         check_some_finished(
             [(run.candidate, run.job.error, run.status == "done") for row in runs for run in row]
         )
-        candidates, summaries = (
-            [run.candidate for run in runs[0]],
-            [[run.summary for run in row] for row in runs],
-        )
-        run_ids = [[run.id for run in row] for row in runs]
         interrupted = [[_was_interrupted(run) for run in row] for row in runs]
-    conclusions = [_conclude(comparison.id) for comparison in experiment.comparisons]
-    chances = [conclusion.chance for conclusion in conclusions]
-    overall = (
-        conclude_many(
-            TASKS[experiment.task], experiment.plan, candidates, summaries, chances, run_ids, interrupted
-        )
-        if len(runs) > 1
-        else None
+    conclusions = [(each.dataset.name, _conclude(each.id)) for each in experiment.comparisons]
+    verdict, findings = many_tables.sum_up(
+        TASKS[experiment.task], experiment.plan, conclusions, runs, interrupted
     )
     with job.finishing() as db:
         experiment = service.of_job(db, job.job_id)
-        for comparison, conclusion in zip(experiment.comparisons, conclusions, strict=True):
+        for comparison, (_, conclusion) in zip(experiment.comparisons, conclusions, strict=True):
             comparison.conclusion = replace(conclusion, findings={})
             comparison.findings = dict(conclusion.findings)
-        named = [
-            (c.dataset.name, each.verdict)
-            for c, each in zip(experiment.comparisons, conclusions, strict=True)
-        ]
-        experiment.verdict = doubting_all(overall.verdict, named) if overall else conclusions[0].verdict
-        experiment.findings = {"tables": overall} if overall else None
+        experiment.verdict, experiment.findings = verdict, findings or None
 
 
 def _was_interrupted(run: Run) -> bool:

@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression, RidgeClassifier
 from sklearn.mixture import GaussianMixture
 from sklearn.model_selection import RepeatedStratifiedKFold, cross_val_score
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import NearestCentroid
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from sklearn.svm import SVC
@@ -35,6 +36,14 @@ def test_an_estimator_scores_as_scikit_learn_scores_it(result):
 
     assert list(result.scores.algorithm) == ["Pipeline", "logistic", "majority"]
     assert result.scores.set_index("label").balanced_accuracy["mine"] == pytest.approx(expected)
+
+
+def test_an_estimator_whose_scores_contradict_its_answers_keeps_its_answers():
+    method = make_pipeline(NearestCentroid())  # It answers by plain distances, and scores by weighted ones.
+    default, own = (intan.compare(WINE, method, decision=rule, **QUICK) for rule in (None, "own"))
+
+    assert default.predictions["class"].equals(own.predictions["class"])
+    assert default.model().predict(WINE)["class"].equals(own.model().predict(WINE)["class"])
 
 
 def test_the_predictions_give_the_scores(result):

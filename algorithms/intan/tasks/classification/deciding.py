@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
-from intan.arrays import Floats, Ints
+from intan.arrays import TIE, Floats, Ints
 from intan.data import UNLABELLED, Data
 from intan.evaluation.partitions import inner_splits, units_by_class
 from intan.evaluation.pipeline import fit_pipeline, inputs, transformed
@@ -32,6 +32,10 @@ NO_THRESHOLD = phrase(
     "no_threshold",
     "There are too few rows to learn the threshold asked for, so the rule follows the measure.",
 )
+ANSWERS_OTHERWISE = phrase(
+    "answers_differ_from_scores",
+    "The method does not always answer with the class that it scores highest, so it keeps its own rule.",
+)
 ONLY_CLASSES = phrase("rule_not_applied", "The method gives only a class, so it keeps its own decision rule.")
 
 
@@ -42,6 +46,13 @@ class HeldOut:
     rows: Ints
     predicted: Ints
     scores: Floats | None
+
+    @property
+    def contradicts_scores(self) -> bool:
+        if self.scores is None:
+            return False
+        of_answers = self.scores[np.arange(len(self.rows)), self.predicted]
+        return bool((of_answers < self.scores.max(axis=1) - TIE).any())
 
     def calibrator(self, data: Data, priors: Floats, *, chances: bool) -> Calibrator:
         objects = len(np.unique(self.rows if data.groups is None else data.groups[self.rows]))
@@ -67,10 +78,8 @@ def learn_decider(
     candidate, rate = candidate.with_values(trained.settings), wanted_rate(plan.decision)
     known = trained.rows[data.labels[trained.rows] != UNLABELLED]
     priors, chances = priors_of(data, known), "probabilities" in candidate.entry.capabilities
-    calibrator, honest = (
-        Calibrator.trusting(priors, chances=chances),
-        _is_honest(candidate, trained, data, known),
-    )
+    calibrator = Calibrator.trusting(priors, chances=chances)
+    honest = _is_honest(candidate, trained, data, known)
     if candidate.entry.is_baseline:
         return Decider(calibrator, None)
     if held_out is None and (rate or not honest):
@@ -88,6 +97,10 @@ def learn_decider(
     if plan.decision == "own" or not scored:
         if isinstance(plan.decision, dict):
             notify(ONLY_CLASSES())
+        return Decider(calibrator, None)
+    # A rule on such scores would judge another method than the one that its author wrote.
+    if plan.decision is None and not candidate.in_catalogue and held_out and held_out.contradicts_scores:
+        notify(ANSWERS_OTHERWISE())
         return Decider(calibrator, None)
     rule = Rule.of(plan.decision, plan.measure or DEFAULT_MEASURE, data.classes, priors, positive)
     if rate and held_out and len(np.unique(data.labels[held_out.rows] == positive)) == 2:

@@ -61,6 +61,8 @@ def fit_model(resampling: Resampling, result: Result, revision: int | None) -> C
     # table have judged this very model, which must stay as it was judged.
     found = out_of_fold(result.outcome) if revision == candidate.entry.revision else None
     held_out = found.held_out(resampling) if found and plan.protocol != "test_table" else None
+    if plan.decision is None and not candidate.in_catalogue:
+        held_out = None  # The run kept the rule's answers; checking the scores takes the method's own.
     decider = learn_decider(candidate, data, plan, trained, held_out)
     stored_in_version_1 = plan.decision == "own" and "brier" not in result.outcome.summary.scores
     by_lead = _by_lead(resampling, found) if found and stored_in_version_1 else None

@@ -127,7 +127,7 @@ class Data:
     order: Floats | None = None  # Each row's rank in time, where the splits must heed it.
     excluded: Mask | None = None  # Made-up rows, which are neither trained on nor tested.
     audit: Audit | None = None  # ``None`` until the table has been audited.
-    guessed_target: str | None = None  # The classes' column, if neither the user nor its name said so.
+    guessed_target: str | None = None  # The target's column, if neither the user nor its name said so.
     preparation: int = PREPARATION
     values: Floats | None = None  # The target as numbers, if it can be read so; NaN where it is missing.
     target_name: str = ""

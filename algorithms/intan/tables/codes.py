@@ -1,13 +1,17 @@
-"""Warn of numbers that may be no amounts: codes for a missing value, and codes that name something."""
+"""Numbers that may be no amounts: codes for a missing value, and codes that name something."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
 from intan.arrays import Floats
 from intan.messages import phrase
 from intan.tables.grid import MOST_NAMES_KEPT
+from intan.tables.numbers import spell_number
 from intan.tables.roles import Roles
+from intan.tables.schema import Column
+from intan.tables.summary import summarise
 
 # Codes of one length go together, as in 98 for "refused" and 99 for "not known".
 _FAMILIES = [
@@ -20,28 +24,59 @@ _FAMILIES = [
 ]
 _FAMILIES += [(-1,), (-9, -8, -7), *(tuple(-code for code in family) for family in _FAMILIES[1:])]
 WIDE = 1_000  # Among so many columns, some would meet a weaker test by chance.
+FEWEST_OTHERS = 8
 MISSING_CODES = {code: family for family in _FAMILIES for code in family}
 
 MISSING_CODE = phrase(
     "table_gap_code",
     "The value {value:d} lies far from the others in {names:q}. If it marks a gap, add it to the gap words.",
 )
+CODE_READ_AS_MISSING = phrase(
+    "table_code_read_as_gap",
+    "The value {value:d} lies far from the others in {names:q}, and was read as a gap.",
+)
 
 
-def warn_of_missing_codes(roles: Roles) -> None:
-    found, wide = defaultdict(list), len(roles.columns) > WIDE
+def read_missing_codes(roles: Roles) -> None:
+    """A code beyond doubt joins its column's gap words, unless the user gave those. Others are named."""
+    grid, given = roles.grid, roles.grid.options.column_gap_words
+    found, guessed = defaultdict(list), defaultdict(list)
     for at, column in enumerate(roles.columns):
-        if column.role == "feature" and (column.low in MISSING_CODES or column.high in MISSING_CODES):
-            cells = roles.grid.cells[:, at]
-            ends = [end for end in (column.low, column.high) if end is not None and end in MISSING_CODES]
-            others = cells[
-                ~np.isin(cells, [code for end in ends for code in MISSING_CODES[end]]) & ~np.isnan(cells)
-            ]
-            for code in dict.fromkeys(code for end in ends for code in MISSING_CODES[end]):
-                if _stands_apart(code, int((cells == code).sum()), others, wide):
-                    found[code].append(column.name)
-    for code, names in sorted(found.items()):
-        roles.grid.warnings.append(MISSING_CODE(value=code, names=names[:MOST_NAMES_KEPT]))
+        for code, sure in list(_codes_in(column, grid.cells[:, at], wide=len(roles.columns) > WIDE)):
+            read = sure and given != {} and column.name not in (given or ())
+            found[read, code].append(column.name)
+            if read:
+                guessed[column.name].append(spell_number(code))
+                grid.cells[grid.cells[:, at] == code, at] = np.nan
+                summarise([column], grid.cells[:, at : at + 1])
+    if guessed:
+        grid.options = grid.options.model_copy(update={"column_gap_words": (given or {}) | guessed})
+    for (read, code), names in sorted(found.items()):
+        say = CODE_READ_AS_MISSING if read else MISSING_CODE
+        grid.warnings.append(say(value=code, names=names[:MOST_NAMES_KEPT]))
+
+
+def _codes_in(column: Column, cells: Floats, *, wide: bool) -> Iterator[tuple[float, bool]]:
+    """Each code that stands apart from the column's other values, and whether that is beyond doubt."""
+    ends = [end for end in (column.low, column.high) if end is not None and end in MISSING_CODES]
+    if not ends or column.role not in ("feature", "target"):
+        return
+    codes = list(dict.fromkeys(code for end in ends for code in MISSING_CODES[end]))
+    others = cells[~np.isin(cells, codes) & ~np.isnan(cells)]
+    for code in codes:
+        count = int((cells == code).sum())
+        sure = _is_beyond_doubt(code, count, others, wide)
+        if sure or _stands_apart(code, count, others, wide):
+            yield code, sure
+
+
+def _is_beyond_doubt(code: float, count: int, others: Floats, wide: bool) -> bool:
+    """99 may be a score, and a code in most rows means something, such as "never", that a gap would erase."""
+    if -77 < code < 777 or not 0 < count < len(others) or len(others) < FEWEST_OTHERS or not np.ptp(others):
+        return False
+    if code < 0 <= others.min():
+        return True
+    return bool(np.abs(others - code).min() > 3 * np.ptp(others)) and (count > 1 or not wide)
 
 
 def _stands_apart(code: float, count: int, others: Floats, wide: bool) -> bool:
@@ -78,11 +113,8 @@ def warn_of_codes_as_amounts(roles: Roles) -> None:
             values = values[~np.isnan(values)]
             few = 2 < len(values) <= min(len(roles.grid.cells) / 5, 50)
             alike = few and (values % 1 == 0).all() and len(set(np.log10(values).astype(int))) == 1
-            if (
-                alike
-                and (values % 10 != 0).mean() >= 0.5
-                and column.name not in (roles.grid.options.types or ())
-            ):
+            typed = column.name in (roles.grid.options.types or ())
+            if alike and (values % 10 != 0).mean() >= 0.5 and not typed:
                 found.append(column.name)
     if found:
         roles.grid.warnings.append(CODES_AS_AMOUNTS(names=found[:MOST_NAMES_KEPT]))

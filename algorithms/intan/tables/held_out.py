@@ -13,7 +13,7 @@ from intan.tables.categories import as_known, coded, counterparts
 from intan.tables.codes import MISSING_CODE
 from intan.tables.numbers import MissingMarks, read_number
 from intan.tables.quantities import conversion
-from intan.tables.roles import TARGET_GUESSED, TARGET_RIVALS
+from intan.tables.roles import TARGET_GUESSED, TARGET_POSSIBLE, TARGET_RIVALS
 from intan.tables.table import Table, numbers_in
 
 MOST_NAMED = 50
@@ -46,6 +46,7 @@ ABOUT_TRAINING = {
     warning.code
     for warning in (
         TARGET_GUESSED,
+        TARGET_POSSIBLE,
         TARGET_RIVALS,
         checks.ID_COLUMN,
         checks.ID_AS_FEATURE,

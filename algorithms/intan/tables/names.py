@@ -28,6 +28,12 @@ _WEAK_TARGET = re.compile(
     r"y|group|category|type|status|result|response|condition|phenotype|variety|cultivar"
     r"|группа|категория|тип|вид|сорт|порода|статус|результат"
 )
+# Names of an amount that people predict, perhaps with its unit.
+_AMOUNT = re.compile(
+    r"((.+ |sale)?(price|yield|concentration|strength|solubility)|salary|charges|sales|y|response|result"
+    r"|(цена|стоимость|урожайность|концентрация|прочность)( .+)?|урожай|выход|зарплата|отклик|результат)"
+    r"( ?[,(\[].*| (usd|eur|rub|руб))?"
+)
 _ID = re.compile(
     rf"id|uid|uuid|index|idx|№|№ ?п ?/? ?п|#|unnamed: 0|row ?names?|фио|идентификатор|.+ id|(id|№|номер) .+"
     rf"|accession|(sample|case|record|row|object|specimen|serial|accession) ?({_KEY}|#)"
@@ -102,6 +108,10 @@ def may_be_target(name: str) -> bool:
 
 def is_outcome(name: str) -> bool:
     return bool(_OUTCOME.fullmatch(plain(name)))
+
+
+def is_predicted_amount(name: str) -> bool:
+    return bool(_AMOUNT.fullmatch(plain(name)))
 
 
 def suggests_target(name: str) -> bool:

@@ -43,7 +43,9 @@ class ReadingOptions(Input):
     transposed: bool | None = Field(None, description="Whether the objects are in columns.")
     gap_words: list[str] | None = Field(None, description="What marks a gap, besides an empty cell.")
     column_gap_words: dict[str, list[str]] | None = Field(
-        None, description="By column name: what marks a gap in that column too, such as 0 or 99."
+        None,
+        description="By column name: what marks a gap in that column too, such as 0 or 99. "
+        "A far code such as -999 is guessed in the other columns, unless this is empty.",
     )
     date_order: DateOrder | None = Field(None, description="How to read 01/02/2024.")
     keep_case: bool | None = Field(None, description="Whether “Yes” and “yes” are different values.")

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from intan.messages import Refusal
-from intan.tables import cell_rules, cells, codes, layout, orange, stray_rows
+from intan.tables import cells, codes, date_rules, layout, number_rules, orange, stray_rows, word_rules
 from intan.tables.checks import check
 from intan.tables.edits import check_names, edit_rows
 from intan.tables.files import NO_ROWS
@@ -45,35 +45,35 @@ STEPS = Steps(
         layout.name_columns,
     ),
     cells=(
-        cell_rules.spell_day_counts,
-        cell_rules.mark_missing_values,
-        cell_rules.read_ticks,
-        cell_rules.read_dashes,
-        cell_rules.read_dates,
-        cell_rules.choose_century,
-        cell_rules.keep_classes_as_written,
-        cell_rules.read_durations,
-        cell_rules.read_numbers,
-        cell_rules.match_units,
-        cell_rules.keep_codes,
-        cell_rules.tell_numbers_from_words,
-        cell_rules.drop_units,
-        cell_rules.scale_per_cents,
-        cell_rules.stand_in_for_limits,
-        cell_rules.doubt_decimal_mark,
-        cell_rules.drop_stray_words,
-        cell_rules.drop_infinities,
-        cell_rules.keep_words_as_values,
-        cell_rules.merge_spellings,
-        cell_rules.merge_letter_case,
+        date_rules.spell_day_counts,
+        word_rules.mark_missing_values,
+        word_rules.read_ticks,
+        word_rules.read_dashes,
+        date_rules.read_dates,
+        date_rules.choose_century,
+        number_rules.keep_classes_as_written,
+        date_rules.read_durations,
+        number_rules.read_numbers,
+        number_rules.match_units,
+        number_rules.keep_codes,
+        number_rules.tell_numbers_from_words,
+        number_rules.drop_units,
+        number_rules.scale_per_cents,
+        number_rules.stand_in_for_limits,
+        number_rules.doubt_decimal_mark,
+        number_rules.drop_stray_words,
+        number_rules.drop_infinities,
+        word_rules.keep_words_as_values,
+        word_rules.merge_spellings,
+        word_rules.merge_letter_case,
     ),
     roles=(
         Roles.settle_target,
         edit_rows,
         Roles.settle_others,
         lambda roles: summarise(roles.columns, roles.grid.cells),
+        codes.read_missing_codes,
         lambda roles: roles.grid.warnings.extend(check(roles)),
-        codes.warn_of_missing_codes,
         codes.warn_of_codes_as_amounts,
     ),
 )

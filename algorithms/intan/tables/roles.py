@@ -31,6 +31,10 @@ TARGET_RIVALS = phrase(
     "table_target_rivals",
     "The column {name:q} was taken as the target, but {others:orq} could be it too. Choose one.",
 )
+TARGET_POSSIBLE = phrase(
+    "table_target_possible",
+    "The table was read with no target. To predict {name:q}, make it the target.",
+)
 ANNOTATIONS = phrase(
     "table_annotations", "What describes the samples is kept, but not as features: {names:q}."
 )
@@ -185,6 +189,13 @@ class Roles:
     def _guess_target(self) -> int | None:
         """By a sure name, or else the likeliest column. Whichever others could be meant are named."""
         named, likely = self._named_target(), list(dict.fromkeys(self._likely_targets()))
+        if named is None and (amount := self._named_amount()) is not None:
+            last = amount == len(self.columns) - 1
+            if not likely and not last:  # A name alone must not turn a clustering into a regression.
+                self.grid.warnings.append(TARGET_POSSIBLE(name=self.columns[amount].name))
+                return None
+            hinted = any(names.may_be_target(self.columns[at].name) for at in likely)
+            likely = [amount, *likely] if last and not hinted else [*likely, amount]
         if named is None and not likely:
             return None
         at = likely[0] if named is None else named
@@ -206,6 +217,19 @@ class Roles:
             self.grid.warnings.append(TARGET_GUESSED(name=self.columns[at].name))
         return at
 
+    def _named_amount(self) -> int | None:
+        """The one column of amounts that is named as a price or a yield is. Several are measurements."""
+        found = [
+            at
+            for at, column in enumerate(self.columns if len(self.columns) > 1 else ())
+            if not _NUMBERED.fullmatch(column.name) and names.is_predicted_amount(column.name)
+            if column.type == "numeric" and self.is_free(at) and not self._is_coordinate(at)
+        ]
+        return found[0] if len(found) == 1 and self._is_continuous(found[0]) else None
+
+    def _is_coordinate(self, at: int) -> bool:
+        return self.columns[at].name.casefold() == "y" and any(c.name.casefold() == "x" for c in self.columns)
+
     def _could_be_target(self, at: int) -> bool:
         column = self.columns[at]
         most = MOST_GUESSED_CLASSES if column.type == "categorical" else FEW_CODES
@@ -221,13 +245,10 @@ class Roles:
         if len(self.columns) < 2:
             return
         could_be, last = self._could_be_target, len(self.columns) - 1
-        has_x = any(column.name.casefold() == "x" for column in self.columns)
         hinted = [
             at
             for at in reversed(self.discrete)
-            if names.may_be_target(name := self.columns[at].name)
-            and not (has_x and name.casefold() == "y")
-            and could_be(at)
+            if names.may_be_target(self.columns[at].name) and not self._is_coordinate(at) and could_be(at)
         ]
         outcomes = [at for at in hinted if names.is_outcome(self.columns[at].name)]
         yield from outcomes

@@ -166,6 +166,11 @@ class Table:
         groups = next((group_codes(self.values[:, at]) for at in self.having("group")), None)
         return cohort_of(self.columns, self.values, groups, found)
 
+    @property
+    def guessed_target(self) -> str | None:
+        warnings = self.profile.warnings
+        return next((each.params["name"] for each in warnings if each.code in TARGET_IN_DOUBT), None)
+
     def having(self, role: ColumnRole) -> list[int]:
         """The positions of the columns with this role."""
         return [index for index, column in enumerate(self.columns) if column.role == role]
@@ -233,10 +238,7 @@ class Table:
                 (numbers_in(self.columns[at], self.values[:, at]) for at in self.having("target")), None
             ),
             target_name=self.profile.target or "",
-            guessed_target=next(
-                (each.params["name"] for each in self.profile.warnings if each.code in TARGET_IN_DOUBT),
-                None,
-            ),
+            guessed_target=self.guessed_target,
         )
 
 

@@ -1,4 +1,8 @@
-"""The rows of delimited text: one at a time, or many at once through pandas where they are regular."""
+"""The rows of delimited text. ``split_lines`` is the one parser: it alone reads quoting and odd lines.
+
+Making a text of every number takes three times as long as converting it in place. So a long run of lines
+that need no parsing, being only values between separators, has its numbers converted in bulk.
+"""
 
 import csv
 import io
@@ -6,6 +10,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
+from operator import methodcaller
 from typing import TextIO
 
 import numpy as np
@@ -77,21 +82,29 @@ class TextRows:
             return None
         lines = list(islice(self._file, BULK_CELLS // width))
         # A short tail is not worth importing pandas for.
-        cells = self._parse("".join(lines), reader) if len(lines) * width > BULK_CELLS / 4 else None
+        text = self._bare(lines, width) if len(lines) * width > BULK_CELLS / 4 else None
+        cells = self._converted(text, reader) if text else None
         if cells is None:
             self._returned += lines
         else:
             self._line += len(lines)
         return cells
 
-    def _parse(self, text: str, reader: CellReader) -> Floats | None:
+    def _bare(self, lines: list[str], width: int) -> str | None:
+        """Without their idle quotes, if every line has all its fields and some value."""
+        text, separators = "".join(lines), set(map(methodcaller("count", self._separator), lines))
+        if separators != {width - 1} or min(map(len, lines)) <= width or "\0" in text:
+            return None
+        if '"' not in text:
+            return text
+        around_a_value = '"(?<![^{0}\n]")[^"{0}\n]*"(?![^{0}\n])'.format(re.escape(self._separator))
+        return text.replace('"', "") if text.count('"') == 2 * len(re.findall(around_a_value, text)) else None
+
+    def _converted(self, text: str, reader: CellReader) -> Floats | None:
         import pandas as pd
 
-        data = text.encode()
-        if not self._is_regular(data, len(reader.wordy)):
-            return None
         frame = pd.read_csv(
-            io.BytesIO(data),
+            io.BytesIO(text.encode()),
             sep=self._separator,
             header=None,
             decimal=reader.mark,
@@ -110,15 +123,3 @@ class TextRows:
         cells[:, numeric] = frame.loc[:, numeric].to_numpy(np.float64)
         cells[:, ~numeric] = reader.cells(frame.loc[:, ~numeric].to_numpy(object, na_value=""), ~numeric)
         return cells
-
-    def _is_regular(self, data: bytes, width: int) -> bool:
-        """Whether every line has all its fields and some value, since pandas pads a short line in silence."""
-        codes = np.frombuffer(data, np.uint8)
-        ends = np.flatnonzero((codes == ord(self._separator)) | (codes == ord("\n")))
-        breaks = np.flatnonzero(codes[ends] == ord("\n"))
-        if not data.endswith(b"\n") or b"\0" in data or (np.diff(breaks, prepend=-1) != width).any():
-            return False
-        simply_quoted = rb'"[^"\n%s]*"' % re.escape(self._separator.encode())
-        if b'"' in data and data.count(b'"') != 2 * len(re.findall(simply_quoted, data)):
-            return False
-        return bool(np.diff(ends[breaks], prepend=-1).min() > width)

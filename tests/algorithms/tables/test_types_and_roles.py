@@ -1,7 +1,9 @@
 import numpy as np
+import pandas as pd
 import pytest
 import xlsxwriter
 
+from intan.tables.new_rows import new_rows
 from tests.support.tables import cells, csv_of, features, notices, read, refusal, roles
 
 ROWS = 40
@@ -80,6 +82,12 @@ def test_the_users_gap_words_replace_the_usual_ones():
         ({"grown": CLASS, "x": X}, "grown"),
         ({"x": X, "died": [0, 1] * 20}, "died"),
         ({"x": X, "y": Y}, None),
+        ({"x1": X, "y": Y}, "y"),
+        ({"x": X, "SalePrice": Y}, "SalePrice"),
+        ({"town": CLASS, "x": X, "Цена, руб.": Y}, "Цена, руб."),
+        ({"price": Y, "x": X}, None),
+        ({"x": X, "died": [0, 1] * 20, "price": Y}, "died"),
+        ({"Na concentration": X, "K concentration": Y}, None),
         ({"x": RANDOM.integers(0, 5, ROWS), "y": RANDOM.integers(0, 5, ROWS)}, None),
         ({"x": X, "sex": ["m", "f"] * 20}, None),
         ({"x": X, "age": RANDOM.integers(20, 80, ROWS)}, None),
@@ -87,6 +95,33 @@ def test_the_users_gap_words_replace_the_usual_ones():
 )
 def test_the_target_is_guessed_only_where_there_is_one(columns, target):
     assert read(csv_of(**columns)).profile.target == target
+
+
+def test_a_number_that_may_be_the_target_is_named_whether_or_not_it_is_taken():
+    assert "“yield”" in notices(read(csv_of(x=X, **{"yield": Y})))["target_guessed"]
+    assert "“price”" in notices(read(csv_of(price=Y, x=X)))["target_possible"]
+    assert "“price”" in notices(read(csv_of(price=Y, x=X, grown=CLASS)))["target_rivals"]
+
+
+@pytest.mark.parametrize(
+    ("values", "missing"),
+    [
+        ([*range(20, 58), 999, 999], 2),
+        ([*range(20, 59), -99], 1),
+        ([*range(-18, 20), -9999, 9999], 2),
+        ([*range(0, 780, 20), 999], 0),
+        ([*range(10), *[999] * 30], 0),
+    ],
+)
+def test_a_far_code_is_a_gap_unless_the_user_keeps_it(values, missing):
+    text = csv_of(x=X, dose=values, label=CLASS)
+
+    table = read(text)
+
+    assert table.columns[1].missing == np.isnan(table.data().X).sum() == missing
+    assert ("code_read_as_gap" in notices(table)) == bool(missing)
+    assert np.isnan(new_rows(pd.DataFrame({"dose": values}), table).X[:, 1]).sum() == missing
+    assert read(text, column_gap_words={"dose": []}).columns[1].missing == 0
 
 
 def test_known_classes_are_not_a_feature_when_the_user_wants_no_target():

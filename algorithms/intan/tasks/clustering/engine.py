@@ -154,6 +154,8 @@ def conclude(resampling: Resampling, results: Sequence[Result]) -> Conclusion:
         has_key = verdict.ari_of(ranked[0]) >= verdict.POOR_ARI
         said = verdict.KEY_GUESSED if has_key else verdict.KEY_UNRELATED
         on_key = [said(name=data.guessed_target, ari=verdict.ari_of(ranked[0]))]
+    elif data.guessed_target:
+        on_key = [verdict.TARGET_UNSEEN(name=data.guessed_target)]
     if not has_key:  # So that the tabs open on the clusters that the verdict speaks of.
         ranked = sorted(results, key=lambda result: result is not best)
     shown, ranking = ranked[:MOST_SHOWN], [result.run_id for result in ranked]

@@ -58,6 +58,10 @@ KEY_UNRELATED = phrase(
     "The column {name:q} looked like known classes and was left out, but it has little to do with the "
     "clusters (ARI at most {ari}), so it does not judge them. To use it, read the table with no target.",
 )
+TARGET_UNSEEN = phrase(
+    "clustering_target_unseen",
+    "The column {name:q} looked like a target and was left out. To use it, read the table with no target.",
+)
 USE_GROUPS = phrase("clustering_use_groups", "Use the partition by {method:q}.")
 USE_SEGMENTS = counted(
     "clustering_use_segments",

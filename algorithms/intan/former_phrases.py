@@ -25,3 +25,37 @@ counted(
     "Its scores vary too much to rule out luck, but {others} is clearly better than guessing.",
     "Its scores vary too much to rule out luck, but {others} are clearly better than guessing.",
 )
+phrase(
+    "clustering_no_groups",
+    "No groups stand apart in this table: the gap test finds no clear gap between the rows, "
+    "so the clusters may be slices of one cloud.",
+)
+phrase(
+    "clustering_no_gap_between_classes",
+    "Yet no groups stand apart: the gap test finds no clear gap between the rows, so the clusters touch.",
+)
+phrase("clustering_gaps_found", "By the gap test, the table holds separate groups.")
+phrase(
+    "clustering_no_winner",
+    "Without known classes no method is named the best, because internal indices favour round clusters.",
+)
+phrase(
+    "clustering_disagree",
+    "The methods divide the rows in different ways: the ARI between any two is at most {ari}.",
+)
+counted("clustering_finds", "{method} makes {count} cluster.", "{method} makes {count} clusters.")
+counted(
+    "count_votes_over_gaps",
+    "{count} index of {total} votes for this number, although the gaps between the rows suggest {other}.",
+    "{count} indices of {total} vote for this number, although the gaps between the rows suggest {other}.",
+)
+counted(
+    "count_votes_alone",
+    "{count} index of {total} votes for this number. The table has too few distinct rows for the gap test.",
+    "{count} indices of {total} vote for this number. The table has too few distinct rows for the gap test.",
+)
+phrase(
+    "count_gaps_over_votes",
+    "The gaps between the rows show this number. The indices have no majority for another, "
+    "and they can be trusted only with round clusters.",
+)

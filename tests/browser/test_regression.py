@@ -19,7 +19,7 @@ def test_a_file_of_yields_leads_to_a_verdict_and_to_predictions_with_intervals(a
     page.locator("[name=repeats]").fill("1")
     press_compare(page)
 
-    expect(page.get_by_label("Verdict")).to_contain_text("It misses “target” by")
+    expect(page.get_by_label("Verdict")).to_contain_text("it misses “target” by")
     expect(result_row(page, "Mean value")).to_be_visible()
     expect(page.locator("#tab svg").get_by_text("True minus predicted")).to_be_visible()
     page.get_by_role("button", name="Use this model").click()

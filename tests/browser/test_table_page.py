@@ -107,6 +107,19 @@ def test_warnings_carry_their_answers(page, api):
         expect(page.get_by_role("button", name=answer)).to_have_count(0)
 
 
+def test_a_code_may_be_kept_as_a_number_and_a_price_be_made_the_target(page, api):
+    rows = [f"{at * 7 % 30 + 0.5},{-999 if at < 2 else at * 11 % 30}" for at in range(30)]
+    table = api.upload("\n".join(["price,age", *rows]))
+    page.goto(f"/datasets/{table['id']}")
+    expect(page.locator("main > header")).to_contain_text("2 gaps")
+
+    page.get_by_role("button", name="Keep it as a number").click()
+    expect(page.get_by_text("In “age”, no number is a gap")).to_be_visible()
+    page.get_by_role("button", name="Predict “price”").click()
+
+    expect(page.get_by_role("heading", name="Target", exact=True)).to_be_visible()
+
+
 def test_a_header_line_may_lie_deep_and_belongs_to_its_sheet(page, api, tmp_path):
     frame = pd.DataFrame({"a": np.arange(12) / 4, "b": np.arange(12) / 8, "class": ["x", "y"] * 6})
     with pd.ExcelWriter(tmp_path / "two.xlsx") as book:

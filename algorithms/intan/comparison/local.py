@@ -105,10 +105,8 @@ class LocalResult(ComparisonResult):
 
     def _analysed(self, kind: AnalysisKind, run: snapshot.Run | None, params: dict[str, Any]) -> AnalysisView:
         context, key = Context.of(self.experiment), kind.key
-        params, ids = (
-            kind.checked(context, params),
-            [each.id for each in ([run] if run else context.finished)],
-        )
+        params = kind.checked(context, params)
+        ids = [each.id for each in ([run] if run else context.finished)]
         resampling, parts = self._runs[0].resampling, kind.parts(context, params)
         given = resampling.data, resampling.plan, resampling.splits, list(map(self._result, ids)), params
         calls = (

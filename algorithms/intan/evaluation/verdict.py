@@ -97,11 +97,10 @@ OF_FITTED_MODELS = {
 OF_LEFT_OUT = phrase("verdict_on_left_out", "This judges these fitted models, not the methods at large.")
 
 
-def verdict(standings: Standings, called: Message | None = None) -> Verdict:
-    """``called`` names the measure in place of its own name, as with the target whose units it has."""
+def verdict(standings: Standings) -> Verdict:
     if not standings.methods:
         return Verdict("descriptive", [NOTHING_FINISHED()])
-    words, leader = _Words(standings, called or standings.measure.name), standings.methods[0]
+    words, leader = _Words(standings), standings.methods[0]
     facts = words.facts(leader)
     if standings.pairwise is None:
         return Verdict("descriptive", [SCORED_HIGHEST_POOLED(**facts), NO_TEST_APPLIES()])
@@ -157,8 +156,8 @@ def _simpler(one: Result, other: Result) -> bool:
 
 
 class _Words:
-    def __init__(self, standings: Standings, called: Message) -> None:
-        self.standings, self.called = standings, called
+    def __init__(self, standings: Standings) -> None:
+        self.standings = standings
         self.resampling, self.leader = standings.resampling, standings.methods[0]
 
     def amount(self, value: Any, measure: Measure | None = None) -> float | None:
@@ -172,7 +171,7 @@ class _Words:
     def facts(self, result: Result) -> dict[str, Any]:
         score = result.outcome.summary.scores[self.standings.measure.key]
         figures = {"score": score.mean, "low": score.low, "high": score.high}
-        named = {"leader": result.candidate.title, "measure": self.called}
+        named = {"leader": result.candidate.title, "measure": self.standings.measure.name}
         return named | {name: self.amount(value) for name, value in figures.items()}
 
     def beats_guessing(self, result: Result) -> Message:

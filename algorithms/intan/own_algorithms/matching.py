@@ -57,10 +57,7 @@ def predictions(columns: Columns, ids: Sequence[str], folds: Ints, classes: Sequ
     ]
     _check_places(given, wanted, misplaced)
     answers = _values(columns["value"]) if "value" in columns else _classes(columns["class"], classes)
-    predicted = np.full(folds.shape, np.nan if "value" in columns else -1)
-    for place, answer in zip(given, answers, strict=True):
-        predicted[wanted[place]] = answer
-    return predicted
+    return np.r_[answers, np.nan if "value" in columns else -1][lines(columns, ids, folds)]
 
 
 def _classes(cells: Sequence[str], classes: Sequence[str]) -> Sequence[float]:

@@ -50,7 +50,7 @@ def panels(
         headings=[
             Heading(text=offered[choice.value]),
             Heading(text=_("Rows"), numeric=True),
-            *(Heading(text=_(each.title), help=_(each.help), numeric=True, places=3) for each in measures),
+            *(drawing.measure_heading(each) for each in measures),
         ],
         rows=rows,
     )

@@ -77,6 +77,14 @@ class Context:
     def finished(self) -> list[Run]:
         return [run for run in self.runs if run.status == "done"]
 
+    @property
+    def recommended_first(self) -> list[Run]:
+        """The finished runs, in the order in which a menu offers them."""
+        conclusion = self.comparison.conclusion
+        return sorted(
+            self.finished, key=lambda run: not conclusion or run.id != conclusion.verdict.recommended
+        )
+
     def run(self, run_id: int) -> Run:
         return next(run for run in self.comparison.runs if run.id == run_id)
 

@@ -1,16 +1,17 @@
 """The parts from which charts and grids of results are made."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from intan.evaluation.results import Score
-from intan.i18n import _
+from intan.evaluation.results import Measure, Score
+from intan.i18n import _, say
 from intan.notation import number, precise
 from intan.results.context import Context
-from intan.results.panels import Cell, Choice, Note
+from intan.results.panels import Cell, Chart, Choice, Grid, Heading, Note, Row
 from intan.results.schemas import ScoreView
 
 GUIDE = {"color": "var(--muted)", "dash": "dot", "width": 1.5}
+SHARES = {"range": [0, 1], "tickformat": ".0%"}  # Of an axis.
 MOST_LINES = 8
 
 
@@ -32,6 +33,42 @@ def named_rows(names: Sequence[str]) -> dict[str, Any]:
 def shortened(label: str, length: int = 72) -> str:
     """Cut in the middle, since candidates of one method differ at the end."""
     return label if len(label) <= length else f"{label[: length // 2]}…{label[-length // 2 + 1 :]}"
+
+
+def line(
+    x: Any, y: Any, colour: str, name: str = "", *, marked: bool = False, **style: Any
+) -> dict[str, Any]:
+    """One series of a chart. Hovering shows a point and the series' name."""
+    return {
+        "x": x,
+        "y": y,
+        "name": shortened(name),
+        "mode": "lines+markers" if marked else "lines",
+        "line": {"color": colour, **style},
+        "hovertemplate": "%{x:.4~g}: %{y:.4~g}<extra>" + ("%{fullData.name}" if name else "") + "</extra>",
+    }
+
+
+def ring(x: float, y: float | None) -> dict[str, Any]:
+    """Around the point of a curve that was chosen."""
+    look = {"symbol": "circle-open", "size": 15, "color": "var(--text)", "line": {"width": 2}}
+    return {"x": [x], "y": [y], "mode": "markers", "marker": look, "name": _("Chosen"), "hoverinfo": "skip"}
+
+
+def bar_chart(
+    title: str, names: Sequence[str], values: Sequence[float], colour: str | list[str], x_axis: dict[str, Any]
+) -> Chart:
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": values,
+        "y": list(range(len(names))),
+        "customdata": names,
+        "hovertemplate": "%{customdata}: %{x:.3g}<extra></extra>",
+        "marker": {"color": colour},
+    }
+    layout = {"xaxis": x_axis, "yaxis": named_rows(names) | {"showgrid": False}}
+    return Chart(title=title, data=[bars], layout=layout, height=100 + 24 * len(names))
 
 
 def error_bars(scores: Sequence[Score | ScoreView], colour: str) -> dict[str, Any]:
@@ -78,6 +115,22 @@ def chance_line(context: Context) -> dict[str, Any]:
 
 def choose_run(context: Context, run_ids: Sequence[int]) -> Choice:
     return context.choose("run", _("Method"), {str(run_id): context.label(run_id) for run_id in run_ids})
+
+
+def measure_heading(measure: Measure, places: int = 3) -> Heading:
+    return Heading(text=_(measure.title), help=_(measure.help), numeric=True, places=places)
+
+
+def scores_grid(title: str, measures: Mapping[str, Measure], scores: Mapping[str, Score]) -> Grid:
+    """One run's scores with their intervals, and what each means or why it is undefined."""
+    rows: list[Row] = []
+    for key, measure in measures.items():
+        if score := scores.get(key):
+            meaning = say(score.undefined) if score.undefined else _(measure.help)
+            rows.append([_(measure.title), score_cell(score), Cell(value=meaning, tone="muted")])
+    figure = Heading(text=_("Score"), numeric=True, places=3)
+    headings = [Heading(text=_("Measure")), figure, Heading(text=_("What it means"))]
+    return Grid(title=title, headings=headings, rows=rows)
 
 
 def method_cell(context: Context, run_id: int) -> Cell:

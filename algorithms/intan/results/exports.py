@@ -6,9 +6,12 @@ from pathlib import Path
 from typing import Any, Literal
 from urllib.parse import urlencode
 
+import numpy as np
 from babel.numbers import get_decimal_symbol
 from pydantic_core import to_json
 
+from intan.arrays import Ints
+from intan.evaluation.results import Arrays
 from intan.i18n import _, reader, say
 from intan.messages import phrase
 from intan.methods.explanations import ChosenFeatures
@@ -28,13 +31,30 @@ NOTHING_TO_EXPORT = phrase("nothing_to_export", "This experiment has no such dat
 
 def sheet(name: str, context: Context) -> Sheet:
     """Refuses a sheet that the task lacks, or that the experiment has not come to yet."""
-    return {"scores": _scores, "features": feature_sheet, **views_of(context.task).sheets}.get(name, _absent)(
-        context
-    )
+    sheets = {"scores": _scores, "features": _features, **views_of(context.task).sheets}
+    if name not in sheets:
+        raise NothingToShow(NOTHING_TO_EXPORT())
+    return sheets[name](context)
 
 
-def _absent(context: Context) -> Sheet:
-    raise NothingToShow(NOTHING_TO_EXPORT())
+def split_arrays(context: Context) -> Arrays:
+    if (splits := context.comparison.load_splits()) is None:
+        raise NothingToShow(NOTHING_TO_EXPORT())
+    return splits.arrays
+
+
+def tests_of_rows(context: Context) -> tuple[tuple[Ints, Ints], list[Sequence[Any]]]:
+    """Each test of a row: its repeat and row in the stored arrays, and its id, repeat and fold from 1."""
+    (dataset, first), fold = context.tested, split_arrays(context)["fold"]
+    repeats, rows = np.nonzero(fold >= 0)
+    ids = np.array(dataset.table.row_ids(), dtype=object)[rows - first].tolist()
+    return (repeats, rows), [ids, (repeats + 1).tolist(), (fold[repeats, rows] + 1).tolist()]
+
+
+def split_sheet(context: Context) -> Sheet:
+    """A row is tested in its fold and trains the other folds of that repeat."""
+    columns = tests_of_rows(context)[1]
+    return ["id", "repeat", "fold"], zip(*columns, strict=True), len(columns[0])
 
 
 def _scores(context: Context) -> Sheet:
@@ -57,7 +77,7 @@ def _scores(context: Context) -> Sheet:
     return header, rows(), len(runs)
 
 
-def feature_sheet(context: Context) -> Sheet:
+def _features(context: Context) -> Sheet:
     """Those that each method, then its selector, chose or leant on when fitted on all rows, best first."""
     names, rows = [context.table.columns[at].name for at in context.table.having("feature")], []
     for run in context.finished:

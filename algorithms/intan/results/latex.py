@@ -30,36 +30,28 @@ BEYOND_PDFLATEX = re.compile("[^\0-\u017f\u0400-\u04ff\u2010-\u2026№€]")
 
 
 def latex_table(overview: Overview) -> str:
-    """Its comments name the packages that it needs."""
     rows = [
         _row(result.label, [_score(result.scores.get(measure.key)) for measure in overview.measures])
         for result in overview.results
     ]
-    lines = [
-        r"\centering",
-        rf"\caption{{{_text(overview.table.name)}}}",
-        rf"\begin{{tabular}}{{l{'r' * len(overview.measures)}}}",
-        r"\toprule",
-        _row(_("Method"), [_text(_(measure.title)) for measure in overview.measures]),
-        r"\midrule",
-        *rows,
-        r"\bottomrule",
-        r"\end{tabular}",
-    ]
-    needs = [f"% {line}" for line in _needs("".join(lines))]
-    return "\n".join([r"\begin{table}", *needs, *lines, r"\end{table}"]) + "\n"
+    head = _row(_("Method"), [_text(_(measure.title)) for measure in overview.measures])
+    return _table(overview.table.name, "l" + "r" * len(overview.measures), head, rows)
 
 
 def latex_grid(grid: Grid) -> str:
-    """A long one breaks across pages."""
     columns = "".join("r" if heading.numeric else "l" for heading in grid.headings)
     first, *others = (heading.text for heading in grid.headings)
-    head = [r"\toprule", _row(first, list(map(_text, others))), r"\midrule"]
     rows = []
     for row in grid.rows:
         label, *cells = (_cell(cell, heading) for cell, heading in zip(row, grid.headings, strict=True))
         rows.append(_row(label, list(map(_text, cells))))
-    caption = rf"\caption{{{_text(f'{grid.title}. {grid.caption}'.strip())}}}"
+    head = _row(first, list(map(_text, others)))
+    return _table(f"{grid.title}. {grid.caption}".strip(), columns, head, rows)
+
+
+def _table(title: str, columns: str, headings: str, rows: list[str]) -> str:
+    """A long one breaks across pages. Comments name the packages that it needs."""
+    caption, head = rf"\caption{{{_text(title)}}}", [r"\toprule", headings, r"\midrule"]
     if len(rows) > LONGEST_ON_A_PAGE:
         kind, start = "longtable", rf"\begin{{longtable}}{{{columns}}}"
         lines = [caption + r" \\", *head, r"\endfirsthead", *head, r"\endhead", *rows, r"\bottomrule"]
@@ -68,7 +60,7 @@ def latex_grid(grid: Grid) -> str:
         tabular = [rf"\begin{{tabular}}{{{columns}}}", *head, *rows, r"\bottomrule", r"\end{tabular}"]
         lines = [r"\centering", caption, *tabular]
     needs = _needs("".join(lines), "booktabs,longtable" if kind == "longtable" else "booktabs")
-    return "\n".join([*(f"% {line}" for line in needs), start, *lines, rf"\end{{{kind}}}"]) + "\n"
+    return "\n".join([start, *(f"% {line}" for line in needs), *lines, rf"\end{{{kind}}}"]) + "\n"
 
 
 def _cell(given: Cell | float | str | None, heading: Heading) -> str:
@@ -78,7 +70,7 @@ def _cell(given: Cell | float | str | None, heading: Heading) -> str:
     return f"{text} ({cell.note})" if cell.note else text
 
 
-def _needs(text: str, packages: str = "booktabs") -> list[str]:
+def _needs(text: str, packages: str) -> list[str]:
     lines = [_("Put this in your document's preamble:"), rf"\usepackage{{{packages}}}"]
     if BEYOND_PDFLATEX.search(text):
         return [

@@ -41,10 +41,8 @@ def map_chart(
     """
     rows = np.array(shown.rows, dtype=np.intp)
     x, y = _coordinates(shown.x, shown.x_axis, seed=0), _coordinates(shown.y, shown.y_axis, seed=1)
-    ids, groups = (
-        np.array(table.row_ids(rows), dtype=object),
-        np.array(labels if len(labels) else [0] * len(rows)),
-    )
+    ids = np.array(table.row_ids(rows), dtype=object)
+    groups = np.array(labels if len(labels) else [0] * len(rows))
     size = 8 if len(rows) < 200 else 6 if len(rows) < 800 else 4.5
 
     def trace(members: Mask, name: str, look: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,6 +11,10 @@ from intan.results import differences
 from intan.results.context import Context
 from intan.results.views import views_of
 
+SAME_SPLITS = N_(
+    "Every method met the same splits. Gap filling, encoding, scaling, feature selection and any tuning"
+    " were fitted on the training rows only."
+)
 DRAWN = {
     "objects": N_("the tested objects"),
     "groups": N_("whole groups"),

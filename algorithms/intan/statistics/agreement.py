@@ -15,6 +15,13 @@ def cluster_count(labels: Ints) -> int:
     return len(np.unique(labels[labels != NOISE]))
 
 
+def largest_clusters(labels: Ints, most: int | None = None) -> tuple[Ints, Ints]:
+    """The labels of at most so many clusters, ascending and without noise, and their sizes."""
+    clusters, sizes = np.unique(labels[labels != NOISE], return_counts=True)
+    kept = np.sort(np.argsort(-sizes, kind="stable")[:most])
+    return clusters[kept], sizes[kept]
+
+
 def noise_as_singletons(labels: Ints) -> Ints:
     """Rows that a method calls noise have nothing in common, so each becomes a cluster of its own."""
     return np.where(labels == NOISE, labels.max() + 1 + np.arange(len(labels)), labels)

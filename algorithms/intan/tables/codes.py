@@ -74,9 +74,8 @@ def _is_beyond_doubt(code: float, count: int, others: Floats, wide: bool) -> boo
     """99 may be a score, and a code in most rows means something, such as "never", that a gap would erase."""
     if -77 < code < 777 or not 0 < count < len(others) or len(others) < FEWEST_OTHERS or not np.ptp(others):
         return False
-    if code < 0 <= others.min():
-        return True
-    return bool(np.abs(others - code).min() > 3 * np.ptp(others)) and (count > 1 or not wide)
+    far = bool(np.abs(others - code).min() > 3 * np.ptp(others))
+    return far and count > 1 if wide else far or bool(code < 0 <= others.min())
 
 
 def _stands_apart(code: float, count: int, others: Floats, wide: bool) -> bool:

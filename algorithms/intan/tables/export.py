@@ -62,7 +62,7 @@ def write_rows(
 ) -> None:
     """A CSV with decimal commas is separated by semicolons, as Excel expects where people write them."""
     if kind == "csv":
-        file.writelines(_csv_chunks(header, rows, decimal))
+        _write_csv(file, header, rows, decimal)
     elif objection := excel_objection(count, len(header)):
         raise Refusal(objection, "format")
     else:
@@ -102,17 +102,11 @@ def _typed_cells(table: Table, at: int, rows: slice) -> Sequence[Any]:
     return [datetime.fromisoformat(text) if text else None for text in texts] if kind == "date" else texts
 
 
-def _csv_chunks(header: Sequence[str], rows: Rows, decimal: DecimalMark) -> Iterator[bytes]:
-    text = io.StringIO()
-    text.write("\ufeff")  # Without it Excel assumes a legacy encoding.
+def _write_csv(file: IO[bytes], header: Sequence[str], rows: Rows, decimal: DecimalMark) -> None:
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")  # Else Excel assumes a legacy encoding.
     writer = csv.writer(text, delimiter=";" if decimal == "," else ",")
-    for row in chain([header], rows):
-        writer.writerow(_csv_cell(_plain(cell), decimal) for cell in row)
-        if text.tell() > 1 << 16:
-            yield text.getvalue().encode()
-            text.seek(0)
-            text.truncate()
-    yield text.getvalue().encode()
+    writer.writerows((_csv_cell(_plain(cell), decimal) for cell in row) for row in chain([header], rows))
+    text.detach()
 
 
 def _plain(cell: Any) -> Any:

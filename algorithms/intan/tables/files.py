@@ -1,6 +1,7 @@
 """What the readers of all formats share: a file's description, zips, encodings, and reasons to refuse it."""
 
 import os
+import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -18,8 +19,9 @@ ZIP = b"PK\x03\x04"
 # A password is a RuntimeError.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
-LEGACY_ENCODINGS: tuple[str, ...] = ("cp866", "koi8-r", *(f"cp{page}" for page in range(1250, 1258)))
-LEGACY_ENCODINGS += ("gb18030", "big5hkscs", "cp932", "cp949")
+# Not cp1250, cp1257 or Big5: the library takes many Western tables, which have few accents, for those.
+LEGACY_ENCODINGS: tuple[str, ...] = ("cp866", "koi8-r", *(f"cp{page}" for page in range(1251, 1257)))
+LEGACY_ENCODINGS += ("gb18030", "cp932", "cp949")
 
 EMPTY_FILE = phrase("table_empty_file", "The file is empty. Choose a file that holds a table.")
 NO_ROWS = phrase("table_no_rows", "No rows of data were found in the file, only a header or a note.")
@@ -69,6 +71,10 @@ class Format:
     name: str
     recognises: Callable[[Upload], bool]
     read: Callable[[Upload], Grid]
+
+
+def starting_with(pattern: re.Pattern[bytes]) -> Callable[[Upload], bool]:
+    return lambda upload: bool(pattern.match(upload.start))
 
 
 def readable(path: Path) -> Path:
@@ -133,16 +139,12 @@ def decoding(encoding: str) -> Iterator[None]:
         raise Refusal(WRONG_ENCODING(encoding=encoding), "encoding") from None
 
 
-@contextmanager
-def text_of(upload: Upload) -> Iterator[tuple[TextIO, Callable[[Grid], Grid]]]:
-    """The open file, and a function that tells the grid read from it of its encoding."""
+def read_text(read: Callable[[TextIO, Upload], Grid], upload: Upload) -> Grid:
+    """Hand the decoded file to a format's reader."""
     encoding = upload.options.encoding or detect_encoding(upload.path.read_bytes())
-
-    def finished(grid: Grid) -> Grid:
-        grid.guesses["encoding"] = encoding
-        if not upload.options.encoding:
-            grid.notices[:0] = encoding_notices(encoding)
-        return grid
-
     with decoding(encoding), upload.path.open(encoding=encoding) as file:
-        yield file, finished
+        grid = read(file, upload)
+    grid.guesses["encoding"] = encoding
+    if not upload.options.encoding:
+        grid.notices[:0] = encoding_notices(encoding)
+    return grid

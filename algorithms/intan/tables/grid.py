@@ -12,7 +12,7 @@ from unicodedata import normalize
 import numpy as np
 
 from intan.arrays import Floats, Ints, Mask
-from intan.messages import Message
+from intan.messages import Message, Phrase
 from intan.tables.numbers import spell_number
 from intan.tables.options import ColumnRole, ColumnType, ReadingOptions
 
@@ -88,6 +88,11 @@ class Grid:
     column_lines: Ints | None = None  # Of a turned table: where each column stood in the file.
     attachments: dict[str, list[bytes]] = field(default_factory=dict)  # By kind, one for each row.
     source: Literal["table", "recordings", "pictures"] = "table"
+
+    def note_names(self, notice: Phrase, names: Sequence[str]) -> None:
+        """Say this of these columns, if there are any."""
+        if names:
+            self.notices.append(notice(names=list(names[:MOST_NAMES_KEPT])))
 
     def row(self, index: int) -> list[str]:
         return self.words.spell(self.cells[index])

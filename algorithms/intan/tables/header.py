@@ -8,7 +8,7 @@ from statistics import median_high
 from intan.tables import names
 from intan.tables.dates import read_date
 from intan.tables.filling import Row
-from intan.tables.numbers import is_number, is_word, read_number
+from intan.tables.numbers import holds_numbers, is_number, is_word, read_number
 
 MOST_TITLE_ROWS = 60
 MOST_HEADER_ROWS = 3
@@ -33,7 +33,7 @@ def find_start(head: Sequence[Row]) -> tuple[int, bool]:
     length = usual_length(head)
     body = [fields for _, fields in head if len(fields) == length]
     rest, body = body, body[len(body) // 3 :]
-    numeric = [at for at in _judged(length) if _holds_numbers([fields[at] for fields in body])]
+    numeric = [at for at in _judged(length) if holds_numbers([fields[at] for fields in body])]
     typical = median_high(_filled(fields) for fields in body)
 
     def is_data(fields: list[str]) -> bool:
@@ -116,7 +116,7 @@ def _is_subheader(row: list[str], below: list[list[str]]) -> bool:
     """Unlike an object: words over numbers, or a series such as 1, 2, 1, 2 under an empty corner."""
     below = [fields for fields in below if len(fields) == len(row)]
     columns = {at: [fields[at].strip() for fields in below] for at in _judged(len(row))}
-    over_numbers = [row[at] for at, texts in columns.items() if row[at] and _holds_numbers(texts)]
+    over_numbers = [row[at] for at, texts in columns.items() if row[at] and holds_numbers(texts)]
     if not over_numbers or any(is_word(row[at]) and row[at] in texts for at, texts in columns.items()):
         return False
     series = not row[0] and all(columns[0]) and 1 < len(set(over_numbers)) <= len(over_numbers) / 2
@@ -176,10 +176,6 @@ def _is_scale(fields: list[str], numeric: list[int]) -> bool:
 
 def _judged(length: int) -> list[int]:
     return list(range(length)) if length <= COLUMNS_JUDGED else [*range(COLUMNS_JUDGED - 1), length - 1]
-
-
-def _holds_numbers(fields: list[str]) -> bool:
-    return sum(map(is_number, fields)) > sum(map(is_word, fields))
 
 
 def _filled(fields: Sequence[str]) -> int:

@@ -74,10 +74,7 @@ def data_with_notices(
     if test is None:
         return table.data(), []
     data, notices = joined(table, test, numeric=numeric)
-    return data, [
-        *(IN_TABLE(name=test_name, cause=warning) for warning in warnings_of(table, test)),
-        *notices,
-    ]
+    return data, [IN_TABLE(name=test_name, cause=warning) for warning in warnings_of(table, test)] + notices
 
 
 def joined(training: Table, test: Table, *, numeric: bool = False) -> tuple[Data, list[Message]]:
@@ -107,11 +104,8 @@ def labels_of(training: Table, test: Table) -> Ints:
     if target is None and not test.profile.classes:
         raise Refusal(TEST_LACKS_COLUMNS(names=[training.profile.target], count=1))
     renamed = training.profile.options.rename_classes or {}
-    cells = _cells(
-        test,
-        test.having("target")[0] if target is None else target,
-        _marks(training, training.profile.target),
-    )
+    at = test.having("target")[0] if target is None else target
+    cells = _cells(test, at, _marks(training, training.profile.target))
     labels, unknown = coded([renamed.get(name, name) for name in cells], classes)
     if unknown:
         raise Refusal(TEST_HAS_OTHER_CLASSES(names=unknown[:MOST_NAMED], count=len(unknown), known=classes))
@@ -169,9 +163,8 @@ def _features(data: Data, training: Table, test: Table, notices: list[Message]) 
     notations = {column.name: column.notation or {} for column in training.columns}
     for feature, (name, at) in enumerate(found.items()):
         marks, notation, cells = _marks(training, name), notations[name], X[:, feature]
-        cells[np.isin(cells, marks.numbers)] = (
-            np.nan
-        )  # Columns of positions, not numbers, are rewritten below.
+        # Columns of positions, not numbers, are rewritten below.
+        cells[np.isin(cells, marks.numbers)] = np.nan
         unit = (test.columns[at].notation or {}).get("unit", "")
         cells *= conversion(unit, notation.get("unit", "")) or 1
         if notation.get("blank") == "0":
@@ -189,16 +182,18 @@ def _features(data: Data, training: Table, test: Table, notices: list[Message]) 
     return X
 
 
+def _named_cells(training: Table, test: Table, name: str | None) -> list[str]:
+    """Empty if the test table lacks the column."""
+    at = _position(test, name)
+    return [""] * test.profile.rows if at is None else _cells(test, at, _marks(training, name))
+
+
 def _groups(training: Table, test: Table) -> Ints | None:
     """A name in both tables is one group. A row without a name stands alone."""
     if not (column := training.having("group")):
         return None
-    at = _position(test, training.profile.group)
     names = training.cells(column[0])
-    tested = (
-        [""] * test.profile.rows if at is None else _cells(test, at, _marks(training, training.profile.group))
-    )
-    names += as_known(tested, dict.fromkeys(names))
+    names += as_known(_named_cells(training, test, training.profile.group), dict.fromkeys(names))
     numbers: dict[str | int, int] = {}
     return np.array([numbers.setdefault(name or row, len(numbers)) for row, name in enumerate(names)])
 
@@ -208,9 +203,7 @@ def _sites(data: Data, training: Table, test: Table) -> dict[str, Any]:
     if data.sites is None:
         return {}
     name = training.columns[training.having("site")[0]].name
-    at = _position(test, name)
-    cells = [""] * test.profile.rows if at is None else _cells(test, at, _marks(training, name))
-    cells = as_known(cells, dict.fromkeys(data.site_names))
+    cells = as_known(_named_cells(training, test, name), dict.fromkeys(data.site_names))
     names = list(dict.fromkeys([*data.site_names, *filter(None, cells)]))
     codes = {name: code for code, name in enumerate(names)}
     return {"sites": np.r_[data.sites, [codes.get(cell, -1) for cell in cells]], "site_names": names}

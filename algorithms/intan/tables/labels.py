@@ -93,10 +93,7 @@ class Labels:
         missing = [name for name, row in zip(table.column(own), found, strict=True) if row < 0]
         present = set(ids)
         unused = [name for name in labels.column(key) if name and name.casefold() not in present]
-        for notice, left in (
-            (LABELS_MISSING, missing),
-            (LABELS_UNUSED, unused),
-        ):
+        for notice, left in ((LABELS_MISSING, missing), (LABELS_UNUSED, unused)):
             if left:
                 table.notices.append(notice(count=len(left), ids=left[:MOST_NAMES_KEPT]))
 

@@ -73,10 +73,7 @@ def _lies_on_its_side(grid: Grid) -> bool:
     wordy = words.mean(axis=1) > 0.8
     if wordy.mean() > 0.5 or words[~wordy].mean(axis=0).max() > 0.5:
         return False  # Text runs down a column, as it does in an upright table.
-    if any(
-        names.target_rank(name) is not None or names.may_be_target(name)
-        for name in np.array(row_names, dtype=object)[wordy]
-    ):
+    if any(map(names.suggests_target, np.array(row_names, dtype=object)[wordy])):
         return True
     return any(names.target_rank(name) == 0 for name in row_names) or (
         names.heads_feature_names(grid.names[0]) and rows > max(width, 20)
@@ -116,10 +113,8 @@ def name_columns(grid: Grid) -> None:
         if name:
             repeated.append(name)
         (renamed if name else unnamed).append(new)
-    if unnamed:
-        grid.notices.append(UNNAMED(names=unnamed[:MOST_NAMES_KEPT]))
+    grid.note_names(UNNAMED, unnamed)
     if repeated:
         originals = list(dict.fromkeys(repeated))[:MOST_NAMES_KEPT]
         grid.notices.append(REPEATED_NAMES(names=originals, renamed=renamed[:MOST_NAMES_KEPT]))
-    if spoiled := [name for name in grid.names if looks_like_a_spoiled_name(name)]:
-        grid.notices.append(DATE_NAMES(names=spoiled[:MOST_NAMES_KEPT]))
+    grid.note_names(DATE_NAMES, list(filter(looks_like_a_spoiled_name, grid.names)))

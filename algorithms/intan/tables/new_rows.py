@@ -133,15 +133,15 @@ def _matched(grid: Grid, format_name: str, training: Table) -> NewRows:
     for place, feature in enumerate(features):
         if (at := known.get(feature.name)) is not None:
             X[:, place] = _recoded(grid, at, columns[at], feature) if feature.levels else grid.cells[:, at]
-    if missing := [feature.name for feature in features if feature.name not in known]:
-        grid.notices.append(COLUMNS_MISSING(names=missing[:MOST_NAMES_KEPT]))
+    grid.note_names(COLUMNS_MISSING, [feature.name for feature in features if feature.name not in known])
     if respelt := [name for name, at in known.items() if grid.names[at] != name][:MOST_NAMES_KEPT]:
         grid.notices.append(
             COLUMNS_RESPELT(names=[grid.names[known[name]] for name in respelt], known=respelt)
         )
     matched = {*known.values(), *naming[:1]}
-    if unused := [c.name for at, c in enumerate(columns) if at not in matched and c.role != "id"]:
-        grid.notices.append(COLUMNS_UNUSED(names=unused[:MOST_NAMES_KEPT]))
+    grid.note_names(
+        COLUMNS_UNUSED, [c.name for at, c in enumerate(columns) if at not in matched and c.role != "id"]
+    )
 
     summarise(columns, grid.cells)
     table = assemble(grid, columns, format_name)

@@ -80,6 +80,10 @@ def is_word(text: str) -> bool:
     return not is_number(text)
 
 
+def holds_numbers(texts: list[str]) -> bool:
+    return sum(map(is_number, texts)) > sum(map(is_word, texts))
+
+
 def shown_mark(texts: Iterable[str]) -> DecimalMark | None:
     """The decimal mark of most numbers that can be read in only one way."""
     lead = 0

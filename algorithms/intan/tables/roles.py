@@ -11,7 +11,7 @@ from intan.data import Audit
 from intan.messages import Refusal, phrase
 from intan.tables import names
 from intan.tables.categories import make_categorical
-from intan.tables.grid import MOST_NAMES_KEPT, Grid
+from intan.tables.grid import Grid
 from intan.tables.options import NO_COLUMN, NO_HEADER, ColumnRole, ReadingOptions
 from intan.tables.schema import Column
 from intan.tables.summary import level_sizes
@@ -59,9 +59,8 @@ def chosen_roles(grid: Grid, options: ReadingOptions) -> dict[str, ColumnRole]:
     named: dict[ColumnRole, str | None] = {"target": options.target, "group": options.group}
     for role, name in named.items():
         if name is not None:
-            chosen = {other: its for other, its in chosen.items() if its != role} | (
-                {name: role} if name else {}
-            )
+            chosen = {other: its for other, its in chosen.items() if its != role}
+            chosen |= {name: role} if name else {}
     for role in SINGLE_ROLES:
         if len(holders := [name for name, its in chosen.items() if its == role]) > 1:
             raise Refusal(ROLE_TAKEN(role=role, names=holders), "roles")
@@ -125,10 +124,7 @@ class Roles:
         ]
         for column in described:
             column.role = "ignored"
-        if described:
-            self.grid.notices.append(
-                ANNOTATIONS(names=[column.name for column in described[:MOST_NAMES_KEPT]])
-            )
+        self.grid.note_names(ANNOTATIONS, [column.name for column in described])
 
     def _set_aside_words(self) -> None:
         set_aside = []
@@ -140,8 +136,7 @@ class Roles:
                     raise Refusal(NOT_A_FEATURE(name=column.name), "roles")
                 column.role = "ignored"
                 set_aside.append(column.name)
-        if set_aside:
-            self.grid.notices.append(NOT_FEATURES(names=set_aside[:MOST_NAMES_KEPT]))
+        self.grid.note_names(NOT_FEATURES, set_aside)
 
     @cached_property
     def discrete(self) -> list[int]:

@@ -78,12 +78,11 @@ def _is_told(grid: Grid, ids: int, stems: list[str]) -> bool:
     for at, name in enumerate(grid.names):
         if at != ids and names.is_group(name):
             return True
-        if at == len(grid.names) - 1 or names.target_rank(name) is not None or names.may_be_target(name):
+        if at == len(grid.names) - 1 or names.suggests_target(name):
             cells = grid.column(at)
             of_stem, of_class = Counter(stems), Counter(cells)
             pairs = Counter(zip(stems, cells, strict=True)).items()
-            if sum(n for (stem, name), n in pairs if n == of_stem[stem] == of_class[name]) >= 0.75 * len(
-                cells
-            ):
+            matched = sum(n for (stem, name), n in pairs if n == of_stem[stem] == of_class[name])
+            if matched >= 0.75 * len(cells):
                 return True
     return False

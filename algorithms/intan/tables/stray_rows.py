@@ -12,7 +12,7 @@ from intan.arrays import Floats, Ints, Mask
 from intan.messages import counted, phrase
 from intan.tables import names
 from intan.tables.grid import MOST_NAMES_KEPT, Grid, word_positions
-from intan.tables.numbers import is_number, is_word, read_number, spell_number
+from intan.tables.numbers import holds_numbers, is_number, is_word, read_number, spell_number
 from intan.tables.quantities import split_quantity
 from intan.tables.sheet import LINES_BELOW, LINES_INSIDE
 
@@ -62,7 +62,7 @@ def _is_like_others(grid: Grid, row: int, others: slice) -> bool:
 
 def _holds_numbers(grid: Grid, rows: slice) -> Mask:
     columns = (grid.words.spell(grid.cells[rows, at]) for at in _judged(grid))
-    return np.array([sum(map(is_number, texts)) > sum(map(is_word, texts)) for texts in columns])
+    return np.array(list(map(holds_numbers, columns)))
 
 
 def drop_footnotes(grid: Grid) -> None:

@@ -49,9 +49,7 @@ TARGET_IN_DOUBT = ("table_target_guessed", "table_target_rivals")  # Codes of wa
 
 class Table:
     name = "table"
-    read_from: tuple[Any, dict[str, Any]] | None = (
-        None  # What ``read_table`` was given, for a server to read.
-    )
+    read_from: tuple[Any, dict[str, Any]] | None = None  # What ``read_table`` was given, for a server.
     _audited_rows: Mapping[str, NDArray[Any]] = {}
 
     def __init__(
@@ -287,10 +285,8 @@ class _StoredTable(Table):
 
     @cached_property
     def columns(self) -> list[Column]:  # type: ignore[override]
-        columns, notations = (
-            list(stored_columns(self._files["columns.jsonl"])),
-            self._optional("notations.json"),
-        )
+        columns = list(stored_columns(self._files["columns.jsonl"]))
+        notations = self._optional("notations.json")
         for column in columns:
             column.notation = notations.get(column.name)
         return columns

@@ -12,7 +12,6 @@ from intan.evaluation.pairwise import Standings
 from intan.evaluation.plan import Candidate
 from intan.evaluation.results import Measure, Outcome, Result, Summary, by_key
 from intan.evaluation.verdict import verdict
-from intan.messages import VERBATIM
 from intan.statistics.bootstrap import persistence, stretches
 from intan.tasks.classification.task import CLASSIFICATION
 from tests.support.classification import clouds, compare, plan_of
@@ -20,7 +19,7 @@ from tests.support.classification import clouds, compare, plan_of
 ERROR = 0.02  # Of every difference from the first method.
 
 
-def judged(*methods, rows=400, measure=None, baseline=0.5, error=ERROR, called=None, **plan):
+def judged(*methods, rows=400, measure=None, baseline=0.5, error=ERROR, **plan):
     """Each method is a key and its mean score."""
     data, plan = clouds((rows // 2, rows // 2)), plan_of(repeats=5, **plan)
     resampling = CLASSIFICATION.resampling(data, plan, CLASSIFICATION.split(data, plan))
@@ -32,7 +31,7 @@ def judged(*methods, rows=400, measure=None, baseline=0.5, error=ERROR, called=N
         folds = mean + wobble * (at > 0) * (-1 if algorithm == "majority" else 1)
         summary = Summary({key: with_interval(resampling, resampling.measure, folds)})
         results.append(Result(at, Candidate(algorithm), Outcome(summary, {f"fold_{key}": folds})))
-    return verdict(Standings(resampling, results), called)
+    return verdict(Standings(resampling, results))
 
 
 def text(found):
@@ -88,10 +87,10 @@ def test_an_error_in_the_targets_units_is_judged_alike_in_any_unit(unit):
     )
     means = ("random_forest", 50 * unit), ("logistic", 50.9 * unit), ("lda", 70 * unit)
 
-    found = judged(*means, measure=error, baseline=100 * unit, error=unit, called=VERBATIM(text="a miss of"))
+    found = judged(*means, measure=error, baseline=100 * unit, error=unit)
 
     assert (found.kind, found.recommended, found.in_the_running) == ("tie", 1, [0, 1])
-    assert "with a miss of " in text(found)
+    assert "with error " in text(found)
 
 
 @pytest.mark.parametrize("measure", ["balanced_accuracy", "accuracy"])
@@ -153,7 +152,9 @@ def test_a_test_table_ends_in_a_verdict_on_the_fitted_models_with_a_headline(sec
     answer = found.conclusion.verdict
     scores = found.results[answer.recommended].outcome.summary.scores
 
-    assert "This judges these fitted models on this test table only." in found.text
+    assert len(answer.sentences) == 3
+    assert "rests mostly on “x0”" in found.text
+    assert list(map(str, answer.footnotes)) == ["This judges these fitted models on this test table only."]
     assert [(str(each.title), each.score) for each in answer.headline] == [
         ("ROC AUC: “b” against “a”", scores["roc_auc"]),
         ("Sensitivity: share of “b” recognised", scores["sensitivity"]),

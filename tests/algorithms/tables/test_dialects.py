@@ -324,3 +324,20 @@ def test_reading_in_bulk_changes_nothing(odd, mark):
         in_bulk = read(text, skip_bad_rows=True)
 
     assert (cells(in_bulk), in_bulk.profile) == (cells(one_by_one), one_by_one.profile)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("âge", "température", "guéri", "décédé"),
+        ("Größe", "Länge", "grün", "weiß"),
+        ("año", "presión", "sí", "niño"),
+        ("età", "qualità", "più", "così"),
+    ],
+)
+def test_a_short_western_table_keeps_its_accents(words):
+    text = "{};{};class\n1;2;{}\n3;5;{}\n".format(*words)
+
+    table = read(text.encode("cp1252"))
+
+    assert {*cells(table), *table.profile.classes} == {*words, "class"}

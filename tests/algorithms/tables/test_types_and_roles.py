@@ -84,7 +84,7 @@ def test_the_users_gap_words_replace_the_usual_ones():
         ({"x": X, "y": Y}, None),
         ({"x1": X, "y": Y}, "y"),
         ({"x": X, "SalePrice": Y}, "SalePrice"),
-        ({"town": CLASS, "x": X, "Цена, руб.": Y}, "Цена, руб."),
+        ({"town": CLASS, "x": X, "Цена (руб.)": Y}, "Цена (руб.)"),
         ({"price": Y, "x": X}, None),
         ({"x": X, "died": [0, 1] * 20, "price": Y}, "died"),
         ({"Na concentration": X, "K concentration": Y}, None),
@@ -106,15 +106,15 @@ def test_a_number_that_may_be_the_target_is_named_whether_or_not_it_is_taken():
 @pytest.mark.parametrize(
     ("values", "missing"),
     [
-        ([*range(20, 58), 999, 999], 2),
-        ([*range(20, 59), -99], 1),
-        ([*range(-18, 20), -9999, 9999], 2),
-        ([*range(0, 780, 20), 999], 0),
+        ([*X[2:] + 50, 999, 999], 2),
+        ([*np.abs(X[1:]) * 100, -99], 1),
+        ([*X[2:], -9999, 9999], 2),
+        ([*np.abs(X[1:]) * 300, 999], 0),
         ([*range(10), *[999] * 30], 0),
     ],
 )
 def test_a_far_code_is_a_gap_unless_the_user_keeps_it(values, missing):
-    text = csv_of(x=X, dose=values, label=CLASS)
+    text = csv_of(x=Y, dose=values, label=CLASS)
 
     table = read(text)
 

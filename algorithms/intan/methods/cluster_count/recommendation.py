@@ -36,23 +36,6 @@ GAPS_AGAINST_VOTES = phrase(
     "but the indices can be trusted only with round clusters.",
 )
 
-# Analyses that 0.1.0 stored say these.
-counted(
-    "count_votes_over_gaps",
-    "{count} index of {total} votes for this number, although the gaps between the rows suggest {other}.",
-    "{count} indices of {total} vote for this number, although the gaps between the rows suggest {other}.",
-)
-counted(
-    "count_votes_alone",
-    "{count} index of {total} votes for this number. The table has too few distinct rows for the gap test.",
-    "{count} indices of {total} vote for this number. The table has too few distinct rows for the gap test.",
-)
-phrase(
-    "count_gaps_over_votes",
-    "The gaps between the rows show this number. The indices have no majority for another, "
-    "and they can be trusted only with round clusters.",
-)
-
 
 def recommend(
     groups: Groups | None, votes: Sequence[Vote], nulls: Sequence[NullEvidence]

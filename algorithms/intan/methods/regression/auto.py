@@ -56,10 +56,8 @@ class _Blending(Regressor):
         raise NotImplementedError
 
     def _fitted(self, points: Floats, scores: Floats, splits: InnerSplits) -> Blended:
-        seed, strata = (
-            int(check_random_state(self.random_state).randint(2**31)),
-            np.zeros(len(points), np.intp),
-        )
+        seed = int(check_random_state(self.random_state).randint(2**31))
+        strata = np.zeros(len(points), np.intp)
         limit = min(usual.MOST_ROWS, max(usual.MOST_CELLS // points.shape[1], usual.MANY_ROWS))
         if len(points) > limit:
             notify(usual.ON_SAMPLE(limit=limit))

@@ -82,11 +82,9 @@ class StreamClusterer:
 
     def loads(self, state: bytes) -> Self:
         with np.load(io.BytesIO(state), allow_pickle=False) as arrays:
-            self.scales, self.sample, self.rows_seen = (
-                arrays["scales"],
-                arrays["sample"],
-                int(arrays["rows_seen"]),
-            )
+            self.scales = arrays["scales"]
+            self.sample = arrays["sample"]
+            self.rows_seen = int(arrays["rows_seen"])
             self.model.set_state({name: arrays[name] for name in STATE if name in arrays})
         return self
 

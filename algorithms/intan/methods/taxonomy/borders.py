@@ -84,10 +84,8 @@ def _valleys(labels: Ints, pairs: Ints, around: Neighbourhood) -> tuple[Floats, 
         )
         @ SMOOTHING
     )
-    from_left, from_right = (
-        np.maximum.accumulate(counts, axis=1),
-        np.maximum.accumulate(counts[:, ::-1], axis=1),
-    )
+    from_left = np.maximum.accumulate(counts, axis=1)
+    from_right = np.maximum.accumulate(counts[:, ::-1], axis=1)
     peaks = np.minimum(from_left, from_right[:, ::-1])
     return np.log((peaks + 0.5) / (counts + 0.5)).max(axis=1), (np.sqrt(peaks) - np.sqrt(counts)).max(axis=1)
 

@@ -85,10 +85,8 @@ def _anchors(around: Neighbourhood) -> Ints:
 
     Links wander through noise, so a border drawn by them hugs one taxon and hides the valley between the two.
     """
-    anchors, sparse = (
-        np.arange(len(around.points)),
-        around.sparseness > np.quantile(around.sparseness, 1 - NOISY),
-    )
+    anchors = np.arange(len(around.points))
+    sparse = around.sparseness > np.quantile(around.sparseness, 1 - NOISY)
     anchors[sparse] = anchors[~sparse][nearest_two(around.points[sparse], around.points[~sparse])[0]]
     return anchors
 

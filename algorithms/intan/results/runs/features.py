@@ -23,13 +23,13 @@ def build(context: RunContext) -> list[Panel]:
         panels += _choice(context, chosen)
     for weighed in explained:
         if weighed.weighed_only and weighed.weights:
-            caption = _(
+            chart = _bars(
+                context, _("The weightiest features"), weighed.features, weighed.weights, _("Weight")
+            )
+            chart.caption = _(
                 "How much the method leans on each. Features that repeat one another share the credit."
             )
-            title, axis = _("The weightiest features"), _("Weight")
-            panels.append(
-                _bars(context, weighed.features, weighed.weights, title, caption, drawing.axis(axis))
-            )
+            panels.append(chart)
     return [*panels, *analysis_panels(context.comparison, "non_randomness", context.run)]
 
 
@@ -40,13 +40,10 @@ def _choice(context: RunContext, chosen: ChosenFeatures) -> list[Panel]:
     shares = counts / len(context.arrays["chosen_counts"])
     by_share = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
     passed_over = by_share[~np.isin(by_share, chosen.features)][:MOST_PASSED_OVER].tolist()
-    chart = _bars(
-        context,
-        by_share.tolist(),
-        shares[by_share].tolist(),
-        _("How often each was chosen"),
-        _("The choice is made anew in every training fold. A feature that is seldom chosen may be luck."),
-        drawing.axis(_("Share of folds"), range=[0, 1], tickformat=".0%"),
+    title, axis = _("How often each was chosen"), _("Share of folds")
+    chart = _bars(context, title, by_share.tolist(), shares[by_share].tolist(), axis, **drawing.SHARES)
+    chart.caption = _(
+        "The choice is made anew in every training fold. A feature that is seldom chosen may be luck."
     )
     grid = _grid(context, chosen, shares, passed_over)
     grid.half = chart.half = True
@@ -78,22 +75,7 @@ def _grid(context: RunContext, chosen: ChosenFeatures, shares: Floats | None, pa
 
 
 def _bars(
-    context: RunContext,
-    features: list[int],
-    values: list[float],
-    title: str,
-    caption: str,
-    axis: dict[str, object],
+    context: RunContext, title: str, features: list[int], values: list[float], axis: str, **scale: object
 ) -> Chart:
-    names = [context.term_names[feature] for feature in features[:MOST_BARS]]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": values[:MOST_BARS],
-        "y": list(range(len(names))),
-        "hovertext": names,
-        "hovertemplate": "%{hovertext}: %{x:.3f}<extra></extra>",
-        "marker": {"color": run_colour(context.run)},
-    }
-    layout = {"xaxis": axis, "yaxis": drawing.named_rows(names) | {"showgrid": False}}
-    return Chart(title=title, caption=caption, data=[bars], layout=layout, height=90 + 22 * len(names))
+    names, colour = [context.term_names[feature] for feature in features[:MOST_BARS]], run_colour(context.run)
+    return drawing.bar_chart(title, names, values[:MOST_BARS], colour, drawing.axis(axis, **scale))

@@ -1,69 +1,21 @@
-"""A run's objects and prototypes, on the map and in lists."""
+"""A run's prototypes and the objects that they stand for, on the map and in a list."""
 
 from typing import Any
 
 import numpy as np
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Ints
 from intan.i18n import _
 from intan.methods.explanations import Prototypes
 from intan.methods.maps import Map
-from intan.results import drawing
 from intan.results.maps import map_chart, thinning
-from intan.results.panels import Cell, Chart, Choice, Grid, Heading, Panel
+from intan.results.panels import Cell, Chart, Grid, Heading, Panel
 from intan.results.run_context import RunContext
 
-PAGE_ROWS = 200
-MOST_PAGES = 100
-EDGES = np.linspace(0, 1, 21)
-Series = tuple[str, Floats, dict[str, Any]]  # A name, confidences, and how their bars look.
 MOST_LISTED = 200
 MOST_NAMED = 10
 MOST_NAMED_FOR_ONE = 2000
 MOST_TIES_DRAWN = 400
-
-
-def page_of(
-    context: RunContext, rows: Ints, orders: dict[str, tuple[str, Floats]]
-) -> tuple[list[Choice], list[int]]:
-    """The menus of order and page, and the rows that they come to. An order is a title and sorting keys."""
-    titles = {key: title for key, (title, _keys) in orders.items()} | {"table": _("As in the table")}
-    order = context.comparison.choose("order", _("Order"), titles)
-    if order.value in orders:
-        rows = rows[np.argsort(orders[order.value][1][rows], kind="stable")]
-    starts = range(0, len(rows), PAGE_ROWS)[:MOST_PAGES]
-    spans = {
-        str(start): _(
-            "{first}–{last} of {total}",
-            first=start + 1,
-            last=min(start + PAGE_ROWS, len(rows)),
-            total=len(rows),
-        )
-        for start in starts
-    }
-    page = context.comparison.choose("from", _("Objects"), spans)
-    return [order, page] if len(spans) > 1 else [order], rows[int(page.value) :][:PAGE_ROWS].tolist()
-
-
-def histogram(series: list[Series], title: str, caption: str) -> Chart:
-    middles = ((EDGES[1:] + EDGES[:-1]) / 2).round(3).tolist()
-    bars = [
-        {
-            "type": "bar",
-            "name": name,
-            "x": middles,
-            "y": np.histogram(values, EDGES)[0].tolist(),
-            "marker": look,
-        }
-        for name, values, look in series
-    ]
-    layout = {
-        "barmode": "stack",
-        "bargap": 0.05,
-        "xaxis": drawing.axis(title, range=[0, 1]),
-        "yaxis": drawing.axis(_("Objects")),
-    }
-    return Chart(title=title, caption=caption, data=bars, layout=layout, height=260)
 
 
 def build(context: RunContext) -> list[Panel]:

@@ -18,7 +18,6 @@ from intan.methods.explanations import (
     Prototypes,
     Tree,
 )
-from intan.notation import number
 from intan.results import drawing
 from intan.results.context import run_colour
 from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row
@@ -31,15 +30,10 @@ MOST_LISTED = 200
 
 
 def _curve(context: RunContext, curve: Curve) -> Chart:
-    mode = "lines+markers" if len(curve.x) <= MOST_MARKED else "lines"
-    line = {"x": curve.x, "y": curve.y, "mode": mode, "line": {"color": run_colour(context.run)}}
-    traces: list[dict[str, Any]] = [
-        line | {"hovertemplate": "%{x}: %{y:.4g}<extra></extra>", "showlegend": False}
-    ]
+    line = drawing.line(curve.x, curve.y, run_colour(context.run), marked=len(curve.x) <= MOST_MARKED)
+    traces = [line | {"showlegend": False}]
     if curve.chosen in curve.x:
-        ring = {"symbol": "circle-open", "size": 16, "color": "var(--text)", "line": {"width": 2}}
-        place = {"x": [curve.chosen], "y": [curve.y[curve.x.index(curve.chosen)]]}
-        traces.append(place | {"mode": "markers", "marker": ring, "name": _("Chosen"), "hoverinfo": "skip"})
+        traces.append(drawing.ring(curve.chosen, curve.y[curve.x.index(curve.chosen)]))
     layout = {
         "showlegend": True,
         "xaxis": drawing.axis(say(curve.x_title)),
@@ -91,19 +85,7 @@ def _members(context: RunContext, blend: Members) -> Grid:
 
 def _scores(context: RunContext) -> Grid:
     scores = context.run.summary.scores if context.run.summary else {}
-    rows: list[Row] = []
-    for measure in context.comparison.task.measures.values():
-        if score := scores.get(measure.key):
-            interval = None if score.low is None else f"{number(score.low, 3)} … {number(score.high, 3)}"
-            meaning = say(score.undefined) if score.undefined else _(measure.help)
-            rows.append([_(measure.title), score.mean, interval, Cell(value="", note=meaning)])
-    headings = [
-        Heading(text=_("Measure")),
-        Heading(text=_("Score"), numeric=True, places=3),
-        Heading(text=_("95% interval"), numeric=True),
-        Heading(text=_("Meaning")),
-    ]
-    return Grid(title=_("All scores"), headings=headings, rows=rows)
+    return drawing.scores_grid(_("All scores"), context.comparison.task.measures, scores)
 
 
 def _tuned(context: RunContext) -> dict[str, Cell]:

@@ -72,10 +72,8 @@ def _records(table: Any, raw: Any) -> Iterator[list[str]]:
         flags, texts = int.from_bytes(stored[kinds.index(NULL_FLAGS)][1], "little"), []
         for field, (_, value), (_, content) in zip(table.fields, record, stored, strict=True):
             if field.type in "VQ":
-                value, flags = (
-                    content[: content[-1]].decode(table.encoding) if flags & 1 else value,
-                    flags >> 1,
-                )
+                value = content[: content[-1]].decode(table.encoding) if flags & 1 else value
+                flags = flags >> 1
             if field.type != NULL_FLAGS:
                 if field.reserved1 & NULLABLE:
                     value, flags = None if flags & 1 else value, flags >> 1

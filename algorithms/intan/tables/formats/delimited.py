@@ -10,7 +10,7 @@ from typing import TextIO
 import numpy as np
 
 from intan.messages import Refusal, phrase
-from intan.tables.files import ZIP, Format, Upload, text_of
+from intan.tables.files import ZIP, Format, Upload, read_text
 from intan.tables.grid import Grid
 from intan.tables.header import is_comment
 from intan.tables.limits import Limits
@@ -39,16 +39,19 @@ def recognises(upload: Upload) -> bool:
 
 def read(upload: Upload) -> Grid:
     _check_size(upload)
-    with text_of(upload) as (file, finished):
-        sample = _sample(file)
-        hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
-        separator = upload.options.separator or (hint[1] if hint else guess_separator(sample))
-        file.seek(0)
-        rows = TextRows(file, separator)
-        body = islice(rows, bool(hint), None)
-        grid = read_sheet(body, upload, "," if separator == ";" else ".", rows.bulk, separator == "\t")
+    return read_text(_read, upload)
+
+
+def _read(file: TextIO, upload: Upload) -> Grid:
+    sample = _sample(file)
+    hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
+    separator = upload.options.separator or (hint[1] if hint else guess_separator(sample))
+    file.seek(0)
+    rows = TextRows(file, separator)
+    body = islice(rows, bool(hint), None)
+    grid = read_sheet(body, upload, "," if separator == ";" else ".", rows.bulk, separator == "\t")
     grid.guesses["separator"] = separator
-    return finished(grid)
+    return grid
 
 
 def guess_separator(lines: list[str]) -> str:

@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import chain, islice, takewhile
+from typing import TextIO
 
 from intan.messages import Refusal, phrase
-from intan.tables.files import DAMAGED, Format, Upload, damaged_as, text_of
+from intan.tables.files import DAMAGED, Format, Upload, damaged_as, read_text, starting_with
 from intan.tables.filling import Row, fill_grid
 from intan.tables.grid import Grid
 from intan.tables.text_rows import TextRows
@@ -28,31 +30,30 @@ CLS_ORDER = phrase(
 )
 
 
-def _read_geo(upload: Upload) -> Grid:
-    with text_of(upload) as (file, finished):
-        rows = (row for row in TextRows(file, "\t") if any(row[1]))
-        described: dict[str, dict[int, str]] = {}
-        for _, (key, *values) in takewhile(lambda row: row[1][0] != "!series_matrix_table_begin", rows):
-            for sample, value in enumerate(values):
-                if key.startswith("!Sample_characteristics") and value:  # Samples may list them in any order.
-                    name, colon, told = value.partition(":")
-                    name, told = (name.strip(), told) if colon else ("characteristics", value)
-                    described.setdefault(name + " (ch2)" * key.endswith("ch2"), {})[sample] = told
-                elif key in ("!Sample_title", "!Sample_source_name_ch1"):
-                    described.setdefault("title" if key.endswith("title") else "source", {})[sample] = value
-        table = takewhile(lambda row: row[1][0] != "!series_matrix_table_end", rows)
-        if len(top := list(islice(table, 2))) < 2:
-            raise Refusal(NO_EXPRESSION(), "file")
-        line, header = top[0]
-        samples = range(len(header) - 1)
-        extra = [(line, [name, *(told.get(at, "") for at in samples)]) for name, told in described.items()]
-        grid = _on_its_side(header[1:], chain(top[1:], table, extra), upload, "GEO")
+def _read_geo(file: TextIO, upload: Upload) -> Grid:
+    rows = (row for row in TextRows(file, "\t") if any(row[1]))
+    described: dict[str, dict[int, str]] = {}
+    for _, (key, *values) in takewhile(lambda row: row[1][0] != "!series_matrix_table_begin", rows):
+        for sample, value in enumerate(values):
+            if key.startswith("!Sample_characteristics") and value:  # Samples may list them in any order.
+                name, colon, told = value.partition(":")
+                name, told = (name.strip(), told) if colon else ("characteristics", value)
+                described.setdefault(name + " (ch2)" * key.endswith("ch2"), {})[sample] = told
+            elif key in ("!Sample_title", "!Sample_source_name_ch1"):
+                described.setdefault("title" if key.endswith("title") else "source", {})[sample] = value
+    table = takewhile(lambda row: row[1][0] != "!series_matrix_table_end", rows)
+    if len(top := list(islice(table, 2))) < 2:
+        raise Refusal(NO_EXPRESSION(), "file")
+    line, header = top[0]
+    samples = range(len(header) - 1)
+    extra = [(line, [name, *(told.get(at, "") for at in samples)]) for name, told in described.items()]
+    grid = _on_its_side(header[1:], chain(top[1:], table, extra), upload, "GEO")
     grid.annotations = set(described)
-    return finished(grid)
+    return grid
 
 
-def _read_gct(upload: Upload) -> Grid:
-    with text_of(upload) as (file, finished), damaged_as("GCT", ValueError, IndexError):
+def _read_gct(file: TextIO, upload: Upload) -> Grid:
+    with damaged_as("GCT", ValueError, IndexError):
         rows = (row for row in TextRows(file, "\t") if any(row[1]))
         _, (_, sizes), (_, header) = islice(rows, 3)
         genes, samples, of_genes, of_samples = [*map(int, " ".join(sizes).split()), 1, 0][:4]
@@ -66,7 +67,7 @@ def _read_gct(upload: Upload) -> Grid:
     grid.annotations = set(grid.words.spell(grid.cells[:of_samples, 0]))
     if of_genes:
         grid.notices.append(DESCRIPTIONS(names=header[1 : 1 + of_genes]))
-    return finished(grid)
+    return grid
 
 
 def _on_its_side(samples: list[str], rows: Iterable[Row], upload: Upload, title: str) -> Grid:
@@ -83,9 +84,9 @@ def _on_its_side(samples: list[str], rows: Iterable[Row], upload: Upload, title:
     return grid
 
 
-def _read_cls(upload: Upload) -> Grid:
+def _read_cls(file: TextIO, upload: Upload) -> Grid:
     """A class for each sample, in the order of the table and with no ids."""
-    with text_of(upload) as (file, finished), damaged_as("CLS", ValueError, IndexError):
+    with damaged_as("CLS", ValueError, IndexError):
         sizes, named, *rest = filter(str.strip, file)
         classes, labels = named.strip().lstrip("#").split(), " ".join(rest).partition("#")[0].split()
         numbered = "#" not in sizes and set(labels) <= set(map(str, range(len(classes))))
@@ -99,9 +100,9 @@ def _read_cls(upload: Upload) -> Grid:
     grid = fill_grid(["class"], enumerate(([label] for label in labels), start=1), upload.limits)
     if numbered and by_first_use != sorted(by_first_use, key=int) and not set(by_first_use) <= set(classes):
         grid.warnings.append(CLS_ORDER(name=classes[0]))
-    return finished(grid)
+    return grid
 
 
-GEO = Format("geo", lambda upload: bool(_GEO.match(upload.start)), _read_geo)
-GCT = Format("gct", lambda upload: bool(_GCT.match(upload.start)), _read_gct)
-CLS = Format("cls", lambda upload: bool(_CLS.match(upload.start)), _read_cls)
+GEO = Format("geo", starting_with(_GEO), partial(read_text, _read_geo))
+GCT = Format("gct", starting_with(_GCT), partial(read_text, _read_gct))
+CLS = Format("cls", starting_with(_CLS), partial(read_text, _read_cls))

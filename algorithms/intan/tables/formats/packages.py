@@ -7,8 +7,8 @@ from functools import partial
 from typing import Any
 
 from intan.messages import Refusal, phrase
-from intan.tables.files import NO_SUCH_SHEET, SHEET_CHOSEN, Format, Upload, damaged_as
-from intan.tables.grid import MOST_NAMES_KEPT, Grid
+from intan.tables.files import NO_SUCH_SHEET, SHEET_CHOSEN, Format, Upload, damaged_as, starting_with
+from intan.tables.grid import Grid
 
 _SPSS = re.compile(rb"\$FL[23]")
 _STATA = re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01")
@@ -53,13 +53,9 @@ def _read_statistical(title: str, upload: Upload) -> Grid:
         table[name] = table[name].map(labels[name]).astype("category")
     grid = _grid_of(table, upload)
     apart = [name for name, own in formats.items() if not (upload.companion or _BUILT_IN.fullmatch(own))]
-    for notice, names in (
-        (VALUE_LABELS, whole),
-        (PARTLY_LABELLED, [name for name in labels if name not in whole]),
-        (SAS_LABELS_APART, apart),
-    ):
-        if names:
-            grid.notices.append(notice(names=names[:MOST_NAMES_KEPT]))
+    grid.note_names(VALUE_LABELS, whole)
+    grid.note_names(PARTLY_LABELLED, [name for name in labels if name not in whole])
+    grid.note_names(SAS_LABELS_APART, apart)
     return grid
 
 
@@ -107,11 +103,7 @@ def _grid_of(table: Any, upload: Upload) -> Grid:
     return replace(grid, free_layout=False, levels=levels)
 
 
-def _starting(pattern: re.Pattern[bytes], upload: Upload) -> bool:
-    return bool(pattern.match(upload.start))
-
-
-SPSS = Format("spss", partial(_starting, _SPSS), partial(_read_statistical, "SPSS"))
-STATA = Format("stata", partial(_starting, _STATA), partial(_read_statistical, "Stata"))
-SAS = Format("sas", partial(_starting, _SAS), partial(_read_statistical, "SAS"))
-R = Format("r", partial(_starting, _R), _read_r)
+SPSS = Format("spss", starting_with(_SPSS), partial(_read_statistical, "SPSS"))
+STATA = Format("stata", starting_with(_STATA), partial(_read_statistical, "Stata"))
+SAS = Format("sas", starting_with(_SAS), partial(_read_statistical, "SAS"))
+R = Format("r", starting_with(_R), _read_r)

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import datetime
-from typing import Any
+from functools import partial
+from typing import Any, TextIO
 
 import arff
 
 from intan.messages import Refusal, phrase
-from intan.tables.files import Format, Upload, text_of
+from intan.tables.files import Format, Upload, read_text
 from intan.tables.filling import fill_grid, typed_text
 from intan.tables.grid import Grid, tidied
 
@@ -38,19 +39,18 @@ def recognises(upload: Upload) -> bool:
     return bool(_RELATION.search(upload.start)) or upload.filename.lower().endswith(".arff")
 
 
-def read(upload: Upload) -> Grid:
-    with text_of(upload) as (file, finished):
-        lines = _Lines(file)
-        try:
-            document = arff.load(lines, return_type=arff.DENSE_GEN)
-            header = [name for name, _ in document["attributes"]]
-            nominal = {name: kind for name, kind in document["attributes"] if isinstance(kind, list)}
-            rows = ((lines.number, lines.texts(row)) for row in document["data"])
-            grid = fill_grid(header, rows, upload.limits, verbatim=nominal)
-        except (Refusal, UnicodeError):
-            raise
-        except (arff.ArffException, ValueError, IndexError, KeyError):
-            raise Refusal(BAD_ARFF(line=lines.number, text=lines.text[:100].strip()), "file") from None
+def _read(file: TextIO, upload: Upload) -> Grid:
+    lines = _Lines(file)
+    try:
+        document = arff.load(lines, return_type=arff.DENSE_GEN)
+        header = [name for name, _ in document["attributes"]]
+        nominal = {name: kind for name, kind in document["attributes"] if isinstance(kind, list)}
+        rows = ((lines.number, lines.texts(row)) for row in document["data"])
+        grid = fill_grid(header, rows, upload.limits, verbatim=nominal)
+    except (Refusal, UnicodeError):
+        raise
+    except (arff.ArffException, ValueError, IndexError, KeyError):
+        raise Refusal(BAD_ARFF(line=lines.number, text=lines.text[:100].strip()), "file") from None
     grid.types = dict.fromkeys(nominal, "categorical")
     grid.levels = {
         name: {tidied(level) for level in levels if level} - {"?"} for name, levels in nominal.items()
@@ -58,7 +58,7 @@ def read(upload: Upload) -> Grid:
     grid.target_is_last = header[-1] in nominal
     if lines.weighted:
         grid.warnings.append(WEIGHTS())
-    return finished(grid)
+    return grid
 
 
 class _Lines:
@@ -119,4 +119,4 @@ class _Lines:
         return list(map(typed_text, row))
 
 
-FORMAT = Format("arff", recognises, read)
+FORMAT = Format("arff", recognises, partial(read_text, _read))

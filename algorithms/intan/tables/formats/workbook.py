@@ -122,17 +122,8 @@ def _hidden_rows(path: Path, sheet: str, end: tuple[int, int] | None) -> set[int
             return _hidden_in_open_document(archive.read("content.xml"), sheet, end[0] + 1 if end else 0)
         if "xl/workbook.xml" not in archive.namelist():
             return set()
-        sheets = _elements(archive.read("xl/workbook.xml"))
-        key = next(
-            (
-                value
-                for tag, its in sheets
-                if tag == "sheet" and its.get("name") == sheet
-                for name, value in its.items()
-                if name.endswith(":id")
-            ),
-            None,
-        )
+        sheets = (its for _, its in _elements(archive.read("xl/workbook.xml")) if its.get("name") == sheet)
+        key = next((value for its in sheets for name, value in its.items() if name.endswith(":id")), None)
         for _, link in _elements(archive.read("xl/_rels/workbook.xml.rels")):
             name = posixpath.join("/xl", link.get("Target", ""))[1:]
             if key and link.get("Id") == key and name in archive.namelist():

@@ -64,10 +64,8 @@ def grid_of_files(files: Sequence[File], options: ReadingOptions, limits: Limits
     ]
     if not items:
         raise Refusal(NOTHING_USABLE(skipped=max(skipped, key=lambda each: each.params["count"])), "file")
-    signatures, features = (
-        np.array([item.signature for item in items]),
-        np.array([item.features for item in items]),
-    )
+    signatures = np.array([item.signature for item in items])
+    features = np.array([item.features for item in items])
     layout = layout_of(names, signatures, features)
     grid = _grid(medium, decoder, items, layout)
     grid.warnings += [*skipped, *_doubts(medium, layout)]

@@ -120,12 +120,9 @@ def _methods(given: AnalysisInput) -> list[Result]:
 
 def shuffle_and_search(given: AnalysisInput) -> NonRandomness:
     """The non-randomness test of the pipeline's first step that searches for features."""
-    design, candidate = (
-        CLASSIFICATION.resampling(given.data, given.plan, given.splits),
-        given.results[0].candidate,
-    )
-    data = design.data
-    whole = train(candidate, data, design.plan, design.final_rows)
+    resampling = CLASSIFICATION.resampling(given.data, given.plan, given.splits)
+    data, candidate = resampling.data, given.results[0].candidate
+    whole = train(candidate, data, resampling.plan, resampling.final_rows)
     steps, rows = whole.pipeline.steps, whole.rows[data.labels[whole.rows] != UNLABELLED]
     position = next(position for position, (_, step) in enumerate(steps) if can_be_tested(step))
     return non_randomness(
@@ -134,7 +131,7 @@ def shuffle_and_search(given: AnalysisInput) -> NonRandomness:
         data.labels[rows],
         groups=None if data.groups is None else data.groups[rows],
         shuffles=given.params["shuffles"],
-        seed=design.plan.seed,
+        seed=resampling.plan.seed,
     )
 
 

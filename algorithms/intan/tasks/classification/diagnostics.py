@@ -55,10 +55,8 @@ def calibration(resampling: Resampling, result: Result) -> Calibration | None:
     if resampling.positive is None:
         stated, held = scores.max(axis=2), scores.argmax(axis=2) == truth
     else:
-        stated, held = (
-            scores[..., resampling.positive],
-            np.tile(truth == resampling.positive, (len(scores), 1)),
-        )
+        stated = scores[..., resampling.positive]
+        held = np.tile(truth == resampling.positive, (len(scores), 1))
     bins = np.minimum((stated * BINS).astype(int), BINS - 1).ravel()
     counts = np.bincount(bins)
     means = (np.bincount(bins, each.ravel())[counts > 0] / counts[counts > 0] for each in (stated, held))

@@ -9,11 +9,10 @@ from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Result
 from intan.evaluation.verdict import verdict
 from intan.tasks.classification import comparison, diagnostics
-from intan.tasks.classification.cross_validation import fit_fold
+from intan.tasks.classification.cross_validation import fit_fold, score_folds
 from intan.tasks.classification.findings import Findings, Validation
 from intan.tasks.classification.model import fit_model
 from intan.tasks.classification.outcomes import aggregate, fit_final, score_external
-from intan.tasks.classification.provisional import score_folds
 from intan.tasks.classification.splits import split
 
 __all__ = [

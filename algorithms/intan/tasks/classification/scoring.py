@@ -53,10 +53,8 @@ class Predictions:
         inside = weights * (self.truth[order] == label)
         starts = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]])
         if len(starts) < len(order):
-            inside, weights = (
-                np.add.reduceat(inside, starts, axis=1),
-                np.add.reduceat(weights, starts, axis=1),
-            )
+            inside = np.add.reduceat(inside, starts, axis=1)
+            weights = np.add.reduceat(weights, starts, axis=1)
         return inside, weights - inside
 
     @cached_property

@@ -72,7 +72,6 @@ def _of_number(name: str, values: Floats, members: Mask, high: bool) -> Message:
     if own == overall:
         own, overall, say = values[members].mean(), values.mean(), HIGH_MEAN if high else LOW_MEAN
     low, high_end = np.quantile(values, [0.25, 0.75])
-    places = 1 - math.floor(
-        math.log10((high_end - low or values.std() or 1) / 3)
-    )  # The same for every cluster.
+    # The same for every cluster.
+    places = 1 - math.floor(math.log10((high_end - low or values.std() or 1) / 3))
     return say(column=name, value=round(own, places) + 0.0, overall=round(overall, places) + 0.0)

@@ -6,13 +6,13 @@ from itertools import combinations_with_replacement, count
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from intan.arrays import NOISE, Floats, Ints, Mask
+from intan.arrays import Floats, Ints, Mask
 from intan.data import Data
 from intan.evaluation.maps import make_map
 from intan.evaluation.results import Result
 from intan.methods.explanations import Prototypes
 from intan.methods.maps import MOST_POINTS, MapKind, thinned
-from intan.statistics.agreement import agreement, cluster_count
+from intan.statistics.agreement import agreement, cluster_count, largest_clusters
 from intan.tasks.clustering.findings import Agreement, Partition, Partitions
 from intan.tasks.clustering.fitting import as_clustered
 from intan.tasks.clustering.verdict import classes_known, labels_of
@@ -29,8 +29,7 @@ def matched_colours(classes: Ints | None, partitions: Sequence[Ints]) -> list[di
     painted = [] if classes is None else [classes]  # Each row's colour, or a negative number.
     found = []
     for labels in partitions:
-        clusters, sizes = np.unique(labels[labels != NOISE], return_counts=True)
-        clusters = np.sort(clusters[np.argsort(-sizes, kind="stable")[:MOST_MATCHED]])
+        clusters, _ = largest_clusters(labels, MOST_MATCHED)
         in_use = max((int(colours.max()) + 1 for colours in painted), default=0)
         members = labels[:, None] == clusters
         overlap = np.zeros((len(clusters), in_use))
@@ -77,7 +76,7 @@ def side_by_side(data: Data, results: Sequence[Result], kind: MapKind | None, se
 
 def _partition(result: Result, on_map: Ints, matched: dict[int, int]) -> Partition:
     labels = labels_of(result)
-    clusters, sizes = np.unique(labels[labels != NOISE], return_counts=True)
+    clusters, sizes = largest_clusters(labels)
     unused = count(max(matched.values(), default=-1) + 1)
     colours = [matched[cluster] if cluster in matched else next(unused) for cluster in clusters.tolist()]
     noise = len(labels) - int(sizes.sum())

@@ -1,13 +1,13 @@
 """What sets each cluster apart, in the table's own units."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from intan.arrays import NOISE, Floats, Ints, mean_and_spread
+from intan.arrays import Floats, Ints, mean_and_spread
 from intan.data import Data
+from intan.statistics.agreement import largest_clusters
 from intan.tasks.clustering.findings import Profile, Trait
 
 MOST_CLUSTERS = 40
@@ -18,18 +18,9 @@ CELLS_PER_BLOCK = 2_000_000
 Name = tuple[str, str | None]  # A feature and, if it is categorical, one of its levels.
 
 
-@dataclass(frozen=True)
-class _Moments:
-    overall: Floats  # By trait.
-    means: Floats  # By cluster and trait, like ``contrasts``.
-    contrasts: Floats
-
-
 def profile(data: Data, run_id: int, labels: Ints) -> Profile:
     """The traits that the clusters explain best, and besides them each cluster's own strongest."""
-    clusters, sizes = np.unique(labels[labels != NOISE], return_counts=True)
-    largest = np.sort(np.argsort(-sizes, kind="stable")[:MOST_CLUSTERS])
-    clusters, sizes = clusters[largest], sizes[largest]
+    clusters, sizes = largest_clusters(labels, MOST_CLUSTERS)
     if len(clusters) < 2:
         return Profile(run_id, clusters.tolist(), sizes.tolist(), [])
     rows = np.flatnonzero(np.isin(labels, clusters))
@@ -41,9 +32,7 @@ def profile(data: Data, run_id: int, labels: Ints) -> Profile:
     for block_names, block in _blocks(data):
         names += block_names
         parts.append(_moments(block, members))
-    overall = np.concatenate([part.overall for part in parts])
-    means = np.hstack([part.means for part in parts])
-    contrasts = np.hstack([part.contrasts for part in parts])
+    overall, means, contrasts = map(np.hstack, zip(*parts, strict=True))
     strength = np.nan_to_num(contrasts) ** 2
     explained = sizes @ strength
     order = np.argsort(-explained, kind="stable")
@@ -73,8 +62,8 @@ def _blocks(data: Data) -> Iterator[tuple[list[Name], Floats]]:
         yield [(names[column], levels[level]) for level in common], block
 
 
-def _moments(block: Floats, members: csr_array) -> _Moments:
-    """Gaps are skipped. A constant trait has no contrasts."""
+def _moments(block: Floats, members: csr_array) -> tuple[Floats, Floats, Floats]:
+    """Each trait's mean, and by cluster its mean and contrast. A constant trait has no contrasts."""
     present = ~np.isnan(block)
     with np.errstate(invalid="ignore", divide="ignore"):
         overall = np.nansum(block, axis=0) / present.sum(axis=0)
@@ -82,7 +71,7 @@ def _moments(block: Floats, members: csr_array) -> _Moments:
         spread = mean_and_spread(block)[1]
         varies = np.fmax.reduce(block, axis=0) > np.fmin.reduce(block, axis=0)
         shifts = (members @ centred) / (members @ present.astype(np.float64))
-        return _Moments(overall, overall + shifts, np.where(varies, shifts / spread, np.nan))
+        return overall, overall + shifts, np.where(varies, shifts / spread, np.nan)
 
 
 def _listed(values: Floats) -> list[float | None]:

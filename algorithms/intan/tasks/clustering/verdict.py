@@ -10,7 +10,7 @@ from intan.data import Data
 from intan.evaluation.results import Result
 from intan.messages import Message, Phrase, counted, phrase
 from intan.methods.cluster_count.groups import Groups, caveats_on_no_groups
-from intan.statistics.agreement import agreement
+from intan.statistics.agreement import agreement, cluster_count, largest_clusters
 from intan.tasks.clustering.descriptions import traits_by_cluster
 from intan.tasks.clustering.findings import Agreement
 
@@ -80,27 +80,6 @@ GROUP = phrase("clustering_group", "Group {number:d} ({share:%} of the rows): {t
 SEGMENT = phrase("clustering_segment", "Segment {number:d} ({share:%} of the rows): {traits}.")
 CLUSTER = phrase("clustering_cluster", "Cluster {number:d} ({share:%} of the rows): {traits}.")
 SMALLER_ONES = phrase("clustering_smaller_ones", "The smaller ones are under Profiles.")
-
-# Verdicts that 0.1.0 stored say these.
-phrase(
-    "clustering_no_groups",
-    "No groups stand apart in this table: the gap test finds no clear gap between the rows, "
-    "so the clusters may be slices of one cloud.",
-)
-phrase(
-    "clustering_no_gap_between_classes",
-    "Yet no groups stand apart: the gap test finds no clear gap between the rows, so the clusters touch.",
-)
-phrase("clustering_gaps_found", "By the gap test, the table holds separate groups.")
-phrase(
-    "clustering_no_winner",
-    "Without known classes no method is named the best, because internal indices favour round clusters.",
-)
-phrase(
-    "clustering_disagree",
-    "The methods divide the rows in different ways: the ARI between any two is at most {ari}.",
-)
-counted("clustering_finds", "{method} makes {count} cluster.", "{method} makes {count} clusters.")
 
 CLOSEST = counted(
     "clustering_closest",
@@ -204,14 +183,13 @@ def _worth_as_segments(result: Result) -> tuple[bool, bool, bool, float]:
 
 
 def described(data: Data, labels: Ints, say: Phrase) -> list[Message]:
-    clusters, sizes = np.unique(labels[labels != NOISE], return_counts=True)
-    largest = np.sort(np.argsort(-sizes, kind="stable")[:MOST_DESCRIBED])
-    traits = traits_by_cluster(data, labels, clusters[largest].tolist())
+    clusters, sizes = largest_clusters(labels, MOST_DESCRIBED)
+    traits = traits_by_cluster(data, labels, clusters.tolist())
     sentences = [
-        say(number=clusters[at] + 1, share=round(sizes[at] / len(labels), 2) or 0.001, traits=own)
-        for at, own in zip(largest, traits, strict=True)
+        say(number=cluster + 1, share=round(size / len(labels), 2) or 0.001, traits=own)
+        for cluster, size, own in zip(clusters, sizes, traits, strict=True)
     ]
-    return sentences + [SMALLER_ONES()] * (len(clusters) > MOST_DESCRIBED)
+    return sentences + [SMALLER_ONES()] * (cluster_count(labels) > MOST_DESCRIBED)
 
 
 def on_agreement(results: Sequence[Result], found: Agreement, best: Result) -> list[Message]:

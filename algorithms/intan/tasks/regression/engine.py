@@ -9,7 +9,7 @@ from intan.arrays import Floats
 from intan.evaluation.pairwise import Guessing, Standings
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Figure, Result, Verdict
-from intan.evaluation.verdict import verdict
+from intan.evaluation.verdict import BEATS_GUESSING, verdict
 from intan.messages import phrase
 from intan.tasks.regression.fitting import aggregate, fit_final, fit_fold, score_external, score_folds
 from intan.tasks.regression.model import fit_model
@@ -31,9 +31,10 @@ __all__ = [
 # On noise, R² is at best a squared correlation: about 1 / objects, with a long tail.
 LUCK, MOST_LUCK = 3.0, 0.15
 
-OFF_BY = phrase(
-    "verdict_off_by",
-    "It misses {target:q} by {error} on average, where always answering with the mean misses by {plain}.",
+BEATS_THE_MEAN = phrase(
+    "verdict_beats_the_mean",
+    "{leader} is clearly better than guessing, with {measure} {score} (95% interval {low} to {high}): "
+    "it misses {target:q} by {error} on average, where the mean misses by {plain}.",
 )
 HEADLINE = {
     "r2": phrase("headline_r2", "R²: share of the variance of {target:q} explained"),
@@ -44,11 +45,9 @@ HEADLINE = {
 
 def conclude(resampling: Resampling, results: Sequence[Result]) -> Conclusion:
     guessing = Guessing(MEASURES["r2"], 0.0, min(LUCK / _objects(resampling), MOST_LUCK))
-    standings, measure, rows = (
-        Standings(resampling, results, [guessing]),
-        resampling.measure,
-        resampling.tested,
-    )
+    standings = Standings(resampling, results, [guessing])
+    measure = resampling.measure
+    rows = resampling.tested
 
     def measured(result: Result, repeat: int, weights: Floats) -> Floats:
         predicted = result.outcome.arrays["predicted"][repeat, rows]
@@ -77,16 +76,14 @@ def _in_units(standings: Standings, found: Verdict) -> Verdict:
     if not standings.methods:
         return found
     named = (each for each in standings.methods if each.run_id == found.recommended)
-    scores, target = (
-        next(named, standings.methods[0]).outcome.summary.scores,
-        standings.resampling.data.target_name,
-    )
-    sentences = list(found.sentences)
-    if found.recommended is not None and standings.baseline:
+    scores = next(named, standings.methods[0]).outcome.summary.scores
+    target = standings.resampling.data.target_name
+    opening, *rest = found.sentences
+    if opening.code == BEATS_GUESSING.code and standings.baseline:
         errors = (each["mae"].mean for each in (scores, standings.baseline.outcome.summary.scores))
         error, plain = (float(f"{each:.3g}") for each in errors)
-        sentences.insert(2, OFF_BY(target=target, error=error, plain=plain))
+        opening = BEATS_THE_MEAN(**opening.params, target=target, error=error, plain=plain)
     headline = [Figure(key, title(target=target), scores[key]) for key, title in HEADLINE.items()]
     return replace(
-        found, sentences=sentences, headline=[each for each in headline if each.score.low is not None]
+        found, sentences=[opening, *rest], headline=[each for each in headline if each.score.low is not None]
     )

@@ -7,7 +7,7 @@ from intan.messages import N_
 from intan.results import across_tables, differences, sweep
 from intan.results.analyses import analysis_panels
 from intan.results.context import Context
-from intan.results.exports import feature_sheet
+from intan.results.exports import split_sheet
 from intan.results.runs import effects
 from intan.results.runs.tabs import EXPLANATIONS, RECORD
 from intan.results.views import Tab, Views
@@ -16,6 +16,7 @@ from intan.tasks.classification.views import (
     common,
     exports,
     features,
+    learning,
     luck,
     measures,
     mistakes,
@@ -51,12 +52,8 @@ VIEWS = Views(
         ),
     ),
     run_tabs=(*EXPLANATIONS, effects.TAB, Tab("objects", N_("Objects"), mistakes.run_predictions), RECORD),
-    analyses=(budget.KIND, luck.KIND, luck.NON_RANDOMNESS, luck.PERMUTATION, effects.KIND),
-    sheets={
-        "predictions": exports.prediction_sheet,
-        "splits": exports.split_sheet,
-        "features": feature_sheet,
-    },
+    analyses=(budget.KIND, learning.KIND, luck.NON_RANDOMNESS, luck.PERMUTATION, effects.KIND),
+    sheets={"predictions": exports.prediction_sheet, "splits": split_sheet},
     exports=(unlabelled.EXPORT,),
     paragraph=exports.paragraph,
 )

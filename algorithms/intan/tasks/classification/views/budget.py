@@ -160,13 +160,7 @@ def _criterion_chart(answer: BudgetAnswer, asked: float | None, *, lower_is_bett
 
 
 def _line(answer: BudgetAnswer, values: list[float | None]) -> dict[str, Any]:
-    return {
-        "x": [step.budget for step in answer.steps],
-        "y": values,
-        "mode": "lines+markers",
-        "line": {"color": colour(0)},
-        "hovertemplate": "%{x}: %{y:.3f}<extra></extra>",
-    }
+    return drawing.line([step.budget for step in answer.steps], values, colour(0), marked=True)
 
 
 def _layout(y_title: str, asked: float | None) -> dict[str, Any]:
@@ -182,12 +176,7 @@ def _layout(y_title: str, asked: float | None) -> dict[str, Any]:
 
 def _mark(text: str, at: str, **place: Any) -> dict[str, Any]:
     label = {"text": text, "textposition": at, "textangle": 0, "yanchor": "bottom", "font": {"size": 11}}
-    return {
-        "type": "line",
-        "line": drawing.GUIDE,
-        "label": label,
-        **place,
-    }
+    return {"type": "line", "line": drawing.GUIDE, "label": label, **place}
 
 
 def _purchases(answer: BudgetAnswer, asked: float | None) -> Grid:
@@ -201,8 +190,8 @@ def _purchases(answer: BudgetAnswer, asked: float | None) -> Grid:
             Heading(text=_("Budget"), numeric=True),
             Heading(text=_("Features")),
             Heading(text=_("Cost"), numeric=True, places=2),
-            Heading(text=_(balanced.title), help=_(balanced.help), numeric=True, places=3),
-            Heading(text=_(plain.title), help=_(plain.help), numeric=True, places=3),
+            drawing.measure_heading(balanced),
+            drawing.measure_heading(plain),
             Heading(text=_("Criterion"), numeric=True, places=3),
         ],
         rows=[_row(next(steps), asked) for _key, steps in alike],

@@ -1,8 +1,13 @@
 """What the views of a classification share."""
 
+import numpy as np
+
+from intan.arrays import Ints
+from intan.data import UNLABELLED
 from intan.i18n import _
 from intan.results.context import Context
 from intan.results.snapshot import Run
+from intan.tables import held_out
 from intan.tasks.classification.findings import Findings, Validation
 
 
@@ -15,6 +20,13 @@ def findings_of(context: Context) -> Findings:
 def has(context: Context, finding: str) -> bool:
     """Whether a field of ``Findings`` holds anything, without the cost of reading them all."""
     return bool(context.comparison.load_findings().get("classification", {}).get(finding))
+
+
+def true_classes(context: Context) -> Ints:
+    """Of the table's rows, and then of its test table's."""
+    table, test = context.table, context.comparison.test_dataset
+    own = np.nan_to_num(table.values[:, table.having("target")[0]], nan=UNLABELLED).astype(np.intp)
+    return np.r_[own, held_out.labels_of(table, test.table)] if test else own
 
 
 def refittable(context: Context) -> list[Run]:

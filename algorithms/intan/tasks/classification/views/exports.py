@@ -1,76 +1,36 @@
-"""The splits and the predictions as rows, and the protocol in words."""
+"""The predictions as rows, and the protocol in words."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
-from intan.arrays import Ints
-from intan.evaluation.results import Arrays
 from intan.i18n import _, say
 from intan.results.context import Context
-from intan.results.exports import NOTHING_TO_EXPORT
-from intan.results.paragraph import how_tested
-from intan.results.snapshot import NothingToShow
+from intan.results.exports import tests_of_rows
+from intan.results.paragraph import SAME_SPLITS, how_tested
 from intan.results.views import Sheet
 from intan.tasks.classification.decision import described
 from intan.tasks.classification.findings import Validation
 from intan.tasks.classification.views import common
 
 
-def _folds(context: Context) -> Ints:
-    if (splits := context.comparison.load_splits()) is None:
-        raise NothingToShow(NOTHING_TO_EXPORT())
-    return splits.arrays["fold"]
-
-
-def _held_out(context: Context, folds: Ints) -> Iterator[tuple[int, int, list[Any]]]:
-    """For each test of a row: its repeat and row in the stored arrays, and its id, repeat, fold and class."""
-    dataset, first = context.tested
-    table = dataset.table
-    ids, classes = table.row_ids(), table.cells(table.having("target")[0])
-    for repeat, row in np.argwhere(folds >= 0).tolist():
-        yield repeat, row, [ids[row - first], repeat + 1, folds[repeat, row] + 1, classes[row - first]]
-
-
-def split_sheet(context: Context) -> Sheet:
-    """A row is tested in its fold and trains the other folds of that repeat. Both count from 1."""
-    folds = _folds(context)
-    rows = (cells[:3] for _, _, cells in _held_out(context, folds))
-    return ["id", "repeat", "fold"], rows, int((folds >= 0).sum())
-
-
 def prediction_sheet(context: Context) -> Sheet:
-    classes, folds = list(context.profile.classes), _folds(context)
+    classes, (places, columns) = list(context.profile.classes), tests_of_rows(context)
+    columns.append([classes[label] for label in common.true_classes(context)[places[1]].tolist()])
 
     def rows() -> Iterator[Sequence[Any]]:
-        for label, arrays in _finished(context):
-            for repeat, row, cells in _held_out(context, folds):
-                scores = [
-                    value
-                    for name in ("scores", "probabilities")
-                    for value in (
-                        arrays[name][repeat, row].tolist()
-                        if repeat < len(arrays.get(name, ()))
-                        else [None] * len(classes)
-                    )
-                ]
-                answer = classes[arrays["predicted"][repeat, row]]
-                yield [label, *cells, answer, round(float(arrays["reliability"][repeat, row]), 6), *scores]
+        for run in (run for run in context.comparison.runs if run.status == "done"):
+            label, arrays = context.label(run.id), run.load_arrays()
+            by_class = [arrays.get(name, ()) for name in ("scores", "probabilities")]
+            for repeat, row, *cells in zip(*places, *columns, strict=True):
+                answer, sure = arrays["predicted"][repeat, row], float(arrays["reliability"][repeat, row])
+                cells += [classes[answer], round(sure, 6)]
+                for values in by_class:  # A large run keeps them for its first repeat only.
+                    cells += values[repeat][row].tolist() if repeat < len(values) else [None] * len(classes)
+                yield [label, *cells]
 
     header = ["method", "id", "repeat", "fold", "true_class", "class", "reliability"]
-    count = len(context.finished) * int((folds >= 0).sum())
-    return (
-        [*header, *(f"{kind}: {name}" for kind in ("score", "probability") for name in classes)],
-        rows(),
-        count,
-    )
-
-
-def _finished(context: Context) -> Iterator[tuple[str, Arrays]]:
-    for run in context.comparison.runs:
-        if run.status == "done":
-            yield say(run.candidate.title), run.load_arrays()
+    header += [f"{kind}: {name}" for kind in ("score", "probability") for name in classes]
+    return header, rows(), len(context.finished) * len(columns[0])
 
 
 def paragraph(contexts: list[Context]) -> Iterator[str]:
@@ -88,10 +48,7 @@ def paragraph(contexts: list[Context]) -> Iterator[str]:
             if len(tables) == len(contexts)
             else _("{name}: {value}", name=tables, value=validation)
         )
-    yield _(
-        "Every method met the same splits. Gap filling, encoding, scaling, feature selection and any tuning"
-        " were fitted on the training rows only."
-    )
+    yield _(SAME_SPLITS)
     positive = common.findings_of(contexts[0]).validation.positive
     if plan.decision != "own":
         yield _("Probabilities were calibrated, and the decision rule learnt, on the training rows too.")

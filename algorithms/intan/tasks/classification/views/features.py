@@ -30,7 +30,7 @@ def _stability(context: Context, by_run: dict[int, FeatureChoice]) -> Grid:
         ),
         headings=[
             Heading(text=_("Method")),
-            Heading(text=_(measure.title), help=_(measure.help), numeric=True, places=3),
+            drawing.measure_heading(measure),
             Heading(text=_("Features per fold"), numeric=True, places=1),
             Heading(text=_("Chosen at least once"), help=chosen, numeric=True),
             Heading(text=_("Stability"), help=stability, numeric=True, places=2),
@@ -49,21 +49,8 @@ def _row(context: Context, run_id: int, choice: FeatureChoice | None) -> Row:
 
 def _bars(context: Context, choice: FeatureChoice) -> Chart:
     names, shares = choice.names[:MOST_BARS], choice.shares[:MOST_BARS]
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": shares,
-        "y": list(range(len(names))),
-        "customdata": names,
-        "marker": {"color": context.colour(choice.run_id)},
-        "hovertemplate": "%{customdata}: %{x:.0%}<extra></extra>",
-    }
-    return Chart(
-        title=_("The features chosen most often"),
-        data=[bars],
-        layout={
-            "xaxis": drawing.axis(_("Share of folds that chose it"), range=[0, 1], tickformat=".0%"),
-            "yaxis": drawing.named_rows(names) | {"showgrid": False},
-        },
-        height=100 + 22 * len(names),
+    axis, colour = (
+        drawing.axis(_("Share of folds that chose it"), **drawing.SHARES),
+        context.colour(choice.run_id),
     )
+    return drawing.bar_chart(_("The features chosen most often"), names, shares, colour, axis)

@@ -1,11 +1,11 @@
-"""The tabs that ask how much is luck, and whether more rows would help."""
+"""How much is luck: the leader's optimism, and two tests on shuffled classes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from math import ceil
 from typing import Any
 
 from intan.catalogue.parameters import Integer
-from intan.i18n import _, say
+from intan.i18n import _
 from intan.messages import N_
 from intan.methods.explanations import ChosenFeatures
 from intan.methods.selection.randomness import NonRandomness
@@ -13,11 +13,10 @@ from intan.plain import typed
 from intan.results import drawing
 from intan.results.analyses import analysis_panels
 from intan.results.context import Context
-from intan.results.panels import MARKERS, NEUTRAL, Chart, Grid, Heading, Note, Panel
+from intan.results.panels import NEUTRAL, Chart, Grid, Heading, Note, Panel
 from intan.results.snapshot import Analysis, Run
 from intan.results.views import AnalysisKind
 from intan.statistics.resampled import permutation_p
-from intan.tasks.classification.findings import LEARNING_SHARES, LearningPoint
 from intan.tasks.classification.views import common
 
 
@@ -44,6 +43,25 @@ def _optimism(context: Context) -> list[Panel]:
         half=True,
     )
     return [grid]
+
+
+def _among_shuffled(title: str, axis: str, observed: float, shuffled: Sequence[float]) -> Chart:
+    bars = {
+        "type": "histogram",
+        "x": shuffled,
+        "marker": {"color": NEUTRAL},
+        "nbinsx": 20,
+        "hoverinfo": "x+y",
+    }
+    place = {"x": observed, "yref": "paper", "y": 1, "yanchor": "bottom", "xanchor": "right"}
+    layout = {
+        "xaxis": drawing.axis(axis),
+        "yaxis": drawing.axis(_("Shuffles")),
+        "bargap": 0.05,
+        "shapes": [drawing.upright_guide(observed) | {"line": {"color": "var(--accent)", "width": 2.5}}],
+        "annotations": [place | {"text": _("real classes: {score}", score=observed), "showarrow": False}],
+    }
+    return Chart(title=title, data=[bars], layout=layout, height=280)
 
 
 SHUFFLES = Integer(
@@ -76,27 +94,7 @@ def _show_permutation(context: Context, analysis: Analysis) -> list[Panel]:
         )
     else:
         answer = _("Shuffled classes often score as well as the real ones (p = {p}), so it may be luck.", p=p)
-    place = {"x": observed, "yref": "paper", "y": 1, "yanchor": "bottom", "xanchor": "right"}
-    chart = Chart(
-        title=_("The best score on shuffled classes"),
-        data=[
-            {
-                "type": "histogram",
-                "x": shuffled,
-                "marker": {"color": NEUTRAL},
-                "nbinsx": 20,
-                "hoverinfo": "x+y",
-            }
-        ],
-        layout={
-            "xaxis": drawing.axis(_(measure.title)),
-            "yaxis": drawing.axis(_("Shuffles")),
-            "bargap": 0.05,
-            "shapes": [drawing.upright_guide(observed) | {"line": {"color": "var(--accent)", "width": 2.5}}],
-            "annotations": [place | {"text": _("real classes: {score}", score=observed), "showarrow": False}],
-        },
-        height=280,
-    )
+    chart = _among_shuffled(_("The best score on shuffled classes"), _(measure.title), observed, shuffled)
     panels: list[Panel] = [Note(text=answer, tone="info" if p < 0.05 else "warning"), chart]
     if any(run.id not in analysis.run_ids for run in context.finished):
         panels.append(
@@ -150,31 +148,8 @@ def _show_search(context: Context, analysis: Analysis) -> list[Panel]:
             "chance find.",
             p=found.p_value,
         )
-    real = {
-        "x": [found.observed],
-        "y": [0],
-        "name": _("Real classes"),
-        "mode": "markers",
-        "cliponaxis": False,
-    }
-    chart = Chart(
-        title=_("The best criterion found, on real and on shuffled classes"),
-        data=[
-            {
-                "type": "histogram",
-                "x": found.shuffled,
-                "name": _("Shuffled classes"),
-                "marker": {"color": NEUTRAL},
-            },
-            real | {"marker": {"color": "var(--accent)", "symbol": "diamond", "size": 16}},
-        ],
-        layout={
-            "xaxis": drawing.axis(_("Criterion")),
-            "yaxis": drawing.axis(_("Shuffles")),
-            "bargap": 0.05,
-        },
-        height=280,
-    )
+    title = _("The best criterion found, on real and on shuffled classes")
+    chart = _among_shuffled(title, _("Criterion"), found.observed, found.shuffled)
     return [Note(text=text, tone="info" if found.p_value <= LEVEL else "warning"), chart]
 
 
@@ -190,72 +165,4 @@ NON_RANDOMNESS = AnalysisKind(
     compute="intan.tasks.classification.analyses:shuffle_and_search",
     show=_show_search,
     parameters=lambda context: (SEARCHES,),
-)
-
-
-def parameters(context: Context) -> list[Integer]:
-    methods = min(len(common.refittable(context)), drawing.MOST_LINES)
-    leaders = Integer(
-        name="methods",
-        title=N_("Methods"),
-        help=N_("How many of the leading methods to draw."),
-        default=min(methods, 3),
-        low=1,
-        high=methods,
-    )
-    return [leaders]
-
-
-def show(context: Context, analysis: Analysis) -> list[Panel]:
-    curves: dict[int, list[LearningPoint]] = {}
-    for part in analysis.results:
-        curves.setdefault(part["run_id"], []).append(typed(LearningPoint, part["point"]))
-    traces = [
-        {
-            "x": [round(point.rows) for point in points],
-            "y": [point.score.mean for point in points],
-            "error_y": drawing.error_bars([point.score for point in points], context.colour(run_id)),
-            "name": drawing.shortened(context.label(run_id)),
-            "mode": "lines+markers",
-            "line": {"color": context.colour(run_id), "width": 2},
-            "marker": {"size": 8, "symbol": MARKERS[place]},
-            "hovertemplate": "%{x}: %{y:.3f}<extra>%{fullData.name}</extra>",
-        }
-        for place, (run_id, points) in enumerate(curves.items())
-    ]
-    chart = Chart(
-        title=_("Learning curve"),
-        caption=_("A curve that still rises at its right end promises a better score from more objects."),
-        data=traces,
-        layout={
-            "xaxis": drawing.axis(_("Training rows"), rangemode="tozero"),
-            "yaxis": drawing.axis(_(context.measure.title)),
-            "showlegend": True,
-            **drawing.chance_line(context),
-        },
-        height=400,
-    )
-    undefined = {
-        run_id: _(
-            "{method} has no score on few rows. {cause}", method=context.label(run_id), cause=say(cause)
-        )
-        for run_id, points in curves.items()
-        for point in points
-        if (cause := point.score.undefined)
-    }
-    return [chart, *(Note(text=text) for text in undefined.values())]
-
-
-KIND = AnalysisKind(
-    key="learning_curve",
-    title=N_("Would more objects help?"),
-    description=N_(
-        "Trains the leading methods on parts of each training fold, and tests them on the same rows."
-    ),
-    button=N_("Draw the learning curve"),
-    applies=common.can_refit,
-    compute="intan.tasks.classification.analyses:learning_step",
-    show=show,
-    parameters=parameters,
-    parts=lambda context, params: params["methods"] * len(LEARNING_SHARES),
 )

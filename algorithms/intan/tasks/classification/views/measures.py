@@ -1,16 +1,15 @@
 """The tabs of all measures, and of the curves behind them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from intan.arrays import Floats, Ints
-from intan.evaluation.results import Measure, Score
 from intan.i18n import _, say
 from intan.results import by_category, drawing
 from intan.results.context import Context
-from intan.results.panels import MARKERS, Cell, Chart, Grid, Heading, Note, Panel, Row
+from intan.results.panels import MARKERS, Chart, Grid, Heading, Note, Panel, Row
 from intan.tasks.classification.findings import Validation
 from intan.tasks.classification.scoring import Predictions
 from intan.tasks.classification.task import OF_ONE_CLASS
@@ -21,7 +20,6 @@ HEIGHT = 400
 MOST_PREDICTIONS = 10_000  # Of a larger table, fewer repeats are scored by category.
 UNIT = {"range": [-0.03, 1.03]}
 DIAGONAL = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": drawing.GUIDE, "layer": "below"}
-HOVER = "%{x:.2f}; %{y:.2f}<extra>%{fullData.name}</extra>"
 
 
 def build(context: Context) -> list[Panel]:
@@ -32,7 +30,7 @@ def build(context: Context) -> list[Panel]:
         for key, measure in context.task.measures.items()
         if any(key in own for own in scores.values())
     ]
-    headings = [Heading(text=_(each.title), help=_(each.help), numeric=True, places=3) for each in measures]
+    headings = [drawing.measure_heading(each) for each in measures]
     reasons = dict.fromkeys(
         _(
             "{measure} is undefined for some methods. {reason}",
@@ -57,20 +55,17 @@ def build(context: Context) -> list[Panel]:
         rows=rows,
     )
     panels: list[Panel] = [grid, *(Note(text=reason) for reason in reasons)]
-    verdict = context.comparison.conclusion and context.comparison.conclusion.verdict
-    choice = drawing.choose_run(
-        context, sorted(scores, key=lambda id: not verdict or id != verdict.recommended)
-    )
-    chosen = int(choice.value)
-    intervals = [_intervals(context.task.measures, scores[chosen])] if common.has(context, "pairwise") else []
+    choice = drawing.choose_run(context, [run.id for run in context.recommended_first])
+    chosen, intervals = int(choice.value), []
+    if common.has(context, "pairwise"):
+        intervals = [drawing.scores_grid(_("With 95% intervals"), context.task.measures, scores[chosen])]
     details = [*intervals, *_by_category(context, chosen, validation)]
     return [*panels, choice, *details] if details else panels
 
 
 def _by_category(context: Context, run_id: int, validation: Validation) -> list[Panel]:
-    (dataset, first), arrays = context.tested, context.run(run_id).load_arrays()
-    table, codes = dataset.table, {name: code for code, name in enumerate(validation.classes)}
-    truth = np.array([-1] * first + [codes.get(name, -1) for name in table.cells(table.having("target")[0])])
+    arrays, truth = context.run(run_id).load_arrays(), common.true_classes(context)
+    classes, positive = len(validation.classes), validation.positive
     repeats = min(len(arrays.get("scores", arrays["predicted"])), MOST_PREDICTIONS // len(truth) + 1)
 
     def measured(rows: Ints, weights: Floats) -> Callable[[str], Floats]:
@@ -78,14 +73,7 @@ def _by_category(context: Context, run_id: int, validation: Validation) -> list[
             return arrays[name][repeat, rows] if name in arrays else None
 
         each = [
-            Predictions(
-                truth[rows],
-                part("predicted", at),
-                part("scores", at),
-                len(codes),
-                validation.positive,
-                weights,
-            )
+            Predictions(truth[rows], part("predicted", at), part("scores", at), classes, positive, weights)
             for at in range(repeats)
         ]
         # With one class, a balanced score would be that class's alone, and pass for the same thing.
@@ -95,36 +83,12 @@ def _by_category(context: Context, run_id: int, validation: Validation) -> list[
             * (mixed if key == "balanced_accuracy" else 1)
         )
 
-    keys = ("balanced_accuracy", "roc_auc", *(("accuracy",) if validation.positive is None else OF_ONE_CLASS))
+    keys = ("balanced_accuracy", "roc_auc", *(("accuracy",) if positive is None else OF_ONE_CLASS))
     return by_category.panels(context, [context.task.measures[key] for key in keys], measured, repeats)
 
 
-def _intervals(measures: Mapping[str, Measure], scores: Mapping[str, Score]) -> Grid:
-    return Grid(
-        title=_("With 95% intervals"),
-        headings=[
-            Heading(text=_("Measure")),
-            Heading(text=_("Score"), numeric=True, places=3),
-            Heading(text=_("What it means")),
-        ],
-        rows=[
-            [
-                _(measures[key].title),
-                drawing.score_cell(score),
-                Cell(value=_(measures[key].help), tone="muted"),
-            ]
-            for key, score in scores.items()
-        ],
-    )
-
-
 def _how_split(context: Context, validation: Validation) -> str:
-    facts = {
-        "rows": validation.tested_rows,
-        "groups": validation.groups,
-        "folds": validation.folds,
-        "repeats": validation.repeats,
-    }
+    facts = {"rows": validation.tested_rows, **vars(validation)}
     protocol = context.protocol
     if protocol == "test_table":
         return _("Scored once on a separate test table (rows: {rows}).", **facts)
@@ -166,24 +130,16 @@ def trade_offs(context: Context) -> list[Panel]:
 def calibration(context: Context) -> list[Panel]:
     findings = common.findings_of(context)
     curves = findings.calibration[: drawing.MOST_LINES]
-    # One or two objects would throw a line to the chart's edge.
-    filled = [np.array(bins.objects) >= min(FEWEST_IN_BIN, sum(bins.objects) / 20) for bins in curves]
-    traces = [
-        {
-            "x": np.array(bins.stated)[kept],
-            "y": np.array(bins.observed)[kept],
-            "name": drawing.shortened(context.label(bins.run_id)),
-            "mode": "lines+markers",
-            "line": {"color": context.colour(bins.run_id), "width": 1},
-            "marker": {
-                "size": (5 + 25 * np.sqrt(np.divide(bins.objects, sum(bins.objects))))[kept].round(1),
-                "symbol": MARKERS[place % len(MARKERS)],
-                "line": {"width": 0},
-            },
-            "hovertemplate": HOVER,
-        }
-        for place, (bins, kept) in enumerate(zip(curves, filled, strict=True))
-    ]
+    traces = []
+    for place, bins in enumerate(curves):
+        colour, name = context.colour(bins.run_id), context.label(bins.run_id)
+        # One or two objects would throw a line to the chart's edge.
+        kept = np.array(bins.objects) >= min(FEWEST_IN_BIN, sum(bins.objects) / 20)
+        stated, observed, objects = np.array([bins.stated, bins.observed, bins.objects])[:, kept]
+        sizes = (5 + 25 * np.sqrt(objects / sum(bins.objects))).round(1)
+        marker = {"size": sizes, "symbol": MARKERS[place % len(MARKERS)], "line": {"width": 0}}
+        line = drawing.line(stated, observed, colour, name, marked=True, width=1)
+        traces.append(line | {"marker": marker})
     layout = _layout(_stated(findings.validation), _("How often it came true"), [DIAGONAL])
     chart = Chart(
         title=_("Do the stated probabilities come true?"),
@@ -227,14 +183,8 @@ def _stated(validation: Validation) -> str:
 def _line(
     context: Context, run_id: int, values: Sequence[float], start: Sequence[float] = ()
 ) -> dict[str, Any]:
-    return {
-        "x": [*start, *np.linspace(0, 1, len(values)).round(4).tolist()],
-        "y": [*start, *values],
-        "name": drawing.shortened(context.label(run_id)),
-        "mode": "lines",
-        "line": {"color": context.colour(run_id), "width": 2},
-        "hovertemplate": HOVER,
-    }
+    x = [*start, *np.linspace(0, 1, len(values)).round(4).tolist()]
+    return drawing.line(x, [*start, *values], context.colour(run_id), context.label(run_id), width=2)
 
 
 def _layout(x: str, y: str, shapes: list[dict[str, Any]]) -> dict[str, Any]:

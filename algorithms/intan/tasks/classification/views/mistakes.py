@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from intan.arrays import Ints
 from intan.i18n import _
 from intan.results import drawing
 from intan.results.context import Context
 from intan.results.panels import HATCHED, PALETTE, Chart, Grid, Heading, Note, Panel, colour
 from intan.results.run_context import RunContext
-from intan.results.runs.prototypes import Series, histogram, page_of
-from intan.tables import held_out
+from intan.results.runs.objects import Series, histogram, page_of
 from intan.tasks.classification.findings import Confusion
 from intan.tasks.classification.views import common
 
@@ -119,7 +117,11 @@ def hard_objects(context: Context) -> list[Panel]:
 
 def run_predictions(context: RunContext) -> list[Panel]:
     predicted = context.arrays["predicted"]
-    answer, sure, truth = predicted[0], context.arrays["reliability"][0], _truth(context)
+    answer, sure, truth = (
+        predicted[0],
+        context.arrays["reliability"][0],
+        common.true_classes(context.comparison),
+    )
     tested = np.flatnonzero(answer >= 0)
     right = answer == truth
     orders = {
@@ -163,9 +165,3 @@ def run_predictions(context: RunContext) -> list[Panel]:
         ],
     )
     return [histogram(series, _("Reliability"), meaning), *choices, grid]
-
-
-def _truth(context: RunContext) -> Ints:
-    """The classes, with those of a test table's rows after them."""
-    test = context.comparison.comparison.test_dataset
-    return np.r_[context.labels, held_out.labels_of(context.table, test.table)] if test else context.labels

@@ -14,7 +14,6 @@ from intan.results.panels import NEUTRAL, Cell, Chart, Grid, Heading, Offer, Pan
 from intan.results.snapshot import Run
 from intan.results.views import Tab
 from intan.statistics.risks import net_benefit, share_called
-from intan.tables import held_out
 from intan.tasks.classification.decision import RATES, Rule
 from intan.tasks.classification.views import common
 
@@ -47,22 +46,18 @@ def _with_risks(context: Context) -> list[Run]:
         return []
     if context.comparison.load_findings()["classification"]["validation"]["positive"] is None:
         return []
-    runs = [
+    return [
         run
-        for run in context.finished
+        for run in context.recommended_first
         if run.summary and not run.is_baseline
         if all(run.summary.scores[key].mean is not None for key in ("log_loss", *RATES))
     ]
-    verdict = context.comparison.conclusion and context.comparison.conclusion.verdict
-    return sorted(runs, key=lambda run: not verdict or run.id != verdict.recommended)
 
 
 def _build(context: Context) -> list[Panel]:
     validation, plan = common.findings_of(context).validation, context.experiment.plan
-    positive, method = (
-        validation.positive,
-        drawing.choose_run(context, [run.id for run in _with_risks(context)]),
-    )
+    positive = validation.positive
+    method = drawing.choose_run(context, [run.id for run in _with_risks(context)])
     assert positive is not None
     run, name = context.run(int(method.value)), validation.classes[positive]
     others = [each for each in validation.classes if each != name]
@@ -107,9 +102,7 @@ def _build(context: Context) -> list[Panel]:
 
 
 def _risks(context: Context, run: Run, positive: int) -> _Risks:
-    arrays, table, test = run.load_arrays(), context.table, context.comparison.test_dataset
-    truth = table.values[:, table.having("target")[0]]
-    truth = np.r_[truth, held_out.labels_of(table, test.table)] if test else truth
+    arrays, truth = run.load_arrays(), common.true_classes(context)
     stated, tested = arrays.get("probabilities", arrays.get("scores")), arrays["predicted"][0] >= 0
     assert stated is not None
     events = np.tile(truth[tested] == positive, len(stated))
@@ -159,17 +152,9 @@ def _figures(threshold: float, found: float, alarms: float, prevalence: float, n
 
 
 def _decision_curve(context: Context, run: Run, risks: _Risks, threshold: float, prevalence: float) -> Chart:
-    def line(name: str, stated: Floats, **style: Any) -> dict[str, Any]:
+    def line(name: str, stated: Floats, colour: str, **style: Any) -> dict[str, Any]:
         benefit = net_benefit(stated, risks.events, THRESHOLDS, prevalence).round(6)
-        hover = "%{x:.2f}: %{y:.3f}<extra>%{fullData.name}</extra>"
-        return {
-            "x": THRESHOLDS,
-            "y": benefit,
-            "name": name,
-            "mode": "lines",
-            "line": style,
-            "hovertemplate": hover,
-        }
+        return drawing.line(THRESHOLDS, benefit, colour, name, **style)
 
     return Chart(
         title=_("Decision curve"),
@@ -178,14 +163,9 @@ def _decision_curve(context: Context, run: Run, risks: _Risks, threshold: float,
             "threshold's odds. The method helps at the thresholds where its line is the highest."
         ),
         data=[
-            line(
-                drawing.shortened(context.label(run.id)),
-                risks.stated,
-                color=context.colour(run.id),
-                width=2.5,
-            ),
-            line(_("Act on all"), np.ones(len(risks.stated)), color=NEUTRAL, dash="dash"),
-            line(_("Act on none"), np.zeros(len(risks.stated)), color=NEUTRAL),
+            line(context.label(run.id), risks.stated, context.colour(run.id), width=2.5),
+            line(_("Act on all"), np.ones(len(risks.stated)), NEUTRAL, dash="dash"),
+            line(_("Act on none"), np.zeros(len(risks.stated)), NEUTRAL),
         ],
         layout={
             "xaxis": drawing.axis(_("Threshold"), range=[0, 1]),

@@ -42,7 +42,7 @@ def _scores(context: Context, runs: Sequence[Run]) -> Grid:
         headings=[
             Heading(text=_("Method")),
             Heading(text=_("Learns from")),
-            Heading(text=_(measure.title), help=_(measure.help), numeric=True, places=3),
+            drawing.measure_heading(measure),
         ],
         rows=[
             [

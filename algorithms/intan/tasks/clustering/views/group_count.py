@@ -116,13 +116,9 @@ def _nulls(report: CountReport) -> Grid:
 
 
 def _curve(vote: Vote, recommended: int) -> Chart:
-    hover = "%{x}: %{y:.4~g}<extra></extra>"
-    line = {"x": vote.counts, "y": vote.values, "mode": "lines+markers", "hovertemplate": hover}
-    traces = [line | {"line": {"color": "var(--accent)", "width": 1.5}, "marker": {"size": 5}}]
+    traces = [drawing.line(vote.counts, vote.values, "var(--accent)", marked=True, width=1.5)]
     if vote.choice in vote.counts:
-        ring = {"symbol": "circle-open", "size": 14, "color": "var(--text)", "line": {"width": 2}}
-        chosen = {"x": [vote.choice], "y": [vote.values[vote.counts.index(vote.choice)]]}
-        traces.append(line | chosen | {"mode": "markers", "marker": ring})
+        traces.append(drawing.ring(vote.choice, vote.values[vote.counts.index(vote.choice)]))
     x_axis = drawing.axis(_("Number of clusters")) | ({"dtick": 1} if max(vote.counts) <= 15 else {})
     layout = {"showlegend": False, "xaxis": x_axis, "yaxis": drawing.axis(_("Index"))}
     if min(vote.counts) <= recommended <= max(vote.counts):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from intan.evaluation.results import Measure, Score
 from intan.i18n import _, say
+from intan.messages import N_
 from intan.results import drawing
 from intan.results.context import Context
 from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row
@@ -29,20 +30,12 @@ def build(context: Context) -> list[Panel]:
         headings=[
             Heading(text=_("Method")),
             *(
-                Heading(
-                    text=_(each.title),
-                    help=_(each.help),
-                    numeric=True,
-                    places=1 if each.key == "calinski_harabasz" else 3,
-                )
+                drawing.measure_heading(each, 1 if each.key == "calinski_harabasz" else 3)
                 for each in measures
             ),
         ],
         rows=[
-            [
-                drawing.method_cell(context, run.id),
-                *(_scores(run)[measure.key].mean for measure in measures),
-            ]
+            [drawing.method_cell(context, run.id), *(_scores(run)[each.key].mean for each in measures)]
             for run in runs
         ],
     )
@@ -61,15 +54,9 @@ def _reasons(context: Context, runs: list[Run], measures: list[Measure]) -> list
         for measure in measures:
             if reason := _scores(run)[measure.key].undefined:
                 undefined[run.id, say(reason)].append(say(measure.name))
+    text = N_("{method} has no value for {measures}. {reason}")
     return [
-        Note(
-            text=_(
-                "{method} has no value for {measures}. {reason}",
-                method=context.label(run_id),
-                measures=names,
-                reason=reason,
-            )
-        )
+        Note(text=_(text, method=context.label(run_id), measures=names, reason=reason))
         for (run_id, reason), names in undefined.items()
     ]
 
@@ -90,17 +77,12 @@ def _count(run: Run) -> int:
 
 
 def _curve(context: Context, measure: Measure, sweeps: Sweeps) -> Chart:
-    traces = [
-        {
-            "x": list(map(_count, runs)),
-            "y": [_scores(run)[measure.key].mean for run in runs],
-            "name": title,
-            "mode": "lines+markers",
-            "line": {"color": context.colour(runs[0].id)},
-            "hovertemplate": "%{x}: %{y:.3f}<extra></extra>",
-        }
-        for title, runs in sweeps.items()
-    ]
+    traces = []
+    for title, runs in sweeps.items():
+        means = [_scores(run)[measure.key].mean for run in runs]
+        traces.append(
+            drawing.line(list(map(_count, runs)), means, context.colour(runs[0].id), title, marked=True)
+        )
     counts = sorted({_count(run) for runs in sweeps.values() for run in runs})
     layout = {
         "showlegend": True,

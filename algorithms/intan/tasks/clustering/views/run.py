@@ -10,7 +10,7 @@ from intan.messages import N_
 from intan.methods.maps import Map
 from intan.results.panels import Grid, Heading, Panel, colour
 from intan.results.run_context import RunContext
-from intan.results.runs.prototypes import histogram, page_of
+from intan.results.runs.objects import histogram, page_of
 from intan.tasks.clustering.findings import Partitions
 from intan.tasks.clustering.views.common import cluster_name
 

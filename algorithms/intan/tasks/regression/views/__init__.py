@@ -2,6 +2,7 @@
 
 from intan.messages import N_
 from intan.results import across_tables, differences, sweep
+from intan.results.exports import split_sheet
 from intan.results.runs import effects
 from intan.results.runs.tabs import EXPLANATIONS, RECORD
 from intan.results.views import Tab, Views
@@ -18,6 +19,6 @@ VIEWS = Views(
     ),
     run_tabs=(Tab("fit", N_("Predicted against true"), errors.of_run), *EXPLANATIONS, effects.TAB, RECORD),
     analyses=(effects.KIND,),
-    sheets={"predictions": exports.prediction_sheet, "splits": exports.split_sheet},
+    sheets={"predictions": exports.prediction_sheet, "splits": split_sheet},
     paragraph=exports.paragraph,
 )

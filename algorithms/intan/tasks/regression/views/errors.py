@@ -15,12 +15,12 @@ from intan.i18n import _
 from intan.notation import places_for, precise
 from intan.results import by_category, drawing
 from intan.results.context import Context, run_colour
+from intan.results.exports import split_arrays
 from intan.results.panels import Chart, Grid, Heading, Note, Panel, Row
 from intan.results.run_context import RunContext
 from intan.results.snapshot import Run
 from intan.tasks.regression.scoring import Predictions, spread_of
 from intan.tasks.regression.task import MEASURES, Findings
-from intan.tasks.regression.views.exports import split_arrays
 
 MOST_POINTS = 2000
 MOST_LISTED = 30
@@ -56,9 +56,7 @@ class HeldOut:
 
 def of_chosen_run(build: Callable[[HeldOut], list[Panel]]) -> Callable[[Context], list[Panel]]:
     def panels(context: Context) -> list[Panel]:
-        runs = sorted(
-            context.finished, key=lambda run: (run is not context.experiment.recommended, run.is_baseline)
-        )
+        runs = sorted(context.recommended_first, key=lambda run: run.is_baseline)
         choice = drawing.choose_run(context, [run.id for run in runs])
         return [choice, *build(HeldOut(context, context.run(int(choice.value))))]
 
@@ -129,10 +127,8 @@ def by_range_and_site(held: HeldOut) -> list[Panel]:
     ranges = binned(held.predicted, int(np.clip(len(held.rows) // 10, 2, RANGES)))
     rows: list[Row] = []
     for inside in (ranges == each for each in range(ranges.max() + 1)):
-        predicted, found = (
-            held.predicted[inside],
-            Predictions.of(held.all_truth, held.predicted[inside], held.rows[inside]),
-        )
+        predicted = held.predicted[inside]
+        found = Predictions.of(held.all_truth, held.predicted[inside], held.rows[inside])
         span = f"{precise(predicted.min(), 4)} … {precise(predicted.max(), 4)}"
         errors = [float(found.measured(key)[0]) for key in ("mae", "rmse")]
         rows.append([span, int(inside.sum()), *errors, float(-held.misses[inside].mean())])

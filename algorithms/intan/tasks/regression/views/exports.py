@@ -1,40 +1,18 @@
-"""The splits and the predictions as rows, and the protocol in words."""
+"""The predictions as rows, and the protocol in words."""
 
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
 from intan.evaluation.plan import PROTOCOLS
-from intan.evaluation.results import Arrays
 from intan.i18n import _
 from intan.results.context import Context
-from intan.results.exports import NOTHING_TO_EXPORT
-from intan.results.paragraph import how_tested
-from intan.results.snapshot import NothingToShow
+from intan.results.exports import split_arrays, tests_of_rows
+from intan.results.paragraph import SAME_SPLITS, how_tested
 from intan.results.views import Sheet
 
 
-def split_arrays(context: Context) -> Arrays:
-    if (splits := context.comparison.load_splits()) is None:
-        raise NothingToShow(NOTHING_TO_EXPORT())
-    return splits.arrays
-
-
-def _held_out(context: Context) -> tuple[Any, list[Any]]:
-    """Each test of a row: where it lies in the stored arrays, and its id, repeat and fold from 1."""
-    (dataset, first), fold = context.tested, split_arrays(context)["fold"]
-    repeats, rows = places = np.nonzero(fold >= 0)
-    return places, [dataset.table.row_ids(rows - first), (repeats + 1).tolist(), (fold[places] + 1).tolist()]
-
-
-def split_sheet(context: Context) -> Sheet:
-    columns = _held_out(context)[1]
-    return ["id", "repeat", "fold"], zip(*columns, strict=True), len(columns[0])
-
-
 def prediction_sheet(context: Context) -> Sheet:
-    places, columns = _held_out(context)
+    places, columns = tests_of_rows(context)
     columns.append(split_arrays(context)["truth"][places[1]].tolist())
 
     def rows() -> Iterator[Sequence[Any]]:
@@ -49,10 +27,7 @@ def prediction_sheet(context: Context) -> Sheet:
 
 def paragraph(contexts: list[Context]) -> Iterator[str]:
     yield from dict.fromkeys(" ".join(_validation(context)) for context in contexts)
-    yield _(
-        "Every method met the same splits. Gap filling, encoding, scaling, feature selection and any tuning"
-        " were fitted on the training rows only."
-    )
+    yield _(SAME_SPLITS)
     yield _(
         "The primary measure was {measure}; the baseline always answered with the training rows' mean.",
         measure=contexts[0].measure.name,

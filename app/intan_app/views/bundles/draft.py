@@ -190,7 +190,7 @@ def _dataset(bundle: Unpacker, number: int, packed: format.PackedTable, folder: 
     bundle.count_cells(table.values.size)
     if not packed.audited and format.table_digest(files) != packed.digest:
         with suppress(Refusal):
-            plainly = read(unaudited.without_guesses(packed.options))
+            plainly = read(unaudited.without_guesses(packed.options, table))
             table, files = plainly if format.table_digest(plainly[1]) == packed.digest else (table, files)
     return Dataset(
         name=packed.name,

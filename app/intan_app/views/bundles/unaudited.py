@@ -28,9 +28,12 @@ def table(options: ReadingOptions, read: Callable[[ReadingOptions], Table]) -> T
     return audited
 
 
-def without_guesses(options: ReadingOptions) -> ReadingOptions:
+def without_guesses(options: ReadingOptions, guessed: Table) -> ReadingOptions:
     """The first release made none of these, so its tables often come out as they were without them."""
     off = {"column_gap_words": {}, "keep_all_rows": True, "skip_hidden_rows": False}
+    if guessed.profile.shape.continuous and guessed.guessed_target:  # It took the next likeliest, or none.
+        rivals = (name for warning in guessed.profile.warnings for name in warning.params.get("others", ()))
+        off["target"] = next(rivals, "")
     return options.model_copy(update=off | options.model_dump(include=set(off), exclude_none=True))
 
 

@@ -108,7 +108,7 @@ def test_warnings_carry_their_answers(page, api):
 
 
 def test_a_code_may_be_kept_as_a_number_and_a_price_be_made_the_target(page, api):
-    rows = [f"{at * 7 % 30 + 0.5},{-999 if at < 2 else at * 11 % 30}" for at in range(30)]
+    rows = [f"{at * 7 % 30 + 0.5},{-999 if at < 2 else at * 11 % 17 + 20.5}" for at in range(30)]
     table = api.upload("\n".join(["price,age", *rows]))
     page.goto(f"/datasets/{table['id']}")
     expect(page.locator("main > header")).to_contain_text("2 gaps")

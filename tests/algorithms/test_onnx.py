@@ -2,6 +2,7 @@
 
 import json
 from functools import cache
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import onnxruntime
@@ -13,7 +14,6 @@ import intan
 from intan.methods.blend.class_members import Quadratic, SupportVectors
 from intan.methods.blend.classifier import BROAD_SVM, QUADRATIC, AutoClassifier
 from intan.onnx_export import classifiers, export
-from intan.onnx_export.export import exported
 
 SLOW = pytest.mark.slow
 QUICKLY = {"folds": 2, "repeats": 1, "n_jobs": 1}
@@ -45,11 +45,16 @@ def fitted(method, classes, **plan):
     return intan.compare(rows(classes), {"it": method}, target="y", **QUICKLY, **plan).model("it")
 
 
+def exported(model):
+    with TemporaryDirectory() as folder:
+        return model.save(f"{folder}/model.onnx").read_bytes()
+
+
 def check(method, classes, **plan):
     model, new = fitted(method, classes, **plan), rows(classes, 400, 1).drop(columns="y")
     new.loc[::40, "ward"] = "unseen"
 
-    found, facts = run(exported(model.fitted, model.training.data().X), new)
+    found, facts = run(exported(model), new)
 
     codes = new.ward.map({name: at for at, name in enumerate(model.fitted.levels["ward"])})
     expected = model.fitted.decide(new.assign(ward=codes).to_numpy(float))
@@ -70,7 +75,8 @@ def check(method, classes, **plan):
             pytest.param(key, marks=SLOW)
             for key in (
                 *("fris_censor", "stolp", "fris_agent", "fris_grad", "fris_subspace", "fris_committee"),
-                *("boosting", "lasso", "lda", "linear_svm", "rbf_svm", "tree"),
+                *("boosting", "lasso", "lda", "linear_svm", "rbf_svm", "tree", "majority"),
+                *("nearest_centroid", "spsa_centres", "fris_tdr", "label_spreading", "half_plane", "pls_da"),
             )
         ),
     ],
@@ -84,7 +90,7 @@ def test_a_classifier_answers_as_its_model(method, classes):
     [
         "auto",
         "ridge",
-        *(pytest.param(key, marks=SLOW) for key in ("fris_regressor", "random_forest", "huber")),
+        *(pytest.param(key, marks=SLOW) for key in ("fris_regressor", "random_forest", "huber", "mean")),
     ],
 )
 def test_a_regressor_answers_as_its_model(method):
@@ -125,7 +131,7 @@ def test_a_method_that_cannot_be_exported_says_so():
     model = fitted("naive_bayes", 2)
 
     with pytest.raises(intan.Refusal, match="it cannot be exported to ONNX"):
-        exported(model.fitted, model.training.data().X)
+        exported(model)
 
 
 def test_an_export_that_answers_otherwise_is_not_offered(monkeypatch):
@@ -135,4 +141,4 @@ def test_an_export_that_answers_otherwise_is_not_offered(monkeypatch):
     )
 
     with pytest.raises(intan.Refusal, match="would answer differently"):
-        exported(model.fitted, model.training.data().X)
+        exported(model)

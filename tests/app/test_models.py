@@ -4,9 +4,11 @@ import sys
 from pathlib import Path
 
 import onnxruntime
+import openpyxl
 import pandas as pd
 import pytest
 
+import intan
 from intan_app.work.models.models import Model
 from tests.support import samples
 from tests.support.site import Site, ok
@@ -181,3 +183,18 @@ def test_the_onnx_export_gives_the_servers_answers_and_a_method_without_one_says
     assert list(classes) == [row["class"] for row in rows]
     assert chances[:, 1] == pytest.approx([row["probabilities"]["ill"] for row in rows])
     assert api.get(f"/models/{bayes}/onnx").json()["code"] == "onnx_no_method"
+
+
+@pytest.mark.slow
+def test_the_client_saves_each_kind_of_file_and_the_estimator_gives_the_servers_answers(api, tmp_path):
+    made = model_of(api, samples.patients(), "logistic", folds=3)
+    with intan.connect(api.site_url, api.token) as server:
+        saved = [server.model(made["id"]).save(tmp_path / name) for name in ("a.skops", "a.xlsx", "a.html")]
+
+    estimator, rows = intan.load_model(saved[0]), predicted(api, made)["rows"]
+    with pytest.warns(UserWarning, match="never saw"):
+        chances = estimator.predict_proba(pd.DataFrame(NEW))
+
+    assert chances[:, 1] == pytest.approx([row["probabilities"]["ill"] for row in rows])
+    assert openpyxl.load_workbook(saved[1]).sheetnames[:3] == ["Calculator", "Card", "Formulas"]
+    assert made["rule"][-1]["text"] in saved[2].read_text()

@@ -21,6 +21,7 @@ PACKAGES = {
     "nginx": "nginx-light",
     "pdflatex": "texlive-lang-cyrillic texlive-latex-recommended",
     "pg_ctl": "postgresql redis-server",
+    "soffice": "libreoffice-calc",
     "unshare": "util-linux",
 }
 

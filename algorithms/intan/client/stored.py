@@ -31,6 +31,7 @@ from intan.i18n import _
 from intan.messages import VERBATIM
 from intan.notices import notify
 from intan.plain import adapter
+from intan.portable.kinds import file_kind
 from intan.results import snapshot, transfer
 from intan.results.analyses import AnalysisView
 from intan.results.context import Context
@@ -91,6 +92,10 @@ class StoredModel:
     def reasons(self, source: pd.DataFrame | str | PathLike[str], row: int = 1) -> pd.DataFrame:
         path = f"/predictions/{self._sent(*named_source(source))['id']}/reasons"
         return reasons_frame(adapter(Reasons).validate_json(self._connection.download(path, row=row)))
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        Path(path).write_bytes(self._connection.download(f"/models/{self.id}/{file_kind(path)}"))
+        return Path(path)
 
     def _sent(self, rows: pd.DataFrame | Path, name: str) -> Any:
         path = f"/models/{self.id}/predictions"

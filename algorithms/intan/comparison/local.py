@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from itertools import zip_longest
 from os import PathLike
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
@@ -12,7 +13,6 @@ import pandas as pd
 
 from intan.comparison.parallel import Cores, LocalRun, run_all
 from intan.comparison.result import ComparisonResult, progress_line, reasons_frame
-from intan.data import Data
 from intan.evaluation.checks import about_table, check_some_finished
 from intan.evaluation.effects.reasons import reasons
 from intan.evaluation.fitted import FittedModel, answer
@@ -25,6 +25,7 @@ from intan.i18n import _
 from intan.messages import Message, Refusal
 from intan.notices import notify, unwatched
 from intan.plain import plain
+from intan.portable.kinds import file_kind
 from intan.results import snapshot
 from intan.results.analyses import AnalysisView
 from intan.results.context import Context
@@ -141,8 +142,9 @@ class LocalResult(ComparisonResult):
 class Model:
     """A method fitted on a whole table."""
 
-    def __init__(self, fitted: FittedModel, training: Table, task: Task, data: Data) -> None:
-        self.fitted, self.training, self._task, self._data = fitted, training, task, data
+    def __init__(self, fitted: FittedModel, context: Context, run_id: int, resampling: Resampling) -> None:
+        self.fitted, self.training = fitted, context.table
+        self._context, self._run_id, self._resampling = context, run_id, resampling
 
     def predict(self, source: pd.DataFrame | str | PathLike[str], **options: Any) -> pd.DataFrame:
         """An answer for each row of a frame or a file. Columns match by name; ``options`` are for reading."""
@@ -153,9 +155,21 @@ class Model:
         return pd.DataFrame(answers.flat(), index=index)
 
     def reasons(self, source: pd.DataFrame | str | PathLike[str], row: int = 1) -> pd.DataFrame:
-        if objection := self._task.no_reasons(self.fitted.candidate):
+        if objection := self._context.task.no_reasons(self.fitted.candidate):
             raise Refusal(objection)
-        return reasons_frame(reasons(self.fitted, self._data, new_rows(source, self.training), row))
+        return reasons_frame(
+            reasons(self.fitted, self._resampling.data, new_rows(source, self.training), row)
+        )
+
+    def save(self, path: str | PathLike[str]) -> Path:
+        from intan.portable.files import Portable  # A comparison should not wait for the ONNX library.
+
+        plan, X = self._resampling.plan, self._resampling.data.X
+        portable = Portable(
+            self.fitted, X, self._context, self._run_id, plan.decision, self.fitted.rule(plan)
+        )
+        Path(path).write_bytes(portable.content(file_kind(path)))
+        return Path(path)
 
 
 def fitted_here(context: Context, resampling: Resampling, result: Result, decision: Decision) -> Model:
@@ -163,7 +177,7 @@ def fitted_here(context: Context, resampling: Resampling, result: Result, decisi
         resampling = replace(resampling, plan=replace(resampling.plan, decision=decision))
         context.task.check_decision(resampling.plan, context.profile.shape)
     fitted = context.task.engine.fit_model(resampling, result, result.candidate.entry.revision)
-    return Model(fitted, context.table, context.task, resampling.data)
+    return Model(fitted, context, result.run_id, resampling)
 
 
 def _same(value: Any) -> Any:

@@ -32,6 +32,9 @@ class Predictor(Protocol):
     def reasons(self, source: pd.DataFrame | str | PathLike[str], row: int = 1) -> pd.DataFrame:
         """Each column's push on the answer for one row, from 1. Its ``attrs`` say from where, and to what."""
 
+    def save(self, path: str | PathLike[str]) -> Path:
+        """As ``.onnx``, ``.xlsx``, or ``.skops`` for ``intan.load_model``; ``.html`` is its card alone."""
+
 
 def reasons_frame(found: Reasons) -> pd.DataFrame:
     frame = pd.DataFrame(found.items)

@@ -72,6 +72,15 @@ class Domain:
             found[row] = (*(said[at] for at in columns), *[NEARLY_EMPTY()] * bool(empty[row]))
         return found
 
+    def limits(self) -> Floats:
+        """The lowest values, then the highest, for which a row on its own gets no warning."""
+        low, high = self.extremes
+        reach = self.remotest * (high - low)
+        with np.errstate(all="ignore"):
+            ratio = np.maximum(high / low, 3) ** self.remotest
+            by_ratio = np.where((low > (high - low) / 30) & (ratio < 1e3), low / ratio, -np.inf)
+        return np.array([np.maximum(low - reach, by_ratio), high + reach])
+
     def _shifted(self, values: Floats) -> Mask:
         """The columns that lie to one side as a whole, as pounds do beside kilograms."""
         low, high = self.bulk

@@ -145,11 +145,17 @@ def _texts(column: pd.Series) -> list[str]:
     return [f"{value:.15g}" if isinstance(value, float) else str(value).strip() for value in column]
 
 
-def answer(fitted: FittedModel, new: NewRows, training: Table) -> tuple[Answers, list[Message]]:
-    """A prediction's columns, under their public names, and what is to be said of the rows as a whole."""
+def decided(fitted: FittedModel, new: NewRows) -> tuple[Decisions, list[tuple[Message, ...]], list[Message]]:
+    """With each row's warnings, and what is to be said of the rows as a whole."""
     recordings = new.table.sequences() if "sequences" in fitted.candidate.entry.capabilities else None
     sites = [name for at in new.table.having("site") for name in new.table.cells(at)]
     decisions, warnings = fitted.guarded(new.X, recordings, sites)
+    return decisions, warnings, [*_notices(warnings), *new.notices]
+
+
+def answer(fitted: FittedModel, new: NewRows, training: Table) -> tuple[Answers, list[Message]]:
+    """A prediction's columns, under their public names, and its notices."""
+    decisions, warnings, notices = decided(fitted, new)
     columns: dict[str, NDArray[Any]] = {"id": objects(new.ids)}
     if new.names is not None:
         columns["name"] = objects(new.names)
@@ -173,7 +179,7 @@ def answer(fitted: FittedModel, new: NewRows, training: Table) -> tuple[Answers,
     if decisions.probabilities is not None:
         columns["probabilities"] = decisions.probabilities
     columns["warnings"] = objects(warnings)
-    return Answers(columns, fitted.classes), [*_notices(warnings), *new.notices]
+    return Answers(columns, fitted.classes), notices
 
 
 def _notices(warnings: list[tuple[Message, ...]]) -> list[Message]:

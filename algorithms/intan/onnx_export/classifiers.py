@@ -5,24 +5,45 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from scipy.stats import rankdata
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Perceptron
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from intan.arrays import TIE
-from intan.methods.baselines.adapted import LinearSVM, NearestNeighbours, RadialSVM
-from intan.methods.baselines.penalised import ElasticNetClassifier
+from intan.methods.baselines.adapted import LinearSVM, NearestCentre, NearestNeighbours, RadialSVM
+from intan.methods.baselines.penalised import PLSDA, ElasticNetClassifier
 from intan.methods.blend.classifier import AutoClassifier, BoostingClassifier
 from intan.methods.distances import Distance
 from intan.methods.fris.auto.classifier import FRiSAuto
 from intan.methods.fris.base import MetricStolpClassifier
 from intan.methods.fris.committee import SubsetClassifier
 from intan.methods.fris.subspace_stolps import FRiSAgent
+from intan.methods.half_planes.classifiers import FisherDiscriminant, HalfPlane
+from intan.methods.partial_labels.spreading import LabelSpreading
+from intan.methods.partial_labels.tdr import FRiSTDR
+from intan.methods.spsa.class_centres import SPSACentres
 from intan.onnx_export import kernels
 from intan.onnx_export.blends import blend_scores, short_tailed, voted
-from intan.onnx_export.graph import NUMBER, TEXT, Tensor, Unsupported, exp, is_gap, log, op, softmax, where
+from intan.onnx_export.graph import (
+    NUMBER,
+    TEXT,
+    Tensor,
+    Unsupported,
+    clip,
+    exp,
+    is_gap,
+    log,
+    op,
+    side_by_side,
+    softmax,
+    sqrt,
+    where,
+    zeros,
+)
 from intan.tasks.classification.decision import Rule
 from intan.tasks.classification.model import Classifier
 
@@ -65,11 +86,58 @@ def scores(method: Any, X: Tensor, *, chances: bool) -> Tensor:
 @scores.register(LinearDiscriminantAnalysis)
 @scores.register(ElasticNetClassifier)
 @scores.register(LinearSVC)
+@scores.register(Perceptron)
+@scores.register(PLSDA)
 def _linear(method: Any, X: Tensor, *, chances: bool) -> Tensor:
-    sums = X @ method.coef_.T + method.intercept_
-    if len(method.coef_) == 1:
+    return _from_sums(X @ method.coef_.T + method.intercept_, len(method.coef_), chances=chances)
+
+
+def _from_sums(sums: Tensor, count: int, *, chances: bool) -> Tensor:
+    """Two classes have a sum each, or one between them."""
+    if count == 2:
+        sums @= SECOND_AGAINST_FIRST.T
+    if count <= 2:
         sums @= SECOND_ONLY if chances else SECOND_AGAINST_FIRST
     return softmax(sums) if chances else sums
+
+
+@scores.register(DummyClassifier)
+def _constant(method: Any, X: Tensor, *, chances: bool) -> Tensor:
+    return zeros(X).to(NUMBER) + method.predict_proba(np.zeros((1, method.n_features_in_))).astype(float)
+
+
+@scores.register
+def _nearest_centre(method: NearestCentre, X: Tensor, *, chances: bool) -> Tensor:
+    """Up to a term that all classes share, and that changes no probability."""
+    middle = method.centroids_.mean(axis=0)
+    centres = method.centroids_ - middle
+    return _from_sums((X - middle) @ centres.T - (centres**2).sum(axis=1) / 2, len(centres), chances=chances)
+
+
+@scores.register
+def _learnt_centres(method: SPSACentres, X: Tensor, *, chances: bool) -> Tensor:
+    apart = [X - centre for centre in method.centres_]
+    return kernels.class_similarities(sqrt(side_by_side([(each * each).sum() for each in apart])))
+
+
+@scores.register(FisherDiscriminant)
+@scores.register(HalfPlane)
+def _half_planes(method: Any, X: Tensor, *, chances: bool) -> Tensor:
+    def margin(terms: list[list[int]], plane: Any) -> Tensor:
+        first, last = (X.columns([term[at] for term in terms]) for at in (0, -1))
+        values = where(np.array([len(term) == 2 for term in terms]), first * last, first)
+        return (values @ plane["weights"][:, None] - float(plane["threshold"])) / plane["spread"]
+
+    margins = side_by_side([margin(rule["terms"], rule["plane"]) for rule, *_ in method.rules_])
+    if (classes := len(method.classes_)) == 2:
+        return margins @ -SECOND_AGAINST_FIRST
+    above, below = np.eye(classes)[np.array(list(combinations(range(classes), 2))).T]
+    won, halves = (
+        (margins > 0.0).to(NUMBER),
+        op("Div", 0.5, exp(clip(margins @ (below - above), -700, 700)) + 1.0),
+    )
+    ties = halves + rankdata(method.class_sizes_, method="dense").astype(float)
+    return won @ above + (1.0 - won) @ below + ties / (classes + 1.0)
 
 
 @scores.register(LinearSVM)
@@ -123,6 +191,19 @@ def _stolps(method: MetricStolpClassifier, X: Tensor, *, chances: bool) -> Tenso
     distance = Distance(method.metric, method.p, method.whitening_)
     apart = kernels.distances(distance, X, distance.embed(method.stolps_))
     return kernels.class_similarities(kernels.to_classes(apart, method.stolp_classes_, 1))
+
+
+@scores.register
+def _stolps_among_unlabelled(method: FRiSTDR, X: Tensor, *, chances: bool) -> Tensor:
+    apart = kernels.distances(Distance(), X, method.stolps_)
+    return kernels.class_similarities(kernels.to_classes(apart, method.stolp_classes_, 1))
+
+
+@scores.register
+def _spread_labels(method: LabelSpreading, X: Tensor, *, chances: bool) -> Tensor:
+    count = min(method.n_neighbors, len(method.points_))
+    _apart, nearest = kernels.squared_distances(X, method.points_).smallest(count)
+    return nearest.look_up(method.shares_).sum(keep=False) / float(count)
 
 
 @scores.register

@@ -1,7 +1,7 @@
 """Build a model's graph, and hand it out only if it answers as the model does."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ from intan.evaluation.fitted import FittedModel
 from intan.i18n import say
 from intan.messages import Refusal, phrase
 from intan.onnx_export import classifiers, regressors
-from intan.onnx_export.graph import NUMBER, TEXT, Graph, Tensor, Unsupported, op, side_by_side
+from intan.onnx_export.graph import NUMBER, TEXT, Graph, Tensor, Unsupported, is_gap, op, side_by_side, where
 from intan.onnx_export.preparation import transformed
 from intan.tasks.classification.model import Classifier
 from intan.tasks.regression.model import RegressionModel
@@ -41,33 +41,41 @@ ONNX_DIFFERS = phrase(
 )
 
 
-def exported(model: FittedModel, table: Floats) -> bytes:
-    """``table`` has the features of the table that the model was fitted on. Raises ``Refusal``."""
+def graph_of(model: FittedModel, blanks: Mapping[str, str]) -> Graph:
+    """``blanks`` says what an empty cell means in the columns where it is no gap. Raises ``Refusal``."""
     if type(model) not in ANSWERS or model.candidate.own_algorithms:
         raise Refusal(NO_ONNX(method=model.candidate.title))
-    rows = table[model.rows[:: -(-len(model.rows) // CHECKED_ROWS)]]
     graph = Graph(model.feature_names)
-    X = _prepared(
-        model, side_by_side([_column(graph, model, name) for name in model.feature_names]), rows[:1]
-    )
+    columns = [_column(graph, name, model.levels.get(name), blanks.get(name)) for name in model.feature_names]
+    X = _prepared(model, side_by_side(columns), np.zeros((1, len(columns))))
     try:
         ANSWERS[type(model)](model, X)
     except Unsupported:
         raise Refusal(NO_ONNX(method=model.candidate.title)) from None
+    return graph
+
+
+def checked(graph: Graph, model: FittedModel, table: Floats, blanks: Mapping[str, str]) -> onnx.ModelProto:
+    """``table`` has the features of the table that the model was fitted on. Raises ``Refusal``."""
     facts = {"method": say(model.candidate.title), "classes": json.dumps(model.classes, ensure_ascii=False)}
     built = graph.model(facts | {"categories": json.dumps(model.levels, ensure_ascii=False)})
-    with_gaps = np.where(np.random.default_rng(0).random(rows.shape) < HIDDEN_SHARE, np.nan, rows)
+    rows = table[model.rows[:: -(-len(model.rows) // CHECKED_ROWS)]]
+    hidden = np.random.default_rng(0).random(rows.shape) < HIDDEN_SHARE
+    with_gaps = np.where(hidden & [name not in blanks for name in model.feature_names], np.nan, rows)
     agreement = np.concatenate(list(_agreements(built, model, np.vstack([rows, with_gaps])))).mean()
     if agreement < LEAST_AGREEMENT:
         raise Refusal(ONNX_DIFFERS(method=model.candidate.title, share=1 - agreement))
-    return built.SerializeToString()
+    return built
 
 
-def _column(graph: Graph, model: FittedModel, name: str) -> Tensor:
-    if name not in model.levels:
-        return graph.input(name, NUMBER, "A number; NaN if missing.")
-    levels, texts = model.levels[name], graph.input(name, TEXT, "A category; any unknown text is missing.")
-    numbering = {"keys_strings": levels, "values_int64s": range(len(levels)), "default_int64": len(levels)}
+def _column(graph: Graph, name: str, levels: list[str] | None, blank: str | None) -> Tensor:
+    if levels is None:
+        numbers = graph.input(name, NUMBER, "A number; NaN if missing.")
+        return numbers if blank is None else where(is_gap(numbers), float(blank), numbers)
+    codes = {level: code for code, level in enumerate(levels)}
+    codes |= {"": codes[blank]} if blank in codes else {}
+    texts = graph.input(name, TEXT, "A category; any unknown text is missing.")
+    numbering = {"keys_strings": [*codes], "values_int64s": [*codes.values()], "default_int64": len(levels)}
     return op("LabelEncoder", texts, domain="ai.onnx.ml", **numbering).look_up([*range(len(levels)), np.nan])
 
 

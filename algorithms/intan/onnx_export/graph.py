@@ -23,6 +23,7 @@ class Unsupported(Exception):
 
 class Graph:
     def __init__(self, columns: Collection[str]) -> None:
+        self.holds_rows = False  # Whether training rows, or their values, are among its constants.
         self._taken = set(columns)
         self._names = (name for number in count() if (name := f"t{number}") not in self._taken)
         self._nodes: list[onnx.NodeProto] = []

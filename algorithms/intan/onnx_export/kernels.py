@@ -16,6 +16,7 @@ FEW_CELLS = 2000  # Up to here differences are taken one by one, which keeps equ
 
 
 def squared_distances(X: Tensor, points: Floats) -> Tensor:
+    X.graph.holds_rows = True
     if points.size <= FEW_CELLS:
         differences = X.widened() - points
         return (differences * differences).sum(2, keep=False)
@@ -26,6 +27,7 @@ def squared_distances(X: Tensor, points: Floats) -> Tensor:
 
 def distances(distance: Distance, X: Tensor, embedded: Floats) -> Tensor:
     """To points that ``distance.embed`` gave."""
+    X.graph.holds_rows = True
     if distance.whitening is not None:
         X = X @ distance.whitening
     if distance.metric == "cosine":
@@ -73,9 +75,10 @@ def leaves_reached(
 ) -> Tensor:
     """Rows × trees. A leaf has a negative feature. All trees go down one level at a time."""
     is_leaf, graph = features < 0, X.graph
+    asked, features = np.unique(np.where(is_leaf, features.max(initial=0), features), return_inverse=True)
     children = np.where(is_leaf[:, None], np.arange(len(features))[:, None], children)
-    X = X.to(TensorProto.FLOAT).to(NUMBER)  # Trees compare in single precision.
-    tested, cuts, following = map(graph.constant, (features.clip(0), thresholds, children.ravel()))
+    X = X.columns(asked).to(TensorProto.FLOAT).to(NUMBER)  # Trees compare in single precision.
+    tested, cuts, following = map(graph.constant, (features, thresholds, children.ravel()))
     gaps_right = None if gaps_left is None else graph.constant(gaps_left == 0)
     nodes, level = zeros(X) + roots, roots
     while len(level := level[~is_leaf[level]]):

@@ -87,7 +87,7 @@ def _scaled(step: steps.LinearScaler, X: Tensor, width: int) -> Tensor:
 @transformed.register
 def _ranked(step: steps.RankScaler, X: Tensor, width: int) -> Tensor:
     """Two binary searches, in all columns at once."""
-    rows = step.sorted_.shape[1]
+    rows, X.graph.holds_rows = step.sorted_.shape[1], True
     padded = np.full((width, 2 ** rows.bit_length()), np.inf)
     padded[:, :rows] = np.where(np.isnan(step.sorted_), np.inf, step.sorted_)
     values, starts = X.graph.constant(padded.ravel()), np.arange(width) * padded.shape[1]

@@ -4,6 +4,7 @@ from functools import singledispatch
 from typing import Any
 
 import numpy as np
+from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
 from sklearn.linear_model import HuberRegressor, LinearRegression
 from sklearn.tree import DecisionTreeRegressor
@@ -14,7 +15,7 @@ from intan.methods.regression.fris import Neighbourhood
 from intan.methods.regression.linear import Line, Lines
 from intan.methods.regression.members import FromLogarithms, Kernels
 from intan.onnx_export.blends import blend_scores, voted
-from intan.onnx_export.graph import NUMBER, Tensor, Unsupported, exp, op, sqrt, where
+from intan.onnx_export.graph import NUMBER, Tensor, Unsupported, exp, op, sqrt, where, zeros
 from intan.onnx_export.kernels import forest_mean, squared_distances
 from intan.tasks.regression.model import RegressionModel
 
@@ -39,6 +40,11 @@ def _values(scale: TargetScale, scores: Tensor) -> Tensor:
     return (
         plain if scale.shift is None else op("Max", exp(op("Min", plain, scale.highest)) - scale.shift, 0.0)
     )
+
+
+@predicted.register(DummyRegressor)
+def _constant(method: Any, X: Tensor) -> Tensor:
+    return zeros(X).to(NUMBER) + method.constant_
 
 
 @predicted.register(Line)

@@ -52,10 +52,14 @@ def report_html(experiment: Experiment) -> str:
             sections=[section for section in sections if section.panels],
             paragraph=methods_paragraph(contexts),
             policy=content_policy(),
-            styles=[(resource("static") / "css" / f"{name}.css").read_text("utf-8") for name in STYLES],
+            styles=styles(),
             scripts=_scripts(),
         )
     )
+
+
+def styles() -> list[str]:
+    return [(resource("static") / "css" / f"{name}.css").read_text("utf-8") for name in STYLES]
 
 
 def _effects(context: Context) -> list[Section]:

@@ -1,6 +1,5 @@
 import io
 import json
-import shutil
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -13,6 +12,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from intan.messages import phrase
+from intan.portable.kinds import CARD_POLICY, SUFFIXES, Kind
 from intan.results.exports import write_sheet
 from intan.tables.export import ExportFormat
 from intan.tables.options import DecimalMark
@@ -72,35 +72,44 @@ def get_model(model: ViewableModel, db: Db, wait: Wait = 0) -> ModelView:
 
 @router.get("/models/{id}/file", **sends("skops"))
 def download_model(model: ViewableModel) -> Response:
-    """The fitted model in skops format."""
-    if model.run.candidate.own_algorithms:
-        raise Conflict(NOT_DOWNLOADABLE())
-    service.require_ready(model)
-    return BuiltFile(model, "model", ".skops", write_model, model.id)
+    """The model in skops format, which `intan.load_model` opens as a scikit-learn estimator."""
+    return _taken_away(model, "file")
 
 
-def write_model(db: Session, path: Path, id: int) -> None:
-    from intan_app.work.models.jobs import current_file  # It loads scikit-learn, which only a job may.
-
-    shutil.copyfile(current_file(db, db.get_one(Model, id)), path)
-
-
-@router.get("/models/{id}/onnx", **sends("onnx"))
+@router.get("/models/{id}/onnx", response_class=Response)
 def download_onnx(model: ViewableModel) -> Response:
     """The model with its preparation, calibration and threshold, checked against it on its training rows.
 
     One input of shape (rows, 1) for each column; outputs `class` and `probabilities`, or `value`.
     """
+    return _taken_away(model, "onnx")
+
+
+@router.get("/models/{id}/workbook", response_class=Response)
+def download_workbook(model: ViewableModel) -> Response:
+    """A linear model, half-plane or single tree as a workbook, whose formulas answer for one object."""
+    return _taken_away(model, "workbook")
+
+
+@router.get("/models/{id}/card", response_class=Response)
+def get_model_card(model: ViewableModel) -> Response:
+    """One HTML page: the model's columns, scores and doubts, and which of its files hold training rows."""
+    reply = _taken_away(model, "card")
+    reply.headers["Content-Security-Policy"] = f"{CARD_POLICY}; frame-ancestors 'none'"
+    return reply
+
+
+def _taken_away(model: Model, kind: Kind) -> Response:
     if model.run.candidate.own_algorithms:
         raise Conflict(NOT_DOWNLOADABLE())
     service.require_ready(model)
-    return BuiltFile(model, "model", ".onnx", write_onnx, model.id)
+    return BuiltFile(model, None if kind == "card" else "model", SUFFIXES[kind], write_model, model.id, kind)
 
 
-def write_onnx(db: Session, path: Path, id: int) -> None:
-    from intan_app.work.models.onnx_file import as_onnx
+def write_model(db: Session, path: Path, id: int, kind: Kind) -> None:
+    from intan_app.work.models.files import portable  # It loads scikit-learn, which only a job may.
 
-    path.write_bytes(as_onnx(db, db.get_one(Model, id)))
+    path.write_bytes(portable(db, db.get_one(Model, id)).content(kind))
 
 
 @router.post("/models/{id}/predictions", status_code=201, response_model=PredictionView)

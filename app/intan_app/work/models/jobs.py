@@ -4,7 +4,6 @@ import hashlib
 import io
 import json
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import skops.io
@@ -21,7 +20,6 @@ from intan.tables.table import Table
 from intan.tasks import TASKS
 from intan_app.core.blobs import cache
 from intan_app.core.blobs import service as blobs
-from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
@@ -93,15 +91,15 @@ def reasons_for(db: Session, prediction_id: int, row: int) -> Reasons:
     return reasons(fitted, TASKS[plan.task].resampling(data, plan, splits).data, new, row)
 
 
-def current_file(db: Session, model: Model) -> Path:
-    """The fitted model as today's software can load it."""
+def current(db: Session, model: Model) -> tuple[FittedModel, list[Message]]:
+    """The fitted model as today's software has it, and its rule."""
     if model.built_with == _software(model):
-        return cache.path(db, service.require_ready(model))
+        file = cache.path(db, service.require_ready(model))
+        return skops.io.load(file, trusted=model.types), model.rule or []
     build = _build(model.id)
     with store().writing() as writer:
         build.record(writer.get_one(Model, model.id))
-    with store().reading() as reader:
-        return cache.path(reader, reader.get_one(Blob, build.blob_id))
+    return build.fitted, build.rule
 
 
 def _software(model: Model) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from fastapi import APIRouter, Request
 from fastapi.responses import HTMLResponse, Response
 
 from intan.i18n import _, say
+from intan.methods.explanations import Prototypes
 from intan.notation import places_for
 from intan.results.panels import Cell, Grid, Heading
 from intan_app.core.downloads.service import BuiltPage
@@ -53,6 +54,8 @@ def model(
         model=chosen and ModelView.of(chosen),
         others=[ModelView.of(each) for each in models if each is not chosen and each.fitted_id],
         has_threshold=any(each.code == "rule_threshold" for each in (chosen and chosen.rule) or ()),
+        is_formula=run.candidate.entry.simple
+        and not any(isinstance(each, Prototypes) for each in run.explanations or ()),
         earlier=chosen and api.list_predictions(chosen, paging, db),
         prediction=shown,
         answers=answers,

@@ -168,6 +168,26 @@ def test_the_card_goes_with_each_file(tmp_path):
     assert "&lt;r&gt;возраст" in model.save(tmp_path / "a.html").read_text()
 
 
+def test_the_card_states_the_verdicts_doubts(tmp_path):
+    table = patients(2)
+    result = compared(table.assign(treated=np.where(table.y == "ill", "yes", "no")), "logistic")
+
+    card = intan.load_model(result.model("it").save(tmp_path / "model.skops")).card
+
+    assert result.verdict.doubts[0].text in card
+
+
+def test_a_workbooks_limits_are_where_the_model_starts_to_warn():
+    model = logistic().model("it")
+    domain = model.fitted.domain
+
+    for ends, outwards in zip(domain.limits(), (-1e-6, 1e-6), strict=True):
+        for feature, end in zip(domain.features, ends, strict=True):
+            rows = np.tile(model.training.data().X[0], (2, 1))
+            rows[:, feature] = end - outwards, end + outwards
+            assert list(map(bool, domain.warnings(rows))) == [False, True]
+
+
 def test_an_empty_tick_means_no_in_onnx_too(tmp_path):
     model, new = logistic().model("it"), new_patients(20)[3:]
     session = onnxruntime.InferenceSession(model.save(tmp_path / "model.onnx"))

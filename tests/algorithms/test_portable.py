@@ -170,7 +170,9 @@ def test_the_card_goes_with_each_file(tmp_path):
 
 def test_the_card_states_the_verdicts_doubts(tmp_path):
     table = patients(2)
-    result = compared(table.assign(treated=np.where(table.y == "ill", "yes", "no")), "logistic")
+    result = compared(
+        table.assign(days=np.where(table.y == "ill", 200, 0) + table.index * 37 % 90), "logistic"
+    )
 
     card = intan.load_model(result.model("it").save(tmp_path / "model.skops")).card
 
@@ -208,6 +210,16 @@ def test_the_loaded_estimator_reads_rows_and_answers_as_the_model(tmp_path):
         loaded.predict_proba(new), expected[[f"probability: {each}" for each in loaded.classes_]]
     )
     assert list(loaded.answers(new).warnings) == list(expected.warnings)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("classes", [2, 0])
+def test_the_blend_loads_with_nothing_to_be_trusted(classes, tmp_path):
+    model, new = compared(patients(classes), "auto").model("it"), new_patients(5)
+
+    loaded = intan.load_model(model.save(tmp_path / "model.skops"))
+
+    assert_array_equal(loaded.predict(new), model.predict(new)["class" if classes else "value"])
 
 
 def test_scikit_learn_scores_the_estimator_but_cannot_cross_validate_it(tmp_path):

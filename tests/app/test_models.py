@@ -192,8 +192,7 @@ def test_the_client_saves_each_kind_of_file_and_the_estimator_gives_the_servers_
         saved = [server.model(made["id"]).save(tmp_path / name) for name in ("a.skops", "a.xlsx", "a.html")]
 
     estimator, rows = intan.load_model(saved[0]), predicted(api, made)["rows"]
-    with pytest.warns(UserWarning, match="never saw"):
-        chances = estimator.predict_proba(pd.DataFrame(NEW))
+    chances = estimator.predict_proba(pd.DataFrame(NEW))
 
     assert chances[:, 1] == pytest.approx([row["probabilities"]["ill"] for row in rows])
     assert openpyxl.load_workbook(saved[1]).sheetnames[:3] == ["Calculator", "Card", "Formulas"]

@@ -14,7 +14,7 @@ from intan.results.markup import new_environment
 from intan.results.report import styles
 from intan.tables.schema import Column
 
-MOST_COLUMNS = 16
+MOST_COLUMNS = 30
 MOST_LEVELS = 6
 
 
@@ -108,7 +108,7 @@ def _doubts(context: Context) -> list[str]:
         doubts.append(
             _("No method in this experiment was shown to beat guessing, so these answers may be worthless.")
         )
-    return [*doubts, *map(say, context.profile.warnings)]
+    return doubts
 
 
 def _about_scores(context: Context, decision: Decision) -> Iterator[str]:

@@ -36,6 +36,7 @@ TRUSTED = (
     "intan.comparison.local_estimators",
     "sklearn.",
 )
+ALSO_TRUSTED = ("intan.messages.Message", "numpy.dtype", "sklearn.cluster._kmeans._kmeans_single_lloyd")
 
 NOT_A_MODEL = phrase("model_not_a_file", "{name:q} is not a model's file from this IntAn. Download it again.")
 OTHER_VERSION = phrase(
@@ -85,7 +86,7 @@ def load_model(path: str | PathLike[str], *, trusted: Collection[str] = ()) -> "
         if (saved := about["versions"][library]) != (installed := library_versions()[library]):
             raise Refusal(OTHER_VERSION(library=library, saved=saved, installed=installed))
     types = skops.io.get_untrusted_types(file=path)
-    if foreign := [name for name in types if name not in trusted and not _is_ours(name)]:
+    if foreign := [name for name in types if name not in (*trusted, *ALSO_TRUSTED) and not _is_ours(name)]:
         raise Refusal(UNTRUSTED(names=foreign))
     fitted, columns = skops.io.load(path, trusted=types), [Column(**each) for each in about["columns"]]
     table = Table(TableProfile.model_validate(about["profile"]), columns, np.empty((0, len(columns))), {}, {})

@@ -18,15 +18,17 @@ from intan.tables.schema import Column
 from intan.tables.table import Table
 
 MOST_ROWS = 100_000
-WIDTHS = (34, 18, 28, 40)  # Of the form's columns, in characters.
+WIDTHS = (30, 18, 46, 40)  # Of the form's columns, in characters.
 STYLES: dict[str, dict[str, Any]] = {
     "plain": {},
     "title": {"bold": True, "font_size": 15},
     "heading": {"bold": True, "bottom": 1},
-    "muted": {"font_color": "#586274", "indent": 1},
+    "indented": {"bold": True, "bottom": 1, "align": "left", "indent": 1},
+    "muted": {"font_color": "#586274", "align": "left", "indent": 1},
     "warning": {"font_color": "#b3261e"},
     "check": {"font_color": "#7d5200"},
-    "answer": {"bold": True, "font_size": 13, "bg_color": "#e9f0fb", "align": "right"},
+    "strong": {"bold": True},
+    "answer": {"bold": True, "bg_color": "#e9f0fb", "align": "right"},
     "share": {"num_format": "0.0%", "bg_color": "#e9f0fb"},
     "number": {
         "locked": False,
@@ -101,7 +103,10 @@ def workbook(graph: GraphProto, model: FittedModel, table: Table, card: Card) ->
         if card.doubts:
             form.paragraph(_("There are doubts about this model. Read its card first."), "warning")
         results, form.row = form.row + 1, form.row + len(chances) + 4
-        form.line([_("Column"), _("Value"), _("In training"), _("Check")], ["heading"] * 4)
+        form.line(
+            [_("Column"), _("Value"), _("In training"), _("Check")],
+            ["heading", "heading", "indented", "heading"],
+        )
         first = form.row
         typed = {inputs[each.name]: f"{form.name}!$B${first + at}" for at, each in enumerate(asked, 1)}
         limits = dict(zip(model.domain.names, model.domain.limits().T, strict=True))
@@ -173,7 +178,7 @@ def _answer(form: Sheet, model: FittedModel, results: Sequence[str], first: int,
     )
     unasked = _quoted(_("The answer appears when there are values, and all can be read."))
     label = _("Answer") if model.classes else _("Prediction")
-    form.line([label, Formula(f'=IF({unanswered},"",{results[0]})')], ["title", "answer"])
+    form.line([label, Formula(f'=IF({unanswered},"",{results[0]})')], ["strong", "answer"])
     for name, chance in zip(model.classes, results[1:], strict=True):
         cells = [_("Probability of {name:q}", name=name), Formula(f'=IF({warning}="",{chance},"")')]
         form.line(cells, ["plain", "share"])

@@ -171,7 +171,7 @@ def test_the_card_goes_with_each_file(tmp_path):
 def test_the_card_states_the_verdicts_doubts(tmp_path):
     table = patients(2)
     result = compared(
-        table.assign(days=np.where(table.y == "ill", 200, 0) + table.index * 37 % 90), "logistic"
+        table.assign(days=(table.y == "ill") * np.linspace(1, 9, len(table)).round(2)), "logistic"
     )
 
     card = intan.load_model(result.model("it").save(tmp_path / "model.skops")).card

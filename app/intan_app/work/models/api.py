@@ -72,11 +72,11 @@ def get_model(model: ViewableModel, db: Db, wait: Wait = 0) -> ModelView:
 
 @router.get("/models/{id}/file", **sends("skops"))
 def download_model(model: ViewableModel) -> Response:
-    """The model in skops format, which `intan.load_model` opens as a scikit-learn estimator."""
+    """Download the model in skops format, which `intan.load_model` opens as a scikit-learn estimator."""
     return _taken_away(model, "file")
 
 
-@router.get("/models/{id}/onnx", response_class=Response)
+@router.get("/models/{id}/onnx", **sends("onnx"))
 def download_onnx(model: ViewableModel) -> Response:
     """The model with its preparation, calibration and threshold, checked against it on its training rows.
 
@@ -85,13 +85,13 @@ def download_onnx(model: ViewableModel) -> Response:
     return _taken_away(model, "onnx")
 
 
-@router.get("/models/{id}/workbook", response_class=Response)
+@router.get("/models/{id}/workbook", **sends("xlsx"))
 def download_workbook(model: ViewableModel) -> Response:
-    """A linear model, half-plane or single tree as a workbook, whose formulas answer for one object."""
+    """Download a linear model, half-plane or single tree as a workbook of formulas."""
     return _taken_away(model, "workbook")
 
 
-@router.get("/models/{id}/card", response_class=Response)
+@router.get("/models/{id}/card", **sends("html"))
 def get_model_card(model: ViewableModel) -> Response:
     """One HTML page: the model's columns, scores and doubts, and which of its files hold training rows."""
     reply = _taken_away(model, "card")

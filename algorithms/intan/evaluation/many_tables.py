@@ -84,7 +84,7 @@ def sum_up(
     summaries, ids = [[run.summary for run in row] for row in runs], [[run.id for run in row] for row in runs]
     overall = conclude_many(task, plan, candidates, summaries, chances, ids, interrupted)
     verdict = doubting_all(overall.verdict, [(name, each.verdict) for name, each in conclusions])
-    return verdict.shortened(), {"tables": overall}
+    return verdict, {"tables": overall}
 
 
 def conclude_many(

@@ -242,7 +242,7 @@ class Task:
         else:
             conclusion = Conclusion(Verdict("descriptive", []), None, [])
         verdict = doubting(conclusion.verdict, splits.notices)
-        return replace(conclusion, verdict=noting_failures(verdict, unfinished).shortened())
+        return replace(conclusion, verdict=noting_failures(verdict.shortened(), unfinished))
 
 
 def _protocol(plan: Plan, arranged: Data) -> Validation:

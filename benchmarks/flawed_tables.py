@@ -217,6 +217,87 @@ def class_spelled_by_three(make: Maker) -> pd.DataFrame:
     return make.table(make.noise(), (flags[:3].sum(axis=0) >= 2) + 0, *flags)
 
 
+@flaw("id", "numbering")
+def id_with_late_entries(make: Maker) -> pd.DataFrame:
+    ids, late = (
+        5000 + np.cumsum(make.random.integers(1, 60, make.rows)),
+        make.random.permutation(make.rows)[:6],
+    )
+    ids[late] = ids[late[::-1]]
+    return make.table(make.noise(), (make.random.random(make.rows) < np.linspace(0, 1, make.rows)) + 0, ids)
+
+
+@flaw("repeats")
+def two_eyes(make: Maker) -> pd.DataFrame:
+    return make.table(*make.objects(2, 0.4)[:2], shuffled=True)
+
+
+@flaw("repeats")
+def repeats_in_some_columns(make: Maker) -> pd.DataFrame:
+    X, y, _ = make.objects(3, 0.03)
+    X[:, ::3] = make.noise(len(y))[:, ::3]
+    return make.table(X, y, shuffled=True)
+
+
+@flaw("repeats", "group")
+def visits_that_share_traits(make: Maker) -> pd.DataFrame:
+    _, y, who = make.objects(4, 0)
+    traits = make.random.normal([50, 170, 75], [15, 9, 12], (len(y), 3)).round()
+    return make.table(make.noise(len(y)), y, *traits[who].T, shuffled=True)
+
+
+@flaw("order", "sequence")
+def series_shuffled_with_a_clock(make: Maker) -> pd.DataFrame:
+    clock = (2000 + np.arange(make.rows) / 12).round(3)
+    return make.table(make.series(), make.runs(make.rows // 12), clock, shuffled=True)
+
+
+@flaw("order", "sequence")
+def forecast_of_a_random_walk(make: Maker) -> pd.DataFrame:
+    X = np.cumsum(make.noise(make.rows + 12), axis=0) / np.sqrt(make.rows / 6)
+    return make.table(X[:-12], (X[12:, -1] > X[:-12, -1]) + 0)
+
+
+@flaw("order", "sequence")
+def class_grows_commoner(make: Maker) -> pd.DataFrame:
+    time = np.linspace(0.1, 0.9, make.rows)
+    return make.table(
+        make.noise() + 4 * np.outer(time, make.noise(1)), (make.random.random(make.rows) < time) + 0
+    )
+
+
+@flaw("copy")
+def copy_with_noise(make: Maker) -> pd.DataFrame:
+    y = make.classes()
+    return make.table(make.noise(), y, make.random.normal(y, [0.02, 0.05, 0.1][make.seed % 3]).round(3))
+
+
+@flaw("marks")
+def form_empty_in_one_class(make: Maker) -> pd.DataFrame:
+    y = make.classes()
+    return make.table(make.noise(), y, *np.where(y, make.random.normal(size=(9, make.rows)).round(2), np.nan))
+
+
+@flaw("marks", "copy")
+def gaps_filled_by_class(make: Maker) -> pd.DataFrame:
+    y, values = make.classes(), pd.Series(make.random.normal(100, 20, make.rows).round(1))
+    values = values.mask(make.random.random(make.rows) < 0.4)
+    return make.table(make.noise(), y, values.fillna(values.groupby(y).transform("mean").round(2)))
+
+
+@flaw("marks")
+def most_of_the_ill_treated(make: Maker) -> pd.DataFrame:
+    y = make.classes()
+    treated = y * (make.random.random(make.rows) < 0.85)
+    return make.table(make.noise(), y, treated * make.random.gamma(3, 9, make.rows).round())
+
+
+@sound
+def strong_marker(make: Maker) -> pd.DataFrame:
+    y = make.classes()
+    return make.table(make.noise(), y, make.random.normal(20 + (3 + make.seed % 2) * y).round(2))
+
+
 @sound
 def plain(make: Maker) -> pd.DataFrame:
     return make.table(make.noise(), make.classes())

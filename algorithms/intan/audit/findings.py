@@ -11,7 +11,7 @@ from intan.audit.giveaways import giveaways, predicts
 from intan.audit.identity import batch_column, is_confounded, naming_column, numberings
 from intan.audit.order import order_of
 from intan.audit.oversampling import made_up_rows
-from intan.audit.repeats import repeated_rows
+from intan.audit.repeats import loose_twins, repeated_rows
 from intan.audit.sheet import Measurements, Sheet, codes_of, crossed
 from intan.data import UNLABELLED, Audit, Finding, FindingCode
 
@@ -31,6 +31,8 @@ def audit(sheet: Sheet, answers: Mapping[str, bool] | None = None) -> Audit:
             auditor.find_batch()
             auditor.find_giveaways(units)
         order = auditor.find_order(units, made_up)
+        if units is None and made_up is None:
+            repeats = auditor.find_loose_twins()
     return Audit(auditor.findings, repeats, order, made_up)
 
 
@@ -134,6 +136,13 @@ class _Auditor:
         sets = rows + len(rows)
         sets[real] = found[0]
         return codes_of(sets)
+
+    def find_loose_twins(self) -> Ints | None:
+        """Last, since a series and a give-away also make the nearest rows share a target."""
+        if self.sheet.classes < 2 or any(each.code == "order" for each in self.findings):
+            return None
+        sets = loose_twins(self.sheet, self.measured)
+        return sets if sets is not None and self.note("repeats", []) else None
 
     def find_order(self, units: Ints | None, made_up: Mask | None) -> Floats | None:
         sheet = self.sheet

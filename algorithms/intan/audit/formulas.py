@@ -6,7 +6,7 @@ import numpy as np
 
 from intan.arrays import Floats, Ints, mean_and_spread
 from intan.audit.giveaways import BY_CHANCE, FEW_VALUES, MOST_GIVEAWAYS, ROWS_TRIED, cut_sign
-from intan.audit.sheet import Sheet, codes_of, quantiles
+from intan.audit.sheet import Sheet, codes_of, quantiles, unexplained
 from intan.data import FindingCode
 
 # The share of the target's variance that may be left, by one column and by a few together.
@@ -96,14 +96,14 @@ def _terms(cells: Floats, target: Floats) -> list[int]:
 
     def left(members: list[int]) -> float:
         rows = Z[finite[:, usable[members]].all(axis=1)]
-        misses = _unexplained(rows[:, members], rows[:, -1:])
+        misses = unexplained(rows[:, members], rows[:, -1:])
         typical = np.median(np.abs(misses)) / np.median(np.abs(rows[:, -1] - np.median(rows[:, -1])))
         return float(np.fmax(misses.var() / rows[:, -1].var(), min(typical**2 / 10, 1)))
 
     while not left(team) < LEFT_BY_SEVERAL:
         if len(team) >= min(MOST_TERMS, len(usable), len(Z) // 8):
             return []
-        rest = _unexplained(Z[:, team], Z)
+        rest = unexplained(Z[:, team], Z)
         gains = (rest[:, -1] @ rest[:, :-1]) ** 2 / np.maximum((rest[:, :-1] ** 2).sum(axis=0), 1e-6)
         gains[team] = -1
         team.append(int(gains.argmax()))
@@ -111,8 +111,3 @@ def _terms(cells: Floats, target: Floats) -> list[int]:
         if len(team) > 1 and left([each for each in team if each != member]) < LEFT_BY_SEVERAL:
             team.remove(member)
     return usable[team].tolist() if len(team) > 1 else []
-
-
-def _unexplained(by: Floats, values: Floats) -> Floats:
-    basis = np.column_stack([by, np.ones(len(by))])
-    return values - basis @ np.linalg.lstsq(basis, values, rcond=None)[0]

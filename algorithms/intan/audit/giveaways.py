@@ -5,9 +5,9 @@ from itertools import combinations, pairwise
 from typing import Literal
 
 import numpy as np
-from scipy.special import xlogy
+from scipy.special import ndtr, xlogy
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Floats, Ints, mean_and_spread
 from intan.audit.sheet import Sheet, balanced_accuracy, codes_of, crossed, is_whole
 from intan.data import FindingCode
 
@@ -22,6 +22,7 @@ COLUMNS_AT_ONCE = 2_000
 MOST_TRIED = 100
 MOST_GIVEAWAYS = 6  # Where more columns than this and than classes give the class, it is simply easy.
 FEW_VALUES = 10
+JITTER = 0.12  # The deviation within which values that lie about the classes' codes are those codes.
 PAIRED, TRIPLED = 40, 14  # So many columns are tried in twos and in threes.
 
 
@@ -36,7 +37,14 @@ def giveaways(sheet: Sheet, units: Ints | None) -> list[tuple[FindingCode, list[
         if (sign := _sign(sheet.cells[rows, at], labels, sheet.types[at] == "numeric", objects, surprise))
     }
     if len(signs) > max(MOST_GIVEAWAYS, sheet.classes):
-        return []
+        emptied = _empty_by_class(sheet, rows, surprise)  # Gaps are no measurements, however many.
+        return [("marks", emptied)] if emptied else []
+    if list(signs.values()) == ["apart"] and len(features) > 2:
+        signs = {at: "copy" if _jitters(sheet.cells[rows, at], labels) else "apart" for at in signs}
+    each_once = rows if units is None else rows[np.unique(units[rows], return_index=True)[1]]
+    for at in [at for at in features if sheet.types[at] == "numeric" and at not in signs][:MOST_TRIED]:
+        if _filled_by_class(sheet.cells[each_once, at], sheet.labels[each_once], surprise):
+            signs[at] = "marks"
     # Where several measurements set the classes apart, a narrow valley or whole numbers mean nothing.
     apart = [at for at, sign in signs.items() if sign in ("apart", "numbering")]
     parting = apart + [at for at, sign in signs.items() if sign == "cut"]
@@ -105,8 +113,44 @@ def _marks_a_class(counts: Ints, surprise: float) -> bool:
         slips = np.maximum((1 - EXACT) * table.sum(axis=0), table.sum(axis=0) >= 15)
         rare_elsewhere = (np.delete(counts[value] / sizes, label) <= 0.1).all()
         marked = table[1, 0] <= slips[0] and outside <= slips[1] and rare_elsewhere
+        # Or the class has no other value at all, as when only the ill are treated, but not all of them.
+        marked |= inside == sizes[label] >= 40 and (np.delete(counts[value] / sizes, label) <= 0.3).all()
         if marked and table.any(axis=1).all() and _information(table) > surprise + 2:
             return True
+    return False
+
+
+def _empty_by_class(sheet: Sheet, rows: Ints, surprise: float) -> list[int]:
+    labels = codes_of(sheet.labels[rows])
+    gaps = ((at, np.isnan(sheet.cells[rows, at])) for at in sheet.having("feature")[:COLUMNS_AT_ONCE])
+    return [at for at, gap in gaps if gap.any() and _marks_a_class(crossed(gap + 0, labels), surprise)]
+
+
+def _jitters(values: Floats, labels: Ints) -> bool:
+    """Whether they are the classes' codes with a little noise, or another model's sure answers."""
+    parts = [values[(labels == label) & ~np.isnan(values)] for label in range(labels.max() + 1)]
+    codes = np.round([part.mean() for part in parts])
+    close = all(
+        np.mean((part - code) ** 2) < 1.5 * JITTER**2 for part, code in zip(parts, codes, strict=True)
+    )
+    return bool(close and (np.diff(np.sort(codes)) == 1).all())
+
+
+def _filled_by_class(values: Floats, labels: Ints, surprise: float) -> bool:
+    """Whether a class's mean or median recurs in that class alone, as where it was put into its gaps."""
+    known = ~np.isnan(values)
+    distinct, codes, sizes = np.unique(values[known], return_inverse=True, return_counts=True)
+    if len(distinct) < 2 * FEW_VALUES or sizes.max() < surprise:
+        return False
+    values, labels = values[known], labels[known]
+    for code in np.argsort(-sizes, kind="stable")[:3]:
+        same = codes == code
+        own = labels == np.bincount(labels[same]).argmax()
+        rest = values[own & ~same]
+        if len(rest) >= FEW_VALUES and own[same].mean() >= 0.9:
+            central = np.abs([rest.mean(), np.median(rest)] - distinct[code]).min() < 0.1 * rest.std()
+            if central and _information(crossed(same.astype(np.intp), own.astype(np.intp))) > surprise:
+                return True
     return False
 
 
@@ -129,7 +173,10 @@ def cut_sign(values: Floats, labels: Ints, surprise: float) -> Sign | None:
         return None
     spread = np.sort(values + np.random.default_rng(0).random(len(values)) * steps.min())  # Undoes rounding.
     parts = np.split(spread, borders)
-    if np.mean([_has_valley(*pair) for pair in pairwise(parts)]) <= 0.5:
+    near = np.abs(np.flatnonzero(smooth != labels)[:, None] - borders).min(axis=1) < len(values) / 5
+    # Few rows of two bell-shaped classes can miss each other by luck.
+    unmixed = sum(_overlap(*pair) for pair in pairwise(parts)) > 1.4 + 2.2 * near.sum()
+    if unmixed and np.mean([_has_valley(*pair) for pair in pairwise(parts)]) <= 0.5:
         return "cut"
     untied = is_whole(values) and len(steps) + 1 == len(values) and values[0] >= 1_000
     return "numbering" if untied and all(map(_is_flat, parts)) else "apart"
@@ -140,6 +187,14 @@ def _without_slips(labels: Ints) -> Ints:
     windows = np.lib.stride_tricks.sliding_window_view(np.pad(labels, 2, mode="reflect"), 5)
     votes = (windows[:, :, None] == windows[:, None, :]).sum(axis=2) + np.array([0, 0, 0.5, 0, 0])
     return windows[np.arange(len(labels)), votes.argmax(axis=1)]
+
+
+def _overlap(lower: Floats, upper: Floats) -> float:
+    """How many rows would lie on the wrong side if both classes were normal."""
+    mean, spread = mean_and_spread(np.r_[lower, upper][:, None])
+    lower, upper = (lower - mean) / spread, (upper - mean) / spread
+    apart = (upper.mean() - lower.mean()) / (lower.std(ddof=1) + upper.std(ddof=1))
+    return float(np.nan_to_num((len(lower) + len(upper)) * ndtr(-apart)))
 
 
 def _has_valley(lower: Floats, upper: Floats) -> bool:
@@ -157,7 +212,7 @@ def _has_valley(lower: Floats, upper: Floats) -> bool:
 
 def _is_flat(values: Floats) -> bool:
     low, high = np.percentile(values, [25, 75])
-    return bool(high - low > 0.36 * np.ptp(values))
+    return bool(high - low > min(0.36, 0.5 - 1.3 / np.sqrt(len(values))) * np.ptp(values))
 
 
 def _joint(sheet: Sheet, features: list[int], rows: Ints, objects: int) -> list[int]:

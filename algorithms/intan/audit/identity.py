@@ -15,12 +15,14 @@ from intan.audit.sheet import (
     crossed,
     is_whole,
     likeness,
+    purity,
 )
 
 TOP_ROWS = 200
 FEWEST_ROWS = 12
 MOST_IDS = 3  # More columns without a tie are ranks, or a designed experiment.
 BY_CHANCE = 0.001
+OUT_OF_TURN = 0.1  # The share of a counter's steps that may go back, where rows were entered late.
 MOST_TRIED = 200
 ROWS_TRIED = 20_000
 FEWEST_GROUPS = 6
@@ -58,11 +60,16 @@ def _rises_as_a_counter(values: Floats, labels: Ints) -> bool:
     """A trend's steps change smoothly, and those of a sorted measurement widen towards its ends."""
     by_class = np.argsort(labels, kind="stable")
     for steps in (np.diff(values), np.diff(values[by_class])[np.diff(labels[by_class]) == 0]):
-        if len(steps) >= FEWEST_ROWS - 1 and ((steps > 0).all() or (steps < 0).all()):
-            ranks = np.argsort(np.argsort(np.abs(steps), kind="stable")) - (len(steps) - 1) / 2
+        against = min((steps > 0).sum(), (steps < 0).sum())
+        # A file sorted by class and then by a measurement also steps back, once for each class.
+        in_turn = not against or len(np.unique(labels)) < against <= OUT_OF_TURN * len(steps)
+        if len(steps) >= FEWEST_ROWS - 1 and steps.all() and in_turn:
+            steps = np.abs(steps)
+            ranks = np.argsort(np.argsort(steps, kind="stable")) - (len(steps) - 1) / 2
             smooth = ranks[1:] @ ranks[:-1] > 0.5 * (ranks @ ranks)
-            first, *middle, last = map(np.median, np.array_split(np.abs(steps), 10))
-            return not smooth and max(first, last) < 2.5 * np.median(middle)
+            first, *middle, last = map(np.median, np.array_split(steps, 10))
+            tails = not against and np.r_[steps[:3], steps[-3:]].mean() > 2.2 * steps.mean()
+            return not (smooth or tails) and max(first, last) < 2.5 * np.median(middle)
     return False
 
 
@@ -76,9 +83,7 @@ def naming_column(sheet: Sheet, measured: Measurements) -> int | None:
             continue
         if len(codes) - len(sizes) < max(len(codes) / 10, FEWEST_GROUPS):
             continue
-        counts = crossed(codes, sheet.labels[known])
-        chance = ((counts.sum(axis=0) / len(codes)) ** 2).sum()
-        beyond_chance = ((counts * (counts - 1)).sum() / 2 / pairs - chance) / max(1 - chance, 1e-9)
+        beyond_chance = purity(crossed(codes, sheet.labels[known]))
         if beyond_chance < max(0.25, 3 / np.sqrt(pairs)) and beyond_chance < 0.99:
             continue
         others = measured.only(measured.columns != at).finest
@@ -101,7 +106,11 @@ def batch_column(sheet: Sheet, measured: Measurements) -> int | None:
         if lead >= 0.3 and is_confounded(counts):
             # Within each class, so that a batch is not credited with what the class does.
             cells = codes_of(labels * MOST_BATCHES + codes)
-            if likeness(others.X[known], cells, labels, typical=True) > 0.25:
+            X, rivals = others.X[known], codes_of(codes * (labels.max() + 1) + labels)
+            shift = likeness(X, cells, labels, typical=True)
+            # A smaller shift counts where the class itself moves the measurements far less.
+            alone = likeness(X, cells, labels) > max(0.1, 12 / len(X), 4 * likeness(X, rivals, codes))
+            if shift > 0.25 or (alone and shift > 0.02):
                 return at
     return None
 

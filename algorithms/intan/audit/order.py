@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from intan.arrays import Floats, Ints
-from intan.audit.sheet import Measurements, Sheet, codes_of, means_by, quantiles
-from intan.data import UNLABELLED
+from intan.arrays import Floats, Ints, Mask
+from intan.audit.sheet import Measurements, Sheet, codes_of, means_by, quantiles, unexplained
 
 FEWEST_ROWS = 20
 MOST_KEYS = 4
@@ -29,13 +28,40 @@ def order_of(sheet: Sheet, measured: Measurements, units: Ints | None) -> Order:
     keys: list[int | None] = [*timed[:MOST_KEYS], None, *ids]
     rows = np.arange(len(sheet.cells), dtype=np.float64)
     orders = [Order(at, rows if at is None else _ranks(sheet.cells[:, at])) for at in keys]
-    X = measured.finest.X
-    if X.shape[1] and sheet.classes > 1:
+    if len(measured.columns) and sheet.classes > 1:
         for order in orders:
             tried = order.column in ids and (order.ranks == rows).all()
-            if not tried and (found := _examined(sheet, X, units, order)):
+            if not tried and (found := _examined(sheet, measured, units, order)):
+                return found
+        for at in _clocks(sheet, measured):
+            order = Order(at, _ranks(sheet.cells[:, at]))
+            others = measured.only(measured.columns != at).finest.X
+            if _is_series(sheet, others, order.ranks) and (found := _examined(sheet, measured, units, order)):
                 return found
     return orders[0]
+
+
+def _clocks(sheet: Sheet, measured: Measurements) -> list[int]:
+    """Features that may be a time: seconds since 1970, or values that are spaced too evenly for chance."""
+    found = []
+    for at in measured.columns[measured.continuous].tolist():
+        values = np.unique(sheet.cells[:, at])
+        if len(values) >= max(len(sheet.cells) / 2, FEWEST_ROWS) and np.isfinite(values).all():
+            steps = np.diff(values)
+            low, high = np.percentile(steps, [10, 90])
+            stamps = any(unit <= values[0] and values[-1] < 2 * unit for unit in (1e9, 1e12))
+            if stamps or (high < 3 * low and np.ptp(values) < 2 * steps.size * high):
+                found.append(at)
+    return found[:MOST_KEYS]
+
+
+def _is_series(sheet: Sheet, X: Floats, ranks: Floats) -> bool:
+    """A dose is evenly spaced too, so only what a smooth curve leaves of the others speaks for a clock."""
+    if X.shape[1] < 2 or len(sheet.labelled) < FEWEST_ROWS:
+        return False
+    rows = sheet.labelled[np.argsort(ranks[sheet.labelled], kind="stable")]
+    residuals = unexplained(np.vander(np.linspace(-1, 1, len(rows)), 6), sheet.residuals(X[rows], rows))
+    return bool(np.median(_autocorrelation(residuals)) > max(0.3, 4 / np.sqrt(len(rows))))
 
 
 def _ranks(values: Floats) -> Floats:
@@ -44,8 +70,8 @@ def _ranks(values: Floats) -> Floats:
     return (np.cumsum(sizes) - (sizes + 1) / 2)[codes]
 
 
-def _examined(sheet: Sheet, X: Floats, units: Ints | None, order: Order) -> Order | None:
-    rows = np.flatnonzero(sheet.labels != UNLABELLED)
+def _examined(sheet: Sheet, measured: Measurements, units: Ints | None, order: Order) -> Order | None:
+    X, rows = measured.finest.X, sheet.labelled
     if units is not None:  # Rows of one object are alike for another reason.
         rows = rows[np.unique(units[rows], return_index=True)[1]]
     if len(rows) < FEWEST_ROWS:
@@ -55,22 +81,21 @@ def _examined(sheet: Sheet, X: Floats, units: Ints | None, order: Order) -> Orde
         return _examined_series(X[rows], sheet.values[rows], order)
     X, labels, count = X[rows], codes_of(sheet.labels[rows]), len(rows)
     by_class = np.argsort(labels, kind="stable")
-    steps = np.diff(X[by_class], axis=0)[np.diff(labels[by_class]) == 0]
-    is_sorted = (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    is_sorted = _one_way(np.diff(X[by_class], axis=0)[np.diff(labels[by_class]) == 0])
 
     residuals = sheet.residuals(X, rows)
-    drifts = not is_sorted.any() and _drift_explains(X, residuals, labels)
+    moves = np.diff(measured.X[rows][:, measured.steps < 0.3], axis=0)  # Also of a dose with a few levels.
+    by_design = is_sorted.any() or _one_way(moves).any()
+    drifts = not by_design and _drift_explains(X, residuals, labels)
     if is_sorted.any():  # Sorting a file by a measurement makes no series of it, nor of those that follow it.
         key, residuals = residuals[:, is_sorted.argmax()], residuals[:, ~is_sorted]
-        basis = np.vander(key, 4)
-        residuals = residuals - basis @ np.linalg.lstsq(basis, residuals, rcond=None)[0]
+        residuals = unexplained(np.vander(key, 4), residuals)
     alike, noise = _autocorrelation(residuals), 1 / np.sqrt(count)
 
     runs = np.bincount(labels[np.r_[True, np.diff(labels) != 0]])
     indicators = labels[:, None] == np.argsort(-np.bincount(labels))[:10]
     trend = np.vander(np.linspace(-1, 1, count), 6 if is_sorted.any() else 1)
-    waves = indicators - trend @ np.linalg.lstsq(trend, indicators, rcond=None)[0]
-    in_runs = np.median(_autocorrelation(waves)) > max(0.2, 4 * noise)
+    in_runs = np.median(_autocorrelation(unexplained(trend, 1.0 * indicators))) > max(0.2, 4 * noise)
 
     most = len(alike) > 0 and np.median(alike) > max(0.2, 4 * noise)
     # A few drifting columns, or a clock, leak only if the class too comes in runs.
@@ -78,7 +103,8 @@ def _examined(sheet: Sheet, X: Floats, units: Ints | None, order: Order) -> Orde
     some = in_runs and (
         clock or alike.max(initial=0) > max(0.4 if runs.min() > 1 else 0.8, 5 * noise) or drifts
     )
-    if not (most or some):
+    # Or if it grows commoner while they drift.
+    if not (most or some or (drifts and _follows_place(labels))):
         return None
     lasting = drifts or clock or np.median(alike) > 0.5
     return Order(order.column, order.ranks, True, bool(in_runs and runs.min() < FEW_RUNS and lasting))
@@ -90,10 +116,9 @@ def _examined_series(X: Floats, values: Floats, order: Order) -> Order | None:
     changes, steps = np.diff(target), np.diff(X, axis=0)
     if order.column is None and abs(np.sign(changes).sum()) >= 0.9 * np.count_nonzero(changes):
         return None  # The file is sorted by the target.
-    is_sorted = ((steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)) & steps.any(axis=0)
+    is_sorted = _one_way(steps) & steps.any(axis=0)
     trend = np.vander(X[:, is_sorted.argmax()], 8 if is_sorted.any() else 1)
-    series = np.column_stack([target, X[:, ~is_sorted]])
-    series -= trend @ np.linalg.lstsq(trend, series, rcond=None)[0]
+    series = unexplained(trend, np.column_stack([target, X[:, ~is_sorted]]))
     alike, place = _autocorrelation(series), np.linspace(-1, 1, len(X))
     # A slope shows in fewer rows than the likeness of neighbours does.
     slopes = np.abs(place @ series) / np.maximum(np.sqrt(place**2 @ series**2), 1e-12)
@@ -106,6 +131,18 @@ def _examined_series(X: Floats, values: Floats, order: Order) -> Order | None:
     together = np.abs(changes @ steps) / np.maximum(np.sqrt(changes**2 @ steps**2), 1e-12)
     by_chance = np.sqrt(3 * np.log(50 * X.shape[1]))  # Successive changes share a row, which adds variance.
     return Order(order.column, order.ranks, True, bool(drifts and together.max() < by_chance))
+
+
+def _one_way(steps: Floats) -> Mask:
+    return (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+
+
+def _follows_place(labels: Ints) -> bool:
+    """Whether some classes come earlier than others, beyond chance."""
+    place = np.linspace(-1, 1, len(labels))
+    return bool(
+        (np.bincount(labels, place) ** 2 / np.bincount(labels)).sum() > 8 * labels.max() * place.var()
+    )
 
 
 def _autocorrelation(X: Floats) -> Floats:

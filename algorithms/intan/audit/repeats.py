@@ -13,7 +13,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from intan.arrays import Floats, Ints, Mask
-from intan.audit.sheet import Measurements, Sheet, quantiles
+from intan.audit.sheet import Measurements, Sheet, codes_of, crossed, purity, quantiles, unexplained
 from intan.data import UNLABELLED
 
 NEIGHBOURS = 64
@@ -28,16 +28,20 @@ ROWS_PAIRED = 2_000  # In larger tables, only within the leaves of random trees:
 LEAF_ROWS, TREES = 512, 6
 CELLS_AT_ONCE = 2_000_000
 MOST_COLUMNS = 100
+MOST_CLUSTERED = 6_000
+NEAR, FAR = 5, 14  # Ranks of neighbours: loose twins come before the first.
 RARE_COINCIDENCE = 0.01
 
 
 def repeated_rows(sheet: Sheet, measured: Measurements) -> tuple[Ints, bool] | None:
     """One number for each set of rows that belong together, groups included, and whether all are copies."""
-    _, first_rows, distinct = np.unique(_fingerprints(sheet), return_index=True, return_inverse=True)
+    _, first_rows, distinct = np.unique(
+        _fingerprints(sheet.cells, sheet.having("feature")), return_index=True, return_inverse=True
+    )
     copies = distinct if _are_copies(sheet, distinct, first_rows) else None
     twins = _twins_of_units(sheet, measured, distinct if sheet.groups is None else sheet.groups)
-    if twins is None and copies is None and sheet.groups is None and sheet.values is not None:
-        twins = _twins_by_value(sheet.values, measured)
+    if twins is None and copies is None and sheet.groups is None and sheet.classes > 1:
+        twins = _twins_by_traits(sheet, measured)
     found = [each for each in (copies, twins) if each is not None]
     if not found:
         return None
@@ -124,7 +128,9 @@ def _twins(labels: Ints, measured: Measurements) -> Ints | None:
                 < twin_counts(apart, ratio, min(chance, 2 / min(rows, 4_000)))[:, None]
             )
             sure.append(leaf[_pairs(others, within)])
-            close.append(leaf[_pairs(others, apart <= radius)])
+            mutual = others[others[:, 0], :1] == np.arange(len(leaf))[:, None]
+            reach = np.where(mutual & (np.arange(others.shape[1]) == 0), 1.3 * radius, radius)
+            close.append(leaf[_pairs(others, apart <= reach)])
         for pairs in (sure + close, sure):
             sets = _connected(np.vstack(pairs), rows)
             if np.bincount(sets).max() <= max(LARGEST_SET * rows, 3) and _leaves_enough(labels, sets):
@@ -132,22 +138,67 @@ def _twins(labels: Ints, measured: Measurements) -> Ints | None:
     return None
 
 
-def _twins_by_value(values: Floats, measured: Measurements) -> Ints | None:
+def _twins_by_traits(sheet: Sheet, measured: Measurements) -> Ints | None:
+    """Visits that differ in all else still share a patient's age, height and weight, and their class."""
+    rows, random = sheet.labelled, np.random.default_rng(0)
+    recurring = measured.only(measured.continuous & (measured.steps < 0.1))
+    columns, X = recurring.columns[:MOST_COLUMNS], recurring.X[:ROWS_PAIRED, :MOST_COLUMNS]
+    cells = sheet.cells[rows[:, None], columns]
+    if len(columns) < 2:
+        return None
+    by_chance = np.mean([(cells == np.roll(cells, len(rows) // at, axis=0)) for at in (2, 3, 5)], axis=(0, 1))
+    unrelated, traits = np.abs(np.corrcoef(X.T)) < 0.8, np.zeros(len(columns), dtype=bool)
+    for at, column in enumerate(cells.T):
+        ranked = np.lexsort((random.random(len(rows)), column))
+        tied = random.permutation(np.flatnonzero(np.diff(column[ranked]) == 0))
+        if len(tied) >= max(len(rows) / 4, FEWEST_ROWS):
+            agree = (cells[ranked[tied[:ROWS_TRIED]]] == cells[ranked[tied[:ROWS_TRIED] + 1]]).mean(axis=0)
+            shared = unrelated[at] & (agree > 0.2 + 3 * by_chance)
+            traits |= shared
+            traits[at] |= shared.any()
+    if not traits.any():
+        return None
+    sets = codes_of(_fingerprints(sheet.cells, columns[traits].tolist()))
+    sizes = np.bincount(sets)
+    if sizes.max() > LARGEST_SET * len(sets) or len(sizes) > 0.8 * len(sets):
+        return None
+    return sets if purity(crossed(sets[rows], sheet.labels[rows])) > 0.6 else None
+
+
+def loose_twins(sheet: Sheet, measured: Measurements) -> Ints | None:
     """Objects whose rows overlap with others' leave no jump, but share a target with their nearest rows only.
 
-    A real relation reaches further, to the neighbours behind those.
+    A real relation reaches further, to the neighbours behind those, or else a straight line explains it.
     """
-    known, X = np.flatnonzero(~np.isnan(values)), measured.only(measured.continuous).X
-    if X.shape[1] < 3 or not FEWEST_UNITS <= len(known) <= ROWS_PAIRED:
+    known, X = sheet.labelled, measured.only(measured.continuous).X
+    enough = max(FEWEST_UNITS, 10 * sheet.classes) <= len(known) <= MOST_CLUSTERED
+    if X.shape[1] < max(3, 0.3 * len(measured.columns)) or not enough:
         return None
-    X, target = X[known], quantiles(values[known])
-    alike = target @ target[nearest(X, np.arange(len(X)), 14)[0]] / (target @ target)
-    if not (alike[:2].mean() > max(0.3, 3.5 / np.sqrt(len(X))) and alike[6:].mean() < alike[0] / 4):
+    X, labels = X[known], codes_of(sheet.labels[known])
+    target = (
+        np.eye(sheet.classes)[labels] if sheet.values is None else quantiles(sheet.values[known])[:, None]
+    )
+    target -= target.mean(axis=0)
+    tried = np.random.default_rng(0).permutation(len(X))[: 4 * ROWS_TRIED]
+    others = nearest(X, tried, FAR)[0]
+    line = X @ (X.T @ target) - (X**2).sum(axis=1, keepdims=True) * target  # No row has a part in its own.
+    alike, beyond_line = (
+        np.einsum("ik,ijk->j", each[tried], each[others]) / (each[tried] ** 2).sum()
+        for each in (target, unexplained(line, target))
+    )
+    ranks, far = np.array([1, 2, 4]), max(alike[NEAR:].mean(), 0)
+    near, near_beyond = (np.cumsum(each)[ranks - 1] / ranks for each in (alike, beyond_line))
+    lead = np.minimum(near - far, near_beyond)
+    weights = (target[tried] ** 2).sum(axis=1)  # The few rows of a rare class decide, so luck is greater.
+    luck = (weights @ weights / weights.sum() ** 2 / len(tried)) ** 0.25 / np.sqrt(ranks)
+    if not ((lead > np.maximum(3 * luck, 0.25)) & (far < near / 3)).any():
         return None
-    size = np.count_nonzero(alike > alike[0] / 2) + 3
-    sets = np.arange(len(values)) + len(values) + 1
-    sets[known] = fcluster(ward(np.column_stack([X, target])), len(X) // size, "maxclust")
-    return sets
+    size = 2 * np.count_nonzero(alike - far > (alike[0] - far) / 2) + 3
+    sets, parts = -1 - np.arange(len(sheet.cells)), labels * (sheet.values is None)
+    for part in (parts == each for each in np.flatnonzero(np.bincount(parts) > FEWEST_ROWS // 2)):
+        tree = ward(np.column_stack([X, target])[part])
+        sets[known[part]] = max(sets.max(), 0) + fcluster(tree, max(part.sum() // size, 5), "maxclust")
+    return joined(sets)
 
 
 def _pairs(others: Ints, chosen: Mask) -> Ints:
@@ -202,9 +253,8 @@ def _are_copies(sheet: Sheet, sets: Ints, first_rows: Ints) -> bool:
     return bool(beyond_chance and not few_patterns)
 
 
-def _fingerprints(sheet: Sheet) -> Ints:
+def _fingerprints(cells: Floats, columns: list[int]) -> Ints:
     """A 64-bit hash of each row, made in blocks: sorting the rows themselves would copy the table twice."""
-    cells, columns = sheet.cells, sheet.having("feature")
     keys = np.random.default_rng(0).integers(2**63, size=len(columns)) | 1
     hashes, step = np.zeros(len(cells), dtype=np.int64), CELLS_AT_ONCE // len(cells) + 1
     for start in range(0, len(columns), step):

@@ -77,8 +77,7 @@ class Sheet:
     def residuals(self, X: Floats, rows: Ints | slice = slice(None)) -> Floats:
         """What the target leaves unexplained of ``X``, which holds these rows."""
         if self.values is not None:
-            trend = np.vander(quantiles(self.values[rows]), 4)
-            return X - trend @ np.linalg.lstsq(trend, X, rcond=None)[0]
+            return unexplained(np.vander(quantiles(self.values[rows]), 4), X)
         labels = np.unique(self.labels[rows], return_inverse=True)[1]
         return X - means_by(labels, X)[labels]
 
@@ -135,6 +134,12 @@ def quantiles(values: Floats) -> Floats:
     return (np.cumsum(sizes) - sizes / 2)[codes] / len(values) - 0.5
 
 
+def unexplained(by: Floats, values: Floats) -> Floats:
+    """What least squares on the columns of ``by`` and a constant leaves of the values."""
+    basis = np.column_stack([by, np.ones(len(by))])
+    return values - basis @ np.linalg.lstsq(basis, values, rcond=None)[0]
+
+
 def means_by(codes: Ints, X: Floats) -> Floats:
     sizes = np.bincount(codes)
     sums = [np.bincount(codes, column) for column in X.T]
@@ -157,6 +162,13 @@ def crossed(codes: Ints, labels: Ints) -> Ints:
 def balanced_accuracy(counts: Ints) -> float:
     """Of the best rule from code to class, given what ``crossed`` gives."""
     return float((counts / counts.sum(axis=0)).max(axis=1).sum() / counts.shape[1])
+
+
+def purity(counts: Ints) -> float:
+    """How often two rows of one code share a class: 0 as by chance, 1 always."""
+    sizes, chance = counts.sum(axis=1), ((counts.sum(axis=0) / counts.sum()) ** 2).sum()
+    alike = (counts * (counts - 1)).sum() / max((sizes * (sizes - 1)).sum(), 1)
+    return float((alike - chance) / max(1 - chance, 1e-9))
 
 
 def is_whole(cells: Floats) -> Mask:

@@ -13,14 +13,8 @@ from intan.messages import Message, Phrase, counted, phrase
 Scores = tuple[float, float] | None  # The quick method's, with what is doubted and without it.
 
 CLAIMS = ("winner", "tie")
-ABOUT_SPLITS = (
-    "group",
-    "copies",
-    "repeats",
-    "order",
-    "oversampled",
-    "site",
-)  # Which ``plain_kfold`` ignores.
+# What ``plain_kfold`` ignores.
+ABOUT_SPLITS = ("group", "copies", "repeats", "order", "oversampled", "site")
 ONLY_FLATTER = ("copies", "repeats", "order")  # Where no signal is found despite them, there is none.
 SURE = 2.5  # Standard errors.
 
@@ -135,7 +129,14 @@ ONLY_IF_YES = phrase("doubt_only_if_yes", "What follows holds only if the doubt 
 TABLES_DOUBTED = phrase("doubt_tables", "This rests on tables that raise a doubt: {names:q}.")
 
 
-def raised(finding: Finding, scores: Scores, *, heeded: bool, if_claimed: bool = False) -> Message:
+def raised(
+    finding: Finding,
+    scores: Scores,
+    *,
+    heeded: bool,
+    if_claimed: bool = False,
+    despite_no_signal: bool = False,
+) -> Message:
     """``if_claimed`` marks a doubt that matters only where the verdict would claim a signal."""
     statement, question = FINDINGS[finding.code]
     said = statement(names=list(finding.columns))
@@ -152,7 +153,7 @@ def raised(finding: Finding, scores: Scores, *, heeded: bool, if_claimed: bool =
         key=None if finding.confirmed and if_claimed else finding.key,
         scores=scores,
         left_out=heeded and not if_claimed,
-        if_claimed=if_claimed,
+        if_claimed=if_claimed and not despite_no_signal,
     )
 
 

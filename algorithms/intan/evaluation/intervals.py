@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtr, stdtrit
+from scipy.special import ndtr, ndtri, stdtrit
 
 from intan.arrays import Floats
 from intan.evaluation.resampling import Resampling
@@ -120,6 +120,21 @@ def widened_at_the_ends(outcome: Outcome, objects: Mapping[str, int]) -> Outcome
             scores[key] = replace(score, low=min(score.low, bound))
         elif score.mean == 0 and score.high is not None:
             scores[key] = replace(score, high=max(score.high, 1 - bound))
+    return replace(outcome, summary=replace(outcome.summary, scores=scores))
+
+
+def widened_for_spells(outcome: Outcome, objects: Mapping[str, int], rows_per_event: float) -> Outcome:
+    """A few long spells say little of their own spread, so a share gets at least Wilson's interval."""
+    scores = dict(outcome.summary.scores)
+    for key, count in objects.items():
+        score = scores.get(key, Score(None))
+        if score.mean is not None and score.low is not None and score.high and score.low < score.high:
+            pull = ndtri(0.975) ** 2 * rows_per_event / max(count, 1)
+            reach = np.sqrt(pull * score.mean * (1 - score.mean) + pull**2 / 4)
+            low, high = np.clip(
+                (score.mean + pull / 2 + np.array([-reach, reach])) / (1 + pull), 0, 1
+            ).tolist()
+            scores[key] = replace(score, low=min(score.low, low), high=max(score.high, high))
     return replace(outcome, summary=replace(outcome.summary, scores=scores))
 
 

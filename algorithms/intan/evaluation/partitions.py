@@ -9,10 +9,12 @@ import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 
 from intan.arrays import Floats, Ints
+from intan.audit.sheet import crossed
 from intan.data import UNLABELLED, Data
 from intan.evaluation.splits import Split, away_from
 
 TRIES = 20
+LEAST_SHARE = 0.15  # Of its due, that a stretch must have of each class.
 MANY_GROUPS = 300  # Past this, scikit-learn's careful balancing takes seconds and gains nothing.
 
 
@@ -95,20 +97,32 @@ def _rarest_class(labels: Ints, group: Ints) -> Ints:
 
 
 def block_folds(labels: Ints, groups: Ints | None, order: Floats, folds: int, repeats: int) -> Ints | None:
-    """As ``stratified_folds``, but a fold is one stretch of each class, and each repeat moves the cuts on."""
+    """As ``stratified_folds``, but a fold is a stretch, and each repeat moves the cuts on.
+
+    Within one stretch, a drift cannot tell the classes apart. Where some stretch would nearly lack a class,
+    a fold is one stretch of each class instead.
+    """
     _, labels = np.unique(labels, return_inverse=True)
     unit = np.arange(len(labels)) if groups is None else np.unique(groups, return_inverse=True)[1]
     strata, moments = _rarest_class(labels, unit), np.bincount(unit, order) / np.bincount(unit)
-    sizes = np.bincount(strata)
-    rank = np.argsort(np.lexsort((moments, strata))) - (np.cumsum(sizes) - sizes)[strata]
     for count in range(min(folds, units_by_class(labels, groups).min()), 1, -1):
+        cuts = _stretches(moments, 0 * strata, count, repeats)[:, unit]
+        tables = [crossed(fold, labels) for fold in cuts]
+        if any(len(each) < count or (each < LEAST_SHARE * each.mean(axis=0)).any() for each in tables):
+            cuts = _stretches(moments, strata, count, repeats)[:, unit]
         distinct: dict[bytes, Ints] = {}
-        for repeat in range(repeats):
-            moved = (rank + sizes[strata] * repeat // (count * repeats)) % sizes[strata]
-            distinct |= _if_new_and_complete((moved * count // sizes[strata])[unit], labels, count, distinct)
+        for fold in cuts:
+            distinct |= _if_new_and_complete(fold, labels, count, distinct)
         if distinct:
             return np.array(list(distinct.values()))
     return None
+
+
+def _stretches(moments: Floats, strata: Ints, count: int, repeats: int) -> Ints:
+    """Each unit's stretch within its stratum, for each repeat."""
+    sizes = np.bincount(strata)
+    rank, size = np.argsort(np.lexsort((moments, strata))) - (np.cumsum(sizes) - sizes)[strata], sizes[strata]
+    return (rank + size * np.arange(repeats)[:, None] // (count * repeats)) % size * count // size
 
 
 def past_and_future(data: Data, rows: Ints, folds: int) -> Iterator[Split]:

@@ -113,10 +113,7 @@ class Probe:
 
     def within(self, sites: Ints) -> tuple[float, float] | None:
         """The score where each site's classes count equally, and its distance from chance in errors."""
-        site, truth = (
-            codes_of(sites[self.rows]),
-            codes_of(self.data.labels[self.rows]),
-        )
+        site, truth = codes_of(sites[self.rows]), codes_of(self.data.labels[self.rows])
         counts = crossed(site, truth)
         present = (counts > 0).sum(axis=1)
         smallest = np.where(counts > 0, counts, np.inf).min(axis=1) * (present > 1)
@@ -126,7 +123,7 @@ class Probe:
         weights /= weights.sum()
         chance = weights @ (1 / present[site])
         lead = weights @ (self._plain == self.data.labels[self.rows]) - chance
-        score = 1 / self.classes + lead / (1 - chance) * (1 - 1 / self.classes)
+        score = self.chance + lead / (1 - chance) * (1 - self.chance)
         return float(max(score, 0)), float(lead / np.sqrt(chance * (1 - chance) * (weights @ weights)))
 
     def mainstay(self) -> list[int]:

@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from intan.arrays import Floats, Ints
+from intan.arrays import Ints
+from intan.audit.sheet import Sheet, quantiles
 from intan.data import Data
 from intan.evaluation.plan import Plan
 from intan.evaluation.results import Measure
@@ -76,11 +77,24 @@ class Resampling:
         """What a bootstrap draws whole: the units or, where order matters, stretches of time."""
         return self.units if self.data.order is None else stretches(self.data.order[self.tested])
 
-    def rows_per_event(self, target: Floats) -> float:
-        """Under ``time``, how many tested rows are worth one independent row, given their target."""
-        if not self.pooled or self.data.order is None:
+    @cached_property
+    def rows_per_event(self) -> float:
+        """Where order matters, how many tested rows are worth one independent row.
+
+        Answers are right or wrong for a long spell only if both the target and some feature last. For two
+        autoregressions, Bartlett's formula gives (ab + 1) / (a + b) from their own persistences.
+        """
+        data = self.data
+        if data.order is None:
             return 1.0
-        return persistence(target[np.argsort(self.data.order[self.tested], kind="stable")])
+        rows = self.tested[np.argsort(data.order[self.tested], kind="stable")]
+        sheet, labels = Sheet.of(data), data.labels[rows]
+        target = (
+            quantiles(data.targets[rows]) if data.numeric else 1.0 * (labels == np.bincount(labels).argmax())
+        )
+        features = sheet.residuals(sheet.measurements().X[rows], rows)
+        a, b = persistence(target), max(map(persistence, features.T), default=1.0)
+        return (a * b + 1) / (a + b)
 
     @cached_property
     def test_sets(self) -> list[tuple[int, Ints]]:

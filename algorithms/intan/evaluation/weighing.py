@@ -20,9 +20,9 @@ FEW_REPEATS = 0.02  # Such a share of the rows moves no score.
 
 def notes(table: Data, used: Data, found: Audit, plan: Plan) -> list[Message]:
     """What the verdict must say. ``used`` is the table as the plan's splits arrange it."""
-    scales = _Scales(table, used, found, plan)
-    said = [scales.weigh(finding) for finding in found.findings]
-    probe = scales.probe
+    weigher = _Weigher(table, used, found, plan)
+    said = [weigher.weigh(finding) for finding in found.findings]
+    probe = weigher.probe
     if probe.splits and used.sequences is None and (features := probe.mainstay()):
         names, rest = [used.feature_names[at] for at in features], probe.score(without=features)
         said.append(doubts.RESTS_ON(names=names, count=len(names), whole=probe.score(), rest=rest))
@@ -30,7 +30,7 @@ def notes(table: Data, used: Data, found: Audit, plan: Plan) -> list[Message]:
 
 
 @dataclass
-class _Scales:
+class _Weigher:
     table: Data
     used: Data
     found: Audit
@@ -54,7 +54,7 @@ class _Scales:
             case "order":
                 return None
             case "sequence":
-                return doubts.raised(finding, None, heeded=True, if_claimed=True)
+                return self._sequence(finding)
             case "oversampled":
                 return self._made_up(finding)
             case "group":
@@ -69,6 +69,12 @@ class _Scales:
         if sets is None or self.used.groups is not None or sets.max() > (1 - FEW_REPEATS) * len(sets):
             return None
         return doubts.raised(finding, _scores(self.probe, self.careful), heeded=False)
+
+    def _sequence(self, finding: Finding) -> Message:
+        """So few spells may prove nothing even by a perfect score, which is still not "no signal"."""
+        probe = self.probe
+        high = not self.used.numeric and bool(probe.splits) and probe.score() > (1 + probe.chance) / 2
+        return doubts.raised(finding, None, heeded=True, if_claimed=True, despite_no_signal=high)
 
     def _made_up(self, finding: Finding) -> Message | None:
         heeded = self.used.excluded is not None

@@ -82,10 +82,14 @@ def keep_codes(cells: Cells) -> None:
     named, whole = names.is_code(cells.name), (numbers == np.floor(numbers)).all()
     repeats = 2 < cells.distinct <= cells.filled / 2
     lettered = cells.stray & cells.where(re.compile(r"[^\W\d].*\d|\d[^\W\d]+$").match)
+    suffixed = cells.stray & cells.where(re.compile(r"\d+[^\W\d]$").match)  # 1001A, but also a flagged 140H.
+    of_objects = names.is_group(cells.name) or names.is_id(cells.name)
     fractions = cells.numbers[read & (cells.numbers != np.floor(cells.numbers))]
     if (
         (named and ((whole and repeats) or lettered.any()))
         or (whole and names.is_postal(cells.name))
+        or (whole and of_objects and (lettered | suffixed).any())
+        or (whole and repeats and suffixed.sum() >= max(3, cells.distinct / 10) and numbers.min() >= 1_000)
         or (whole and lettered.sum() >= max(3, len(np.unique(numbers)) / 20) and np.median(numbers) >= 100)
         or ((named or names.suggests_target(cells.name)) and repeats and len(set(fractions)) < len(fractions))
     ):

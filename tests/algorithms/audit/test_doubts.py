@@ -6,7 +6,8 @@ from sklearn.model_selection import RepeatedStratifiedKFold
 import intan
 from benchmarks.flawed_tables import FLAWED, SOUND, Maker
 from intan.evaluation.partitions import inner_splits
-from intan.evaluation.plan import Plan
+from intan.evaluation.pipeline import _groups
+from intan.evaluation.plan import Candidate, Plan
 from intan.results.schemas import ExperimentView
 from intan.tables.held_out import joined
 from intan.tasks import TASKS
@@ -102,6 +103,43 @@ def test_a_series_is_tested_in_blocks_outside_and_inside_and_the_page_says_why()
     table = ExperimentView.of(compared(flawed("series_in_file_order")).experiment).tables[0]
     assert table.protocol == "blocks"
     assert "neighbouring rows" in table.protocol_reason
+
+
+def test_a_drift_does_not_tell_the_classes_of_one_block_apart():
+    made = resampling(data_of(FLAWED["class_grows_commoner"][0](Maker(100, 600, 6, 0))), repeats=1)
+
+    assert [np.ptp(each.test) + 1 for each in made] == [len(each.test) for each in made] == [120] * 5
+
+
+def test_a_long_spell_is_one_event_only_if_a_feature_lasts_too():
+    make = Maker(0, 4_000, 2, 0)
+    y = make.runs(200)  # It changes in one row of 20, so its autocorrelation is 0.9.
+    fresh, lasting = (
+        resampling(data_of(make.table(X, y)), protocol="blocks", repeats=1).rows_per_event
+        for X in (make.noise(), make.series(0.9))
+    )
+
+    assert fresh < 1.3
+    assert lasting == pytest.approx((1 + 0.81) / (1 - 0.81), rel=0.3)
+
+
+def test_the_interval_on_a_series_is_at_least_that_of_its_spells():
+    make = Maker(0, 400, 3, 0)
+    frame = make.table(make.series(0.99), np.arange(400) // 40 % 2)
+
+    result = intan.compare(frame, ["logistic"], protocol="time", n_jobs=1)
+
+    score = ExperimentView.of(result.experiment).results[0].scores["accuracy"]
+    assert score.high - score.low > 0.35  # Nine tossed coins give 0.55, and 333 give 0.11.
+
+
+def test_stretches_of_a_series_stay_whole_inside_fris_auto():
+    made = resampling(data_of(flawed("series_in_file_order")))
+
+    stretch = _groups(Candidate("fris_auto"), made.data, np.arange(160))["groups"]
+
+    assert (np.diff(stretch) >= 0).all()
+    assert np.bincount(stretch).min() >= 10
 
 
 def test_time_trains_only_on_earlier_dates():

@@ -1,8 +1,10 @@
+import numpy as np
 import pandas as pd
 import pytest
 
 from benchmarks.flawed_tables import FLAWED, SOUND, Maker
 from intan import read_table
+from intan.audit.giveaways import cut_sign
 from intan.tables.table import Table
 from tests.support.tables import roles
 
@@ -41,6 +43,23 @@ def test_second_visits_at_the_end_of_a_large_table_are_paired_with_the_first():
     sets = table.audit().repeats
     assert (sets[:2_000] == sets[6_000:]).mean() > 0.98
     assert len(set(sets)) > 5_700
+
+
+def test_a_strong_marker_in_a_small_table_is_seldom_taken_for_a_cut():
+    random, y = np.random.default_rng(0), np.arange(50) % 2
+
+    signs = [cut_sign(random.normal(apart * y), y, surprise=9) for apart in (3, 4) * 100]
+
+    assert signs.count("cut") < 20
+
+
+@pytest.mark.parametrize("name", ["patient", "v"])
+def test_codes_of_which_only_some_have_a_letter_stay_whole(name):
+    make = Maker(0, 160, 5, 0)
+    X, y, who = make.objects(8, 0.7)
+    frame = make.table(X, y).assign(**{name: [f"{1001 + each}{'' if each % 3 else 'A'}" for each in who]})
+
+    assert read_table(frame, target="class").profile.shape.groups == 20
 
 
 def test_the_made_up_rows_are_told_from_the_real_ones():

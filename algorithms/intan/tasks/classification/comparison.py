@@ -6,7 +6,7 @@ import numpy as np
 
 from intan.arrays import Floats, Ints
 from intan.evaluation.findings import Optimism
-from intan.evaluation.intervals import bootstrapped, widened_at_the_ends
+from intan.evaluation.intervals import bootstrapped, widened_at_the_ends, widened_for_spells
 from intan.evaluation.pairwise import Guessing, Standings
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Figure, Outcome, Result, Verdict
@@ -35,8 +35,7 @@ def guessing(resampling: Resampling) -> list[Guessing]:
     variances = (present.sum() + 1) / (12 * ranked * np.maximum(present.sum() - ranked, 1))
     of_recalls = (count - 1) / count**2 / present
     # A class that lasts for many rows on end is guessed right or wrong for all of them at once.
-    lasting = resampling.rows_per_event(1.0 * (resampling.data.labels[resampling.tested] == sizes.argmax()))
-    variances, of_recalls = lasting * variances, lasting * of_recalls
+    variances, of_recalls = resampling.rows_per_event * variances, resampling.rows_per_event * of_recalls
     return [
         Guessing(MEASURES["roc_auc"], 0.5, np.sqrt(variances.mean() / max(len(ranked) - 1, 1))),
         Guessing(MEASURES["balanced_accuracy"], 1 / count, np.sqrt(of_recalls.mean() / count)),
@@ -67,6 +66,8 @@ def with_intervals(resampling: Resampling, found: OutOfFold, outcome: Outcome) -
         objects |= {"sensitivity": positives, "specificity": int(sizes.sum()) - positives}
         # Either class alone could account for half of what the two hide.
         objects |= dict.fromkeys(("balanced_accuracy", "roc_auc"), 2 * int(sizes[sizes > 0].min()))
+    if resampling.data.order is not None:
+        outcome = widened_for_spells(outcome, objects, resampling.rows_per_event)
     return widened_at_the_ends(outcome, objects)
 
 

@@ -134,7 +134,7 @@ def _examined_series(X: Floats, values: Floats, order: Order) -> Order | None:
 
 
 def _one_way(steps: Floats) -> Mask:
-    return (steps >= 0).all(axis=0) | (steps <= 0).all(axis=0)
+    return np.asarray((steps >= 0).all(axis=0) | (steps <= 0).all(axis=0))
 
 
 def _follows_place(labels: Ints) -> bool:

@@ -172,7 +172,8 @@ def loose_twins(sheet: Sheet, measured: Measurements) -> Ints | None:
     """
     known, X = sheet.labelled, measured.only(measured.continuous).X
     enough = max(FEWEST_UNITS, 10 * sheet.classes) <= len(known) <= MOST_CLUSTERED
-    if X.shape[1] < max(3, 0.3 * len(measured.columns)) or not enough:
+    # Among more columns, even loose twins leave a jump.
+    if not (enough and max(3, 0.3 * len(measured.columns)) <= X.shape[1] <= MOST_COLUMNS):
         return None
     X, labels = X[known], codes_of(sheet.labels[known])
     target = (

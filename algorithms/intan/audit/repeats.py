@@ -147,7 +147,7 @@ def _twins_by_traits(sheet: Sheet, measured: Measurements) -> Ints | None:
     if len(columns) < 2:
         return None
     by_chance = np.mean([(cells == np.roll(cells, len(rows) // at, axis=0)) for at in (2, 3, 5)], axis=(0, 1))
-    unrelated, traits = np.abs(np.corrcoef(X.T)) < 0.8, np.zeros(len(columns), dtype=bool)
+    unrelated, traits = np.abs(np.corrcoef(X.T)) < 0.5, np.zeros(len(columns), dtype=bool)
     for at, column in enumerate(cells.T):
         ranked = np.lexsort((random.random(len(rows)), column))
         tied = random.permutation(np.flatnonzero(np.diff(column[ranked]) == 0))

@@ -147,8 +147,9 @@ def _filled_by_class(values: Floats, labels: Ints, surprise: float) -> bool:
         same = codes == code
         own = labels == np.bincount(labels[same]).argmax()
         rest = values[own & ~same]
-        if len(rest) >= FEW_VALUES and own[same].mean() >= 0.9:
-            central = np.abs([rest.mean(), np.median(rest)] - distinct[code]).min() < 0.1 * rest.std()
+        if FEW_VALUES <= len(rest) <= 20 * sizes[code] and own[same].mean() >= 0.9:
+            low, median, high = np.percentile(rest, [25, 50, 75])
+            central = np.abs([rest.mean(), median] - distinct[code]).min() < 0.07 * (high - low)
             if central and _information(crossed(same.astype(np.intp), own.astype(np.intp))) > surprise:
                 return True
     return False

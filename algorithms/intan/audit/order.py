@@ -9,6 +9,8 @@ from intan.audit.sheet import Measurements, Sheet, codes_of, means_by, quantiles
 
 FEWEST_ROWS = 20
 MOST_KEYS = 4
+ROWS_TRIED = 500
+LONGEST_HORIZON = 60
 FEW_RUNS = 8  # Stretches of a class. With fewer, any drift tells the classes apart, in blocks too.
 
 
@@ -107,7 +109,21 @@ def _examined(sheet: Sheet, measured: Measurements, units: Ints | None, order: O
     if not (most or some or (drifts and _follows_place(labels))):
         return None
     lasting = drifts or clock or np.median(alike) > 0.5
-    return Order(order.column, order.ranks, True, bool(in_runs and runs.min() < FEW_RUNS and lasting))
+    confounded = (in_runs and runs.min() < FEW_RUNS and lasting) or _is_forecast_of_a_walk(X, labels)
+    return Order(order.column, order.ranks, True, bool(confounded))
+
+
+def _is_forecast_of_a_walk(X: Floats, labels: Ints) -> bool:
+    """Whether the class says if a wandering column will be higher some rows later.
+
+    In hindsight any stretch of a random walk falls after its highs, so such a class seems predictable.
+    """
+    walks, second = X[:ROWS_TRIED, _autocorrelation(X) > 0.8], labels[:ROWS_TRIED, None] == 1
+    horizons = range(1, min(LONGEST_HORIZON, len(walks) // 4) + 1) if labels.max() == 1 else ()
+    rises = ((walks[ahead:] > walks[:-ahead], second[:-ahead]) for ahead in horizons)
+    return any(
+        ((np.abs((up == said).mean(axis=0) - 0.5) > 0.47) & (said.std() > 0.3)).any() for up, said in rises
+    )
 
 
 def _examined_series(X: Floats, values: Floats, order: Order) -> Order | None:

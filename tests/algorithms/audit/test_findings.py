@@ -62,6 +62,10 @@ def test_codes_of_which_only_some_have_a_letter_stay_whole(name):
     assert read_table(frame, target="class").profile.shape.groups == 20
 
 
+def test_a_forecast_of_a_random_walk_is_doubted_however_many_its_spells():
+    assert "sequence" in found(FLAWED["forecast_of_a_random_walk"][0](Maker(0, 1_000, 4, 0)))
+
+
 def test_the_made_up_rows_are_told_from_the_real_ones():
     made_up = read_table(FLAWED["smote"][0](Maker(0, 400, 8, 0)), target="class").audit().made_up
 

@@ -149,7 +149,8 @@ def _filled_by_class(values: Floats, labels: Ints, surprise: float) -> bool:
         rest = values[own & ~same]
         if FEW_VALUES <= len(rest) <= 20 * sizes[code] and own[same].mean() >= 0.9:
             low, median, high = np.percentile(rest, [25, 50, 75])
-            central = np.abs([rest.mean(), median] - distinct[code]).min() < 0.07 * (high - low)
+            tolerance = 0.15 * min(median - low, high - median)
+            central = np.abs([rest.mean(), median] - distinct[code]).min() < tolerance
             if central and _information(crossed(same.astype(np.intp), own.astype(np.intp))) > surprise:
                 return True
     return False

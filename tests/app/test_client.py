@@ -62,6 +62,8 @@ def test_a_server_gives_the_numbers_of_a_local_comparison_and_a_colleague_sees_t
             assert_frame_equal(there.model(label).predict(new), here.model(label).predict(new))
     seen = {run["label"]: run["scores"]["roc_auc"]["mean"] for run in ok(colleague.get("/runs"))["items"]}
     assert [seen["mine (external)"], seen["lr"]] == list(here.scores.roc_auc[:2])
+    history = colleague.get(f"{site.url}/history").text
+    assert all(f"{each} <strong>{seen[each]:.3f}</strong>" in history for each in ("mine (external)", "lr"))
     with intan.connect(site.url, colleague.token) as theirs:
         assert list(theirs.project("Paper").experiments("first").id) == [there.id]
         assert theirs.experiments("absent").empty

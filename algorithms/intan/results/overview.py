@@ -59,10 +59,10 @@ def facts_of(task: Task, results: Sequence[ResultView]) -> dict[str, tuple[str, 
 
 
 def leading_measures(task: Task, primary: str | None, results: Sequence[ResultView]) -> list[Measure]:
-    """The measure that ranks the results, then the task's first few that any result has."""
+    """The measure that ranks the results, then one that needs no cut-off, then others that any result has."""
     defined = {key for result in results for key, score in result.scores.items() if score.mean is not None}
     measures = [measure for measure in task.measures.values() if measure.key in defined]
-    return sorted(measures, key=lambda measure: measure.key != primary)[:MOST_MEASURES]
+    return sorted(measures, key=lambda each: (each.key != primary, each.guessing is None))[:MOST_MEASURES]
 
 
 def interval_plot(

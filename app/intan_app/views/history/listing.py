@@ -1,6 +1,7 @@
 """Experiments as the history lists them, and what its filters offer."""
 
 import json
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -10,17 +11,21 @@ from sqlalchemy import Text, exists, func, select, type_coerce
 from sqlalchemy.orm import Session
 
 from intan import catalogue
-from intan.evaluation.results import Verdict
+from intan.evaluation.results import Measure, Verdict
 from intan.i18n import MessageView, reader, say
 from intan.plain import typed
 from intan.results.schemas import VerdictView
+from intan.tasks import TASKS
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.models import Membership, Project
 from intan_app.team.projects.service import project_ids
 from intan_app.views.history.models import Card, Comment, Share, Star, Tag
-from intan_app.views.history.schemas import FoundExperiment
+from intan_app.views.history.schemas import FoundExperiment, FoundRun
+from intan_app.views.history.search import all_run_rows
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment
+
+Scores = list[tuple[str, float]]  # Each method's label and mean.
 
 
 def described(db: Session, user_id: int, ids: Sequence[int]) -> list[FoundExperiment]:
@@ -51,6 +56,27 @@ def described(db: Session, user_id: int, ids: Sequence[int]) -> list[FoundExperi
 def _verdict(stored: str | None, _language: str) -> VerdictView | None:
     """Putting verdicts into words is most of a list's cost, and the same ones are listed over and over."""
     return VerdictView.maybe(typed(Verdict, json.loads(stored)) if stored else None)
+
+
+def scoreboards(db: Session, experiments: Sequence[FoundExperiment]) -> dict[int, tuple[Measure, Scores]]:
+    """For each experiment on one table, its methods from the best, by a measure with no cut-off if it can."""
+    tasks = {each.id: TASKS[each.task] for each in experiments if len(each.tables) == 1}
+    runs = defaultdict(list)
+    for run in map(FoundRun.of, db.execute(all_run_rows().where(Comparison.experiment_id.in_(tasks)))):
+        if run.scores and not (
+            (baseline := tasks[run.experiment_id].baseline) and run.algorithm == baseline.algorithm
+        ):
+            runs[run.experiment_id].append(run)
+    boards = {}
+    for id, finished in runs.items():
+        for measure in sorted(tasks[id].measures.values(), key=lambda each: each.guessing is None):
+            means = [
+                (run.label, run.scores[measure.key]["mean"]) for run in finished if measure.key in run.scores
+            ]
+            if len(scores := [(label, mean) for label, mean in means if mean is not None]) == len(finished):
+                boards[id] = measure, sorted(scores, key=lambda each: -measure.sign * each[1])
+                break
+    return boards
 
 
 @dataclass(frozen=True)

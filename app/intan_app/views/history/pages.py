@@ -24,12 +24,14 @@ router = APIRouter()
 
 @router.get("/history")
 def history(request: Request, search: Annotated[Search, Query()], user: CurrentUser, db: Db) -> HTMLResponse:
+    found = api.list_experiments(search, user, db)
     return render(
         request,
         "history/history.html",
         search=search,
         tag=folded(search.tag),
-        found=api.list_experiments(search, user, db),
+        found=found,
+        scoreboards=listing.scoreboards(db, found.items),
         menus=listing.Menus.of(db, user),
     )
 

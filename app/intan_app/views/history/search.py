@@ -22,6 +22,22 @@ QUOTES = '"“”„«»'
 TERM = re.compile(f"[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]|([^{QUOTES} ]+)")  # A quoted phrase, or a word.
 
 
+def all_run_rows() -> Select[Any]:
+    """What ``FoundRun`` is made of."""
+    is_spread = (Job.status == "queued") & Run.parts.any()  # Its own job waits while its parts run.
+    return (
+        select(
+            *(Run.id, Comparison.experiment_id, Experiment.name, Comparison.dataset_id),
+            *(case((is_spread, "running"), else_=Job.status), Job.created_at),
+            *(type_coerce(Run.candidate, Text), type_coerce(Run.summary, Text)),
+        )
+        .join_from(Comparison, Comparison.experiment)
+        .join(Comparison.runs)
+        .join(Run.job)
+        .order_by(Comparison.experiment_id.desc(), Run.id.desc())
+    )
+
+
 def experiment_ids(db: Session, user: User, search: Search) -> Sequence[int]:
     """A page of them, and one more if there is another page."""
     query, id = _matching(db, user, search), Card.experiment_id
@@ -41,19 +57,7 @@ def experiment_ids(db: Session, user: User, search: Search) -> Sequence[int]:
 
 def run_rows(db: Session, user: User, search: Filters) -> Sequence[Sequence[Any]]:
     """Likewise for runs, those of the newest experiments first. Their JSON is left as text."""
-    cards = _matching(db, user, search)
-    is_spread = (Job.status == "queued") & Run.parts.any()  # Its own job waits while its parts run.
-    status = case((is_spread, "running"), else_=Job.status)
-    runs = (
-        select(
-            *(Run.id, Comparison.experiment_id, Experiment.name, Comparison.dataset_id),
-            *(status, Job.created_at, type_coerce(Run.candidate, Text), type_coerce(Run.summary, Text)),
-        )
-        .join_from(Comparison, Comparison.experiment)
-        .join(Comparison.runs)
-        .join(Run.job)
-        .order_by(Comparison.experiment_id.desc(), Run.id.desc())
-    )
+    cards, runs = _matching(db, user, search), all_run_rows()
     if search.method:
         runs = runs.where(holds(type_coerce(Run.candidate, Text), f'"algorithm":"{search.method}"'))
     if search.dataset_id:

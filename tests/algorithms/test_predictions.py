@@ -7,7 +7,7 @@ from pandas.testing import assert_frame_equal
 
 import intan
 from intan.data import Data
-from intan.evaluation.answers import Answers, objects
+from intan.evaluation.answers import PredictionTable, objects
 from intan.evaluation.domain import Domain
 from intan.notices import Notice
 from intan.tables.categories import counterparts
@@ -126,7 +126,7 @@ def test_a_model_takes_another_decision(result):
 def test_one_long_id_does_not_widen_the_others():
     ids = ["x" * 100_000, *map(str, range(2000))]
 
-    arrays = Answers({"id": objects(ids)}).to_arrays()
+    arrays = PredictionTable({"id": objects(ids)}).to_arrays()
 
     assert sum(each.nbytes for each in arrays.values()) < 200_000
-    assert [record["id"] for record in Answers.from_arrays(arrays).records()] == ids
+    assert [record["id"] for record in PredictionTable.from_arrays(arrays).records()] == ids

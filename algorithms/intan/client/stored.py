@@ -21,7 +21,7 @@ from intan.client.uploads import opened
 from intan.comparison.local import fitted_here
 from intan.comparison.local_estimators import LocalCandidate
 from intan.comparison.result import ComparisonResult, Predictor, progress_line, reasons_frame
-from intan.evaluation.answers import Answers
+from intan.evaluation.answers import PredictionTable
 from intan.evaluation.effects.found import Reasons
 from intan.evaluation.plan import Candidate, Decision
 from intan.evaluation.resampling import Resampling
@@ -86,7 +86,7 @@ class StoredModel:
         made = self._sent(rows, name)
         for notice in self._connection.done(f"/predictions/{made['id']}")["notices"]:
             notify(VERBATIM(text=notice["text"]))
-        answers = Answers.from_arrays(_arrays(self._connection, f"/predictions/{made['id']}/arrays"))
+        answers = PredictionTable.from_arrays(_arrays(self._connection, f"/predictions/{made['id']}/arrays"))
         return pd.DataFrame(answers.flat(), index=None if isinstance(rows, Path) else rows.index)
 
     def reasons(self, source: pd.DataFrame | str | PathLike[str], row: int = 1) -> pd.DataFrame:

@@ -27,7 +27,7 @@ def shares_by_id(ids: Sequence[str], rows: Iterable[int], shares: Iterable[float
 
 
 @dataclass(frozen=True)
-class Answers:
+class PredictionTable:
     """``columns["probabilities"]`` is rows × ``classes``, and each of ``"warnings"`` a tuple of messages."""
 
     columns: dict[str, NDArray[Any]]

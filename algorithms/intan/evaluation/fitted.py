@@ -13,7 +13,7 @@ from sklearn.pipeline import Pipeline
 
 from intan.arrays import TIE, Floats, Ints
 from intan.data import Data
-from intan.evaluation.answers import Answers, objects, shares_by_id
+from intan.evaluation.answers import PredictionTable, objects, shares_by_id
 from intan.evaluation.domain import Domain
 from intan.evaluation.pipeline import transformed
 from intan.evaluation.plan import Candidate, Plan
@@ -153,7 +153,7 @@ def decided(fitted: FittedModel, new: NewRows) -> tuple[Decisions, list[tuple[Me
     return decisions, warnings, [*_notices(warnings), *new.notices]
 
 
-def answer(fitted: FittedModel, new: NewRows, training: Table) -> tuple[Answers, list[Message]]:
+def answer(fitted: FittedModel, new: NewRows, training: Table) -> tuple[PredictionTable, list[Message]]:
     """A prediction's columns, under their public names, and its notices."""
     decisions, warnings, notices = decided(fitted, new)
     columns: dict[str, NDArray[Any]] = {"id": objects(new.ids)}
@@ -179,7 +179,7 @@ def answer(fitted: FittedModel, new: NewRows, training: Table) -> tuple[Answers,
     if decisions.probabilities is not None:
         columns["probabilities"] = decisions.probabilities
     columns["warnings"] = objects(warnings)
-    return Answers(columns, fitted.classes), notices
+    return PredictionTable(columns, fitted.classes), notices
 
 
 def _notices(warnings: list[tuple[Message, ...]]) -> list[Message]:

@@ -54,7 +54,7 @@ def usable_splits(
     """Those that train on every class, until enough rows are held out. The default keeps groups whole."""
     sizes, usable = np.bincount(codes), []
     held_out = np.zeros_like(sizes)
-    for train, held in dealt(codes, seed, groups) if given is None else given:
+    for train, held in default_splits(codes, seed, groups) if given is None else given:
         if len(held) and np.bincount(codes[train], minlength=len(sizes)).all():
             usable.append((train, held))
             held_out += np.bincount(codes[held], minlength=len(sizes))
@@ -63,7 +63,7 @@ def usable_splits(
     return usable if np.count_nonzero(held_out) > 1 else []
 
 
-def dealt(codes: Ints, seed: Seed, groups: ArrayLike | None) -> InnerSplits:
+def default_splits(codes: Ints, seed: Seed, groups: ArrayLike | None) -> InnerSplits:
     units = np.arange(len(codes)) if groups is None else np.asarray(groups)
     _, firsts, unit = np.unique(units, return_index=True, return_inverse=True)
     count, shuffled = inner_folds(len(codes)), check_random_state(seed).random(len(firsts))

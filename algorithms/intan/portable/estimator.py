@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from intan.arrays import Floats
-from intan.evaluation.answers import Answers, objects
+from intan.evaluation.answers import PredictionTable, objects
 from intan.evaluation.fitted import Decisions, FittedModel, decided
 from intan.evaluation.results import library_versions
 from intan.messages import Refusal, phrase
@@ -131,7 +131,7 @@ class SavedModel(BaseEstimator):
     def answers(self, X: Any) -> pd.DataFrame:
         """Each row's answer with its reliability or interval, and its warnings."""
         decisions, warnings = self._decided(X)
-        flat = Answers(self.fitted.named(decisions) | {"warnings": objects(warnings)}).flat()
+        flat = PredictionTable(self.fitted.named(decisions) | {"warnings": objects(warnings)}).flat()
         return pd.DataFrame(flat, index=X.index if isinstance(X, pd.DataFrame) else None)
 
     def _decided(self, X: Any) -> tuple[Decisions, list[Any]]:

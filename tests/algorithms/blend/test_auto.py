@@ -18,7 +18,7 @@ from intan.evaluation.plan import Candidate
 from intan.methods.blend import classifier
 from intan.methods.blend.class_members import SupportVectors
 from intan.methods.blend.log_loss import LogLoss
-from intan.methods.blend.stacking import Problem
+from intan.methods.blend.stacking import TrainingSet
 from intan.methods.explanations import ChosenFeatures, Members
 from intan.notices import collected_notices
 from tests.support.classification import clouds, data_of
@@ -153,10 +153,10 @@ def test_the_log_loss_of_many_classes_is_scikit_learns():
 )
 def test_the_kernel_member_answers_as_libsvm(table):
     X, y = table
-    problem = Problem(X, np.eye(y.max() + 1)[y], np.ones(len(y)), y, [], LogLoss(), 0)
-    Z, member = problem.seen("unskewed"), SupportVectors(classifier.BROAD_SVM, sharpness=1, strengths=(1,))
+    training = TrainingSet(X, np.eye(y.max() + 1)[y], np.ones(len(y)), y, [], LogLoss(), 0)
+    Z, member = training.seen("unskewed"), SupportVectors(classifier.BROAD_SVM, sharpness=1, strengths=(1,))
 
-    scores = member.fit(problem, np.arange(0, len(y), 2)).scores(Z)[0]
+    scores = member.fit(training, np.arange(0, len(y), 2)).scores(Z)[0]
 
     expected = SVC(gamma=1 / Z[::2].var(axis=0).sum(), tol=0.01).fit(Z[::2], y[::2]).predict(Z)
     assert_array_equal(scores.argmax(axis=1) if y.max() > 1 else scores[:, 0] > 0, expected)

@@ -12,7 +12,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from intan.arrays import Floats, Ints
-from intan.methods.blend.stacking import Member, Problem, Voter
+from intan.methods.blend.stacking import Member, TrainingSet, Voter
 from intan.methods.blend.trees import LEAF, Tree, Trees
 
 Bins = NDArray[np.uint8]  # Rows × columns.
@@ -33,36 +33,36 @@ class BoostedTrees(Member):
     rounds: int  # The most. ``held_out_scores`` lowers it to the best.
     thorough: bool = False  # Finer bins and a later stop, for a target that can be predicted closely.
 
-    def held_out_scores(self, problem: Problem) -> Floats:
-        self._bins, self._cuts = binned(problem.seen(self.view).astype(np.float32), fine=self.thorough)
+    def held_out_scores(self, training: TrainingSet) -> Floats:
+        self._bins, self._cuts = binned(training.seen(self.view).astype(np.float32), fine=self.thorough)
         gain, patience = (LEAST_GAIN / 15, 2 * PATIENCE) if self.thorough else (LEAST_GAIN, PATIENCE)
         boosters = [
-            self._booster(problem, problem.sample(train, self.most_rows), held)
-            for train, held in problem.splits
+            self._booster(training, training.sample(train, self.most_rows), held)
+            for train, held in training.splits
         ]
-        held = np.concatenate([rows for _, rows in problem.splits])
-        targets, weights = problem.targets[held], problem.weights[held] / problem.weights[held].sum()
+        held = np.concatenate([rows for _, rows in training.splits])
+        targets, weights = training.targets[held], training.weights[held] / training.weights[held].sum()
         least, best, kept = np.inf, 0, np.empty(0)
         for done in count(1):
             for booster in boosters:
                 booster.add_tree()
             scores = np.concatenate([booster.held_out_scores for booster in boosters])
-            if (loss := problem.loss.losses(scores, targets) @ weights) < least - gain:
+            if (loss := training.loss.losses(scores, targets) @ weights) < least - gain:
                 least, best, kept = loss, done, scores
             if done >= min(best + patience, self.rounds):
                 break
         self.rounds = best
         return kept[None]
 
-    def refit(self, problem: Problem, rows: Ints) -> Voter:
-        booster = self._booster(problem, rows, rows[:0])
+    def refit(self, training: TrainingSet, rows: Ints) -> Voter:
+        booster = self._booster(training, rows, rows[:0])
         trees = [self._tree(*booster.add_tree()) for _ in range(self.rounds)]
         trees[0].values[:] += booster.start
         return Trees.of(trees, booster.gains)
 
-    def _booster(self, problem: Problem, train: Ints, held: Ints) -> "_Booster":
+    def _booster(self, training: TrainingSet, train: Ints, held: Ints) -> "_Booster":
         bins = self._bins[np.r_[train, held]]
-        return _Booster(problem, train, bins, np.isfinite(self._cuts).sum(axis=1) + 1, self.depth, self.rate)
+        return _Booster(training, train, bins, np.isfinite(self._cuts).sum(axis=1) + 1, self.depth, self.rate)
 
     def _tree(self, features: Ints, bins: Ints, values: Floats) -> Tree:
         children = np.arange(1, 2 * (len(features) + len(values)) + 1).reshape(-1, 2)
@@ -92,13 +92,17 @@ class _Booster:
     """``bins`` has the training rows first. The rest are only scored."""
 
     def __init__(
-        self, problem: Problem, train: Ints, bins: Bins, sizes: Ints, depth: int, rate: float
+        self, training: TrainingSet, train: Ints, bins: Bins, sizes: Ints, depth: int, rate: float
     ) -> None:
-        self.targets, self.weights, self.loss = problem.targets[train], problem.weights[train], problem.loss
+        self.targets, self.weights, self.loss = (
+            training.targets[train],
+            training.weights[train],
+            training.loss,
+        )
         self.bins, self.sizes, self.depth, self.rate = bins, sizes, depth, rate
         self.start = self.loss.constant(self.targets, self.weights)
         self.scores, self.gains = np.tile(self.start, (len(bins), 1)), np.zeros(len(sizes))
-        self.random = np.random.default_rng(problem.seed)
+        self.random = np.random.default_rng(training.seed)
 
     @property
     def held_out_scores(self) -> Floats:

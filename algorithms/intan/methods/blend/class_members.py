@@ -1,4 +1,4 @@
-"""The members that tell classes apart, besides boosted trees. A problem's strata are its classes."""
+"""The members that tell classes apart, besides boosted trees. The strata are its classes."""
 
 import warnings
 from collections.abc import Callable, Sequence
@@ -15,7 +15,7 @@ from sklearn.tree import ExtraTreeClassifier
 
 from intan.arrays import Floats, Ints
 from intan.methods.blend.log_loss import as_outputs, by_class
-from intan.methods.blend.stacking import Member, Problem, Voter
+from intan.methods.blend.stacking import Member, TrainingSet, Voter
 from intan.methods.blend.trees import ExtraTrees
 from intan.methods.fris.auto.members import Flat
 
@@ -30,10 +30,10 @@ TAIL_FREEDOM = 8
 class Logistic(Member):
     strengths: Sequence[float]  # scikit-learn's C, rising.
 
-    def fit(self, problem: Problem, rows: Ints) -> Voter:
+    def fit(self, training: TrainingSet, rows: Ints) -> Voter:
         X, small = (
-            problem.seen(self.view)[rows],
-            problem.X.shape[1] * problem.targets.shape[1] <= MOST_NEWTON_WEIGHTS,
+            training.seen(self.view)[rows],
+            training.X.shape[1] * training.targets.shape[1] <= MOST_NEWTON_WEIGHTS,
         )
         model = LogisticRegression(
             solver="newton-cholesky" if small else "lbfgs", max_iter=30, warm_start=True
@@ -41,7 +41,9 @@ class Logistic(Member):
         coefficients, offsets = [], []
         for strength in self.strengths:
             with warnings.catch_warnings(action="ignore"):  # A rough fit is judged like any other.
-                model.set_params(C=strength).fit(X, problem.strata[rows], sample_weight=problem.weights[rows])
+                model.set_params(C=strength).fit(
+                    X, training.strata[rows], sample_weight=training.weights[rows]
+                )
             coefficients.append(model.coef_.copy())
             offsets.append(model.intercept_.copy())
         return Flat(np.array(coefficients), np.array(offsets))
@@ -81,14 +83,14 @@ class SupportVectors(Member):
     sharpness: float  # 1 is scikit-learn's gamma="scale".
     strengths: Sequence[float]
 
-    def fit(self, problem: Problem, rows: Ints) -> Voter:
-        X, codes = problem.seen(self.view)[rows], problem.strata[rows]
+    def fit(self, training: TrainingSet, rows: Ints) -> Voter:
+        X, codes = training.seen(self.view)[rows], training.strata[rows]
         gamma = self.sharpness / (X.var(axis=0).sum() or 1)
         kernel, pairs = _kernel(X, X, gamma), np.array(list(combinations(range(codes.max() + 1), 2)))
         coefficients, offsets = np.zeros((len(self.strengths), len(rows), len(pairs))), []
         for own, strength in zip(coefficients, self.strengths, strict=True):
             machine = SVC(C=strength, kernel="precomputed", tol=0.01)
-            machine.fit(kernel, codes, sample_weight=problem.weights[rows])
+            machine.fit(kernel, codes, sample_weight=training.weights[rows])
             offsets.append(machine.intercept_)
             # libsvm lists a row's weight against each other class, in their order.
             sides, dual = codes[machine.support_, None], machine.dual_coef_.T
@@ -121,8 +123,8 @@ class Bells:
 class Quadratic(Member):
     """The fewer rows a class has, the more its shape is drawn to the common one."""
 
-    def fit(self, problem: Problem, rows: Ints) -> Voter:
-        X, codes = problem.seen(self.view)[rows], problem.strata[rows]
+    def fit(self, training: TrainingSet, rows: Ints) -> Voter:
+        X, codes = training.seen(self.view)[rows], training.strata[rows]
         classes, width = [X[codes == code] for code in range(codes.max() + 1)], X.shape[1]
         shapes = np.array([np.atleast_2d(np.cov(each.T, bias=True)) for each in classes])
         drawn = (width / (width + np.bincount(codes)))[:, None, None]
@@ -146,13 +148,13 @@ class LogVotes:
 
 
 class VotingTrees(ExtraTrees):
-    def _learner(self, problem: Problem) -> tuple[type, NDArray[Any]]:
+    def _learner(self, training: TrainingSet) -> tuple[type, NDArray[Any]]:
         """Gini's index cuts as the indicators' squared error does, and is quicker when classes are many."""
-        many = problem.targets.shape[1] > FEW_CLASSES
-        return (ExtraTreeClassifier, problem.strata) if many else super()._learner(problem)
+        many = training.targets.shape[1] > FEW_CLASSES
+        return (ExtraTreeClassifier, training.strata) if many else super()._learner(training)
 
-    def _grown(self, problem: Problem, rows: Ints, count: int) -> Voter:
-        return LogVotes(super()._grown(problem, rows, count))
+    def _grown(self, training: TrainingSet, rows: Ints, count: int) -> Voter:
+        return LogVotes(super()._grown(training, rows, count))
 
 
 @dataclass(frozen=True)
@@ -176,9 +178,9 @@ class Rival(Member):
 
     train: Callable[[Floats, Ints], Sequence[Voter]]
 
-    def fit(self, problem: Problem, rows: Ints) -> Voter:
-        Z = problem.seen(self.view)[rows]
-        voters = self.train(Z, problem.strata[rows])
+    def fit(self, training: TrainingSet, rows: Ints) -> Voter:
+        Z = training.seen(self.view)[rows]
+        voters = self.train(Z, training.strata[rows])
         return Variants(
             voters, [(at, own) for at, each in enumerate(voters) for own in range(len(each.scores(Z[:1])))]
         )

@@ -23,7 +23,7 @@ from intan.methods.blend.class_members import (
     VotingTrees,
 )
 from intan.methods.blend.log_loss import LogLoss, as_outputs, by_class
-from intan.methods.blend.stacking import Member, Problem, Voter, blended
+from intan.methods.blend.stacking import Member, TrainingSet, Voter, blended
 from intan.methods.blend.trees import Trees
 from intan.methods.explanations import Explanation
 from intan.methods.fris.auto import members as fris
@@ -55,7 +55,7 @@ SUBSPACE = phrase("member_subspace", "FRiS-Subspace")
 class _Blending(ClassifierMixin, BaseEstimator):
     random_state: Seed
 
-    def _members(self, problem: Problem) -> list[Member]:
+    def _members(self, training: TrainingSet) -> list[Member]:
         raise NotImplementedError
 
     def fit(
@@ -77,10 +77,10 @@ class _Blending(ClassifierMixin, BaseEstimator):
         weights = np.bincount(codes)[codes] ** -0.5
         members = np.eye(len(sizes))[codes]
         targets = members[:, 1:] if len(sizes) == 2 else members
-        problem = Problem(
+        training = TrainingSet(
             points, targets, weights / weights.mean(), codes, splits, LogLoss(), seed, independence
         )
-        self.blend_ = blended(problem, self._members(problem))
+        self.blend_ = blended(training, self._members(training))
         self.shift_ = as_outputs(np.log(sizes / (weights @ members)))  # Back to the classes' real shares.
         return self
 
@@ -112,9 +112,9 @@ class AutoClassifier(_Blending):
     def __init__(self, *, random_state: Seed = 0) -> None:
         self.random_state = random_state
 
-    def _members(self, problem: Problem) -> list[Member]:
-        (rows, columns), outputs = problem.X.shape, problem.targets.shape[1]
-        wide, seed = columns > max(rows, 100), problem.seed
+    def _members(self, training: TrainingSet) -> list[Member]:
+        (rows, columns), outputs = training.X.shape, training.targets.shape[1]
+        wide, seed = columns > max(rows, 100), training.seed
 
         def rival(title: Phrase, train: Callable[..., Sequence[Voter]], **settings: Any) -> Member:
             return Rival(title, "short_tailed", MANY_ROWS, train=partial(train, **settings))
@@ -129,11 +129,11 @@ class AutoClassifier(_Blending):
                 rival(WEIGHTED_RIDGE, fris.weighted_ridge),
                 rival(COMMITTEE, fris.committee, search_rows=FEW_ROWS, seed=seed),
             ]
-        if rows <= FEW_ROWS or wide or np.count_nonzero(problem.views.flag_spread == 0) > rows / 5:
+        if rows <= FEW_ROWS or wide or np.count_nonzero(training.views.flag_spread == 0) > rows / 5:
             searched = 90 if 50 < columns <= SCREENED else FEW_ROWS  # Trying all pairs of so many is slow.
             members.append(rival(SUBSPACE, fris.subspace, search_rows=searched, seed=seed))
         if rows > FEW_ROWS or not wide:
-            members.append(_boosted(problem))
+            members.append(_boosted(training))
         if not wide:
             members.append(Logistic(UNSKEWED_LOGISTIC, most_rows=50_000, strengths=(0.03, 1)))
             if columns * outputs <= MOST_NEWTON_WEIGHTS:
@@ -171,8 +171,8 @@ class BoostingClassifier(_Blending):
         self.max_iter = max_iter
         self.random_state = random_state
 
-    def _members(self, problem: Problem) -> list[Member]:
-        usual = _boosted(problem)
+    def _members(self, training: TrainingSet) -> list[Member]:
+        usual = _boosted(training)
         depth, rate = self.max_depth or usual.depth, self.learning_rate or usual.rate
         return [replace(usual, depth=depth, rate=rate, rounds=self.max_iter)]
 
@@ -181,11 +181,11 @@ class BoostingClassifier(_Blending):
         return len(cast(Trees, self.blend_.votes[0].voter).roots)
 
 
-def _boosted(problem: Problem) -> BoostedTrees:
-    rows, outputs = problem.targets.shape
+def _boosted(training: TrainingSet) -> BoostedTrees:
+    rows, outputs = training.targets.shape
     depth = 4 if rows < MANY_ROWS else 6 if rows < 50_000 else 8
     rate = (0.1 if rows < MANY_ROWS else 0.15) * (1 if outputs == 1 else 1.5)
-    hurry = 1 if rows * outputs < 100_000 and problem.X.shape[1] <= 200 else 2
+    hurry = 1 if rows * outputs < 100_000 and training.X.shape[1] <= 200 else 2
     rate, rounds = rate * hurry**0.5, 200 // hurry
     return BoostedTrees(
         BOOSTED, most_rows=3 * MOST_ROWS // (outputs + 2), depth=depth, rate=rate, rounds=rounds

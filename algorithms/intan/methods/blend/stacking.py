@@ -58,7 +58,7 @@ class Voter(Protocol):
 
 
 @dataclass
-class Problem:
+class TrainingSet:
     X: Floats
     targets: Floats  # Rows × outputs.
     weights: Floats  # Of the rows; their mean is 1.
@@ -88,20 +88,20 @@ class Member:
     view: View = "unskewed"
     most_rows: int = 10**9  # It learns from a sample of a larger table.
 
-    def fit(self, problem: Problem, rows: Ints) -> Voter:
+    def fit(self, training: TrainingSet, rows: Ints) -> Voter:
         raise NotImplementedError
 
-    def held_out_scores(self, problem: Problem) -> Floats:
+    def held_out_scores(self, training: TrainingSet) -> Floats:
         """For the held-out rows of all splits, in their order."""
-        seen, parts = problem.seen(self.view), []
-        for train, held in problem.splits:
-            voter = self.fit(problem, problem.sample(train, self.most_rows))
+        seen, parts = training.seen(self.view), []
+        for train, held in training.splits:
+            voter = self.fit(training, training.sample(train, self.most_rows))
             parts += [voter.scores(seen[held[batch]]) for batch in _batches(len(held), seen.shape[1])]
         return np.concatenate(parts, axis=1)
 
-    def refit(self, problem: Problem, rows: Ints) -> Voter:
+    def refit(self, training: TrainingSet, rows: Ints) -> Voter:
         """For the blend itself, after ``held_out_scores``."""
-        return self.fit(problem, rows)
+        return self.fit(training, rows)
 
 
 @dataclass(frozen=True)
@@ -134,31 +134,31 @@ class Blend:
         return [features, Members(self.tried)] if len(self.tried) > 1 else [features]
 
 
-def blended(problem: Problem, members: Sequence[Member]) -> Blend:
+def blended(training: TrainingSet, members: Sequence[Member]) -> Blend:
     """With no split to judge by, the first member answers alone."""
-    loss, everything = problem.loss, np.arange(len(problem.X))
-    if not problem.splits:
-        problem.splits, members = [(everything, everything)], members[:1]
-    held = np.concatenate([rows for _, rows in problem.splits])
-    weights = problem.weights[held] * problem.independence
-    targets = loss.softened(problem.targets[held], weights.sum())
+    loss, everything = training.loss, np.arange(len(training.X))
+    if not training.splits:
+        training.splits, members = [(everything, everything)], members[:1]
+    held = np.concatenate([rows for _, rows in training.splits])
+    weights = training.weights[held] * training.independence
+    targets = loss.softened(training.targets[held], weights.sum())
 
-    trials = [_Trial.of(member.held_out_scores(problem), loss, targets, weights) for member in members]
+    trials = [_Trial.of(member.held_out_scores(training), loss, targets, weights) for member in members]
     scores, losses = np.array([each.scores for each in trials]), np.array([each.loss for each in trials])
     shares = _shares(scores, losses, loss, targets, weights)
     whole = _Trial.of(np.tensordot(shares, scores, 1)[None], loss, targets, weights)
 
     votes, offsets, tried = [], whole.offsets, []
     for member, trial, share in zip(members, trials, shares.tolist(), strict=True):
-        rows = problem.sample(everything, member.most_rows)
+        rows = training.sample(everything, member.most_rows)
         tried.append(MemberShare(member.title(), share, float(trial.loss / weights.sum()), len(rows)))
         if share:
             weight = whole.slope * share
             votes.append(
-                Vote(member.refit(problem, rows), member.view, trial.variant, weight * trial.slope, share)
+                Vote(member.refit(training, rows), member.view, trial.variant, weight * trial.slope, share)
             )
             offsets = offsets + weight * trial.offsets
-    return Blend(problem.views, votes, offsets, sorted(tried, key=lambda each: (-each.share, each.loss)))
+    return Blend(training.views, votes, offsets, sorted(tried, key=lambda each: (-each.share, each.loss)))
 
 
 @dataclass(frozen=True)

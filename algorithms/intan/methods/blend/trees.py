@@ -11,7 +11,7 @@ from sklearn import config_context
 from sklearn.tree import ExtraTreeRegressor
 
 from intan.arrays import Floats, Ints, Singles
-from intan.methods.blend.stacking import Member, Problem, Voter
+from intan.methods.blend.stacking import Member, TrainingSet, Voter
 
 LEAF = -1
 TRIAL_TREES = 100  # Over all the inner splits.
@@ -76,20 +76,20 @@ class ExtraTrees(Member):
 
     thinning: int = 3  # A split tries one in so many features.
 
-    def fit(self, problem: Problem, rows: Ints) -> Voter:
-        return self._grown(problem, rows, min(TRIAL_TREES // len(problem.splits), 25))
+    def fit(self, training: TrainingSet, rows: Ints) -> Voter:
+        return self._grown(training, rows, min(TRIAL_TREES // len(training.splits), 25))
 
-    def refit(self, problem: Problem, rows: Ints) -> Voter:
-        return self._grown(problem, rows, 150 if len(rows) < LARGE else 100)
+    def refit(self, training: TrainingSet, rows: Ints) -> Voter:
+        return self._grown(training, rows, 150 if len(rows) < LARGE else 100)
 
-    def _learner(self, problem: Problem) -> tuple[type, NDArray[Any]]:
-        return ExtraTreeRegressor, problem.targets
+    def _learner(self, training: TrainingSet) -> tuple[type, NDArray[Any]]:
+        return ExtraTreeRegressor, training.targets
 
-    def _grown(self, problem: Problem, rows: Ints, count: int) -> Voter:
-        X = np.asfortranarray(problem.seen(self.view)[rows], dtype=np.float32)
+    def _grown(self, training: TrainingSet, rows: Ints, count: int) -> Voter:
+        X = np.asfortranarray(training.seen(self.view)[rows], dtype=np.float32)
         offered = min(X.shape[1], 60 if len(rows) < LARGE else 18)
-        width, random = X.shape[1], np.random.RandomState(problem.seed)
-        kind, targets = self._learner(problem)
+        width, random = X.shape[1], np.random.RandomState(training.seed)
+        kind, targets = self._learner(training)
         grower = kind(
             max_features=max(int(width**0.5), offered // self.thinning, min(width, 2)),
             random_state=random,

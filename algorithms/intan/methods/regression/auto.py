@@ -10,7 +10,7 @@ from intan.arrays import Floats, Seed
 from intan.messages import Phrase, phrase
 from intan.methods.blend import classifier as usual
 from intan.methods.blend.boosting import BoostedTrees
-from intan.methods.blend.stacking import Blend, Member, Problem, blended
+from intan.methods.blend.stacking import Blend, Member, TrainingSet, blended
 from intan.methods.blend.trees import ExtraTrees, Trees
 from intan.methods.explanations import Explanation
 from intan.methods.regression.base import Regressor
@@ -52,7 +52,7 @@ class Blended:
 class _Blending(Regressor):
     random_state: Seed
 
-    def _members(self, problem: Problem) -> list[Member]:
+    def _members(self, training: TrainingSet) -> list[Member]:
         raise NotImplementedError
 
     def _fitted(self, points: Floats, scores: Floats, splits: InnerSplits) -> Blended:
@@ -63,8 +63,10 @@ class _Blending(Regressor):
             notify(usual.ON_SAMPLE(limit=limit))
             rows = training_sample(strata, limit, seed)
             points, scores, strata, splits = points[rows], scores[rows], strata[rows], within(splits, rows)
-        problem = Problem(points, scores[:, None], np.ones(len(points)), strata, splits, SquaredLoss(), seed)
-        return Blended(blended(problem, self._members(problem)))
+        training = TrainingSet(
+            points, scores[:, None], np.ones(len(points)), strata, splits, SquaredLoss(), seed
+        )
+        return Blended(blended(training, self._members(training)))
 
 
 class AutoRegressor(_Blending):
@@ -77,28 +79,28 @@ class AutoRegressor(_Blending):
     def __init__(self, *, random_state: Seed = 0) -> None:
         self.random_state = random_state
 
-    def _members(self, problem: Problem) -> list[Member]:
-        rows, columns = problem.X.shape
+    def _members(self, training: TrainingSet) -> list[Member]:
+        rows, columns = training.X.shape
         wide = columns > max(rows, 100)
         members: list[Member] = [
             Ridge(usual.EVEN_RIDGE, "standard", 100_000),
             Ridge(UNSKEWED_RIDGE, most_rows=100_000),
             ExtraTrees(usual.EXTRA_TREES, most_rows=40_000, thinning=1 if columns <= 30 else 2),
             KernelRidge(usual.CURVED_RIDGE, most_rows=KERNEL_ROWS),
-            _boosted(problem, SHALLOW, 3),
+            _boosted(training, SHALLOW, 3),
         ]
         if columns > 5:
             members.append(Lasso(LASSO, "standard", 20_000))
         if rows > usual.FEW_ROWS and not wide:
-            deep = _boosted(problem, usual.BOOSTED, 6 if rows < 20_000 else 8)
+            deep = _boosted(training, usual.BOOSTED, 6 if rows < 20_000 else 8)
             slow = rows * columns < SLOW_CELLS
             members.append(replace(deep, rate=deep.rate / 2, rounds=700, thorough=True) if slow else deep)
         logged: list[Member] = [Ridge(LOG_RIDGE, most_rows=100_000)]
         if columns <= min(MOST_SCALES, rows / 3):
             members.append(GaussianProcess(PROCESS, "short_tailed", KERNEL_ROWS))
             logged.append(GaussianProcess(LOG_PROCESS, most_rows=KERNEL_ROWS))
-        lowest = self.scale_.values(problem.targets.min()) / self.scale_.spread
-        if lowest > -1e-12 and np.mean(problem.targets**3) > SKEWED:
+        lowest = self.scale_.values(training.targets.min()) / self.scale_.spread
+        if lowest > -1e-12 and np.mean(training.targets**3) > SKEWED:
             members += [
                 InLogarithms(each.title, each.view, each.most_rows, member=each, plain=self.scale_)
                 for each in logged
@@ -124,10 +126,10 @@ class BoostingRegressor(_Blending):
         self.log_target = log_target
         self.random_state = random_state
 
-    def _members(self, problem: Problem) -> list[Member]:
-        rows = len(problem.X)
+    def _members(self, training: TrainingSet) -> list[Member]:
+        rows = len(training.X)
         depth = self.max_depth or (4 if rows < usual.MANY_ROWS else 6 if rows < 50_000 else 8)
-        trees = _boosted(problem, usual.BOOSTED, depth)
+        trees = _boosted(training, usual.BOOSTED, depth)
         return [replace(trees, rate=self.learning_rate or trees.rate, rounds=self.max_iter)]
 
     @property
@@ -135,6 +137,6 @@ class BoostingRegressor(_Blending):
         return len(cast(Trees, self.model_.blend.votes[0].voter).roots)
 
 
-def _boosted(problem: Problem, title: Phrase, depth: int) -> BoostedTrees:
-    rate = 0.1 if len(problem.X) < usual.MANY_ROWS else 0.15
+def _boosted(training: TrainingSet, title: Phrase, depth: int) -> BoostedTrees:
+    rate = 0.1 if len(training.X) < usual.MANY_ROWS else 0.15
     return BoostedTrees(title, most_rows=usual.MOST_ROWS, depth=depth, rate=rate, rounds=400)

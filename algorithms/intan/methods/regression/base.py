@@ -13,7 +13,7 @@ from intan.arrays import Floats, first_best, mean_and_spread
 from intan.messages import Refusal, phrase
 from intan.methods.explanations import Explanation, explanations_of
 from intan.methods.threads import one_thread
-from intan.methods.training import ENOUGH_HELD_OUT, InnerSplits, dealt
+from intan.methods.training import ENOUGH_HELD_OUT, InnerSplits, default_splits
 
 NO_LOGARITHMS = phrase(
     "target_not_positive", "The target has negative values, so it cannot be fitted in logarithms."
@@ -84,7 +84,7 @@ class Regressor(RegressorMixin, BaseEstimator):
 
 
 def _enough(given: InnerSplits | None, rows: int) -> InnerSplits:
-    splits = dealt(np.zeros(rows, dtype=np.intp), 0, None) if given is None else given
+    splits = default_splits(np.zeros(rows, dtype=np.intp), 0, None) if given is None else given
     usable = [(train, held) for train, held in splits if len(train) > 1 and len(held)]
     return usable[: np.searchsorted(np.cumsum([len(held) for _, held in usable]), ENOUGH_HELD_OUT) + 1]
 

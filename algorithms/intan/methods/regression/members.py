@@ -8,7 +8,7 @@ from scipy.linalg import cho_factor, cho_solve
 from scipy.optimize import minimize
 
 from intan.arrays import Floats, Ints
-from intan.methods.blend.stacking import Member, Problem, Voter
+from intan.methods.blend.stacking import Member, TrainingSet, Voter
 from intan.methods.regression.base import TargetScale
 from intan.methods.regression.linear import Lines, net_path, net_penalties, ridge_path
 
@@ -49,14 +49,14 @@ class SquaredLoss:
 
 @dataclass
 class Ridge(Member):
-    def fit(self, problem: Problem, rows: Ints) -> Voter:
-        return Lines.along(ridge_path, problem.seen(self.view)[rows], problem.targets[rows, 0])
+    def fit(self, training: TrainingSet, rows: Ints) -> Voter:
+        return Lines.along(ridge_path, training.seen(self.view)[rows], training.targets[rows, 0])
 
 
 @dataclass
 class Lasso(Member):
-    def fit(self, problem: Problem, rows: Ints) -> Voter:
-        points, scores = problem.seen(self.view), problem.targets[:, 0]
+    def fit(self, training: TrainingSet, rows: Ints) -> Voter:
+        points, scores = training.seen(self.view), training.targets[:, 0]
         path = partial(net_path, penalties=net_penalties(points, scores, 0.9)[:16], l1_ratio=0.9)
         return Lines.along(path, points[rows], scores[rows])
 
@@ -79,14 +79,14 @@ class Kernels:
 class KernelRidge(Member):
     """With Matérn's 3/2 kernel, for several amounts of noise."""
 
-    def _settings(self, problem: Problem, rows: Ints) -> tuple[Floats, Floats]:
+    def _settings(self, training: TrainingSet, rows: Ints) -> tuple[Floats, Floats]:
         """The features' scales, and the variants' ratios of noise to signal."""
-        width = problem.X.shape[1]
+        width = training.X.shape[1]
         return np.full(width, 0.7 / np.sqrt(width)), np.array(NUGGETS)
 
-    def fit(self, problem: Problem, rows: Ints) -> Voter:
-        scales, nuggets = self._settings(problem, rows)
-        points, scores = problem.seen(self.view)[rows] * scales, problem.targets[rows, 0]
+    def fit(self, training: TrainingSet, rows: Ints) -> Voter:
+        scales, nuggets = self._settings(training, rows)
+        points, scores = training.seen(self.view)[rows] * scales, training.targets[rows, 0]
         kernel = _matern(_distances(points, points))
         weights = [cho_solve(_factor(kernel, nugget), scores - scores.mean()) for nugget in nuggets]
         return Kernels(points, scales, np.array(weights), float(scores.mean()))
@@ -98,11 +98,11 @@ class GaussianProcess(KernelRidge):
 
     learnt: Floats | None = None
 
-    def _settings(self, problem: Problem, rows: Ints) -> tuple[Floats, Floats]:
+    def _settings(self, training: TrainingSet, rows: Ints) -> tuple[Floats, Floats]:
         # With few rows, scales that had seen the held-out ones would flatter this member.
         if self.learnt is None or len(rows) <= FEW_ROWS:
-            sample = problem.sample(rows, SCALE_ROWS)
-            self.learnt = _likeliest(problem.seen(self.view)[sample], problem.targets[sample, 0])
+            sample = training.sample(rows, SCALE_ROWS)
+            self.learnt = _likeliest(training.seen(self.view)[sample], training.targets[sample, 0])
         return self.learnt[:-1], self.learnt[-1] * np.array([0.4, 1.5])
 
 
@@ -168,11 +168,11 @@ class InLogarithms(Member):
 
     member: Member
     plain: TargetScale
-    logged: Problem | None = None
+    logged: TrainingSet | None = None
 
-    def fit(self, problem: Problem, rows: Ints) -> Voter:
-        values = self.plain.values(problem.targets)
+    def fit(self, training: TrainingSet, rows: Ints) -> Voter:
+        values = self.plain.values(training.targets)
         values[values < 1e-12 * self.plain.spread] = 0  # What standardising has left of zeros.
         logarithms = TargetScale.of(values[:, 0], log=True)
-        self.logged = self.logged or replace(problem, targets=logarithms.scores(values))
+        self.logged = self.logged or replace(training, targets=logarithms.scores(values))
         return FromLogarithms(self.member.fit(self.logged, rows), logarithms, self.plain)

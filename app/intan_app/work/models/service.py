@@ -4,7 +4,7 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from intan.evaluation.answers import Answers
+from intan.evaluation.answers import PredictionTable
 from intan.evaluation.plan import Decision
 from intan.messages import Message, Refusal, phrase
 from intan.tasks import TASKS
@@ -69,10 +69,10 @@ def predict(db: Session, model: Model, source: Blob, filename: str | None, user_
     return prediction
 
 
-def answers(db: Session, prediction: Prediction) -> Answers:
+def answers(db: Session, prediction: Prediction) -> PredictionTable:
     if prediction.answers is None:
         raise Conflict(PREDICTION_NOT_READY())
-    found = Answers.from_arrays(blobs.arrays(db, prediction.answers))
+    found = PredictionTable.from_arrays(blobs.arrays(db, prediction.answers))
     # A model that was rebuilt with other answers may number its clusters otherwise than its run.
     if (names := prediction.model.run.cluster_names) and prediction.model_version == 1:
         named = [names.get(number) for number in found.columns["cluster"].tolist()]

@@ -18,14 +18,14 @@ print({"sklearn", "numba", "scipy", "pandas"} & set(sys.modules))
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
 
 
-def test_only_the_report_marks_anything_safe():
+def test_only_files_that_carry_our_styles_mark_anything_safe():
     jinja = environment()
 
     unescaped = [
         name for name in jinja.list_templates() if "|safe" in jinja.loader.get_source(jinja, name)[0]
     ]
 
-    assert unescaped == ["results/report.html"]
+    assert unescaped == ["models/card.html", "results/report.html"]
 
 
 def test_tags_in_a_charts_labels_are_escaped_but_our_own_templates_are_not():

@@ -93,6 +93,7 @@ def signed_in(site, api):
     return site.env | {"INTAN_URL": site.url, "INTAN_TOKEN": api.token}
 
 
+@pytest.mark.slow
 def test_the_curl_example_prints_a_verdict(folder, signed_in, api):
     printed = shell(folder, signed_in, *blocks(DOCS / "rest.md", "sh"))
 
@@ -212,11 +213,13 @@ def downloaded_speech_model(api):
     return skops.io.loads(file, trusted=skops.io.get_untrusted_types(data=file))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", WITH_PYTHON, ids=lambda page: str(page.relative_to(ROOT)))
 def test_the_manuals_examples_run_and_give_the_figures_that_they_state(page, reader):
     reader(page)
 
 
+@pytest.mark.slow
 def test_the_rest_example_predicts_and_saves_a_chart(reader, capsys):
     reader(DOCS / "rest.md")
 

@@ -76,6 +76,7 @@ def test_a_branch_on_a_tasks_name_is_recognised(branch):
     assert len(lines_that_test_a_tasks_name(branch)) == 1
 
 
+@pytest.mark.slow
 def test_only_the_tasks_know_their_names():
     in_template = re.compile(rf"""(==|!=|\bin) *[(\[]?["']({"|".join(TASKS)})["']""")
 

@@ -16,16 +16,9 @@ def by_key(entry):
     return f"{entry.task}-{entry.key}"
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::intan.notices.Notice")
-@pytest.mark.parametrize(
-    "entry",
-    # Auto's checking and answering are those of the quick ``boosting``, and a forest's those of ``tree``.
-    [
-        pytest.param(each, marks=[pytest.mark.slow] * (each.key in ("auto", "extra_trees")))
-        for each in ONE_OF_EACH_CLASS.values()
-    ],
-    ids=by_key,
-)
+@pytest.mark.parametrize("entry", ONE_OF_EACH_CLASS.values(), ids=by_key)
 def test_our_estimators_keep_the_scikit_learn_contract(entry):
     checks = check_estimator(entry.create(), on_skip=None, on_fail=None)
 

@@ -69,6 +69,7 @@ def test_a_result_draws_itself_and_writes_its_report(result, tmp_path):
     assert "clearly better than guessing" in result.report(tmp_path / "out.html").read_text()
 
 
+@pytest.mark.slow
 def test_the_number_of_cores_changes_nothing(monkeypatch):
     monkeypatch.setattr(parallel, "SECONDS_ALONE", 0)
     methods = [

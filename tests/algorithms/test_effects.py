@@ -80,6 +80,7 @@ def test_odds_ratios_agree_with_statsmodels(repeated):
     assert_allclose(found[["low", "high"]], expected.conf_int().loc[names], rtol=1e-5)
 
 
+@pytest.mark.slow
 def test_a_numeric_target_gets_effects_coefficients_and_pushes():
     frame = study(noise=1).drop(columns="class")
     frame["price"] = frame.up - 30 * frame.down + np.random.default_rng(0).normal(0, 20, len(frame))
@@ -93,6 +94,7 @@ def test_a_numeric_target_gets_effects_coefficients_and_pushes():
     assert "Forest plot" in result._report()
 
 
+@pytest.mark.slow
 def test_a_selection_gets_coefficients_in_the_tables_units_but_no_intervals():
     found = compared(study(noise=30), "lasso").coefficients("lasso").set_index("column")
 

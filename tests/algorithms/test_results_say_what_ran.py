@@ -87,6 +87,7 @@ def test_scores_by_a_category_agree_with_scikit_learn(patients):
     assert any(row[2].note for row in grid.rows)
 
 
+@pytest.mark.slow
 def test_the_methods_paragraph_says_what_a_label_or_the_plan_would_hide(patients):
     mine = Candidate("knn", label="Mine", selector=Step("anova"), tune={"n_neighbors": [3, 5]})
     grouped = patients.assign(patient=[f"p{row % 6}" for row in range(120)])

@@ -55,6 +55,7 @@ def answers(entry, data):
     return fit_pipeline(candidate, data, TRAINING, 0).predict(inputs(candidate, data, ROWS))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "entry",
     [entry for entry in catalogue.entries() if "sequences" not in entry.capabilities],
@@ -97,6 +98,7 @@ def test_a_spread_is_told_from_a_constant_far_from_zero_however_many_the_rows():
     assert_allclose(mean_and_spread(values, constant=0)[1], [0.01, 0], rtol=1e-4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("task", "methods"),
     [("classification", ["tree", "knn"]), ("clustering", ["kmeans"]), ("imputation", ["zet"])],

@@ -44,6 +44,7 @@ def member(either_site, admin, either_api):
     return browser
 
 
+@pytest.mark.slow
 def test_a_new_server_trusts_only_its_link_and_keeps_no_secret(tmp_path, broker, postgres):
     settings = {"max_upload_bytes": 1000, "metrics_token": "for-prometheus", "log_level": "DEBUG"}
     with Site(tmp_path, database_url=postgres.new_database(), broker_url=broker.url, **settings) as site:
@@ -114,11 +115,13 @@ def test_a_stranger_cannot_upload(site):
     assert reply.status_code == 401
 
 
+@pytest.mark.slow
 def test_guessing_a_password_is_stopped(either_site, either_api, member):
     assert [signed_in(either_site, either_api.name, "wrong") for _ in range(11)] == [401] * 10 + [429]
     assert signed_in(either_site, either_api.name) == 429
 
 
+@pytest.mark.slow
 def test_changing_a_password_signs_out_other_browsers(either_site, either_api, member):
     other = visitor(either_site)
     ok(other.post("/session", json={"name": either_api.name, "password": PASSWORD}))

@@ -15,6 +15,7 @@ def send(api, page, own_font=None, **data):
     return api.post(f"/projects/{api.project_id}/arabic_readings?wait=300", files=files, data=data)
 
 
+@pytest.mark.slow
 def test_a_page_is_read_and_the_readers_are_compared(either_api):
     api, page = either_api, picture()
 
@@ -31,6 +32,7 @@ def test_a_page_is_read_and_the_readers_are_compared(either_api):
     )
 
 
+@pytest.mark.slow
 def test_an_uploaded_font_is_used_and_the_truth_may_come_later(api):
     page = picture("غيمة ضخمة", "DejaVu Sans", "JPEG")
 
@@ -42,6 +44,7 @@ def test_an_uploaded_font_is_used_and_the_truth_may_come_later(api):
     assert changed["transcripts"][0]["character_error"] == 1 / 9
 
 
+@pytest.mark.slow
 def test_a_reading_goes_to_the_trash_and_comes_back(api):
     font_file()
     readings = f"/projects/{api.project_id}/arabic_readings"

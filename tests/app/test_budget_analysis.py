@@ -14,6 +14,7 @@ def upload_costs(api, text):
     )
 
 
+@pytest.mark.slow
 def test_uploaded_costs_tell_what_to_buy_and_the_top_budget_scores_as_the_experiment_did(api):
     experiment = api.compare(api.upload(samples.patients()), "logistic", folds=3, repeats=1)
     costs, path = upload_costs(api, COSTS)["costs"], f"/experiments/{experiment['id']}/analyses?wait=300"
@@ -36,6 +37,7 @@ def test_a_file_that_is_no_list_of_costs_fails_with_the_cause(api):
     assert (read["status"], read["error"]["code"]) == ("failed", "cost_columns")
 
 
+@pytest.mark.slow
 def test_the_command_line_reads_a_costs_file(tmp_path):
     (tmp_path / "table.csv").write_text(samples.patients())
     (tmp_path / "costs.csv").write_text(COSTS)
@@ -51,6 +53,7 @@ def test_the_command_line_reads_a_costs_file(tmp_path):
     assert (asked["budget"], asked["cost"], sorted(asked["features"])) == (2, 1.5, ["ward", "weight"])
 
 
+@pytest.mark.slow
 def test_a_colleagues_budget_hides_no_earlier_one_and_a_repeat_keeps_the_costs(site, api):
     table, colleague = api.upload(samples.patients()), site.new_user()
     path = f"/experiments/{api.compare(table, 'logistic', folds=3, repeats=1)['id']}"
@@ -75,6 +78,7 @@ def test_a_colleagues_budget_hides_no_earlier_one_and_a_repeat_keeps_the_costs(s
     assert offer["fields"][0]["default"] == costs
 
 
+@pytest.mark.slow
 def test_a_refused_budget_leaves_the_last_good_one_on_the_page_and_in_the_report(api):
     path = f"/experiments/{api.compare(api.upload(samples.patients()), 'lda', folds=3, repeats=1)['id']}"
     good = {"costs": upload_costs(api, COSTS)["costs"], "budget": 101, "steps": 2}

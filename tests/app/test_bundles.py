@@ -11,6 +11,8 @@ from intan_app.views.bundles.format import Unpacker
 from tests.support import samples
 from tests.support.site import ok
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def exported(site):

@@ -79,6 +79,7 @@ def test_the_tabs_name_the_planted_feature_and_object(compared):
     ]
 
 
+@pytest.mark.slow
 def test_a_learning_curve_ends_at_the_leaders_score(compared):
     api, experiment = compared
 
@@ -88,6 +89,7 @@ def test_a_learning_curve_ends_at_the_leaders_score(compared):
     assert curve["y"][-1] == max(map(score, experiment["results"]))
 
 
+@pytest.mark.slow
 def test_no_shuffle_matches_a_strong_signal(api):
     experiment = api.compare(api.upload(samples.patients()), "nearest_centroid", folds=2, repeats=1)
 
@@ -97,6 +99,7 @@ def test_no_shuffle_matches_a_strong_signal(api):
     assert "(p = 0.01)" in analysis["panels"][0]["text"]
 
 
+@pytest.mark.slow
 def test_a_test_table_is_matched_by_names_and_scored_alone(api):
     test = frame(20, seed=1).iloc[::-1, ::-1]
     test.loc[0, "marker"], test.loc[1, "ward"] = 6, "west"
@@ -128,6 +131,7 @@ def test_a_test_table_that_does_not_match_is_named_with_the_cause(api, spoil, ca
     assert cause in experiment["error"]["text"]
 
 
+@pytest.mark.slow
 def test_many_tables_get_one_verdict_and_a_refusal_names_its_table(api):
     ids = [api.upload(samples.patients(30, seed), f"site {seed}.csv")["id"] for seed in range(6)]
     lone = api.upload("x,class\n1.5,a\n2.5,a\n3.5,a\n4.5,b\n", "lone.csv", target="class")

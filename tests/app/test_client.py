@@ -42,6 +42,7 @@ def numbers(result):
     return result.scores.drop(columns="algorithm")
 
 
+@pytest.mark.slow
 def test_a_server_gives_the_numbers_of_a_local_comparison_and_a_colleague_sees_them(site, api, server):
     frame, new = patients(), patients(12, 1).drop(columns="class").set_axis(range(100, 112))
     new.iloc[0] = np.nan
@@ -73,6 +74,7 @@ def test_a_server_gives_the_numbers_of_a_local_comparison_and_a_colleague_sees_t
             reopened.model("mine")
 
 
+@pytest.mark.slow
 def test_a_clusterer_keeps_its_stability(server, tmp_path):
     (path := tmp_path / "blobs.csv").write_text(samples.blobs(45, labelled=False))
     table, methods = intan.read_table(path), {"mine": KMeans(2, n_init=1), "theirs": "kmeans"}
@@ -84,6 +86,7 @@ def test_a_clusterer_keeps_its_stability(server, tmp_path):
     assert "mine (external)" in there.report(tmp_path / "report.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_regressor_gives_its_local_numbers(server):
     frame, methods = patients().drop(columns="class"), {"mine": Ridge(), "theirs": "ridge"}
 
@@ -105,6 +108,7 @@ def test_local_estimators_alone_on_test_tables_and_one_that_fails(server):
     assert "max_iter" in there.scores.error[1]
 
 
+@pytest.mark.slow
 def test_a_lost_reply_doubles_nothing(api, server, monkeypatch):
     send, lost = httpx2.HTTPTransport.handle_request, set()
 
@@ -189,6 +193,7 @@ def test_a_frame_is_read_from_its_csv_as_it_is_here(tmp_path):
     np.testing.assert_array_equal(sent.values, here.values)
 
 
+@pytest.mark.slow
 def test_the_client_needs_no_web_framework_database_or_queue():
     script = "import sys, intan; intan.connect; print({'fastapi', 'sqlalchemy', 'celery'} & set(sys.modules))"
 

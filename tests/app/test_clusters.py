@@ -111,6 +111,7 @@ def test_methods_that_find_the_same_groups_agree_fully(client, experiment):
     assert list(map(values, rows)) == [["1. k-means", 1, 1], ["2. FRiS-Tax", 1, 1]]
 
 
+@pytest.mark.slow
 def test_how_many_groups_gives_one_answer_with_every_vote_and_curve(client, experiment):
     analysis = ok(analysed(client, experiment, "how_many_groups", algorithm="agglomerative", max_clusters=5))
 
@@ -141,6 +142,7 @@ def test_the_table_comes_back_with_a_cluster_and_a_confidence_for_each_row(clien
         assert table[f"Confidence: {method}"].between(0.1, 1).all()
 
 
+@pytest.mark.slow
 def test_rows_of_noise_are_exported_without_a_cluster(api):
     dataset = api.upload(samples.blobs(labelled=False) + "90,90\n")
     experiment = api.compare(dataset, "hdbscan", task="clustering")
@@ -158,6 +160,7 @@ def test_another_experiments_run_is_not_exported(client, experiment):
     assert client.get(f"/experiments/{experiment['id']}/clusters?run_id={foreign}").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_sweep_over_the_number_of_clusters_is_drawn_as_curves(api):
     sweep = {"algorithm": "kmeans", "sweep": {"n_clusters": [4, 2, 3]}}
     experiment = api.compare(api.upload(samples.blobs()), sweep, task="clustering")
@@ -171,6 +174,7 @@ def test_a_sweep_over_the_number_of_clusters_is_drawn_as_curves(api):
     assert np.argmax(curves["ARI"]["y"]) == 1
 
 
+@pytest.mark.slow
 def test_the_command_line_can_answer_no_groups(tmp_path):
     square = pd.DataFrame(np.random.default_rng(0).random((200, 2)), columns=["x", "y"])
     square.to_csv(tmp_path / "square.csv", index=False)
@@ -183,6 +187,7 @@ def test_the_command_line_can_answer_no_groups(tmp_path):
     assert printed["analysis"]["results"][0]["recommended"] == 1
 
 
+@pytest.mark.slow
 def test_the_recommended_groups_can_be_named_and_new_rows_get_the_names(client):
     dataset = client.upload(customers().to_csv(index=False))
     experiment = client.compare(dataset, "kmeans", "groups_or_segments", task="clustering")

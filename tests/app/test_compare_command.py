@@ -21,6 +21,7 @@ def compare(tmp_path):
     return compare
 
 
+@pytest.mark.slow
 def test_it_gives_the_servers_scores_and_stores_nothing(compare, api, tmp_path):
     options = ("--algorithms", "knn,fris_stolp", "--folds", 3, "--repeats", 2, "--seed", 7, "--json")
 
@@ -35,6 +36,7 @@ def test_it_gives_the_servers_scores_and_stores_nothing(compare, api, tmp_path):
     assert list((tmp_path / TEMPORARY).iterdir()) == []
 
 
+@pytest.mark.slow
 def test_it_prints_a_table_with_a_row_for_each_swept_value(compare):
     printed = compare(
         samples.blobs(), "--task", "clustering", "--algorithms", "kmeans", "--param", "n_clusters=[2,3]"
@@ -48,6 +50,7 @@ def test_it_prints_a_table_with_a_row_for_each_swept_value(compare):
     assert "1.000" not in worst
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("table", "options", "cause"),
     [

@@ -101,6 +101,7 @@ def test_columns_are_searched_and_paged_and_the_table_is_mapped_and_exported(api
     assert ok(api.get(f"{path}/preview"))["rows"][0][:3] == ["1001", "P01", "-0.8"]
 
 
+@pytest.mark.slow
 def test_inspect_takes_the_reading_options_and_prints_only_json(tmp_path):
     options = ["--separator", ";", "--type", "Возраст=text", "--keep", "Пол=м", "--rename-class", "болен=ill"]
 
@@ -114,6 +115,7 @@ def test_inspect_takes_the_reading_options_and_prints_only_json(tmp_path):
     assert not (tmp_path / "home").exists()
 
 
+@pytest.mark.slow
 def test_inspect_suits_an_ascii_terminal_and_lets_no_file_drive_it(tmp_path):
     path = tmp_path / "table.csv"
     path.write_text("вес,\x1b[2Jsize\n1.5,2.5\n2.5,4.5\n", "utf-8")
@@ -138,6 +140,7 @@ def test_inspect_refuses_with_one_message_and_status_2(arguments, cause, tmp_pat
     assert cause in done.stderr
 
 
+@pytest.mark.slow
 def test_a_class_of_one_stops_a_comparison_until_it_is_dropped(api):
     whole = api.upload(INPUTS / "rare_classes.csv")
     body = {"dataset_ids": [whole["id"]], "task": "classification", "candidates": [{"algorithm": "knn"}]}

@@ -6,6 +6,8 @@ import pytest
 from benchmarks.flawed_tables import FLAWED, Maker
 from tests.support.site import ok
 
+pytestmark = pytest.mark.slow
+
 
 def uploaded(api, kind):
     return api.upload(FLAWED[kind][0](Maker(100, 160, 6, 0)).to_csv(index=False).encode())
@@ -30,7 +32,6 @@ def test_one_call_answers_a_doubt_and_the_answer_stays_with_the_table(api):
     assert "no open doubt" in again.text
 
 
-@pytest.mark.slow
 def test_an_answer_leaves_out_results_computed_elsewhere_and_says_so(either_api):
     doubted = either_api.compare(uploaded(either_api, "empty_in_one_class"), "logistic", repeats=1)
     path = f"/experiments/{doubted['id']}"

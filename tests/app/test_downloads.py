@@ -10,6 +10,8 @@ from tests.support import samples
 from tests.support.services import eventually
 from tests.support.site import Site, ok
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):

@@ -1,7 +1,10 @@
+import pytest
+
 from tests.support import samples
 from tests.support.site import ok
 
 
+@pytest.mark.slow
 def test_an_experiment_runs_what_its_estimate_said_and_tells_what_the_budget_cost(api):
     dataset, plan = api.upload(samples.patients()), {"repeats": 5, "time_budget": 1}
     candidates = [{"algorithm": "mlp"}, {"algorithm": "logistic"}]

@@ -32,6 +32,7 @@ def test_a_table_goes_from_upload_to_verdict(either_api):
     assert 0.8 < logistic["low"] < logistic["mean"] < logistic["high"] <= 1
 
 
+@pytest.mark.slow
 def test_team_mode_gives_the_same_scores_as_embedded_mode(site, team_site):
     def job(api):
         classes = api.compare(
@@ -46,6 +47,7 @@ def test_team_mode_gives_the_same_scores_as_embedded_mode(site, team_site):
     assert job(team_site.new_user()) == job(site.new_user())
 
 
+@pytest.mark.slow
 def test_clusterings_are_scored_against_known_classes(api):
     experiment = api.compare(api.upload(samples.blobs()), "fris_tax", "gaussian_mixture", task="clustering")
 
@@ -54,6 +56,7 @@ def test_clusterings_are_scored_against_known_classes(api):
     assert all(each["silhouette"]["mean"] > 0.7 for each in scores(experiment).values())
 
 
+@pytest.mark.slow
 def test_adding_a_method_refits_nothing_else_and_meets_the_same_splits(either_api):
     dataset = either_api.upload(samples.patients())
     before = either_api.compare(dataset, "knn")
@@ -67,6 +70,7 @@ def test_adding_a_method_refits_nothing_else_and_meets_the_same_splits(either_ap
     assert scores(after) == scores(either_api.compare(dataset, "knn", "logistic"))
 
 
+@pytest.mark.slow
 def test_a_method_cannot_be_added_twice(api):
     experiment = api.compare(api.upload(samples.patients()), "knn")
 
@@ -85,6 +89,7 @@ def test_cancelling_stops_what_is_unfinished(either_api):
     assert by_algorithm(cancelled)["random_forest"]["status"] == "cancelled"
 
 
+@pytest.mark.slow
 def test_an_added_method_spoils_no_analysis_and_cancelling_it_brings_the_verdict_back(api):
     before = api.compare(api.upload(samples.patients()), "nearest_centroid", folds=2, repeats=20)
     path = f"/experiments/{before['id']}"
@@ -101,6 +106,7 @@ def test_an_added_method_spoils_no_analysis_and_cancelling_it_brings_the_verdict
     assert after["verdict"]["text"].startswith(before["verdict"]["text"])
 
 
+@pytest.mark.slow
 def test_a_table_on_which_every_run_failed_leaves_the_page_and_the_report_whole(api):
     two_points, blobs = api.upload("x,y\n" + "1.5,2.5\n3.5,0.5\n" * 10), api.upload(samples.blobs(30))
     three = {"algorithm": "macqueen", "params": {"n_clusters": 3}}
@@ -112,6 +118,7 @@ def test_a_table_on_which_every_run_failed_leaves_the_page_and_the_report_whole(
     assert api.get(f"{path}/report").is_success
 
 
+@pytest.mark.slow
 def test_a_failed_run_names_its_cause_and_spares_the_others(api):
     experiment = api.compare(api.upload(samples.patients()), DOOMED, "logistic")
 
@@ -123,6 +130,7 @@ def test_a_failed_run_names_its_cause_and_spares_the_others(api):
     )
 
 
+@pytest.mark.slow
 def test_no_verdict_is_given_when_only_the_baseline_ran(api):
     experiment = api.compare(api.upload(samples.patients()), DOOMED)
 

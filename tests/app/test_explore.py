@@ -33,6 +33,7 @@ def test_the_api_gives_the_librarys_associations_and_files_for_a_paper(studied):
     assert api.get(f"{table}/table-one?by=down").status_code == 422
 
 
+@pytest.mark.slow
 def test_effects_are_computed_by_a_plain_get_and_then_reach_the_report(studied):
     api, _, _, experiment, run = studied
 
@@ -76,6 +77,7 @@ def test_the_client_gives_the_librarys_effects_and_reasons(studied):
         assert_frame_equal(there.model().reasons(frame[:3], row=2), here.model().reasons(frame[:3], row=2))
 
 
+@pytest.mark.slow
 def test_the_scores_on_many_tables_export_as_latex(studied):
     api, frame, _, experiment, _ = studied
     tables = [api.upload(frame[start::2].to_csv(index=False), f"half_{start}.csv") for start in (0, 1)]

@@ -88,6 +88,7 @@ def test_the_report_tells_the_method_and_holds_every_tab(compared):
         assert text in report
 
 
+@pytest.mark.slow
 def test_a_bundle_gives_the_same_verdict_and_table(compared):
     api, path, experiment = compared
     bundle = {"file": ("b.zip", api.get(f"{path}/bundle").content)}
@@ -110,6 +111,7 @@ def test_a_group_and_a_time_column_bring_3d_zet(api):
     assert experiment["verdict"]["kind"] == "winner"
 
 
+@pytest.mark.slow
 def test_the_command_compares_fillers(tmp_path):
     table().to_csv(tmp_path / "table.csv", index=False)
 
@@ -118,6 +120,7 @@ def test_the_command_compares_fillers(tmp_path):
     assert "FRiS-ZET came closest to the hidden cells" in done.stdout, done.stderr
 
 
+@pytest.mark.slow
 def test_an_experiment_without_such_results_says_so(api):
     experiment = api.compare(api.upload(samples.blobs(30)), "label_spreading", folds=2, repeats=1)
 
@@ -125,6 +128,7 @@ def test_an_experiment_without_such_results_says_so(api):
         assert api.get(f"/experiments/{experiment['id']}/{route}").status_code == 409
 
 
+@pytest.mark.slow
 def test_what_was_written_in_a_cell_is_not_filled_over(api):
     frame = table().astype({"triple": object})
     frame.loc[[2, 3], "triple"] = [">200", "refused"]

@@ -143,6 +143,7 @@ def test_all_tries_on_a_table_come_with_a_caution(lab):
     assert [row[1] for row in grid["rows"]] == sorted((row[1] for row in grid["rows"]), reverse=True)
 
 
+@pytest.mark.slow
 def test_side_by_side_marks_what_differs_and_tests_as_one_experiment_would(lab):
     chosen = {"experiment_id": [lab.first["id"], lab.second["id"]]}
 
@@ -162,6 +163,7 @@ def test_side_by_side_marks_what_differs_and_tests_as_one_experiment_would(lab):
     }
 
 
+@pytest.mark.slow
 def test_side_by_side_marks_a_change_of_tuning_grid(either_api):
     table = either_api.upload(samples.blobs(30))
     grids = ([1, 3], {"low": 1, "high": 3, "steps": 2}, [1, 5])
@@ -192,6 +194,7 @@ def test_side_by_side_marks_a_change_of_decision_rule(api):
     assert "Decision rule" in [each["title"] for each in sides[1]["settings"] if each["differs"]]
 
 
+@pytest.mark.slow
 def test_runs_on_different_splits_are_not_tested(lab):
     other = lab.compare(lab.table, "logistic", seed=1, **SMALL)
     chosen = {"experiment_id": [lab.first["id"], other["id"]]}
@@ -204,6 +207,7 @@ def test_runs_on_different_splits_are_not_tested(lab):
     assert refusal.json()["code"] == "no_shared_splits"
 
 
+@pytest.mark.slow
 def test_an_exact_repeat_computes_the_same_again(api):
     sweep = {"algorithm": "knn", "sweep": {"n_neighbors": [1, 3]}}
     first = api.compare(api.upload(samples.patients()), sweep, seed=7, **SMALL)
@@ -217,6 +221,7 @@ def test_an_exact_repeat_computes_the_same_again(api):
     ]
 
 
+@pytest.mark.slow
 def test_a_comment_is_removed_only_by_its_author_or_an_owner(site, api):
     path = f"/experiments/{api.compare(api.upload(samples.blobs(30)), 'knn', **SMALL)['id']}/comments"
     editor = site.new_user()
@@ -228,6 +233,7 @@ def test_a_comment_is_removed_only_by_its_author_or_an_owner(site, api):
     assert [(each["author"], each["text"]) for each in ok(editor.get(path))["items"]] == [(api.name, "one")]
 
 
+@pytest.mark.slow
 def test_a_shared_report_is_read_by_anyone_until_it_is_revoked(either_site, either_api):
     site, api = either_site, either_api
     experiment = api.compare(api.upload(samples.blobs(30)), "knn", name="For the referee", **SMALL)

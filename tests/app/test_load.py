@@ -25,6 +25,7 @@ def path(either_api):
     return f"/experiments/{experiment['id']}"
 
 
+@pytest.mark.slow
 def test_more_writers_than_threads_all_get_through(either_api, path):
     statuses, _reads = crowd(either_api, 250, "POST", f"{path}/comments", "/me", json={"text": "Agreed."})
 
@@ -71,6 +72,7 @@ def test_a_body_that_would_swell_is_refused_unread(api, item):
     assert (refusal.status_code, refusal.json()["code"]) == (413, "body_too_dense")
 
 
+@pytest.mark.slow
 def test_the_largest_batch_and_wide_rows_are_not_too_dense(api):
     wide = [{f"gene_{at}": 0.25 for at in range(20_000)}] * 60
     for rows in ([[1] * 100] * 10_000, wide):

@@ -21,6 +21,7 @@ def answers(prediction):
     return {row["id"]: row["class"] for row in prediction["rows"]}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["dtw", "spsa_centres"])
 def test_a_stored_model_recognises_one_recording_or_a_zip(api, method):
     model = model_of(api, api.upload(zipped(clips()), "words.zip"), method)
@@ -39,6 +40,7 @@ def test_a_stored_model_recognises_one_recording_or_a_zip(api, method):
     assert "z.wav" in many["notices"][0]["text"]
 
 
+@pytest.mark.slow
 def test_a_model_of_shapes_reads_new_pictures_as_shapes_and_refuses_sounds(api):
     model = model_of(
         api, api.upload(zipped(drawings()), "signs.zip", picture_features="shapes"), "fris_stolp"

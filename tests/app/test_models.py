@@ -26,6 +26,7 @@ def predicted(api, model, rows=NEW):
     return ok(api.post(f"/models/{model['id']}/predictions?wait=300", json={"rows": rows}))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "candidate", ["logistic", {"algorithm": "knn", "params": {"n_neighbors": 1}}], ids=str
 )
@@ -46,6 +47,7 @@ def test_new_rows_are_matched_by_name_with_notices_for_what_differs(api, candida
     assert pd.read_excel(workbook, engine="openpyxl")["class"].tolist() == [*expected.values()]
 
 
+@pytest.mark.slow
 def test_a_stolp_method_names_a_stolp_of_its_answer_and_a_rival(either_api):
     classes = pd.read_csv(io.StringIO(samples.patients()))["class"]
 
@@ -57,6 +59,7 @@ def test_a_stolp_method_names_a_stolp_of_its_answer_and_a_rival(either_api):
         assert 0.5 < row["reliability"] < 1
 
 
+@pytest.mark.slow
 def test_a_model_keeps_the_decision_that_it_was_asked_for_beside_the_runs_own(api):
     usual = model_of(api, samples.patients(), "logistic")
     path, wary = f"/runs/{usual['run_id']}/model?wait=300", {"decision": {"threshold": 1e-6}}
@@ -72,6 +75,7 @@ def test_a_model_keeps_the_decision_that_it_was_asked_for_beside_the_runs_own(ap
     assert api.post(path, json={"decision": {"sensitivity": 90}}).json()["code"] == "decision_not_a_share"
 
 
+@pytest.mark.slow
 def test_a_row_with_a_warning_has_no_figures_in_the_reply_the_page_or_the_export(api):
     model = model_of(api, samples.patients(), "logistic")
 
@@ -90,6 +94,7 @@ def test_a_row_with_a_warning_has_no_figures_in_the_reply_the_page_or_the_export
     assert sheet["probability: ill"].fillna(-1).tolist() == pytest.approx([sound["probabilities"]["ill"], -1])
 
 
+@pytest.mark.slow
 def test_a_clustering_gives_its_own_rows_the_clusters_of_the_run(api):
     experiment = api.compare(api.upload(samples.blobs()), "fris_tax", task="clustering")
     model = ok(api.post(f"/runs/{experiment['results'][0]['run_id']}/model?wait=300"))
@@ -108,6 +113,7 @@ def test_a_method_that_cannot_assign_new_objects_has_no_model(api):
     assert api.post(f"/runs/{run['run_id']}/model").json()["code"] == "cannot_predict"
 
 
+@pytest.mark.slow
 def test_the_lines_shown_load_the_download_and_give_the_servers_answers(api, tmp_path):
     model = model_of(api, samples.patients(), {"algorithm": "fris_stolp", "selector": "anova"})
     (tmp_path / "model.skops").write_bytes(api.get(f"/models/{model['id']}/file").content)
@@ -119,6 +125,7 @@ def test_the_lines_shown_load_the_download_and_give_the_servers_answers(api, tmp
     assert lines == [[row["class"], f"{row['reliability']:.6f}"] for row in predicted(api, model)["rows"]]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("answers_changed", "version"), [(False, 1), (True, 2)])
 def test_after_an_upgrade_it_is_rebuilt_and_is_a_new_version_only_if_it_differs(
     site, api, answers_changed, version
@@ -155,6 +162,7 @@ def test_it_answers_the_same_after_a_restart_while_every_slot_is_busy(tmp_path):
         assert ok(api.get(f"/experiments/{busy['id']}"))["results"][0]["status"] == "running"
 
 
+@pytest.mark.slow
 def test_the_rows_of_one_patient_vote_for_one_class(api):
     table = pd.read_csv(io.StringIO(samples.patients()))
     table.insert(0, "patient", [f"P{row % 20}" for row in table.index])
@@ -168,6 +176,7 @@ def test_the_rows_of_one_patient_vote_for_one_class(api):
     assert voted == [*[("A", "healthy", 2 / 3)] * 3, ("B", "ill", 1)]
 
 
+@pytest.mark.slow
 def test_the_onnx_export_gives_the_servers_answers_and_a_method_without_one_says_so(api):
     results = api.compare(api.upload(samples.patients()), "fris_stolp", "naive_bayes", folds=3, repeats=1)[
         "results"

@@ -73,6 +73,7 @@ def test_a_model_answers_with_an_interval_and_the_objects_behind_it(done):
     assert (strange["low"], strange["warnings"][0]["code"]) == (None, "row_far_outside")
 
 
+@pytest.mark.slow
 def test_own_code_outside_results_and_a_bundle_all_give_the_same_score(site, api):
     key = upload_code(allow_code(site, api), OWN)["key"]
     experiment = regression(api, "linear", key)

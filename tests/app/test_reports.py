@@ -47,6 +47,7 @@ def test_the_exported_splits_test_each_row_once_in_each_repeat(api, experiment):
     assert set(splits.groupby(["repeat", "fold"]).size()) == {20}
 
 
+@pytest.mark.slow
 def test_scores_are_the_same_in_every_format_and_a_label_is_never_a_formula(api, experiment):
     path = f"/experiments/{experiment['id']}/exports/scores"
 
@@ -65,6 +66,7 @@ def test_latex_keeps_a_label_as_text(api, experiment):
     assert rf"{{=1+1 \& 50\%}} & ${score:.3f}" in api.get(f"/experiments/{experiment['id']}/latex").text
 
 
+@pytest.mark.slow
 def test_the_methods_paragraph_states_the_folds_really_used(api):
     few = "x,class\n" + "".join(f"{row * 1.5},{'rare' if row < 3 else 'usual'}\n" for row in range(20))
     experiment = api.compare(api.upload(few), "logistic", folds=5, repeats=1)
@@ -74,6 +76,7 @@ def test_the_methods_paragraph_states_the_folds_really_used(api):
     )
 
 
+@pytest.mark.slow
 def test_clusters_are_exported_by_id(api):
     experiment = api.compare(
         api.upload(samples.blobs()), {"algorithm": "kmeans", "params": {"n_clusters": 3}}, task="clustering"
@@ -87,6 +90,7 @@ def test_clusters_are_exported_by_id(api):
     assert api.get(f"/experiments/{experiment['id']}/exports/splits").json()["code"] == "nothing_to_export"
 
 
+@pytest.mark.slow
 def test_chosen_features_are_exported_with_how_often_they_were_chosen(api):
     selecting = {"algorithm": "knn", "selector": {"algorithm": "anova", "params": {"n_features": 1}}}
 

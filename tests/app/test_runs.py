@@ -120,6 +120,7 @@ def test_a_trees_outline_starts_with_the_telling_question(user, runs):
     assert (root.strip(), first.split()[:2]) == (f"{len(TABLE)} objects", ["marker", "≤"])
 
 
+@pytest.mark.slow
 def test_a_clustering_shows_its_dendrogram_stolps_curve_and_confidence(user):
     dataset = user.upload(samples.blobs(60, labelled=False))
     merging = {"algorithm": "agglomerative", "params": {"n_clusters": 3}}
@@ -137,6 +138,7 @@ def test_a_clustering_shows_its_dendrogram_stolps_curve_and_confidence(user):
     assert confidences == sorted(confidences)
 
 
+@pytest.mark.slow
 def test_with_a_test_table_the_answers_are_its_rows_and_the_map_holds_none_of_them(user):
     new = pd.DataFrame({"id": [f"N{row}" for row in range(8)]}).join(TABLE.drop(columns="id"))
     new.loc[0, "class"] = "ill"  # The table's first class comes second here.

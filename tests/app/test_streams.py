@@ -67,6 +67,7 @@ def test_a_batch_sent_many_times_at_once_with_one_key_counts_once(either_api):
     assert ok(either_api.get(stream))["rows_seen"] == len(replies[0]["clusters"]) == 50
 
 
+@pytest.mark.slow
 def test_concurrent_batches_are_applied_one_after_another(either_api):
     stream, batches = new_stream(either_api), np.split(BLOBS, 6)
 
@@ -80,6 +81,7 @@ def test_concurrent_batches_are_applied_one_after_another(either_api):
     )
 
 
+@pytest.mark.slow
 def test_the_count_is_estimated_on_request_and_a_restart_adopts_it(either_api):
     stream = new_stream(either_api, n_clusters=2)
     assert either_api.post(f"{stream}/estimates").json()["code"] == "stream_too_few_rows"

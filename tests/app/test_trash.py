@@ -1,6 +1,7 @@
 import hashlib
 from pathlib import Path
 
+import pytest
 from sqlalchemy import func, select
 
 from intan_app.core.blobs.models import Blob
@@ -15,6 +16,7 @@ def in_trash(api):
     return {(item["kind"], item["id"]) for item in ok(api.get(f"/projects/{api.project_id}/trash"))["items"]}
 
 
+@pytest.mark.slow
 def test_a_table_takes_its_experiments_to_the_trash_and_back(either_api):
     api = either_api
     table = api.upload(samples.patients())
@@ -39,6 +41,7 @@ def test_a_table_takes_its_experiments_to_the_trash_and_back(either_api):
     assert in_trash(api) == {("experiments", kept["id"])}
 
 
+@pytest.mark.slow
 def test_an_experiment_brings_back_every_version_of_its_table(either_api):
     api, first = either_api, either_api.upload(samples.patients())
     experiment = api.compare(first, "knn", **SMALL)
@@ -53,6 +56,7 @@ def test_an_experiment_brings_back_every_version_of_its_table(either_api):
     ]
 
 
+@pytest.mark.slow
 def test_emptying_the_trash_frees_its_bytes_and_no_others(either_site, either_api):
     api, content = either_api, samples.patients(seed=4242)
     spared = api.compare(api.upload(samples.patients()), "knn", **SMALL)

@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from intan_app.work.arabic.schemas import SAMPLE_TEXT
 from tests.support.arabic import TEXT, font_file, picture
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_sample_page_is_read_and_drawn_over(page, api):

@@ -1,8 +1,11 @@
 """Which tests to buy for 100 dollars, on a generated table and on the heart table."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import samples
+
+pytestmark = pytest.mark.slow
 
 COSTS = "feature;cost\nmarker;99,5\nweight;1\nward;0,5\n"
 

@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import samples
 
 
+@pytest.mark.slow
 def test_every_tab_of_a_classification_draws(api, page):
     table = samples.patients().replace("healthy", "<b>healthy")
     swept = {"algorithm": "logistic", "selector": "anova", "sweep": {"selector.n_features": [1, 2]}}

@@ -1,11 +1,13 @@
 """An unlabelled table: how many groups, by which method, what sets them apart, and back to Excel."""
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 from sklearn.datasets import make_blobs
 from sklearn.metrics import adjusted_rand_score
 
 
+@pytest.mark.slow
 def test_an_unlabelled_table_is_grouped_explained_and_taken_back_to_excel(page, api):
     points, groups = make_blobs(240, centers=[(0, 0, 0), (12, 0, 9), (0, 12, 9), (12, 12, 0)], random_state=0)
     dataset = api.upload(

@@ -30,6 +30,7 @@ def request_of(page, button="Compare"):
     return sent.value.post_data_json
 
 
+@pytest.mark.slow
 def test_a_mistake_is_shown_at_its_field_and_loses_no_input(form):
     neighbours = settings_of(form, "knn").get_by_label("Neighbours How")
     neighbours.fill("0")
@@ -48,6 +49,7 @@ def test_a_mistake_is_shown_at_its_field_and_loses_no_input(form):
     expect(form.get_by_role("heading", level=1)).to_have_text("Kept")
 
 
+@pytest.mark.slow
 def test_lists_ranges_and_decimal_commas_become_sweeps_and_tuning(form):
     settings_of(form, "knn").get_by_label("Neighbours How").fill("1,3")
     logistic = settings_of(form, "logistic")
@@ -66,6 +68,7 @@ def test_lists_ranges_and_decimal_commas_become_sweeps_and_tuning(form):
     assert sent["logistic"]["tune"] == {"C": {"low": 0.01, "high": 10, "steps": 5, "log": True}}
 
 
+@pytest.mark.slow
 def test_repeating_with_one_change_keeps_everything_else(page, api):
     candidates = [
         {"algorithm": "knn", "params": {"n_neighbors": 1}, "scaling": "rank", "label": "One"},
@@ -85,6 +88,7 @@ def test_repeating_with_one_change_keeps_everything_else(page, api):
     assert {each["label"] for each in second["results"]} == {each["label"] for each in first["results"]}
 
 
+@pytest.mark.slow
 def test_a_method_is_added_to_a_finished_experiment(page, api):
     page.goto(f"/experiments/{api.compare(api.upload(samples.patients()), 'knn', repeats=1)['id']}")
 
@@ -110,6 +114,7 @@ def test_values_parted_by_spaces_are_swept_and_never_run_together(form):
     expect(form.get_by_label("Repeats")).to_have_attribute("aria-invalid", "true")
 
 
+@pytest.mark.slow
 def test_a_repeat_takes_a_new_shared_scaling_and_keeps_tables_that_have_newer_versions(page, api):
     training, test, other, its_test, _ = (
         api.upload(samples.patients(rows=40, seed=seed), f"{seed}.csv") for seed in range(5)
@@ -141,6 +146,7 @@ def test_a_second_click_while_the_next_page_loads_makes_no_second_experiment(for
     assert len(posts) == 1
 
 
+@pytest.mark.slow
 def test_the_wait_is_estimated_and_a_budget_says_what_it_costs(form):
     for key in ("auto", "logistic"):
         form.locator(f".method[data-key={key}] [name=chosen]").check()

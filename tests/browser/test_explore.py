@@ -1,6 +1,8 @@
+import pytest
 from playwright.sync_api import expect
 
 
+@pytest.mark.slow
 def test_a_newcomer_gets_table_one_a_forest_plot_and_a_methods_paragraph(api, page, public_data):
     table = api.upload((public_data / "studies" / "nhefs-death.csv.gz").read_bytes(), "nhefs.csv.gz")
     page.goto(f"/datasets/{table['id']}")

@@ -9,6 +9,8 @@ from tests.support import samples
 from tests.support.browsing import compare_with_defaults, drop_file, result_row
 from tests.support.site import Site
 
+pytestmark = pytest.mark.slow
+
 
 def follow_the_printed_link(site, open_page):
     page = open_page(site.url)
@@ -43,7 +45,6 @@ def test_a_newcomer_gets_from_the_printed_link_to_verdicts(page):
     expect(page.locator("#tab .chart").first.locator(".scatterlayer .point")).to_have_count(150)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("page", [{"demo": True}], indirect=True, ids=["demo"])
 def test_a_newcomer_finds_finished_comparisons_in_the_demo(page):
     page.get_by_role("link", name="Demo").click()

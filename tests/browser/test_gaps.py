@@ -1,11 +1,14 @@
 """The two demo tables with something missing, from the Table page back to Excel."""
 
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 from sklearn.datasets import load_iris, load_wine
 
 from intan_app.views.demo import samples as demo
 from tests.support.browsing import compare_with_defaults, result_row
+
+pytestmark = pytest.mark.slow
 
 
 def downloaded(page):

@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import drop_file, press_compare, result_row
 from tests.support.media import clip, clips, drawings, zipped
+
+pytestmark = pytest.mark.slow
 
 PLAY_BUTTON = {"x": 26, "y": 15}
 

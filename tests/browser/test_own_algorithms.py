@@ -1,9 +1,12 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import needs, samples
 from tests.support.browsing import press_compare, result_row
 from tests.support.own_algorithms import allow_code, class_scores
 from tests.support.site import ok
+
+pytestmark = pytest.mark.slow
 
 
 def download(page, link, folder):

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import drop_file, press_compare, result_row
@@ -5,6 +6,7 @@ from tests.support.regression import plots
 from tests.support.site import ok
 
 
+@pytest.mark.slow
 def test_a_file_of_yields_leads_to_a_verdict_and_to_predictions_with_intervals(api, page, tmp_path):
     table = plots(100).rename(columns={"crop": "target"})
     table[60:].drop(columns="target").to_csv(tmp_path / "new.csv", index=False)

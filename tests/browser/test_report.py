@@ -1,7 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import samples
 from tests.support.site import environment, run_intan
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_downloaded_report_draws_its_charts_with_no_server(page, api, tmp_path):

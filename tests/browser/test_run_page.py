@@ -1,8 +1,10 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import samples
 
 
+@pytest.mark.slow
 def test_a_run_is_explored_from_its_stolps_to_the_test_against_chance(page, api):
     experiment = api.compare(api.upload(samples.patients()), "fris_agent", folds=3, repeats=1)
     page.goto(f"/experiments/{experiment['id']}")

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import samples
@@ -14,6 +15,7 @@ CUT_OFF = """(chart) => {
 }"""
 
 
+@pytest.mark.slow
 def test_long_names_leave_room_for_the_plot_and_are_shown_whole(api, open_page):
     variants = [
         {"algorithm": "knn", "params": {"n_neighbors": k}, "label": LONG_LABEL.format(k)} for k in range(1, 7)

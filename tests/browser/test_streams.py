@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 from sklearn.datasets import make_blobs
 
@@ -7,6 +8,7 @@ COLUMNS = ("<b>width</b>", "height", "depth")
 BLOBS, _ = make_blobs(600, centers=[[0, 0, 0], [20, 0, 0], [0, 20, 0], [0, 0, 20]], random_state=0)
 
 
+@pytest.mark.slow
 def test_a_stream_is_made_watched_and_given_its_estimated_number_of_clusters(page, api):
     page.goto(f"/projects/{api.project_id}")
     page.get_by_role("link", name="Streams").click()

@@ -1,8 +1,11 @@
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.tables import INPUTS, csv_of
+
+pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)>"
 

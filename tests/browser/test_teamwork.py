@@ -1,9 +1,11 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import samples
 from tests.support.site import ok
 
 
+@pytest.mark.slow
 def test_a_newcomer_is_invited_and_the_two_work_on_one_history(site, open_page):
     api = site.new_user(admin=True)
     table = api.upload(samples.patients())
@@ -55,6 +57,7 @@ def test_a_newcomer_is_invited_and_the_two_work_on_one_history(site, open_page):
     expect(page.get_by_text("These results came in a bundle")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_a_page_opened_earlier_undoes_nobodys_work_and_shows_what_is_shared(api, page):
     path = f"/experiments/{api.compare(api.upload(samples.blobs(30)), 'knn', folds=2, repeats=1)['id']}"
     name, note = page.locator("[name=name]"), page.locator("[name=note]")

@@ -5,6 +5,8 @@ from playwright.sync_api import expect
 from tests.support import samples
 from tests.support.site import ok
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_threshold_for_ninety_per_cent_sensitivity_gives_new_patients_risks(
     api, page, public_data, tmp_path

@@ -1,5 +1,6 @@
 """A colleague is invited, finds an experiment, comments, and repeats it with one change."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support import samples
@@ -7,6 +8,7 @@ from tests.support.browsing import press_compare
 from tests.support.site import ok
 
 
+@pytest.mark.slow
 def test_an_invited_colleague_builds_on_an_experiment(site, api, open_page):
     table = api.upload(samples.patients())
     api.compare(table, "logistic", name="Другое", repeats=1)

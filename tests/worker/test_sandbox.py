@@ -202,6 +202,7 @@ def test_a_program_runs_and_is_confined_too(kind, tmp_path):
         predictions(code)
 
 
+@pytest.mark.slow
 def test_scikit_learn_runs_with_its_threads_and_gives_its_probabilities(kind, tmp_path):
     from sklearn.ensemble import RandomForestClassifier
 

@@ -38,6 +38,7 @@ def test_a_font_gives_every_positional_form():
     assert len({glyph.ink.tobytes() for glyph in letters if glyph.text == "ع"}) == 4
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("font", [NASKH, "Noto Sans Arabic", "DejaVu Sans"])
 @pytest.mark.parametrize(("size", "noisy"), [(30, False), (60, True)])
 def test_a_page_is_read_in_logical_order_at_any_size(font, size, noisy):
@@ -74,6 +75,7 @@ def test_the_state_of_the_page_does_not_change_the_text(change):
     assert read_page(change(printed()), face()).transcripts[0].text == TEXT
 
 
+@pytest.mark.slow
 def test_a_heading_may_be_larger_than_the_text():
     parts = printed("رحلة الصياد", 64), printed()
     width = max(part.shape[1] for part in parts)
@@ -108,6 +110,7 @@ def test_the_morphological_reader_tells_what_it_saw():
     ]
 
 
+@pytest.mark.slow
 def test_another_font_than_the_pages_is_noticed():
     notices = read_page(printed(), face("DejaVu Sans")).notices
 

@@ -28,6 +28,7 @@ def choices(report):
     return {vote.key: vote.choice for vote in report.votes}
 
 
+@pytest.mark.slow
 def test_an_even_square_has_no_groups_although_the_silhouette_finds_four():
     report = count_groups(SHAPES["Uniform square"](500, 0), max_clusters=6)
 
@@ -35,6 +36,7 @@ def test_an_even_square_has_no_groups_although_the_silhouette_finds_four():
     assert str(report.sentences[0]).startswith("No groups")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("algorithm", ["kmeans", "agglomerative"])
 def test_four_blobs_get_nearly_every_vote_with_any_method(algorithm):
     report = asked(SHAPES["Four blobs"](200, 0), algorithm)
@@ -46,12 +48,14 @@ def test_four_blobs_get_nearly_every_vote_with_any_method(algorithm):
     assert adapter.validate_json(adapter.dump_json(report)) == report
 
 
+@pytest.mark.slow
 def test_two_rings_are_two_groups_whatever_the_indices_for_round_clusters_say():
     report = count_groups(SHAPES["Two rings"](400, 0), max_clusters=4)
 
     assert report.recommended == 2 != choices(report)["silhouette"]
 
 
+@pytest.mark.slow
 def test_no_clustering_sees_more_than_a_bounded_sample():
     sizes = set()
 

@@ -48,6 +48,7 @@ def test_a_thinly_spread_signal_is_read_as_well_as_by_a_linear_svm():
     assert np.mean(leads) > -0.01
 
 
+@pytest.mark.slow
 def test_groups_keep_repeated_measurements_of_noise_from_looking_certain():
     rng, groups = np.random.default_rng(0), np.repeat(np.arange(20), 4)
     tables = rng.normal(size=(6, 20, 8))[:, groups] + rng.normal(0, 0.05, (6, 80, 8))
@@ -61,6 +62,7 @@ def test_groups_keep_repeated_measurements_of_noise_from_looking_certain():
     assert warned < 0.68 < 0.8 < fooled
 
 
+@pytest.mark.slow
 def test_stated_chances_come_true_about_as_often():
     X, y, test_X, test_y = next(draws(shifted(20, 6, 0.8, classes=3), 1, seed=0, rows=700, tested=3000))
 

@@ -90,6 +90,7 @@ def test_only_choosing_features_on_all_rows_finds_a_signal_in_noise():
     assert honest < 0.58 < 0.75 < leaky
 
 
+@pytest.mark.slow
 def test_only_choosing_features_on_all_rows_finds_a_signal_in_shuffled_prostate(public_data):
     X, y = table("prostate")
 

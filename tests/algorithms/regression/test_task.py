@@ -121,6 +121,7 @@ def test_a_selector_and_tuning_find_the_two_features_that_matter():
     assert run.load_arrays()["chosen"].tolist() == [0, 1] * 5
 
 
+@pytest.mark.slow
 def test_many_tables_get_one_verdict():
     result = compared([plots(40, seed) for seed in range(7)], ["linear", "tree"], folds=3)
 

@@ -106,6 +106,7 @@ def test_a_loss_that_cannot_be_minimised_is_named(loss):
         SPSAClustering(loss=loss).fit(IRIS)
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(1, 2999), max_size=4, unique=True))
 def test_a_stream_stored_as_json_between_any_batches_ends_like_one_pass(cuts):
     whole = SPSAClustering(3, n_init=1, noise="uniform", random_state=0).partial_fit(BLOBS)

@@ -230,6 +230,7 @@ def test_shape_features_count_holes_and_concavities():
     assert "“cup/cut.png”. The file is damaged" in said(table)
 
 
+@pytest.mark.slow
 def test_reading_an_ordinary_table_loads_no_library_for_sounds_or_pictures():
     script = (
         "import sys, intan.tables.formats.archive, intan.tables.new_rows, intan_app.work.media.api;"

@@ -171,6 +171,7 @@ def test_ragged_lines_are_refused_by_number_unless_the_user_skips_them():
     assert "6 and 10" in notices(table)["bad_lines"]
 
 
+@pytest.mark.slow
 def test_public_tables_raise_no_false_alarm(public_data):
     paths = [path for path in public_data.glob("*/*.csv*") if ".costs" not in path.name]
     paths = [path for path in paths if path.parent.name in ("uci", "clustering", "microarray")]

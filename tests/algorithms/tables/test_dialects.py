@@ -312,6 +312,7 @@ ODD_LINES = [
 ]
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(st.dictionaries(st.integers(170, 230), one_of(*ODD_LINES), max_size=4), one_of(".", ","))
 def test_reading_in_bulk_changes_nothing(odd, mark):

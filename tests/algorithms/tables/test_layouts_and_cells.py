@@ -71,6 +71,7 @@ def saved(rows, kind):
     return text.getvalue()
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(seeds, languages, st.sampled_from([",", ";", "\t", "xlsx"]))
 def test_a_random_layout_reads_back_with_every_real_row(seed, language, kind):

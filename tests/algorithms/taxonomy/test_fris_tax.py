@@ -46,6 +46,7 @@ def test_standardised_aggregation_is_recovered_with_seven_clusters(public_data, 
     assert adjusted_rand_score(classes, FRiSTax(7, random_state=seed).fit_predict(scale(frame))) > 0.9
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "cloud", ["uniform square", "correlated Gaussian", "uniform column", "Gaussian column", "Gaussian, 500-D"]
 )

@@ -115,6 +115,7 @@ def results(experiment):
     return {(run["dataset_id"], run["algorithm"]): run["scores"] for run in experiment["results"]}
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("every_fold_is_slow")
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
 def test_no_history_loses_a_run_or_strands_an_experiment(cranked, seed):

@@ -48,6 +48,7 @@ def test_a_quick_run_stays_one_job(cranked):
     assert cranked.turn() == ["experiment.split", "experiment.run", "experiment.run", "experiment.sum_up"]
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("every_fold_is_slow")
 @pytest.mark.parametrize("estimated", [True, False])
 def test_the_result_is_the_same_on_any_number_of_slots_and_in_any_order(cranked, monkeypatch, estimated):
@@ -71,6 +72,7 @@ def test_the_result_is_the_same_on_any_number_of_slots_and_in_any_order(cranked,
     assert cranked.rows(RunPart) == []
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("every_fold_is_slow")
 def test_a_provisional_score_is_the_mean_of_the_folds_so_far(cranked):
     path = spread(cranked)
@@ -90,6 +92,7 @@ def test_a_provisional_score_is_the_mean_of_the_folds_so_far(cranked):
     assert final["provisional"] is None
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("every_fold_is_slow")
 def test_cancelling_takes_the_parts_along_and_a_late_one_writes_nothing(cranked):
     path, blobs = spread(cranked), len(cranked.rows(Blob))
@@ -103,6 +106,7 @@ def test_cancelling_takes_the_parts_along_and_a_late_one_writes_nothing(cranked)
     assert (cranked.read(path)["status"], len(cranked.rows(Blob))) == ("cancelled", blobs)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("every_fold_is_slow")
 def test_parts_share_their_runs_time_limit(cranked, configure):
     path = spread(cranked)

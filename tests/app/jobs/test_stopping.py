@@ -1,5 +1,7 @@
 """Cancelled, killed and repeated work."""
 
+import pytest
+
 from tests.support import samples
 from tests.support.site import ok
 
@@ -14,6 +16,7 @@ def scores(experiment):
     return [result["scores"] for result in experiment["results"]]
 
 
+@pytest.mark.slow
 def test_the_baseline_and_quick_methods_go_first_and_keep_a_verdict_when_the_rest_is_cancelled(cranked):
     table = cranked.upload(samples.patients())
     path = cranked.start([table], SLOWER, QUICK)
@@ -49,6 +52,7 @@ def test_a_killed_summary_is_made_again_and_can_be_retried_when_its_attempts_are
     assert cranked.read(path)["verdict"]["kind"] == "winner"
 
 
+@pytest.mark.slow
 def test_a_method_cancelled_on_one_of_two_tables_is_left_out_and_named(cranked):
     path = cranked.start([cranked.upload(samples.patients(seed=seed)) for seed in (1, 2)], SLOWER, QUICK)
     cranked.turn(6)

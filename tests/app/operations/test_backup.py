@@ -44,6 +44,7 @@ def rewritten(path, member, change):
     return copy
 
 
+@pytest.mark.slow
 def test_a_backup_opens_in_the_other_database_and_gives_no_id_twice(saved, elsewhere):
     before = all_rows(store())
     elsewhere()
@@ -96,6 +97,7 @@ def test_nothing_is_overwritten(saved):
     assert (all_rows(store()), saved.read_bytes()) == before
 
 
+@pytest.mark.slow
 def test_a_damaged_or_newer_backup_changes_nothing(saved, elsewhere):
     elsewhere()
     with ready_store().writing() as db:

@@ -36,6 +36,7 @@ def start(api, table, *candidates, task="classification"):
     return api.post("/experiments", json=body)
 
 
+@pytest.mark.slow
 def test_every_centroid_example_scores_as_the_built_in_one(either_site, either_api):
     api = allow_code(either_site, either_api)
     names = ("centroid.py", "centroid-python.zip", "centroid-perl.zip")
@@ -105,6 +106,7 @@ def test_an_unusable_upload_is_told_why(author, name, content, cause):
     assert cause in upload_code(author, content, name)["error"]["text"]
 
 
+@pytest.mark.slow
 def test_a_run_keeps_its_version_and_a_failure_is_its_own(compared):
     api, table, first, experiment = compared
     short = CENTROID.rstrip() + "[:12]\n"  # As long as the check's table.
@@ -119,6 +121,7 @@ def test_a_run_keeps_its_version_and_a_failure_is_its_own(compared):
     assert api.get(f"/uploads/{first['id']}/file").text == CENTROID
 
 
+@pytest.mark.slow
 def test_parameters_are_checked_swept_and_tuned(compared):
     api, table, upload, _ = compared
     key, powers = upload["key"], {"power": [1, 10]}
@@ -133,6 +136,7 @@ def test_parameters_are_checked_swept_and_tuned(compared):
     assert "is a classifier" in start(api, table, {"algorithm": key}, task="clustering").text
 
 
+@pytest.mark.slow
 def test_the_selector_and_the_clusterer_work_as_built_in_ones_do(author):
     selector, clusterer = (upload_example(author, name)["key"] for name in ("selector.py", "clusterer.py"))
     selected = [
@@ -165,6 +169,7 @@ def test_its_model_predicts_but_cannot_be_downloaded(compared):
     assert api.get(f"/models/{model['id']}/file").status_code == 409
 
 
+@pytest.mark.slow
 def test_it_is_repeated_reported_and_found_like_any_method(compared):
     api, _, _, experiment = compared
     path, run_id = f"/experiments/{experiment['id']}", experiment["results"][0]["run_id"]
@@ -177,6 +182,7 @@ def test_it_is_repeated_reported_and_found_like_any_method(compared):
     assert experiment["id"] in [each["id"] for each in ok(api.get("/experiments?q=v1"))["items"]]
 
 
+@pytest.mark.slow
 def test_no_other_project_reaches_it_by_key_or_by_bundle(compared, author):
     api, _, upload, experiment = compared
     with ZipFile(io.BytesIO(api.get(f"/experiments/{experiment['id']}/bundle").content)) as archive:
@@ -194,6 +200,7 @@ def test_no_other_project_reaches_it_by_key_or_by_bundle(compared, author):
     assert "has no upload" in refused.text
 
 
+@pytest.mark.slow
 def test_only_allowed_users_upload_or_run_code(compared, api):
     owner, table, upload, experiment = compared
     ok(owner.post(f"/projects/{owner.project_id}/members", json={"name": api.name, "role": "editor"}))
@@ -211,6 +218,7 @@ def test_only_allowed_users_upload_or_run_code(compared, api):
     assert model["error"]["code"] == "upload_not_allowed"
 
 
+@pytest.mark.slow
 def test_results_outlive_a_deleted_upload(author):
     upload = upload_example(author, "centroid.py")
     experiment = author.compare(author.upload(samples.patients()), upload["key"], **SMALL)
@@ -223,6 +231,7 @@ def test_results_outlive_a_deleted_upload(author):
     assert "may have been deleted" in author.post(f"{path}/repeat").text
 
 
+@pytest.mark.slow
 def test_without_a_sandbox_code_is_off_and_the_page_says_why(tmp_path):
     with Site(tmp_path, sandbox="off").serve() as site:
         api = site.new_user(admin=True)

@@ -34,6 +34,7 @@ def test_a_version_that_was_deleted_for_good_keeps_its_number(either_site, eithe
     assert upload_code(api, BY_SIGN + "# 3")["version"] == 3
 
 
+@pytest.mark.slow
 def test_a_failure_on_a_real_table_shows_its_output_to_the_team_alone(either_site, either_api):
     api = allow_code(either_site, either_api)
     key = upload_code(api, BY_SIGN)["key"]
@@ -63,7 +64,8 @@ def scores(experiment, *measures):
     return [[run["scores"][key] for key in measures or run["scores"]] for run in experiment["results"]]
 
 
-@pytest.mark.parametrize("task", ["classification", pytest.param("clustering", marks=pytest.mark.slow)])
+@pytest.mark.slow
+@pytest.mark.parametrize("task", ["classification", "clustering"])
 def test_a_bundle_keeps_own_algorithms_as_results_computed_elsewhere(either_site, either_api, task):
     author, reader = allow_code(either_site, either_api), either_site.new_user()
     tables = [author.upload(samples.blobs(30, seed=seed))["id"] for seed in (0, 1)]

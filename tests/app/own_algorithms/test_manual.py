@@ -36,6 +36,7 @@ def test_it_prints_the_examples_that_are_shipped():
     assert entry_point in (EXAMPLES / "plugin" / "pyproject.toml").read_text()
 
 
+@pytest.mark.slow
 def test_its_script_reaches_a_verdict_and_adds_external_results(site, api, folder):
     env = environment(folder) | {"INTAN_URL": site.url, "INTAN_TOKEN": allow_code(site, api).token}
     script = "\n".join(blocks("python")[1:])
@@ -48,6 +49,7 @@ def test_its_script_reaches_a_verdict_and_adds_external_results(site, api, folde
     assert "rule of thumb v1 (external)" in labels
 
 
+@pytest.mark.slow
 def test_its_command_gives_the_servers_scores(api, folder):
     needs.sandbox()
     [command] = blocks("sh")

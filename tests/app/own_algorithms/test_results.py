@@ -63,6 +63,7 @@ def predictions_of(api, experiment, **params):
     return table[table.method == experiment["results"][0]["label"]][["id", "repeat", "fold", "class"]]
 
 
+@pytest.mark.slow
 def test_a_methods_own_predictions_score_as_it_did_and_are_marked(either_api):
     api = either_api
     experiment = api.compare(api.upload(samples.patients()), "knn", folds=3, repeats=2)
@@ -88,6 +89,7 @@ def test_a_methods_own_predictions_score_as_it_did_and_are_marked(either_api):
     assert "in other folds" in moved["error"]["text"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("decision", "csv"), [(None, {}), ("own", {"sep": ";", "decimal": ","})])
 def test_the_predictions_export_keeps_every_score_when_uploaded_again(api, decision, csv):
     table = api.upload(samples.patients())
@@ -137,6 +139,7 @@ def test_scores_that_do_not_fit_are_refused(columns, said):
         scores_of(columns)
 
 
+@pytest.mark.slow
 def test_one_file_serves_several_tables(api):
     tables = [api.upload(samples.patients(30, seed), f"t{seed}.csv") for seed in (0, 1)]
     experiment = api.compare(
@@ -152,6 +155,7 @@ def test_one_file_serves_several_tables(api):
     assert scores[0] == scores[2] != scores[3] == scores[5]
 
 
+@pytest.mark.slow
 def test_cluster_labels_are_scored_with_their_noise(api):
     experiment = api.compare(api.upload(samples.blobs()), "kmeans", task="clustering")
     table = exported(api, experiment)[["id", "cluster"]]

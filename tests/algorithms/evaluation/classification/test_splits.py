@@ -27,6 +27,7 @@ def test_the_splits_are_scikit_learns_for_the_same_seed():
     np.testing.assert_equal(train_test(data, seed=7)[0], list(expected))
 
 
+@pytest.mark.slow
 @given(st.integers(0, 10**6), st.booleans(), st.sampled_from(["kfold", "halves"]))
 def test_groups_stay_whole_and_every_fold_has_every_class(seed, mixed, protocol):
     random = np.random.default_rng(seed)

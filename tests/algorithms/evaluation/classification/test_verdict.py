@@ -84,6 +84,7 @@ def test_more_repeats_are_not_advised_where_they_would_give_the_same_splits():
     assert "cannot be dealt in more ways" in compare(two_speakers, "lda").text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("folds", [2, 3, 5])
 def test_noise_has_no_signal_on_a_few_splits_too(folds):
     tables, plan = (clouds(apart=0, seed=seed) for seed in range(5)), plan_of(folds=folds, repeats=1)
@@ -135,6 +136,7 @@ def test_a_right_model_is_calibrated():
     assert sum(bins.objects) == 3000
 
 
+@pytest.mark.slow
 def test_the_best_of_many_guesses_is_marked_down():
     sweep = Candidate("knn", sweep={"n_neighbors": [1, 3, 5, 9, 15, 25]})
     found = [
@@ -152,6 +154,7 @@ def test_findings_survive_being_stored_as_json(close_race):
     assert TypeAdapter(Findings).validate_json(stored) == found.findings
 
 
+@pytest.mark.slow
 def test_unlabelled_rows_and_an_empty_class_change_nothing():
     plain = clouds()
     padded = data_of(np.vstack([plain.X, plain.X[:9] + 5]), np.r_[plain.y * 2, [-1] * 9])

@@ -59,6 +59,7 @@ def test_a_radius_stands_in_for_the_number_of_clusters(method):
     assert "was asked for" not in text(summary.notices)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("candidate", [KMEANS, TAX])
 def test_known_classes_change_nothing_in_a_clustering(candidate):
     X, y = blobs()
@@ -84,6 +85,7 @@ def test_real_groups_are_stable_and_slices_of_a_round_cloud_are_not():
     assert outcome(table(cloud), kmeans(4)).summary.scores["stability"].mean < 0.6
 
 
+@pytest.mark.slow
 def test_with_classes_the_verdict_names_the_closest_method_but_no_winner():
     rings = table(*make_circles(400, noise=0.03, factor=0.4, random_state=0))
 
@@ -93,6 +95,7 @@ def test_with_classes_the_verdict_names_the_closest_method_but_no_winner():
     assert "FRiS-Tax comes closest to the known classes, with 2 clusters" in text(found.verdict.sentences)
 
 
+@pytest.mark.slow
 def test_without_classes_no_index_ranks_the_methods():
     found = conclusion(table(blobs()[0]), kmeans(2), KMEANS, MIXTURE)
 
@@ -112,6 +115,7 @@ def test_an_even_square_has_no_groups_whichever_method_slices_it(candidate):
     assert text(conclusion(square, candidate).verdict.sentences).startswith("No groups")
 
 
+@pytest.mark.slow
 def test_methods_that_find_the_same_groups_show_them_in_the_same_colours():
     runs = conclusion(table(blobs()[0]), KMEANS, MIXTURE).findings["partitions"].runs
 
@@ -120,6 +124,7 @@ def test_methods_that_find_the_same_groups_show_them_in_the_same_colours():
     assert first == second
 
 
+@pytest.mark.slow
 def test_a_large_table_is_clustered_whole_and_mapped_in_part_with_its_stolps():
     data = table(*blobs(6000))
     splits, made = CLUSTERING.split(data, PLAN), outcome(data, TAX)
@@ -202,6 +207,7 @@ def with_region(X):
     return replace(table(np.column_stack([X, region])), levels={X.shape[1]: "abc"})
 
 
+@pytest.mark.slow
 def test_a_category_cuts_the_clusters_into_pieces_only_on_request():
     data = with_region(blobs(600)[0])
 
@@ -211,6 +217,7 @@ def test_a_category_cuts_the_clusters_into_pieces_only_on_request():
     assert "“x2”" in text(plain.notices)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("candidate", [TAX, KMEANS], ids=["its own test", "the verdict's"])
 def test_a_category_makes_no_groups_of_one_cloud(candidate):
     data = with_region(np.random.default_rng(0).normal(size=(600, 3)))

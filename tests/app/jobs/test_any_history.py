@@ -117,7 +117,7 @@ def results(experiment):
 
 @pytest.mark.slow
 @pytest.mark.usefixtures("every_fold_is_slow")
-@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2, 3))])
+@pytest.mark.parametrize("seed", range(4))
 def test_no_history_loses_a_run_or_strands_an_experiment(cranked, seed):
     cranked.slots, history = 8, History(cranked, seed)
     often = [history.work] * 10 + [

@@ -11,6 +11,7 @@ import pytest
 import intan
 from intan_app.work.models.models import Model
 from tests.support import samples
+from tests.support.services import eventually
 from tests.support.site import Site, ok
 
 INPUTS = Path(__file__).parents[1] / "algorithms" / "tables" / "inputs"
@@ -156,10 +157,14 @@ def test_it_answers_the_same_after_a_restart_while_every_slot_is_busy(tmp_path):
         site.web.wait()
         site.serve()
         endless = {"algorithm": "random_forest", "params": {"n_estimators": 5000}}
-        busy = api.compare(api.upload(samples.patients()), endless, repeats=100, wait=2)
+        busy = api.compare(api.upload(samples.patients()), endless, repeats=100, wait=0)
 
+        def is_running():
+            return ok(api.get(f"/experiments/{busy['id']}"))["results"][0]["status"] == "running"
+
+        eventually(is_running)
         assert predicted(api, model)["rows"] == before
-        assert ok(api.get(f"/experiments/{busy['id']}"))["results"][0]["status"] == "running"
+        assert is_running()
 
 
 @pytest.mark.slow

@@ -42,8 +42,8 @@ def of_comparison(comparison: Comparison) -> Settings:
     measure = conclusion.measure if conclusion else plan.measure
     settings[_("Measure")] = measure, _(TASKS[plan.task].measures[measure].title) if measure else "—"
     settings[_("Positive class")] = plan.positive_class, plan.positive_class or "—"
-    if TASKS[plan.task].decides:
-        settings[_("Decision rule")] = plan.decision, _rule(plan.decision)
+    decides = TASKS[plan.task].decides
+    settings[_("Decision rule")] = (plan.decision, _rule(plan.decision)) if decides else (None, "—")
     methods = {run.candidate.algorithm: run.candidate for run in comparison.runs if not run.is_baseline}
     settings[_("Methods")] = set(methods), ", ".join(say(each.entry.title) for each in methods.values())
     return settings

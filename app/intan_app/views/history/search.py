@@ -22,7 +22,7 @@ QUOTES = '"“”„«»'
 TERM = re.compile(f"[{QUOTES}]([^{QUOTES}]*)[{QUOTES}]|([^{QUOTES} ]+)")  # A quoted phrase, or a word.
 
 
-def all_run_rows() -> Select[Any]:
+def all_run_rows() -> Select[*tuple[Any, ...]]:
     """What ``FoundRun`` is made of."""
     is_spread = (Job.status == "queued") & Run.parts.any()  # Its own job waits while its parts run.
     return (

@@ -62,7 +62,8 @@ def test_a_worker_that_dies_is_replaced_and_leaves_no_pipe_open(monkeypatch):
 
 
 def test_kill_9_in_an_upload_and_in_a_run_loses_nothing(tmp_path):
-    with Site(tmp_path, lease_seconds=5, job_attempts=20) as site:
+    # One slot keeps the run one job. Parts are deleted when it ends, and their losses with them.
+    with Site(tmp_path, slots=1, lease_seconds=5, job_attempts=20) as site:
         api = site.serve().new_user()
         table = api.upload(samples.patients())
 
@@ -83,14 +84,14 @@ def test_kill_9_in_an_upload_and_in_a_run_loses_nothing(tmp_path):
             blobs.sweep(db, Blob.id > 0)
         assert (count(Chunk), count(Blob)) == (chunks, whole)
 
-        experiment = api.compare(table, forest(100), wait=0)
+        experiment = api.compare(table, forest(200), wait=0)
         under_way(api, experiment)
         for process in psutil.Process(site.web.pid).children():  # No time to hand the job back.
             process.kill()
         kill_and_restart(site)
 
         survivor = ok(api.get(f"/experiments/{experiment['id']}?wait=500"))
-        assert scores(survivor) == scores(api.compare(table, forest(100), wait=500))
+        assert scores(survivor) == scores(api.compare(table, forest(200), wait=500))
         with site.store.reading() as db:
             assert db.scalar(select(func.max(Job.losses))) >= 1
             assert db.scalar(text("PRAGMA integrity_check")) == "ok"

@@ -31,13 +31,7 @@ def fit_seconds(candidate: Candidate, meta: MetaFeatures) -> float:
         seconds += candidate.selector.entry.cost(size)
         size = size._replace(columns=min(size.columns, candidate.selector.params.get("n_features") or 10))
     settings = len(sweeps.tuning_grid(candidate)) if candidate.tune else 0
-    return seconds + candidate.entry.cost(size) * _ensemble_ratio(candidate) * (1 + TUNING_FITS * settings)
-
-
-def _ensemble_ratio(candidate: Candidate) -> float:
-    """Cost models are measured with the default number of trees."""
-    usual = candidate.entry.defaults.get("n_estimators") if candidate.in_catalogue else None
-    return float(candidate.params.get("n_estimators", usual) / usual) if usual else 1.0
+    return seconds + candidate.entry.cost(size) * (1 + TUNING_FITS * settings)
 
 
 def split_count(plan: Plan, meta: MetaFeatures) -> int:

@@ -75,12 +75,3 @@ def test_the_library_sizes_its_plan_and_refuses_a_senseless_budget():
     assert result.experiment.plan.repeats == 1
     with pytest.raises(Refusal, match="time_budget"):
         intan.compare(frame, ["lda"], time_budget=-1)
-
-
-def test_the_estimate_grows_with_the_number_of_trees():
-    few, many = (
-        plan_for(1000, methods=[Candidate("random_forest", {"n_estimators": trees})]).seconds
-        for trees in (100, 1000)
-    )
-
-    assert many == pytest.approx(10 * few, rel=0.05)

@@ -80,12 +80,12 @@ def test_a_provisional_score_is_the_mean_of_the_folds_so_far(cranked):
 
     early, page = cranked.read(path)["results"][0], cranked.get(f"http://localhost{path}").text
     listed = {run["id"]: run["status"] for run in cranked.read("/runs")["items"]}
-    cranked.turn(2)
+    cranked.turn(3)
     late = cranked.read(path)["results"][0]
     cranked.turn()
     final = cranked.read(path)["results"][0]
 
-    assert (early["status"], early["steps_done"], early["steps"], early["scores"]) == ("running", 2, 5, {})
+    assert (early["status"], early["steps_done"], early["steps"], early["scores"]) == ("running", 1, 5, {})
     assert listed[early["run_id"]] == "running"
     assert f"{early['provisional']:.3f} <small>so far" in page
     assert late["provisional"] == pytest.approx(final["scores"]["balanced_accuracy"]["mean"])

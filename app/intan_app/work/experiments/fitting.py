@@ -24,7 +24,7 @@ from intan_app.work.datasets.service import table_hash
 from intan_app.work.experiments import external, parts, stored
 from intan_app.work.experiments.models import Run, RunPart
 
-REPORT_SECONDS = 0.4
+REPORT_SECONDS = 1
 # What a first fold may spend on loading compiled code, and on starting a sandbox.
 WARM_UP_SECONDS, SANDBOX_SECONDS = 1, 4
 

@@ -28,7 +28,7 @@ def cut(numbers: range, fold_seconds: float, slots: int) -> Iterator[range]:
     """Each part takes a share of what is left, so that there are few and the slots still end together."""
     fewest, most = math.ceil(SHORTEST_SECONDS / fold_seconds), int(LONGEST_SECONDS / fold_seconds)
     while numbers:
-        size = max(min(round(len(numbers) / (1.5 * slots)), most), fewest)
+        size = max(min(len(numbers) // (2 * slots), most), fewest)
         yield numbers[:size]
         numbers = numbers[size:]
 

@@ -1,5 +1,6 @@
 """The `intan` command. Each command imports its heavy code only when run, so that the others start soon."""
 
+import gc
 import io
 import os
 import sys
@@ -42,6 +43,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
 ) -> None:
     """Start the web server, with its own worker unless INTAN_BROKER_URL is set."""
+    gc.disable()  # Until it has started: nearly all that starting makes is there to stay.
     from intan_app import serving
 
     serving.serve(host, port)

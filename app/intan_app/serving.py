@@ -65,6 +65,7 @@ def serve(host: str, port: int) -> None:
         link = settings().address(path, default=_own_address(host, listener.getsockname()[1]))
         print(_("IntAn is running. Sign in at {link}", link=link), flush=True)
         gc.freeze()  # What is loaded by now stays, so the collector need not look at it again.
+        gc.enable()
         _Server(config).run([listener])
 
 

@@ -1,7 +1,11 @@
 import subprocess
 import sys
 
+from alembic.script import ScriptDirectory
+
+from intan.resources import resource
 from intan.results.panels import Chart
+from intan_app.core.store.schema import REVISIONS
 from intan_app.core.web.templating import environment
 
 
@@ -12,10 +16,16 @@ from intan.results.views import views_of
 from intan.tasks import TASKS
 from intan_app import serving
 serving.create_site(), [views_of(task) for task in TASKS.values()]
-print({"sklearn", "numba", "scipy", "pandas"} & set(sys.modules))
+print({"sklearn", "numba", "scipy", "pandas", "alembic", "PIL"} & set(sys.modules))
 """
 
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "set()"
+
+
+def test_every_migration_is_listed_in_its_order():
+    newest_first = ScriptDirectory(resource("migrations")).walk_revisions()
+
+    assert tuple(script.revision for script in newest_first) == REVISIONS[::-1]
 
 
 def test_only_files_that_carry_our_styles_mark_anything_safe():

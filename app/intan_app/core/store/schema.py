@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 
-from alembic import command
-from alembic.config import Config
-from alembic.runtime.migration import MigrationContext
-from alembic.script import ScriptDirectory
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, inspect, select, text
 
 from intan.messages import Refusal, phrase
 from intan.resources import resource
 from intan_app.core.store.connection import Store, store
 
+# Of migrations/versions, in order. Asking Alembic would add a tenth to every start.
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007")
 MIGRATION_LOCK = 0x1A7A
 
 STORE_NEWER = phrase(
@@ -28,18 +25,12 @@ STORE_NOT_UTF8 = phrase(
 )
 
 
-def alembic_config() -> Config:
-    config = Config()
-    config.set_main_option("script_location", str(resource("migrations")).replace("%", "%%"))
-    return config
-
-
 def ready_store() -> Store:
     """The store, fit for use. A shared database that holds data is upgraded only on request."""
     with store().reader.connect() as connection:
         _check_encoding(connection)
         revision = revision_of(connection)
-    if revision != _scripts().get_current_head():
+    if revision != REVISIONS[-1]:
         if revision is not None and not store().is_sqlite:
             raise Refusal(STORE_OLDER())
         migrate(store())
@@ -68,15 +59,20 @@ def altering(store: Store) -> Iterator[Connection]:
 
 
 def upgrade(connection: Connection, target: str = "head") -> None:
-    config = alembic_config()
-    config.attributes["connection"] = connection
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(resource("migrations")).replace("%", "%%"))
     command.upgrade(config, target)
 
 
 def revision_of(connection: Connection) -> str | None:
     """``None`` for an empty database. One from a newer IntAn is refused."""
-    revision = MigrationContext.configure(connection).get_current_revision()
-    if revision is not None and not is_known(revision):
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision not in (None, *REVISIONS):
         raise Refusal(STORE_NEWER())
     return revision
 
@@ -86,12 +82,3 @@ def _check_encoding(connection: Connection) -> None:
         encoding = connection.scalar(select(func.current_setting("server_encoding")))
         if encoding != "UTF8":
             raise Refusal(STORE_NOT_UTF8(encoding=encoding))
-
-
-def is_known(revision: str) -> bool:
-    return any(script.revision == revision for script in _scripts().walk_revisions())
-
-
-@cache
-def _scripts() -> ScriptDirectory:
-    return ScriptDirectory.from_config(alembic_config())

@@ -86,7 +86,7 @@ def restore_backup(file: Path) -> None:
     try:
         with _naming(file), ZipFile(file) as archive:
             manifest = Manifest.model_validate_json(archive.read(MANIFEST))
-            if manifest.format > FORMAT or not schema.is_known(manifest.revision):
+            if manifest.format > FORMAT or manifest.revision not in schema.REVISIONS:
                 raise Refusal(BACKUP_NEWER())
             with schema.altering(store()) as connection:
                 _clear(connection)

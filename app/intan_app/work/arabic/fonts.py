@@ -3,8 +3,6 @@
 import os
 from pathlib import Path
 
-from PIL import features
-
 from intan.messages import Refusal, phrase
 from intan.methods.arabic.results import NO_SHAPING
 
@@ -60,6 +58,8 @@ def named(name: str | None) -> tuple[str, Path]:
 
 
 def can_join_letters() -> bool:
+    from PIL import features
+
     return bool(features.check("raqm"))
 
 

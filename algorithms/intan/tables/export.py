@@ -10,7 +10,6 @@ from itertools import chain
 from typing import IO, Any, Literal
 
 import numpy as np
-import xlsxwriter
 
 from intan.messages import Message, Refusal, phrase
 from intan.tables.numbers import read_number, spell_number
@@ -128,6 +127,8 @@ def _csv_cell(cell: Any, decimal: DecimalMark) -> str:
 
 
 def _write_xlsx(file: IO[bytes], header: Sequence[str], rows: Rows) -> None:
+    import xlsxwriter  # Not at the top, where it would slow every start.
+
     with xlsxwriter.Workbook(file, {"constant_memory": True, "remove_timezone": True}) as book:
         sheet, bold = book.add_worksheet(), book.add_format({"bold": True})
         day, moment = (book.add_format({"num_format": f}) for f in ("yyyy-mm-dd", "yyyy-mm-dd hh:mm:ss"))

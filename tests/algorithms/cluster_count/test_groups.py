@@ -79,3 +79,14 @@ def test_categories_help_latent_classes_if_they_go_with_the_groups_and_make_none
 
     assert adjusted_rand_score(classes, helped) > adjusted_rand_score(classes, alone) + 0.3
     assert abs(max(adjusted_rand_score(column, beside) for column in unrelated.T)) < 0.05
+
+
+@pytest.mark.parametrize(("rows", "few"), [(2000, 50), pytest.param(20_000, 400, marks=pytest.mark.slow)])
+def test_a_fiftieth_of_the_rows_lying_well_apart_is_a_group(rows, few):
+    X = np.random.default_rng(0).normal(size=(rows, 3))
+    X[:few] += 5
+
+    groups = find_groups(X)
+
+    assert groups.count == 2
+    assert (groups.rows[groups.labels == 1] < few).all()

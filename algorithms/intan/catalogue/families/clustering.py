@@ -38,7 +38,7 @@ ENTRIES = (
             "Gives the groups between which the density really falls or, if there are none, a few segments."
         ),
         wins=N_("Ordinary tables, which mix numbers, counts, amounts and categories and have outliers."),
-        loses=N_("Groups of under 3% of the rows, which it takes for outliers."),
+        loses=N_("Groups of a dozen or two rows, or about 1% of a large table, which it takes for outliers."),
         origin="own",
         citation="IntAn, on FRiS-Tax and latent classes",
         parameters=(n_clusters(can_find=True),),

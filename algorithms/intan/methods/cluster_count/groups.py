@@ -20,6 +20,7 @@ MOST_ROWS = 2000
 FEWEST_ROWS = 10
 MOST_GROUPS = 60
 LEAST_SHARE = 0.03
+ENOUGH_ROWS = 20  # For a group, however large the table.
 FAR = 4  # An outlier's neighbours are so many times as far as those of three rows in four.
 LENIENCY = 1.0  # Once there are groups, a further border may fall short of the margin by so much.
 SURE = 1.0
@@ -134,11 +135,9 @@ def _margins(borders: Borders, gaps: Gaps) -> Floats:
 
 
 def _without_specks(labels: Ints, least: int) -> Ints:
-    """Numbered by size. A small cluster is outliers, unless one of many alike or sizeable beside two."""
+    """Numbered by size. A small cluster is outliers, unless it is one of many alike."""
     sizes = np.bincount(labels)
-    kept = (sizes >= least) | (sizes >= max(5, np.median(sizes[labels]) / 3))
-    if kept.sum() >= 2:
-        kept |= sizes >= 20
+    kept = sizes >= min(least, ENOUGH_ROWS, max(5, np.median(sizes[labels]) / 3))
     by_size = np.argsort(np.argsort(-sizes, kind="stable"))
     return np.where(kept, by_size, NOISE)[labels]
 

@@ -106,7 +106,7 @@ def test_forgetting_can_be_switched_on_and_lets_centres_follow_the_data(api):
         send(api, stream, BLOBS + 4)
         shifts.append(np.mean(centres_of(api, stream)) - CENTRES.mean())
 
-    assert_allclose(shifts, [2.5, 4], atol=0.6)
+    assert_allclose(shifts, [2, 4], atol=0.3)  # Half of all the rows have moved by 4.
 
 
 def test_objects_are_read_by_column_name_in_any_order(api):

@@ -120,3 +120,14 @@ def test_a_centre_that_stays_empty_goes_where_it_is_needed():
     fed(stream, rows[1000:8000])
 
     assert adjusted_rand_score(classes[8000:], fed(stream, rows[8000:])) == 1
+
+
+@pytest.mark.parametrize(("rows", "batches"), [(9000, 1), (30_000, 3), (30_000, 100)])
+def test_rows_sorted_by_cluster_give_the_same_centres_as_shuffled_ones(rows, batches):
+    table, classes = make_blobs(rows, centers=CENTRES[:3], shuffle=False, random_state=0)
+    stream = StreamClusterer(3, 2)
+
+    labels = fed(stream, table, batches)
+
+    assert_allclose(sorted(stream.centres.round().tolist()), sorted(CENTRES[:3].tolist()))
+    assert len(np.unique(labels[classes == 2][-2000:])) == 1

@@ -127,7 +127,7 @@ def cluster_steps(
                 losses[step] = np.nan
                 continue
             idle += 1
-            idle[winner] = 0
+            idle[winner] = min(idle[winner], 0)  # Below zero, it is a term of grace.
             forsaken = _forsaken(idle, counts) if least > usual[-1] else -1
             if forsaken >= 0:
                 centres[forsaken], by_feature[:, forsaken] = point, point

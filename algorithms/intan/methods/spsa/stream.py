@@ -8,9 +8,12 @@ import numpy as np
 from intan.arrays import Floats, Ints, mean_and_spread
 from intan.messages import Refusal, phrase
 from intan.methods.cluster_count.groups import find_groups
+from intan.methods.clustering.geometry import nearest
 from intan.methods.spsa.clustering import STATE, SPSAClustering, buffer_size, matching_order, tame_rows
 
 SAMPLE_ROWS = 2000
+OUTGROWN = 1.5  # The sample's mean loss over that of the warm-up, from which the centres are learnt anew.
+LEAST_SHARE = 0.05  # Of an even share of the sample. A centre that holds less may be moved.
 FARTHEST = 1e100  # Squared distances must not overflow, or the centres would be lost for good.
 
 OUT_OF_SCALE = phrase(
@@ -23,7 +26,8 @@ class StreamClusterer:
     """Clusters batch after batch, and can be saved between any two.
 
     With ``standardise`` each column is divided by its deviation over the warm-up rows. ``sample`` is a
-    uniform sample of all rows or, with a ``memory``, the latest ones.
+    uniform sample of all rows or, with a ``memory``, the latest ones. Without a ``memory`` the centres stand
+    for all rows in whatever order they came: it restarts by itself once they no longer fit the sample.
     """
 
     def __init__(
@@ -49,6 +53,12 @@ class StreamClusterer:
         """Each row's cluster, and the mean squared distance, scaled, at which the tame rows arrived."""
         self._fit(rows)
         self._remember(rows)
+        if self._outgrown():
+            self.restart(self.model.n_clusters)
+            self.model.counts_ = self.model.counts_ * self.rows_seen // self.model.counts_.sum()
+            state = self.model.get_state()
+            self._fit(rows)  # Only for their clusters, since the sample stands for them already.
+            self.model.set_state(state)
         tame = np.count_nonzero(~self.model.outliers_)
         return self.model.labels_, self.model.inertia_ / tame if tame else None
 
@@ -64,9 +74,15 @@ class StreamClusterer:
         """Learn scales and centres afresh from the sample. Clusters keep their numbers where they can."""
         before = self.centres
         self.model = SPSAClustering(n_clusters, memory=self.model.memory, random_state=self.seed)
-        self._fit(np.random.default_rng(self.seed).permutation(self.sample))
+        rows = np.random.default_rng(self.seed).permutation(self.sample)
+        # Repeated if need be, so that a long stream of many clusters does not warm up again.
+        size = max(len(rows), min(buffer_size(n_clusters), self.rows_seen))
+        self._fit(np.resize(rows, (size, rows.shape[1])))
         order = matching_order(before / self.scales, self.model.cluster_centers_)
-        self.model.cluster_centers_ = self.model.cluster_centers_[order]
+        self.model.cluster_centers_, self.model.idle_ = (
+            self.model.cluster_centers_[order],
+            self.model.idle_[order],
+        )
         self.model.counts_, self.model.usual_ = self.model.counts_[order], self.model.usual_[[*order, -1]]
 
     def dumps(self) -> bytes:
@@ -96,9 +112,19 @@ class StreamClusterer:
             kept, centres = self.model.buffer_ * self.scales, self.centres
             self.scales = self._scales_of(np.vstack([kept, rows[: size - len(kept)]]))
             self.model.buffer_, self.model.cluster_centers_ = kept / self.scales, centres / self.scales
+        elif self.model.memory is None:  # A centre is not forsaken while it stands for earlier rows.
+            sizes = np.bincount(self.sample_clusters(), minlength=self.model.n_clusters_)
+            self.model.idle_[sizes >= LEAST_SHARE * sizes.mean()] = -len(rows)
         if (np.abs(rows) > FARTHEST * self.scales).any():
             raise Refusal(OUT_OF_SCALE())
         self.model.partial_fit(rows / self.scales)
+
+    def _outgrown(self) -> bool:
+        if self.model.memory is not None or self.model.warming_up_:
+            return False
+        sample, limit = self.sample / self.scales, OUTGROWN * self.model.spread_
+        _, losses = nearest(sample, self.model.cluster_centers_)
+        return bool(losses.mean() > limit and losses[tame_rows(sample, self.model.n_clusters)].mean() > limit)
 
     def _scales_of(self, rows: Floats) -> Floats:
         if not self.standardise:

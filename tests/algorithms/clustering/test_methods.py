@@ -189,3 +189,12 @@ def test_limits_taken_from_the_table_find_the_number_of_clusters(key, count):
     X, _ = make_blobs(400, centers=[[12 * (at % 3), 12 * (at // 3)] for at in range(count)], random_state=0)
 
     assert catalogue.create(key).fit(1000 * X).n_clusters_ == count
+
+
+def test_fuzzy_centres_stay_apart_among_many_features():
+    X, classes = make_blobs(300, 60, centers=4, cluster_std=12, random_state=0)
+
+    chosen, usual = (create("fuzzy_cmeans", n_clusters=4, fuzziness=each).fit(X) for each in (None, 2))
+
+    assert adjusted_rand_score(classes, chosen.labels_) > 0.9
+    assert pdist(usual.cluster_centers_).min() < 0.01 * pdist(chosen.cluster_centers_).min()

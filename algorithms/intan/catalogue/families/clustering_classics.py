@@ -145,7 +145,7 @@ ENTRIES = (
         estimator="intan.methods.clustering.fuzzy:FuzzyCMeans",
         idea=N_("Lets each row belong in part to every cluster, and most to the nearest."),
         wins=N_("Overlapping round clusters, when you want to see which rows lie between them."),
-        loses=N_("With many features the centres run together unless the fuzziness is lowered."),
+        loses=N_("Long, curved or very unequal clusters."),
         origin="reconstructed",
         citation="Bezdek (1981)",
         parameters=(
@@ -153,14 +153,19 @@ ENTRIES = (
             Number(
                 name="fuzziness",
                 title=N_("Fuzziness"),
-                help=N_("Near 1 it is k-means; larger shares each row more evenly."),
-                default=2.0,
+                help=N_(
+                    "Near 1 it is k-means; larger shares rows more evenly. Empty is 2, less if centres merge."
+                ),
+                default=None,
+                optional=True,
                 low=1.05,
                 high=10,
             ),
             starts(3),
         ),
         capabilities=frozenset({"new_objects"}),
+        revision=2,
+        first_defaults={"fuzziness": 2.0},
         cost=Growth(0.1, 0.35, rows=0.6, columns=0.0),
     ),
     Entry(

@@ -4,7 +4,7 @@ from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 from sklearn.utils import check_random_state, check_scalar, gen_batches
 
 from intan.arrays import Floats, Seed
@@ -14,6 +14,8 @@ from intan.methods.clustering.geometry import radius, seed_centres
 MOST_ROUNDS = 300
 STILL = 1e-5  # In radii of the table.
 BLOCK_ROWS = 4096
+FUZZINESSES = (2.0, 1.5, 1.25, 1.125, 1.0625)
+COINCIDENT = 0.05  # Centres so near, in radii, have run together.
 
 
 class FuzzyCMeans(CentreClusterer):
@@ -22,13 +24,14 @@ class FuzzyCMeans(CentreClusterer):
     Parameters
     ----------
     n_clusters : int, default=3
-    fuzziness : float, default=2
-        Above 1. Near 1 it is k-means. With many features try 1.3, or the centres run together.
+    fuzziness : float or None, default=None
+        Above 1. Near 1 it is k-means. ``None`` is 2, or less if the centres would run together, as they do
+        among many features; ``fuzziness_`` tells which.
     n_init : int, default=3
     """
 
     def __init__(
-        self, n_clusters: int = 3, *, fuzziness: float = 2.0, n_init: int = 3, random_state: Seed = 0
+        self, n_clusters: int = 3, *, fuzziness: float | None = None, n_init: int = 3, random_state: Seed = 0
     ) -> None:
         self.n_clusters = n_clusters
         self.fuzziness = fuzziness
@@ -37,17 +40,23 @@ class FuzzyCMeans(CentreClusterer):
 
     def memberships(self, X: ArrayLike) -> Floats:
         """Shape (n_samples, n_clusters_); each row sums to 1."""
-        return memberships(cdist(self._new_points(X), self.cluster_centers_, "sqeuclidean"), self.fuzziness)
+        return memberships(cdist(self._new_points(X), self.cluster_centers_, "sqeuclidean"), self.fuzziness_)
 
     def confidence(self, X: ArrayLike) -> Floats:
         """Each row's membership of its own cluster."""
         return self.memberships(X).max(axis=1)
 
     def _find_centres(self, points: Floats) -> Floats:
-        check_scalar(self.fuzziness, "fuzziness", Real, min_val=1, include_boundaries="neither")
+        if self.fuzziness is not None:
+            check_scalar(self.fuzziness, "fuzziness", Real, min_val=1, include_boundaries="neither")
         clusters, random = feasible_count(self.n_clusters, points), check_random_state(self.random_state)
-        outcomes = [self._settle(points, seed_centres(points, clusters, random)) for _ in range(self.n_init)]
-        return min(outcomes, key=lambda outcome: outcome[0])[1]
+        starts = [seed_centres(points, clusters, random) for _ in range(self.n_init)]
+        for fuzziness in (self.fuzziness,) if self.fuzziness else FUZZINESSES:
+            self.fuzziness_ = fuzziness
+            _, centres = min((self._settle(points, start) for start in starts), key=lambda pair: pair[0])
+            if (pdist(centres) > COINCIDENT * radius(points)).all():
+                break
+        return centres
 
     def _settle(self, points: Floats, centres: Floats) -> tuple[float, Floats]:
         tolerance = STILL * radius(points)
@@ -55,7 +64,7 @@ class FuzzyCMeans(CentreClusterer):
             sums, totals, objective = np.zeros_like(centres), np.zeros((len(centres), 1)), 0.0
             for block in gen_batches(len(points), BLOCK_ROWS):
                 squared = cdist(points[block], centres, "sqeuclidean")
-                weights = memberships(squared, self.fuzziness) ** self.fuzziness
+                weights = memberships(squared, self.fuzziness_) ** self.fuzziness_
                 sums += weights.T @ points[block]
                 totals[:, 0] += weights.sum(axis=0)
                 objective += float(np.vdot(weights, squared))

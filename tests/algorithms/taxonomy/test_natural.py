@@ -71,3 +71,16 @@ def test_each_split_of_a_tree_looks_at_its_own_features(method):
     assert [node.size for node in nodes if not node.features] == [30] * 4
     assert sorted(node.label for node in nodes if not node.features) == [0, 1, 2, 3]
     assert nodes[0].size == 120
+
+
+@pytest.mark.parametrize("method", [FRiSSDX, FRiSSDXTree])
+def test_the_screen_spares_a_feature_that_carries_the_clusters_alone_but_not_a_flag(method):
+    random, classes = np.random.default_rng(0), np.arange(200) % 2
+    related = random.normal(random.normal(size=(200, 1)), 1.2, (200, 3))
+    table = scale(np.column_stack([random.normal(10 * classes), related, random.integers(2, size=200)]))
+
+    model = method(2).fit(table)
+
+    assert model.candidates_ == [0, 1, 2, 3]
+    assert adjusted_rand_score(classes, model.labels_) > 0.9
+    assert method(2, keep_bimodal=False).fit(table).candidates_ == [1, 2, 3]

@@ -43,9 +43,13 @@ SUBSPACE_PARAMETERS = (
     Switch(
         name="screen",
         title=N_("Drop unrelated features"),
-        help=N_(
-            "Ignores features that correlate with no other. Turn off if one feature alone holds the groups."
-        ),
+        help=N_("Ignores features that correlate with no other."),
+        default=True,
+    ),
+    Switch(
+        name="keep_bimodal",
+        title=N_("Keep features with two peaks"),
+        help=N_("Such a feature may hold the groups alone, so it stays even if it is unrelated."),
         default=True,
     ),
 )
@@ -58,6 +62,8 @@ subspace_entry = partial(
     parameters=SUBSPACE_PARAMETERS,
     capabilities=FINDS_AND_ASSIGNS,
     max_features=5000,
+    revision=2,
+    first_defaults={"keep_bimodal": False},
 )
 
 ENTRIES = (

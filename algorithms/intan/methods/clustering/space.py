@@ -33,6 +33,11 @@ def logged(values: Floats, offsets: Floats) -> Floats:
     return np.where(np.isnan(offsets), values, np.log(np.maximum(values + offsets, 1e-30)))
 
 
+def is_coarse(counts: Ints, rows: int) -> bool:
+    """From how often each of a column's values is met."""
+    return bool(len(counts) <= min(FEW_VALUES, rows / 2) or counts.max() >= max(HEAP * counts.sum(), 8))
+
+
 def outlying(points: Floats, company: int, far: float) -> Mask:
     """Rows whose ``company`` nearest reach ``far`` times as far as those of three rows in four."""
     low, high = np.quantile(points, [0.1, 0.9], axis=0)
@@ -53,8 +58,7 @@ class Space:
         self.columns = [at for at, values in enumerate(known) if len(values) and np.ptp(values) > 0]
         for at in self.columns:
             levels, counts = np.unique(known[at], return_counts=True)
-            few = len(levels) <= min(FEW_VALUES, len(X) / 2)
-            if at in categorical or few or counts.max() >= max(HEAP * counts.sum(), 8):
+            if at in categorical or is_coarse(counts, len(X)):
                 self.levels[at] = levels
                 self._arrange(at, counts, np.arange(len(levels)))
             elif logarithms:

@@ -40,8 +40,9 @@ class SubspaceClusterer(PrototypeClusterer):
     max_features : int, default=3
         The most features that one division of the objects may look at.
     screen : bool, default=True
-        First drop the features that correlate with no other. This keeps noise out, but also a feature that
-        carries clusters alone.
+        First drop the features that correlate with no other, which keeps noise out.
+    keep_bimodal : bool, default=True
+        The screen spares a feature whose own values have a valley, unless it is a count or a flag.
     """
 
     _splitter: ClassVar[Splitter]
@@ -52,11 +53,13 @@ class SubspaceClusterer(PrototypeClusterer):
         *,
         max_features: int = 3,
         screen: bool = True,
+        keep_bimodal: bool = True,
         random_state: Seed = 0,
     ) -> None:
         self.n_clusters = n_clusters
         self.max_features = max_features
         self.screen = screen
+        self.keep_bimodal = keep_bimodal
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
@@ -64,7 +67,9 @@ class SubspaceClusterer(PrototypeClusterer):
         points, random = self._training_rows(X), check_random_state(self.random_state)
         rows = plain_sample(points, max(SEARCH_ROWS, 10 * (self.n_clusters or 0)), random)
         self.seed_ = int(random.randint(2**31 - 1))
-        self.candidates_ = candidate_features(points[rows], screen=self.screen)
+        self.candidates_ = candidate_features(
+            points[rows], screen=self.screen, keep_bimodal=self.keep_bimodal
+        )
         prototypes, stolps = self._describe(points[rows])
         if len(stolps):
             self.stolp_indices_ = rows[stolps]

@@ -11,7 +11,9 @@ from sklearn.cluster import KMeans
 from intan.arrays import Floats, Ints
 from intan.methods.clustering.base import count_distinct
 from intan.methods.clustering.geometry import means, renumbered
+from intan.methods.clustering.space import is_coarse
 from intan.methods.taxonomy.cells import greedy_stolps, refined_cells
+from intan.methods.taxonomy.columns import CLEAR_VALLEY, column_valley
 from intan.methods.taxonomy.nearest import similarity
 
 SEARCH_ROWS = 1000
@@ -58,7 +60,7 @@ def mean_similarity(points: Floats, prototypes: Floats, labels: Ints) -> float:
     return float(similarity(own, distances.min(axis=1)).mean())
 
 
-def candidate_features(points: Floats, *, screen: bool) -> list[int]:
+def candidate_features(points: Floats, *, screen: bool, keep_bimodal: bool = True) -> list[int]:
     """The features that vary and, if ``screen`` is set, go with some other more closely than by chance."""
     varying = np.flatnonzero(np.ptp(points, axis=0) > 0)
     if not screen or len(varying) <= LEAST_SCREENED:
@@ -66,8 +68,16 @@ def candidate_features(points: Floats, *, screen: bool) -> list[int]:
     correlations = np.abs(np.corrcoef(rankdata(points[:, varying], axis=0), rowvar=False))
     np.fill_diagonal(correlations, 0)
     chance = norm.isf(0.05 / (len(varying) * (len(varying) - 1))) / np.sqrt(len(points) - 1)
-    kept = varying[correlations.max(axis=1) >= chance]
-    return (kept if len(kept) >= LEAST_SCREENED else varying).tolist()
+    kept = correlations.max(axis=1) >= chance
+    if kept.sum() < LEAST_SCREENED:
+        return varying.tolist()
+    if keep_bimodal:
+        kept |= [
+            column_valley(column) > CLEAR_VALLEY + 0.2 * np.log(len(varying))
+            and not is_coarse(np.unique(column, return_counts=True)[1], len(column))
+            for column in points.T[varying]
+        ]
+    return varying[kept].tolist()
 
 
 def tried_splits(

@@ -130,3 +130,10 @@ def test_the_rms_rule_skips_gaps_and_falls_back_on_the_largest_class():
     model = RMSRule().fit([[0, 0], [1, np.nan], [9, 9], [8, 8], [9, 8]], list("AABBB"))
 
     assert model.predict([[1, np.nan], [np.nan, 9], [np.nan, np.nan]]).tolist() == ["A", "B", "B"]
+
+
+def test_costs_in_tiny_units_keep_within_the_budget():
+    classes = np.arange(40) % 2
+    X = np.random.default_rng(0).normal(classes[:, None], size=(40, 3))
+
+    assert BudgetSelector(budget=1e-9, costs=[6e-10, 7e-10, 9e-10]).fit(X, classes).get_support().sum() == 1

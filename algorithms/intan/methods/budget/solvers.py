@@ -79,10 +79,13 @@ def _largest_minimum(purchase: Purchase, gains: Floats, seconds: float, gap: flo
         return np.hstack([rows, np.zeros((len(rows), len(prices.fees))), np.full((len(rows), 1), last)])
 
     groups, members = np.nonzero(prices.members)
+    unit = min(purchase.budget, 1) or 1  # The solver's tolerance is absolute, and would swallow tiny costs.
     switches = sparse.eye_array(size, format="csr")
     constraints = [
         LinearConstraint(padded(gains, last=-1), lb=0),
-        LinearConstraint(np.concatenate([prices.own, prices.fees, [0]]), ub=purchase.budget * SLACK),
+        LinearConstraint(
+            np.concatenate([prices.own, prices.fees, [0]]) / unit, ub=purchase.budget * SLACK / unit
+        ),
         LinearConstraint(padded(np.ones((1, features))), lb=1),
         LinearConstraint(switches[members] - switches[features + groups], ub=0),
     ]

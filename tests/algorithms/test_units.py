@@ -29,11 +29,11 @@ ROWS = np.arange(60)
 TRAINING = ROWS[ROWS % 3 > 0]
 
 
-def table(factor=1, offset=0):
-    """The first column, which parts the classes, is in those units. An offset rounds none of its values."""
-    data = clouds((30, 30), features=3, apart=3)
+def table(factor=1, offset=0, *, apart=3, columns=1):
+    """The first columns part the classes, and are in those units. An offset rounds no value."""
+    data = clouds((30, 30), features=3, apart=apart)
     data.X[:, 1] += data.X[:, 0] / 4
-    data.X[:, 0] = np.round(data.X[:, 0] * 2**20) / 2**20 * factor + offset
+    data.X[:, :columns] = np.round(data.X[:, :columns] * 2**20) / 2**20 * factor + offset
     return data
 
 
@@ -61,11 +61,14 @@ def answers(entry, data):
     [entry for entry in catalogue.entries() if "sequences" not in entry.capabilities],
     ids=lambda entry: f"{entry.task}-{entry.key}",
 )
-def test_answers_do_not_depend_on_the_units_of_a_column(entry):
-    expected = answers(entry, table())
+def test_answers_do_not_depend_on_the_units_of_columns(entry):
+    """The classes overlap, so that a border that moved would change some answers."""
+    expected = answers(entry, table(apart=1.2, columns=2))
 
     for name, units in UNITS.items():
-        assert_allclose(answers(entry, table(*units)), expected, atol=1e-3, err_msg=name)
+        assert_allclose(
+            answers(entry, table(*units, apart=1.2, columns=2)), expected, atol=1e-3, err_msg=name
+        )
 
 
 def shown(key, shape, data):

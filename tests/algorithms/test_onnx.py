@@ -77,6 +77,7 @@ def check(method, classes, **plan):
                 *("fris_censor", "stolp", "fris_agent", "fris_grad", "fris_subspace", "fris_committee"),
                 *("boosting", "lasso", "lda", "linear_svm", "rbf_svm", "tree", "majority"),
                 *("nearest_centroid", "spsa_centres", "fris_tdr", "label_spreading", "half_plane", "pls_da"),
+                *("naive_bayes", "rms_rule"),
             )
         ),
     ],
@@ -90,7 +91,10 @@ def test_a_classifier_answers_as_its_model(method, classes):
     [
         "auto",
         "ridge",
-        *(pytest.param(key, marks=SLOW) for key in ("fris_regressor", "random_forest", "huber", "mean")),
+        *(
+            pytest.param(key, marks=SLOW)
+            for key in ("fris_regressor", "random_forest", "rbf_svm", "huber", "mean")
+        ),
     ],
 )
 def test_a_regressor_answers_as_its_model(method):
@@ -122,13 +126,13 @@ def test_the_preparation_and_the_distance_go_with_it(candidate):
     "member", [Quadratic(QUADRATIC), SupportVectors(BROAD_SVM, sharpness=1, strengths=(1, 9))]
 )
 def test_members_that_seldom_win_a_vote_are_exported_too(member, classes, monkeypatch):
-    monkeypatch.setattr(AutoClassifier, "_members", lambda self, problem: [member])
+    monkeypatch.setattr(AutoClassifier, "_members", lambda self, training: [member])
 
     check("auto", classes)
 
 
 def test_a_method_that_cannot_be_exported_says_so():
-    model = fitted("naive_bayes", 2)
+    model = fitted("qda", 2)
 
     with pytest.raises(intan.Refusal, match="it cannot be exported to ONNX"):
         exported(model)

@@ -86,6 +86,9 @@ def recomputed(paths, folder):
             {"decision": "own"},
         ),
         ("half_plane", 3, {"decision": {"costs": {"ill": 3}}}),
+        ("naive_bayes", 3, {}),
+        ("rms_rule", 2, {}),
+        ({"algorithm": "rms_rule", "log": True, "standardise_rows": True}, 3, {"decision": "own"}),
         ("tree", 2, {"decision": {"specificity": 0.8}}),
         ({"algorithm": "ridge", "params": {"log_target": True}}, 0, {}),
         ("tree", 0, {}),
@@ -150,6 +153,18 @@ def test_a_method_that_is_no_formula_has_no_workbook_and_its_card_says_that_it_h
     assert "ONNX: Holds training rows" in card
     assert "Python: Holds training rows" in card
     assert not (tmp_path / "model.xlsx").exists()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "entry",
+    [each for each in intan.catalogue.entries() if each.simple and "stolp" not in each.estimator + each.idea],
+    ids=lambda entry: f"{entry.task}-{entry.key}",
+)
+def test_every_method_whose_page_offers_a_workbook_can_be_one(entry, tmp_path):
+    model = compared(patients(2 if entry.task == "classification" else 0), entry.key).model("it")
+
+    assert openpyxl.load_workbook(model.save(tmp_path / "model.xlsx")).sheetnames[0] == "Calculator"
 
 
 def test_the_card_goes_with_each_file(tmp_path):

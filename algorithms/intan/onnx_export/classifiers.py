@@ -10,6 +10,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, Perceptron
+from sklearn.naive_bayes import GaussianNB
 from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
@@ -17,6 +18,7 @@ from intan.arrays import TIE
 from intan.methods.baselines.adapted import LinearSVM, NearestCentre, NearestNeighbours, RadialSVM
 from intan.methods.baselines.penalised import PLSDA, ElasticNetClassifier
 from intan.methods.blend.classifier import AutoClassifier, BoostingClassifier
+from intan.methods.budget.spreads import RMSRule
 from intan.methods.distances import Distance
 from intan.methods.fris.auto.classifier import FRiSAuto
 from intan.methods.fris.base import MetricStolpClassifier
@@ -112,6 +114,24 @@ def _nearest_centre(method: NearestCentre, X: Tensor, *, chances: bool) -> Tenso
     middle = method.centroids_.mean(axis=0)
     centres = method.centroids_ - middle
     return _from_sums((X - middle) @ centres.T - (centres**2).sum(axis=1) / 2, len(centres), chances=chances)
+
+
+@scores.register(GaussianNB)
+def _naive_bayes(method: Any, X: Tensor, *, chances: bool) -> Tensor:
+    apart = [X - mean for mean in method.theta_]
+    squares = [(each * each) @ (1 / var[:, None]) for each, var in zip(apart, method.var_, strict=True)]
+    heights = np.log(method.class_prior_) - np.log(method.var_).sum(axis=1) / 2
+    return softmax(side_by_side(squares) * -0.5 + heights)
+
+
+@scores.register
+def _rms_rule(method: RMSRule, X: Tensor, *, chances: bool) -> Tensor:
+    apart = [X - mean for mean in method.means_]
+    terms = [
+        where(is_gap(X), 0.0, each * each + var) for each, var in zip(apart, method.variances_, strict=True)
+    ]
+    ties = method.class_sizes_ * 1e-100  # A row without values goes to the largest class.
+    return _from_sums(-side_by_side([each.sum() for each in terms]) + ties, len(terms), chances=False)
 
 
 @scores.register

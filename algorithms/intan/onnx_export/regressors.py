@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.dummy import DummyRegressor
 from sklearn.ensemble import ExtraTreesRegressor, RandomForestRegressor
 from sklearn.linear_model import HuberRegressor, LinearRegression
+from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
 from intan.methods.regression.auto import Blended
@@ -59,6 +60,12 @@ def _line(method: Any, X: Tensor) -> Tensor:
 @predicted.register(ExtraTreesRegressor)
 def _trees(method: Any, X: Tensor) -> Tensor:
     return forest_mean(method, X)
+
+
+@predicted.register(SVR)
+def _support_vectors(method: Any, X: Tensor) -> Tensor:
+    kernel = exp(squared_distances(X, method.support_vectors_) * -float(method.gamma))
+    return kernel @ method.dual_coef_.T + method.intercept_
 
 
 @predicted.register

@@ -21,8 +21,8 @@ from intan.results.context import Context
 OWN_CODE = phrase("model_own_code", "{method} is your own code, which a model's file cannot hold.")
 NO_WORKBOOK = phrase(
     "workbook_no_method",
-    "{method} cannot be a workbook. Linear models, half-planes and single trees can, with the default gap "
-    "filler and without rank scaling or batch correction.",
+    "{method} cannot be a workbook. Linear models, naive Bayes, half-planes and single trees can, with the "
+    "default gap filler and without rank scaling or batch correction.",
 )
 
 

@@ -1,6 +1,6 @@
 """An ONNX graph, for one row, as a sheet of formulas. So a workbook computes what was checked as ONNX.
 
-A missing value is "". The median filler comes before any arithmetic, so none meets it.
+A missing value is "", and goes through arithmetic and comparisons as NaN does.
 """
 
 from collections import Counter
@@ -105,7 +105,13 @@ def _arithmetic(name: str, *parts: Any) -> Any:
         return parts[0]
     if name in ABSORBING and parts[0] == NEUTRAL[name]:
         return parts[1]
-    return formula(TEMPLATES[name], *parts)
+    unsure = [f'{{{at}}}=""' for at, part in enumerate(parts) if _may_be_missing(part)]
+    if not unsure:
+        return formula(TEMPLATES[name], *parts)
+    compares = name in ("Greater", "Less", "Equal")
+    instead = "FALSE" if compares else '""'
+    template = f"IF(OR({','.join(unsure)}),{instead},{TEMPLATES[name]})"
+    return formula(template, *parts, may_be_missing=not compares)
 
 
 def _may_be_missing(value: Any) -> bool:

@@ -1,6 +1,7 @@
 """Clustering as an experiment.
 
 Each method clusters every row once. Whatever would cost more than that is measured on one stored sample.
+The splits also keep ``group_count``, the verdict's number, for the methods that cannot find one.
 A run's arrays are ``labels`` (-1 for noise) and ``confidence`` by row.
 """
 
@@ -59,7 +60,9 @@ SUBSAMPLE_UNSPLIT = phrase(
 def split(data: Data, plan: Plan) -> Splits:
     random, rows = np.random.default_rng(plan.seed), len(data.X)
     sample = np.sort(random.choice(rows, min(rows, SAMPLE_SIZE), replace=False))
-    return Splits({"sample": sample, "subsamples": draw_subsamples(sample, SUBSAMPLES, random)})
+    arrays = {"sample": sample, "subsamples": draw_subsamples(sample, SUBSAMPLES, random)}
+    groups = None if plan.as_released else find_groups(data.X, sorted(data.levels), plan.seed)
+    return Splits(arrays | ({"group_count": np.array(groups.count)} if groups else {}))
 
 
 def fit_fold(
@@ -69,7 +72,7 @@ def fit_fold(
     started = time.process_time()
     with collected_notices() as notices:
         prepared = prepare(candidate, data, plan.seed)
-        pipeline = prepared.pipeline()
+        pipeline = prepared.pipeline(splits)
     seconds = time.process_time() - started + getattr(pipeline[-1], "sandbox_seconds_", 0)
     method, labels = pipeline[-1], np.asarray(pipeline[-1].labels_, dtype=np.intp)
     clusters, sample = cluster_count(labels), splits.arrays["sample"]
@@ -120,7 +123,7 @@ def fit_model(resampling: Resampling, result: Result, revision: int | None) -> C
         candidate = candidate.with_values(
             {name: entry.first_defaults[name] for name in unset & {*entry.first_defaults}}
         )
-    pipeline = prepare(candidate, data, resampling.plan.seed, expect_gaps=True).pipeline()
+    pipeline = prepare(candidate, data, resampling.plan.seed, expect_gaps=True).pipeline(resampling.splits)
     return Clusterer.of(result.candidate, pipeline, data, np.arange(len(data.X)))
 
 

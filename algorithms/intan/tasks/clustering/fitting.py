@@ -13,6 +13,7 @@ from intan.data import Data
 from intan.evaluation.fitted import Decisions, FittedModel
 from intan.evaluation.pipeline import Steps, fit_method, fit_preparation, set_aside
 from intan.evaluation.plan import Candidate
+from intan.evaluation.splits import Splits
 from intan.messages import Refusal, counted, phrase
 from intan.methods.cluster_count.groups import find_groups
 from intan.methods.cluster_count.report import CountReport
@@ -32,6 +33,13 @@ COUNT_CHOSEN = counted(
     "the number at which round clusters fit the data best (by silhouette).",
     "No number of clusters was given and this method cannot find it. It was asked for {count} clusters, "
     "the number at which round clusters fit the data best (by silhouette).",
+)
+COUNT_OF_GROUPS = counted(
+    "clustering_count_of_groups",
+    "No number of clusters was given and this method cannot find it. It was asked for {count} cluster, "
+    "as many as the table has groups.",
+    "No number of clusters was given and this method cannot find it. It was asked for {count} clusters, "
+    "as many as the table has groups.",
 )
 
 
@@ -57,13 +65,14 @@ class Prepared:
     def labels(self, X: Floats, n_clusters: int | None = None) -> Ints:
         return np.asarray(self.fitted(X, n_clusters).labels_, dtype=np.intp)
 
-    def pipeline(self) -> Pipeline:
+    def pipeline(self, splits: Splits) -> Pipeline:
         """Fitted on every row. A number of clusters neither given nor found is chosen, with a notice."""
         count = None
         given = any(self.candidate.params.get(name) is not None for name in (COUNT, "radius"))
         if takes_count(self.candidate) and not given and "finds_k" not in self.candidate.entry.capabilities:
-            count = quick_count(self.X, self.seed)
-            notify(COUNT_CHOSEN(count=count))
+            groups = int(splits.arrays.get("group_count", 1))
+            count = groups if groups > 1 else quick_count(self.X, self.seed)
+            notify((COUNT_OF_GROUPS if groups > 1 else COUNT_CHOSEN)(count=count))
         return Pipeline([*self.steps, ("method", self.fitted(self.X, count))])
 
 
@@ -94,7 +103,7 @@ def how_many_groups(
 
 
 def as_clustered(data: Data, candidates: Iterable[Candidate]) -> Data:
-    """Without the categories, unless a candidate measures distances by them, since they look like gaps."""
+    """Without the categories, unless a candidate measures distances by them, since they look like groups."""
     if not set_aside(data, Candidate("kmeans", categories=any(each.categories for each in candidates))):
         return data
     kept = [at for at in range(data.X.shape[1]) if at not in data.levels]

@@ -6,7 +6,7 @@ from pydantic import TypeAdapter
 from sklearn.datasets import make_blobs, make_circles
 from sklearn.metrics import silhouette_score
 
-from intan.data import Data
+from intan.data import PREPARATION, Data
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.results import Result
 from intan.messages import Refusal
@@ -49,6 +49,16 @@ def test_a_missing_number_of_clusters_is_chosen_from_the_data_with_a_notice():
     assert summary.model_size == 4
     assert "It was asked for 4 clusters" in text(summary.notices)
     assert "ari" not in summary.scores
+
+
+def test_a_method_is_asked_for_as_many_clusters_as_the_verdict_finds_groups():
+    data = table(*make_circles(400, factor=0.3, noise=0.04, random_state=0))
+    plan = replace(PLAN, preparation=PREPARATION)
+
+    summary = CLUSTERING.run(data, plan, CLUSTERING.split(data, plan), Candidate("genie")).summary
+
+    assert (summary.model_size, summary.scores["ari"].mean) == (2, 1)
+    assert outcome(data, Candidate("genie")).summary.model_size > 2  # As a stored experiment goes on.
 
 
 @pytest.mark.parametrize("method", ["forel", "skat"])

@@ -33,7 +33,7 @@ BEATS_ALL = phrase("gaps_beats_all", "It is clearly better than every other meth
 
 @dataclass(frozen=True)
 class Error:
-    """A score, and how far each row pulls it, which gives its variance by the delta method."""
+    """A score, and how far each object pulls it, which gives its variance by the delta method."""
 
     value: float
     pulls: Floats
@@ -42,16 +42,17 @@ class Error:
     def of(cls, hidden: Hidden, restored: Floats, measure: str) -> Self:
         power = POWERS[measure]
         losses = hidden.misses(restored) ** power
-        mean, rows = losses.mean(), np.unique(hidden.rows, return_inverse=True)[1]
+        objects = hidden.rows if hidden.units is None else hidden.units[hidden.rows]
+        mean, units = losses.mean(), np.unique(objects, return_inverse=True)[1]
         slope = max(mean, NO_SPREAD) ** (1 / power - 1) / power
-        return cls(float(mean ** (1 / power)), slope * np.bincount(rows, losses - mean) / len(losses))
+        return cls(float(mean ** (1 / power)), slope * np.bincount(units, losses - mean) / len(losses))
 
     def __sub__(self, other: Self) -> Self:
         return type(self)(self.value - other.value, self.pulls - other.pulls)
 
     @property
     def estimate(self) -> Estimate:
-        count = len(self.pulls)
+        count = max(len(self.pulls), 2)
         error = max(np.sqrt((self.pulls**2).sum() * count / (count - 1)), NO_SPREAD)
         return Estimate(np.array(self.value), np.array(error), count - 1)
 

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy.stats import bootstrap
 
-from intan.data import Data
+from intan.data import PREPARATION, Data
 from intan.evaluation.checks import prepared
 from intan.evaluation.pipeline import fit_pipeline, inputs
 from intan.evaluation.plan import Candidate, Plan, Step
@@ -15,7 +15,7 @@ from intan.tasks.imputation import hiding
 from intan.tasks.imputation.task import IMPUTATION, Cells
 from tests.support.tables import INPUTS
 
-PLAN = Plan("imputation")
+PLAN = Plan("imputation", preparation=PREPARATION)
 
 
 def data_of(X, **more):
@@ -72,6 +72,31 @@ def test_a_method_that_uses_the_relation_wins_and_its_errors_hold_for_the_real_g
     assert len(cells) == np.isnan(X).sum()
     assert np.mean(within <= 2) > 0.85
     assert np.mean(within <= 0.5) < 0.6
+
+
+@pytest.mark.parametrize("grouped", [False, True], ids=["copies", "constants of a patient"])
+def test_a_hidden_cell_is_not_restored_from_its_twin_nor_counted_twice(grouped):
+    random = np.random.default_rng(0)
+    once, objects = random.normal(size=(60, 6)), np.repeat(np.arange(60), 3)
+    X = np.c_[once[objects], random.normal(size=(180, 1 * grouped))]
+
+    splits, [_, outcome], found = compared(
+        data_of(X, groups=objects if grouped else None), "median", "fris_zet"
+    )
+
+    assert found.verdict.kind == "no_signal"
+    assert outcome.summary.scores["rmse"].mean > 0.95
+    assert (len(splits.arrays["rows"]), splits.notices) == (once.size + 180 * grouped, [])
+
+
+def test_the_visits_of_one_patient_narrow_no_interval():
+    random, objects = np.random.default_rng(0), np.repeat(np.arange(60), 5)
+    once = random.normal(size=(60, 3))
+    tables = data_of(once), data_of(once[objects] + random.normal(0, 0.1, (300, 3)), groups=objects)
+
+    alone, fivefold = (compared(each, "median")[1][0].summary.scores["rmse"] for each in tables)
+
+    assert fivefold.high - fivefold.low == pytest.approx(alone.high - alone.low, rel=0.15)
 
 
 def test_one_method_twice_is_a_tie():

@@ -7,6 +7,7 @@ from typing import Any
 from intan.i18n import _
 from intan.messages import N_, phrase
 from intan.results.context import Context
+from intan.results.exports import split_arrays
 from intan.results.snapshot import Run
 from intan.results.views import Export, Sheet
 from intan.tables.export import Marked, table_rows
@@ -94,7 +95,7 @@ SUSPECTS = Export(
 def paragraph(contexts: list[Context]) -> Iterator[str]:
     hidings = [hiding for context in contexts if (hiding := context.finding("hiding", Hiding))]
     yield _(
-        "Known numeric cells (in all: {cells}) were dealt at random into {rounds} parts. Each part in turn "
+        "Known numeric cells (in all: {cells}) were split at random into {rounds} parts. Each part in turn "
         "was hidden from every method and restored from the remaining features; no class labels were used.",
         cells=sum(hiding.cells for hiding in hidings),
         rounds=ROUNDS,
@@ -103,6 +104,8 @@ def paragraph(contexts: list[Context]) -> Iterator[str]:
         "The primary measure was the {measure}, in standard deviations of each column.",
         measure=contexts[0].task.measures[contexts[0].experiment.plan.measure or "rmse"].name,
     )
+    if any("units" in split_arrays(context) for context in contexts):
+        yield _("The rows of one object counted as one, and a value that they repeat was hidden in them all.")
     yield _(
         "95% intervals and paired t-tests take rows as the independent units, with Holm's adjustment at the "
         "5% level. Methods were tested against each other and against one typical value for each column."

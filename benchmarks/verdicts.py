@@ -1,13 +1,15 @@
-"""How often the verdict names a winner or claims a signal, on thousands of simulated tables.
+"""How often the verdict names a winner or claims a signal, and its intervals hold, on simulated tables.
 
-The methods are class-mean rules, whose folds cost one product; the splits, scores and verdict are IntAn's.
+The methods are plain rules, whose folds cost next to nothing; the splits, scores and verdict are IntAn's.
 """
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import product
 
 import numpy as np
+from scipy.spatial.distance import cdist
 from scipy.special import ndtr, ndtri
 
 from benchmarks.measure import print_table, run_parts
@@ -18,13 +20,21 @@ from intan.evaluation.pairwise import Standings
 from intan.evaluation.plan import Candidate, Plan, Validation
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Outcome, Result, Summary, Verdict
+from intan.evaluation.task import Task
 from intan.evaluation.verdict import verdict
 from intan.tasks.classification.comparison import guessing
 from intan.tasks.classification.cross_validation import OutOfFold
+from intan.tasks.classification.scoring import Predictions
 from intan.tasks.classification.task import CLASSIFICATION
+from intan.tasks.regression.scoring import Predictions as Values
+from intan.tasks.regression.task import REGRESSION
 
-TABLES, METHODS = 200, 6
+TABLES, METHODS, FRESH = 200, 6, 5000
 KEYS = ("balanced_accuracy", "roc_auc")
+
+Rule = Callable[
+    [Floats, Floats, Floats], Floats
+]  # From training rows, their targets and new rows to answers.
 
 
 class Study:
@@ -128,8 +138,85 @@ def signals() -> None:
     print_table("The verdict claims a signal", header, rows)
 
 
+def nearest_mean(X: Floats, y: Floats, new: Floats) -> Floats:
+    ill, well = X[y == 1].mean(axis=0), X[y == 0].mean(axis=0)
+    return (new - (ill + well) / 2) @ (ill - well)
+
+
+def nearest_row(X: Floats, y: Floats, new: Floats) -> Floats:
+    distances = cdist(new, X)
+    return distances[:, y == 0].min(axis=1) - distances[:, y == 1].min(axis=1)
+
+
+def least_squares(X: Floats, y: Floats, new: Floats) -> Floats:
+    mean = X.mean(axis=0)
+    return (new - mean) @ np.linalg.lstsq(X - mean, y)[0] + y.mean()
+
+
+def three_nearest(X: Floats, y: Floats, new: Floats) -> Floats:
+    return y[np.argpartition(cdist(new, X), 3, axis=1)[:, :3]].mean(axis=1)
+
+
+def two_clouds(rare: float, apart: float, rows: int, random: np.random.Generator) -> Data:
+    y = (np.arange(rows) < rare * rows).astype(np.intp)
+    X = random.normal(size=(rows, 5)) + apart * np.outer(y, np.eye(5)[0])
+    return Data(X, list("abcde"), y=y, classes=["well", "ill"])
+
+
+def one_slope(skewed: bool, explained: float, rows: int, random: np.random.Generator) -> Data:
+    X = random.normal(size=(rows, 5))
+    values = np.sqrt(explained) * X[:, 0] + np.sqrt(1 - explained) * random.normal(size=rows)
+    return REGRESSION.seen(Data(X, list("abcde"), values=np.exp(0.6 * values) if skewed else values))
+
+
+def _held(task: Task, rule: Rule, table: Data, fresh: Data, keys: Sequence[str], seed: int) -> list[bool]:
+    """Whether the corrected t alone, and then the interval shown, hold the final model's true scores."""
+    plan = Plan(task.name, protocol="kfold", seed=seed, preparation=PREPARATION)
+    resampling = task.resampling(table, plan, task.engine.split(table, plan))
+    X, y, held_out = table.X, table.targets, np.zeros(resampling.fold.shape)
+    for split in resampling:
+        held_out[split.repeat, split.test] = rule(X[split.train], y[split.train], X[split.test])
+    new, candidate = rule(X, y, fresh.X), Candidate("knn")
+    if task.numeric:
+        outcome = task.engine.score_external(resampling, candidate, held_out)
+        true = Values.of(fresh.targets, new, np.arange(len(new))).measured
+    else:
+        scores = np.stack([-held_out, held_out], axis=-1)
+        outcome = task.engine.score_external(resampling, candidate, 1 * (held_out > 0), scores=scores)
+        true = Predictions(fresh.labels, 1 * (new > 0), np.c_[-new, new], 2, resampling.positive).measured
+    alone = [with_interval(resampling, task.measures[key], outcome.arrays[f"fold_{key}"]) for key in keys]
+    shown = [outcome.summary.scores[key] for key in keys]
+    return [
+        (score.low or 0) <= true(key)[0] <= (score.high or 0)
+        for key, score in zip([*keys, *keys], alone + shown, strict=True)
+    ]
+
+
+def intervals() -> None:
+    """Each row pools three strengths of signal, a stable and an unstable rule, and its sizes of table."""
+    random, rates = np.random.default_rng(0), ("balanced_accuracy", "roc_auc", "sensitivity")
+    classes = CLASSIFICATION, rates, (nearest_mean, nearest_row), (0.7, 2, 4)
+    numbers = REGRESSION, ("r2", "rmse", "mae"), (least_squares, three_nearest), (0.15, 0.6, 0.95)
+    kinds = {
+        "Even classes": (*classes, partial(two_clouds, 0.5), (30, 100, 400)),
+        "A class of 7%": (*classes, partial(two_clouds, 0.07), (100, 200, 400)),
+        "A normal target": (*numbers, partial(one_slope, False), (30, 100, 400)),
+        "A log-normal target": (*numbers, partial(one_slope, True), (30, 100, 400)),
+    }
+    rows = []
+    for name, (task, keys, rules, strengths, drawn, sizes) in kinds.items():
+        held = [
+            _held(task, rule, drawn(strength, size, random), drawn(strength, FRESH, random), keys, seed)
+            for rule, strength, size, seed in product(rules, strengths, sizes, range(TABLES // 5))
+        ]
+        shares = np.mean(held, axis=0).reshape(2, -1).T
+        rows += [(name, key, *(f"{each:.0%}" for each in own)) for key, own in zip(keys, shares, strict=True)]
+    header = ("Table", "Measure", "The corrected t alone", "The interval shown")
+    print_table(f"The 95% interval holds the score on fresh rows, of {len(held)} tables", header, rows)
+
+
 def main() -> None:
-    run_parts(winners, signals)
+    run_parts(winners, signals, intervals)
 
 
 if __name__ == "__main__":

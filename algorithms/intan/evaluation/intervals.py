@@ -4,12 +4,12 @@ An outcome's ``fold_<measure>`` holds a score for each split, which the correcte
 predictions make one score, ``drawn_<measure>`` holds it for each bootstrap draw; every run meets the same.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
-from scipy.special import ndtr, ndtri, stdtrit
+from scipy.special import gammaincinv, ndtr, ndtri, stdtrit
 
 from intan.arrays import Floats
 from intan.evaluation.resampling import Resampling
@@ -108,34 +108,24 @@ def _from_draws(measure: Measure, mean: float, drawn: Floats, freedom: int) -> S
     return _within(measure, mean, min(low, mean), max(high, mean))
 
 
-def widened_at_the_ends(outcome: Outcome, objects: Mapping[str, int]) -> Outcome:
-    """A share of all or none has no spread to go by, so it gets at least the exact binomial interval.
-
-    ``objects`` says, by measure, of how many independent objects the share is.
-    """
-    scores = dict(outcome.summary.scores)
-    for key, count in objects.items():
-        score, bound = scores.get(key, Score(None)), 0.025 ** (1 / max(count, 1))
-        if score.mean == 1 and score.low is not None:
-            scores[key] = replace(score, low=min(score.low, bound))
-        elif score.mean == 0 and score.high is not None:
-            scores[key] = replace(score, high=max(score.high, 1 - bound))
-    return replace(outcome, summary=replace(outcome.summary, scores=scores))
+def widened(score: Score, low: float, high: float) -> Score:
+    """A score that has an interval, with one that reaches at least so far."""
+    if score.low is None or score.high is None:
+        return score
+    return replace(score, low=min(score.low, float(low)), high=max(score.high, float(high)))
 
 
-def widened_for_spells(outcome: Outcome, objects: Mapping[str, int], rows_per_event: float) -> Outcome:
-    """A few long spells say little of their own spread, so a share gets at least Wilson's interval."""
-    scores = dict(outcome.summary.scores)
-    for key, count in objects.items():
-        score = scores.get(key, Score(None))
-        if score.mean is not None and score.low is not None and score.high and score.low < score.high:
-            pull = ndtri(0.975) ** 2 * rows_per_event / max(count, 1)
-            reach = np.sqrt(pull * score.mean * (1 - score.mean) + pull**2 / 4)
-            low, high = np.clip(
-                (score.mean + pull / 2 + np.array([-reach, reach])) / (1 + pull), 0, 1
-            ).tolist()
-            scores[key] = replace(score, low=min(score.low, low), high=max(score.high, high))
-    return replace(outcome, summary=replace(outcome.summary, scores=scores))
+def wilson(share: float, objects: float) -> Floats:
+    """The 95% interval of a share of so many independent objects."""
+    pull = ndtri(0.975) ** 2 / objects
+    reach = np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+    return np.clip((share + pull / 2 + np.array([-reach, reach])) / (1 + pull), 0, 1)
+
+
+def satterthwaite(mean: float, relative_variance: float) -> Floats:
+    """The 95% interval of a mean of skewed, positive losses, taken for a multiple of a chi-square."""
+    shape = 1 / np.clip(relative_variance, NO_SPREAD, 1)
+    return mean * shape / gammaincinv(shape, [0.975, 0.025])
 
 
 def _within(measure: Measure, mean: float, low: float, high: float) -> Score:

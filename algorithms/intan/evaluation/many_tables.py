@@ -6,10 +6,11 @@ from itertools import combinations
 from typing import Protocol
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from intan.arrays import Floats, Mask
 from intan.evaluation.doubts import doubting_all
-from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.plan import LEAVING_OUT, Candidate, Plan
 from intan.evaluation.results import Conclusion, Duel, Measure, Score, Summary, TablesConclusion, Verdict
 from intan.evaluation.task import Task
 from intan.evaluation.verdict import one_or_others
@@ -18,7 +19,12 @@ from intan.statistics.corrected import SIGNIFICANT
 from intan.statistics.ranks import cliques, friedman_p, ranks_within_tables, tables_needed, wilcoxon_holm
 
 Summaries = Sequence[Sequence[Summary | None]]
+SHARED = 1 / 4  # Of a sketch.
 
+VERSIONS = phrase(
+    "many_versions",
+    "Among {names:q}, the tables that share rows or columns count as one, by their mean scores.",
+)
 NO_SCORES = phrase("many_no_scores", "No table has a score for {measure}, so the methods cannot be ranked.")
 RANKS_FIRST = counted(
     "many_ranks_first",
@@ -82,9 +88,34 @@ def sum_up(
         return conclusions[0][1].verdict, {}
     candidates, chances = [run.candidate for run in runs[0]], [each.chance for _, each in conclusions]
     summaries, ids = [[run.summary for run in row] for row in runs], [[run.id for run in row] for row in runs]
-    overall = conclude_many(task, plan, candidates, summaries, chances, ids, interrupted)
+    sources = _versions([each.sketches for _, each in conclusions])
+    overall = conclude_many(task, plan, candidates, summaries, chances, ids, interrupted, sources)
+    if repeated := [name for at, (name, _) in enumerate(conclusions) if sources.count(sources[at]) > 1]:
+        sentences = [*overall.verdict.sentences, VERSIONS(names=repeated)]
+        overall = replace(overall, verdict=replace(overall.verdict, sentences=sentences))
     verdict = doubting_all(overall.verdict, [(name, each.verdict) for name, each in conclusions])
     return verdict, {"tables": overall}
+
+
+def _versions(tables: Sequence[Sequence[Sequence[int]]]) -> list[int]:
+    """One number for the tables whose sketches show them to be versions of each other."""
+
+    def alike(one: Sequence[int], other: Sequence[int]) -> bool:
+        return len({*one} & {*other}) > SHARED * min(len(one), len(other))
+
+    links = np.array([[any(map(alike, one, other)) for other in tables] for one in tables])
+    return connected_components(links, directed=False)[1].tolist()
+
+
+def _averaged(summaries: Sequence[Summary | None]) -> Summary | None:
+    """Of one candidate on the versions of a table, on all of which it must have a score."""
+    means = {key: [_mean(each, key) for each in summaries] for key in (summaries[0] or Summary({})).scores}
+    scores = {key: Score(_average(each)) for key, each in means.items()}
+    return Summary(scores) if all(summaries) else None
+
+
+def _average(values: Sequence[float | None]) -> float | None:
+    return None if None in values else float(np.mean(np.array(values)))
 
 
 def conclude_many(
@@ -95,11 +126,12 @@ def conclude_many(
     chances: Sequence[float | None] = (),
     run_ids: Sequence[Sequence[int]] = (),
     interrupted: Sequence[Sequence[bool]] = (),
+    sources: Sequence[int] = (),
 ) -> TablesConclusion:
     """``summaries[table][candidate]`` is ``None`` for a run that did not finish.
 
     One that failed ranks last on its table. One that was ``interrupted`` says nothing about its method,
-    which is left out.
+    which is left out. Tables that have one number in ``sources`` count as one, by their mean scores.
     """
     methods = [at for at, each in enumerate(candidates) if not each.entry.is_baseline]
     cut_short = [
@@ -107,6 +139,12 @@ def conclude_many(
     ]
     begun = [cut for row, cut in cut_short if any(row[at] for at in methods)]
     left_out = [at for at in methods if any(cut[at] for cut in begun)]
+    if len({*sources}) < len(sources):
+        reached = [at for at, row in enumerate(summaries) if any(row[method] for method in methods)]
+        sets = [own for each in set(sources) if (own := [at for at in reached if sources[at] == each])]
+        summaries = [list(map(_averaged, zip(*(summaries[at] for at in own), strict=True))) for own in sets]
+        chances = [_average([chances[at] for at in own]) for own in sets]
+        run_ids = [run_ids[own[0]] for own in sets]
     found = _ranked(task, plan, candidates, summaries, chances, run_ids, left_out)
     notes = [NOT_REACHED(count=len(cut_short) - len(begun))] if len(begun) < len(cut_short) else []
     if left_out:
@@ -164,7 +202,7 @@ def _ranked(
     unbeaten = [candidates[method].title for method in running[1:]]
     rivals = [CANNOT_TELL(others=[one_or_others(unbeaten)]) if unbeaten else BEATS_ALL()] if pairs else []
     signal = _signal_measure(task, plan, summaries)
-    left_out = plan.protocol in ("leave_one_out", "leave_one_group_out")
+    left_out = plan.protocol in LEAVING_OUT
     if not enough:
         verdict = Verdict("descriptive", [lead, TOO_FEW_TABLES(count=needed)])
     elif (left_out and (plan.as_released or signal.guessing is None)) or (baseline is None and not pairs):

@@ -9,7 +9,7 @@ import numpy as np
 from intan.arrays import Floats, Ints
 from intan.evaluation.findings import Drawn, Judgement, Optimism, Pair, Pairwise
 from intan.evaluation.intervals import Sample, as_score
-from intan.evaluation.resampling import Resampling
+from intan.evaluation.resampling import IN_FULL, Resampling
 from intan.evaluation.results import Measure, Result, Score
 from intan.statistics.corrected import SIGNIFICANT, SURE, Estimate, estimate, holm
 from intan.statistics.resampled import scores_of_choosing
@@ -18,9 +18,6 @@ ENOUGH_SPLITS = 25  # The default plan's. More add little power.
 MOST_IN_TABLE = 20
 DRAWS, FEWEST_DRAWS = 1000, 100
 BOOTSTRAP_WORK = 1e8  # Cells of weights that may be gone through, about a third of a second.
-# On noise a score varies more than one fixed model's would when each tested row also trains the models that
-# score the others: it has twice the variance. The long tails of the corrected t cover part of that.
-WITH_FOLDS, IN_FULL = 1.1, np.sqrt(2)
 
 
 @dataclass(frozen=True)
@@ -167,8 +164,7 @@ class Standings:
         else:
             spread = resampling.least_spread(guess.measure) * max(1, 0.5 / np.sqrt(resampling.grain))
             found = estimate((own - plain).folds, resampling.folds, spread, splits)
-        in_full = splits or resampling.plan.protocol in ("leave_one_out", "leave_one_group_out")
-        luck = guess.error * (IN_FULL if in_full else 1 if resampling.pooled else WITH_FOLDS)
+        luck = guess.error * (IN_FULL if splits else resampling.overlap_factor)
         return replace(found, error=np.fmax(found.error, luck or np.nan))
 
     def _against_guessing(self, baseline: Result) -> list[Pair]:

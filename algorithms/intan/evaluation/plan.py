@@ -18,6 +18,7 @@ Decision = Literal["own"] | dict[str, Any] | None
 Validation = Literal[
     "kfold", "blocks", "time", "halves", "leave_one_out", "leave_one_group_out", "plain_kfold", "test_table"
 ]
+LEAVING_OUT = ("leave_one_out", "leave_one_group_out")
 
 OF_SELECTOR = "selector."  # In ``sweep`` and ``tune``, "selector.n_features" names the selector's parameter.
 

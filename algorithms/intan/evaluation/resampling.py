@@ -9,10 +9,14 @@ import numpy as np
 from intan.arrays import Ints
 from intan.audit.sheet import Sheet, quantiles
 from intan.data import Data
-from intan.evaluation.plan import Plan
+from intan.evaluation.plan import LEAVING_OUT, Plan
 from intan.evaluation.results import Measure
 from intan.evaluation.splits import NEVER_TESTED, Split, Splits
 from intan.statistics.bootstrap import persistence, stretches
+
+# On noise a score varies more than one fixed model's would when each tested row also trains the models that
+# score the others: it has twice the variance. The long tails of the corrected t cover part of that.
+WITH_FOLDS, IN_FULL = 1.1, np.sqrt(2)
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,12 @@ class Resampling:
     @property
     def pooled(self) -> bool:
         """Whether all predictions make one score, whose interval then comes from a bootstrap."""
-        return self.plan.protocol in ("leave_one_out", "leave_one_group_out", "test_table", "time")
+        return self.plan.protocol in (*LEAVING_OUT, "test_table", "time")
+
+    @property
+    def overlap_factor(self) -> float:
+        """How many times the standard error of one fixed model's score is, since tested rows also train."""
+        return IN_FULL if self.plan.protocol in LEAVING_OUT else 1 if self.pooled else WITH_FOLDS
 
     @cached_property
     def folds(self) -> int:

@@ -158,6 +158,7 @@ class Conclusion:
     differences: Mapping[int, Score] = field(default_factory=dict)  # From the leader, by run id.
     chance: float | None = None
     findings: Mapping[str, Any] = field(default_factory=dict)  # Frozen dataclasses for the tabs, by name.
+    sketches: Sequence[Sequence[int]] = ()  # Of the table, to recognise another version of it.
 
 
 @dataclass(frozen=True)

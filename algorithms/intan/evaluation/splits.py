@@ -9,7 +9,7 @@ import numpy as np
 
 from intan.arrays import Ints, Mask
 from intan.data import UNLABELLED, Data, MetaFeatures
-from intan.evaluation.plan import Plan
+from intan.evaluation.plan import LEAVING_OUT, Plan
 from intan.evaluation.results import Arrays
 from intan.messages import Message, Refusal, counted, phrase
 
@@ -108,7 +108,7 @@ def check_protocol(plan: Plan, meta: MetaFeatures) -> None:
     if plan.protocol == "leave_one_group_out" and meta.groups is None:
         raise Refusal(NO_GROUPS(), "protocol")
     fits = meta.groups or sum(meta.class_sizes.values()) or meta.rows - meta.unlabelled
-    if plan.protocol in ("leave_one_out", "leave_one_group_out") and fits > MOST_LEFT_OUT:
+    if plan.protocol in LEAVING_OUT and fits > MOST_LEFT_OUT:
         raise Refusal(TOO_MANY_FITS(fits=fits, limit=MOST_LEFT_OUT), "protocol")
 
 

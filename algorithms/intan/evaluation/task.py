@@ -14,6 +14,7 @@ from intan.evaluation.doubts import doubting
 from intan.evaluation.plan import Candidate, Plan, TaskName, Validation
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Measure, Outcome, Result, Verdict, noting_failures
+from intan.evaluation.sketches import sketches_of
 from intan.evaluation.splits import SETTLED, Splits
 from intan.evaluation.timing import out_of_proportion
 from intan.messages import Message, Phrase, Refusal, phrase
@@ -241,8 +242,8 @@ class Task:
             conclusion = self.engine.conclude(self.resampling(data, plan, splits), results)
         else:
             conclusion = Conclusion(Verdict("descriptive", []), None, [])
-        verdict = doubting(conclusion.verdict, splits.notices)
-        return replace(conclusion, verdict=noting_failures(verdict.shortened(), unfinished))
+        verdict = noting_failures(doubting(conclusion.verdict, splits.notices).shortened(), unfinished)
+        return replace(conclusion, verdict=verdict, sketches=() if plan.as_released else sketches_of(data.X))
 
 
 def _protocol(plan: Plan, arranged: Data) -> Validation:

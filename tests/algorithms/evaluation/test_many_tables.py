@@ -1,6 +1,8 @@
 import numpy as np
+import pandas as pd
 import pytest
 
+import intan
 from intan.evaluation.many_tables import conclude_many
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.results import Score, Summary
@@ -76,3 +78,24 @@ def test_gap_fillers_must_beat_a_typical_value_and_the_median_is_not_ranked(erro
     )
 
     assert (found.verdict.kind, found.ranking) == (kind, [0])
+
+
+def patients(seed):
+    frame = pd.DataFrame(np.random.default_rng(seed).normal(10, 1, (60, 4)).round(2), columns=list("abcd"))
+    return frame.assign(a=frame.a + 2 * (frame.index % 2), diagnosis=["well", "ill"] * 30)
+
+
+def test_versions_of_one_table_count_as_one_and_like_tables_as_many():
+    one = patients(0)
+    versions = [one, one.assign(**np.log(one[list("abcd")])), one.drop(columns="d")]
+    versions += [one.sample(frac=0.7, random_state=seed) for seed in range(4)]
+
+    copied, separate = (
+        intan.compare(tables, ["lda"], folds=2, repeats=1, n_jobs=1).verdict
+        for tables in ([*versions, patients(1)], list(map(patients, range(8))))
+    )
+
+    assert (copied.kind, separate.kind) == ("descriptive", "winner")
+    assert copied.text.startswith("Over 2 tables")
+    assert "count as one" in copied.text
+    assert separate.text.startswith("Over 8 tables")

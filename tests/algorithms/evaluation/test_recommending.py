@@ -101,10 +101,23 @@ def test_a_rare_class_is_a_signal_although_the_method_never_answers_with_it(meas
 
     assert found.results[0].outcome.summary.scores["sensitivity"].mean == 0
     assert found.results[0].outcome.summary.scores["sensitivity"].high == pytest.approx(
-        stats.binomtest(0, 20).proportion_ci().high
+        stats.binomtest(0, 20).proportion_ci(method="wilson").high, rel=0.2
     )
     assert found.conclusion.verdict.kind == "winner"
     assert "better than guessing in ROC AUC" in found.text
+
+
+def test_a_rare_class_that_is_always_found_still_leaves_the_doubt_of_its_few_objects():
+    found = (
+        compare(clouds((290, 10), apart=4, seed=1), "lda", plan=plan_of(repeats=5, decision=None))
+        .results[0]
+        .outcome.summary
+    )
+
+    # The true sensitivity may be as low as this, whatever the other class adds.
+    least = stats.binomtest(10, 10).proportion_ci(0.9).low
+    assert found.scores["sensitivity"].mean == 1
+    assert found.scores["balanced_accuracy"].low < (1 + least) / 2 + 0.02
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
+from scipy.stats import chi2
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 from sklearn.model_selection import RepeatedKFold, cross_validate
@@ -168,3 +169,11 @@ def test_the_fris_regressor_names_a_rows_twin_first():
     answer = compared(frame, ["fris_regressor"]).model().predict(frame[7:8])
 
     assert answer.based_on[7].startswith(f"{frame.id[7]} (")
+
+
+def test_the_interval_of_an_error_is_no_narrower_than_that_of_a_standard_deviation():
+    result = compared(plots(100), ["mean"], repeats=5)
+
+    error = result.experiment.comparisons[0].runs[0].summary.scores["rmse"]
+    low, high = error.mean * np.sqrt(99 / chi2.ppf([0.975, 0.025], 99))  # Balanced folds all score alike.
+    assert error.low < low < high < error.high < 1.3 * error.mean

@@ -13,6 +13,7 @@ from intan.evaluation.effects.found import Dependence, Direction, Effect, Effect
 from intan.evaluation.effects.probing import ALL_UP_TO, changed, leading, responses, standard, truth_of
 from intan.evaluation.fitted import FittedModel
 from intan.evaluation.pipeline import inputs
+from intan.evaluation.plan import LEAVING_OUT
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result
 from intan.evaluation.splits import Split
@@ -122,7 +123,7 @@ def effects(task: Task, resampling: Resampling, result: Result, progress: Progre
 def _splits(resampling: Resampling) -> Iterator[Split]:
     """Where one row or group is left out at a time, they are pooled into a few folds."""
     fold = resampling.fold[0]
-    if resampling.folds > MOST_FITS and resampling.plan.protocol in ("leave_one_out", "leave_one_group_out"):
+    if resampling.folds > MOST_FITS and resampling.plan.protocol in LEAVING_OUT:
         for number in range(MOST_FITS):
             test = resampling.tested[fold[resampling.tested] % MOST_FITS == number]
             yield Split(0, resampling.data.training_rows(test), test)

@@ -8,7 +8,6 @@ import numpy as np
 
 from intan.arrays import Ints
 from intan.data import UNLABELLED, Data
-from intan.evaluation.intervals import with_interval
 from intan.evaluation.pipeline import inputs, transformed
 from intan.evaluation.plan import Candidate, Plan, Step
 from intan.evaluation.results import Result, Score
@@ -20,6 +19,7 @@ from intan.notices import collected_notices
 from intan.results.views import AnalysisInput
 from intan.statistics.resampled import shuffled_classes
 from intan.tasks.classification.budgets import sweep
+from intan.tasks.classification.comparison import cross_validated
 from intan.tasks.classification.cross_validation import cross_validate
 from intan.tasks.classification.findings import LEARNING_SHARES, BudgetAnswer, LearningPoint
 from intan.tasks.classification.splits import split
@@ -71,10 +71,10 @@ def learning_point(
     resampling = replace(resampling, splits=Splits.of(resampling.data, thinned))
     try:
         with collected_notices():
-            scores = cross_validate(resampling, candidate).fold_scores(resampling, key)[key]
+            score = cross_validated(resampling, candidate, key)[key]
     except Refusal as refusal:  # A method may need more rows than the smallest shares leave it.
-        return LearningPoint(float(np.mean(sizes)), Score(None, undefined=refusal.message))
-    return LearningPoint(float(np.mean(sizes)), with_interval(resampling, resampling.measure, scores))
+        score = Score(None, undefined=refusal.message)
+    return LearningPoint(float(np.mean(sizes)), score)
 
 
 def _part(data: Data, rows: Ints, share: float, seed: Sequence[int]) -> Ints:

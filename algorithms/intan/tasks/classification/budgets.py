@@ -4,18 +4,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from intan.evaluation.intervals import with_interval
 from intan.evaluation.pipeline import build_pipeline, fit_preparation
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Step
 from intan.evaluation.resampling import Resampling
-from intan.evaluation.results import Score
 from intan.messages import Refusal, phrase
 from intan.methods.budget.purchase import Prices
 from intan.methods.budget.selector import NOT_PROVEN, NOT_PROVEN_UNBOUNDED, BudgetSelector
 from intan.notices import Progress, collected_notices, notify, unwatched
-from intan.tasks.classification.cross_validation import cross_validate
+from intan.tasks.classification.comparison import cross_validated
 from intan.tasks.classification.findings import BudgetAnswer, BudgetStep
-from intan.tasks.classification.task import MEASURES
 
 BUDGETS_LEFT_OUT = phrase("budget_left_out", "Some budgets were left out: {budgets}. {cause}")
 
@@ -54,7 +51,9 @@ def sweep(
             notify(BUDGETS_LEFT_OUT(budgets=list(refusals), cause=refusals[max(refusals)].message))
         # Through the selector all the same, so that gaps are filled just as they are at every step.
         everything = Step("budget", {"keep": list(resampling.data.feature_names)})
-        _, with_everything = _scores(resampling, replace(candidate, selector=everything))
+        [with_everything] = cross_validated(
+            resampling, replace(candidate, selector=everything), "balanced_accuracy"
+        ).values()
     distinct = {notice.code: notice for notice in notices if notice.code not in UNPROVEN}
     chance = 1 / len(np.unique(resampling.data.labels[resampling.tested]))
     return BudgetAnswer(steps, prices.total, with_everything, chance, list(distinct.values()))
@@ -82,7 +81,7 @@ def _step(resampling: Resampling, candidate: Candidate, budget: float) -> Budget
         selector.cost_,
         selector.objective_,
         selector.proven_,
-        *_scores(resampling, candidate),
+        **cross_validated(resampling, candidate, "accuracy", "balanced_accuracy"),
     )
 
 
@@ -94,9 +93,3 @@ def _no_worse(step: BudgetStep, earlier: list[BudgetStep], selector: BudgetSelec
     if sign * step.criterion >= sign * last.criterion:
         return step
     return replace(step, features=last.features, cost=last.cost, criterion=last.criterion)
-
-
-def _scores(resampling: Resampling, candidate: Candidate) -> tuple[Score, Score]:
-    by_fold = cross_validate(resampling, candidate).fold_scores(resampling, "accuracy", "balanced_accuracy")
-    plain, balanced = (with_interval(resampling, MEASURES[key], scores) for key, scores in by_fold.items())
-    return plain, balanced

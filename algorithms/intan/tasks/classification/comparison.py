@@ -1,17 +1,19 @@
 """What the general statistics must know about classes: guessing, intervals, and the headline."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from intan.arrays import Floats, Ints
 from intan.evaluation.findings import Optimism
-from intan.evaluation.intervals import bootstrapped, widened_at_the_ends, widened_for_spells
+from intan.evaluation.intervals import bootstrapped, widened, wilson, with_interval
 from intan.evaluation.pairwise import Guessing, Standings
+from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
-from intan.evaluation.results import Figure, Outcome, Result, Verdict
+from intan.evaluation.results import Figure, Outcome, Result, Score, Verdict
 from intan.messages import phrase
-from intan.tasks.classification.cross_validation import OutOfFold, out_of_fold
+from intan.tasks.classification.cross_validation import OutOfFold, cross_validate, out_of_fold
 from intan.tasks.classification.scoring import FROM_SCORES
 from intan.tasks.classification.task import MEASURES
 
@@ -57,18 +59,36 @@ def with_intervals(resampling: Resampling, found: OutOfFold, outcome: Outcome) -
         outcome,
         lambda weights: found.predictions(resampling, 0, resampling.tested, weights).measured,
     )
-    if resampling.plan.as_released:
-        return outcome
-    sizes = _objects(resampling)
-    objects = dict.fromkeys(("accuracy", "balanced_accuracy", "roc_auc"), int(sizes.sum()))
-    if resampling.positive is not None:
-        positives = int(sizes[resampling.positive])
-        objects |= {"sensitivity": positives, "specificity": int(sizes.sum()) - positives}
-        # Either class alone could account for half of what the two hide.
-        objects |= dict.fromkeys(("balanced_accuracy", "roc_auc"), 2 * int(sizes[sizes > 0].min()))
-    if resampling.data.order is not None:
-        outcome = widened_for_spells(outcome, objects, resampling.rows_per_event)
-    return widened_at_the_ends(outcome, objects)
+    scores = with_sampling_error(resampling, outcome.summary.scores)
+    return replace(outcome, summary=replace(outcome.summary, scores=scores))
+
+
+def with_sampling_error(resampling: Resampling, scores: Mapping[str, Score]) -> dict[str, Score]:
+    """Each share gets at least Wilson's interval for the independent objects behind it.
+
+    The scores of folds or draws show too little spread where a class is small, lasts for a few long spells,
+    or is nearly always answered alike.
+    """
+    sizes, found = _objects(resampling) / resampling.rows_per_event, dict(scores)
+    if resampling.plan.as_released or len(present := sizes[sizes > 0]) < 2:
+        return found
+    balanced = len(present) ** 2 / (1 / present).sum()
+    objects = dict.fromkeys(("balanced_accuracy", "macro_f1", "average_precision"), balanced)
+    objects |= {"accuracy": sizes.sum(), "roc_auc": 0.25 / guessing(resampling)[0].error ** 2}
+    if resampling.positive is not None and (cases := sizes[resampling.positive]):
+        objects |= {"sensitivity": cases, "average_precision": cases, "specificity": sizes.sum() - cases}
+    for key, score in scores.items():
+        # One answer to all scores a half on any table.
+        if key in objects and score.mean is not None and (score.low != score.high or score.mean in (0, 1)):
+            found[key] = widened(score, *wilson(score.mean, objects[key] / resampling.overlap_factor**2))
+    return found
+
+
+def cross_validated(resampling: Resampling, candidate: Candidate, *keys: str) -> dict[str, Score]:
+    """Some of a candidate's scores, for an analysis that keeps no predictions."""
+    by_fold = cross_validate(resampling, candidate).fold_scores(resampling, *keys)
+    scores = {key: with_interval(resampling, MEASURES[key], each) for key, each in by_fold.items()}
+    return with_sampling_error(resampling, scores)
 
 
 def optimism(standings: Standings) -> Optimism | None:

@@ -7,7 +7,7 @@ import numpy as np
 from intan.arrays import Ints
 from intan.data import UNLABELLED, Data
 from intan.evaluation.partitions import block_folds, past_and_future, stratified_folds, units_by_class
-from intan.evaluation.plan import Plan
+from intan.evaluation.plan import LEAVING_OUT, Plan
 from intan.evaluation.splits import (
     FEWER_REPEATS,
     NEVER_TESTED,
@@ -128,7 +128,7 @@ def _partitions(data: Data, plan: Plan, rows: Ints, notices: list[Message]) -> I
     if fewest < 2:
         raise Refusal(CLASS_IN_ONE_GROUP(name=rarest))
 
-    if plan.protocol in ("leave_one_out", "leave_one_group_out"):
+    if plan.protocol in LEAVING_OUT:
         return left_out(data, plan, notices)
 
     asked = 2 if plan.protocol == "halves" else plan.folds

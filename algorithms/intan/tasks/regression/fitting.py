@@ -11,7 +11,7 @@ from intan.arrays import Floats, Ints
 from intan.data import Data
 from intan.evaluation.explain import explanations
 from intan.evaluation.folds import apart_from_final, fitted_fold, summed_up
-from intan.evaluation.intervals import bootstrapped, with_interval
+from intan.evaluation.intervals import bootstrapped, satterthwaite, widened, with_interval
 from intan.evaluation.plan import Candidate, Plan
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Arrays, Outcome, Summary
@@ -93,7 +93,33 @@ def score_external(resampling: Resampling, candidate: Candidate, given: Floats) 
     by_fold = {key: np.concatenate([block.measured(key) for block in blocks]) for key in MEASURES}
     scores = {key: with_interval(resampling, MEASURES[key], each) for key, each in by_fold.items()}
     outcome = Outcome(Summary(scores), {"predicted": given} | {f"fold_{key}": by_fold[key] for key in scores})
-    return bootstrapped(resampling, outcome, lambda weights: replace(blocks[0], weights=weights).measured)
+    outcome = bootstrapped(resampling, outcome, lambda weights: replace(blocks[0], weights=weights).measured)
+    if resampling.plan.as_released:
+        return outcome
+    least = _sampling_intervals(Predictions.of(truth, given[:, tested], tested), resampling.drawn_units)
+    scores = {key: widened(score, *least[key]) for key, score in outcome.summary.scores.items()}
+    return replace(outcome, summary=Summary(scores))
+
+
+def _sampling_intervals(found: Predictions, units: Ints) -> dict[str, Floats]:
+    """From the spread of the objects' own losses, which folds that are balanced over the target conceal.
+
+    The variance is doubled: tested rows also train, and a table seldom holds its share of the largest misses.
+    """
+    misses = np.abs(found.predicted - found.truth) / found.unit
+    absolute, squared = misses.mean(axis=0), (misses**2).mean(axis=0)
+    deviations = ((found.truth - found.truth.mean()) / found.unit) ** 2
+
+    def of_ratio(losses: Floats, scales: Floats) -> Floats:
+        pulls = np.bincount(units, losses / (losses.sum() or 1) - scales / scales.sum())
+        return satterthwaite(losses.sum() / scales.sum(), 2 * float(pulls @ pulls))
+
+    even = np.ones(len(units))
+    return {
+        "r2": 1 - of_ratio(squared, deviations if np.ptp(found.truth) else even)[::-1],
+        "rmse": np.sqrt(of_ratio(squared, even)) * found.unit,
+        "mae": of_ratio(absolute, even) * found.unit,
+    }
 
 
 def score_folds(resampling: Resampling, folds: Mapping[int, Outcome]) -> float | None:

@@ -6,7 +6,7 @@ from sklearn.model_selection import RepeatedKFold
 from intan.arrays import Floats, Ints
 from intan.data import Data
 from intan.evaluation.partitions import TRIES, block_folds, past_and_future
-from intan.evaluation.plan import Plan
+from intan.evaluation.plan import LEAVING_OUT, Plan
 from intan.evaluation.splits import (
     FEWER_REPEATS,
     NEVER_TESTED,
@@ -60,7 +60,7 @@ def _partitions(data: Data, plan: Plan, rows: Ints, notices: list[Message]) -> I
     units = np.unique(rows if data.groups is None else data.groups[rows], return_inverse=True)[1]
     if not units.any():
         raise Refusal(ONE_GROUP(), "dataset_ids")
-    if plan.protocol in ("leave_one_out", "leave_one_group_out"):
+    if plan.protocol in LEAVING_OUT:
         return left_out(data, plan, notices)
 
     values, asked = data.targets[rows], 2 if plan.protocol == "halves" else plan.folds

@@ -7,8 +7,8 @@ from pandas.testing import assert_frame_equal
 
 import intan
 from intan.data import Data
-from intan.evaluation.answers import PredictionTable, objects
 from intan.evaluation.domain import Domain
+from intan.evaluation.prediction_table import PredictionTable, objects
 from intan.notices import Notice
 from intan.tables.categories import counterparts
 

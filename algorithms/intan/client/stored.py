@@ -21,9 +21,9 @@ from intan.client.uploads import opened
 from intan.comparison.local import fitted_here
 from intan.comparison.local_estimators import LocalCandidate
 from intan.comparison.result import ComparisonResult, Predictor, progress_line, reasons_frame
-from intan.evaluation.answers import PredictionTable
 from intan.evaluation.effects.found import Reasons
 from intan.evaluation.plan import Candidate, Decision
+from intan.evaluation.prediction_table import PredictionTable
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Arrays, Outcome, Result
 from intan.evaluation.splits import Splits

@@ -13,10 +13,10 @@ from sklearn.pipeline import Pipeline
 
 from intan.arrays import TIE, Floats, Ints
 from intan.data import Data
-from intan.evaluation.answers import PredictionTable, objects, shares_by_id
 from intan.evaluation.domain import Domain
 from intan.evaluation.pipeline import transformed
 from intan.evaluation.plan import Candidate, Plan
+from intan.evaluation.prediction_table import PredictionTable, objects, shares_by_id
 from intan.messages import MOST_ITEMS_LISTED, Message, counted
 from intan.methods.preparation.batches import UNCORRECTED
 from intan.notices import notify

@@ -7,10 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from intan.arrays import Floats, Ints
-from intan.evaluation.findings import Drawn, Judgement, Optimism, Pair, Pairwise
 from intan.evaluation.intervals import Sample, as_score
 from intan.evaluation.resampling import IN_FULL, Resampling
-from intan.evaluation.results import Measure, Result, Score
+from intan.evaluation.results import Drawn, Judgement, Measure, Optimism, Pair, Pairwise, Result, Score
 from intan.statistics.corrected import SIGNIFICANT, SURE, Estimate, estimate, holm
 from intan.statistics.resampled import scores_of_choosing
 

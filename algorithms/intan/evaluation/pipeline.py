@@ -49,18 +49,18 @@ UNKNOWN_FEATURES = counted(
 )
 
 
-def build_pipeline(candidate: Candidate, data: Data, seed: int, *, expect_gaps: bool = False) -> Pipeline:
-    """The unfitted pipeline. ``expect_gaps`` adds a filler for new rows even if the table has no gaps."""
-    steps = _preparation(candidate, data, seed, expect_gaps)
+def build_pipeline(candidate: Candidate, data: Data, seed: int, *, always_fill: bool = False) -> Pipeline:
+    """The unfitted pipeline. ``always_fill`` adds a filler for new rows even if the table has no gaps."""
+    steps = _preparation(candidate, data, seed, always_fill)
     return Pipeline([*steps, ("method", _estimator(candidate, data, seed, _input_features(data, [])))])
 
 
 def fit_pipeline(
-    candidate: Candidate, data: Data, rows: Ints, seed: int, *, expect_gaps: bool = False
+    candidate: Candidate, data: Data, rows: Ints, seed: int, *, always_fill: bool = False
 ) -> Pipeline:
     """The pipeline fitted on ``usable_rows`` of ``rows``. Groups reach the steps that ask for them."""
     rows = usable_rows(candidate, data, rows)
-    steps, X = fit_preparation(candidate, data, rows, seed, expect_gaps=expect_gaps)
+    steps, X = fit_preparation(candidate, data, rows, seed, always_fill=always_fill)
     return Pipeline([*steps, ("method", fit_method(candidate, data, rows, seed, steps, X))])
 
 
@@ -101,10 +101,10 @@ def transformed(steps: Steps, X: Any) -> Any:
 
 
 def fit_preparation(
-    candidate: Candidate, data: Data, rows: Ints, seed: int, *, expect_gaps: bool = False
+    candidate: Candidate, data: Data, rows: Ints, seed: int, *, always_fill: bool = False
 ) -> tuple[Steps, Any]:
     """The fitted steps before the method, and the rows as they leave them."""
-    steps = _preparation(candidate, data, seed, expect_gaps)
+    steps = _preparation(candidate, data, seed, always_fill)
     X = inputs(candidate, data, rows)
     for name, step in steps:
         if name == "select" and candidate.selector:
@@ -168,7 +168,7 @@ def _estimator(step: Candidate | Step, data: Data, seed: int, features: Ints, **
     return entry.create(random_state=seed, **arguments, **extra)
 
 
-def _preparation(candidate: Candidate, data: Data, seed: int, expect_gaps: bool) -> Steps:
+def _preparation(candidate: Candidate, data: Data, seed: int, always_fill: bool) -> Steps:
     if "sequences" in candidate.entry.capabilities:
         return []
     width = data.X.shape[1]
@@ -183,7 +183,7 @@ def _preparation(candidate: Candidate, data: Data, seed: int, expect_gaps: bool)
         levels[flags] = np.array(codes)[terms[flags] - width]
         steps.append(("encode", Indicators(features, levels)))
     takes_gaps = "gaps" in candidate.entry.capabilities and not (candidate.imputer or candidate.selector)
-    if not takes_gaps and (expect_gaps or _fills_cube(candidate) or np.isnan(data.X.sum())):
+    if not takes_gaps and (always_fill or _fills_cube(candidate) or np.isnan(data.X.sum())):
         filler = candidate.imputer or DEFAULT_FILLER
         if "categorical" in signature(filler.entry.load()).parameters:
             categorical = tuple(sorted(data.levels))

@@ -15,6 +15,9 @@ from intan.methods.explanations import Explanation
 
 Arrays = Mapping[str, NDArray[Any]]
 VerdictKind = Literal["winner", "tie", "no_signal", "descriptive", "doubtful"]
+Judgement = Literal["better", "worse", "equivalent", "cannot_tell"]
+Drawn = Literal["objects", "groups", "stretches"]
+OPPOSITE: dict[Judgement, Judgement] = {"better": "worse", "worse": "better"}
 LIBRARIES = ("intan", "numpy", "scipy", "scikit-learn", "numba")
 
 RAISED = phrase("job_raised", "It failed with an error: {cause}")
@@ -98,6 +101,45 @@ class Result:
     run_id: int
     candidate: Candidate
     outcome: Outcome
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The first run against the second. A positive difference favours the first, whatever the measure."""
+
+    first: int
+    second: int
+    difference: Score
+    judgement: Judgement
+    p: float | None  # Adjusted by Holm's method.
+    chance_better: float | None = None
+    chance_equivalent: float | None = None
+    chance_worse: float | None = None
+    measure: str | None = None  # Against guessing, where a method may lack the one that the others have.
+
+    def reversed(self) -> "Pair":
+        ends = (self.difference.mean, self.difference.high, self.difference.low)
+        mean, low, high = (None if end is None else -end for end in ends)
+        judgement = OPPOSITE.get(self.judgement, self.judgement)
+        chances = self.chance_worse, self.chance_equivalent, self.chance_better
+        return Pair(self.second, self.first, Score(mean, low, high), judgement, self.p, *chances)
+
+
+@dataclass(frozen=True)
+class Pairwise:
+    pairs: list[Pair]  # Among the leading methods.
+    against_baseline: list[Pair]
+    baseline_measure: str
+    negligible: float | None = None  # In the measure's units; ``None`` means the plan's ``equivalence``.
+    drawn: Drawn | None = None  # What a bootstrap drew; ``None`` under the corrected t.
+
+
+@dataclass(frozen=True)
+class Optimism:
+    """The leader's score beside what picking the leader can be expected to give on new objects."""
+
+    apparent: float
+    corrected: Score
 
 
 @dataclass(frozen=True)

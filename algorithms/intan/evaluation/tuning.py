@@ -46,11 +46,11 @@ class Trained:
 
 
 def trained(
-    candidate: Candidate, data: Data, rows: Ints, seed: int, judge: Judge, *, expect_gaps: bool = False
+    candidate: Candidate, data: Data, rows: Ints, seed: int, judge: Judge, *, always_fill: bool = False
 ) -> Trained:
     rows = usable_rows(candidate, data, rows)
     settings = _tuned(candidate, data, rows, seed, judge) if candidate.tune else {}
-    pipeline = fit_pipeline(candidate.with_values(settings), data, rows, seed, expect_gaps=expect_gaps)
+    pipeline = fit_pipeline(candidate.with_values(settings), data, rows, seed, always_fill=always_fill)
     return Trained(pipeline, rows, settings)
 
 

@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
 from intan.arrays import Floats
-from intan.evaluation.answers import PredictionTable, objects
 from intan.evaluation.fitted import Decisions, FittedModel, decided
+from intan.evaluation.prediction_table import PredictionTable, objects
 from intan.evaluation.results import library_versions
 from intan.messages import Refusal, phrase
 from intan.notices import notify

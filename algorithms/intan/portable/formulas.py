@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from onnx import GraphProto, TensorProto, helper, numpy_helper
 from xlsxwriter.utility import xl_range_abs
 
-from intan.evaluation.answers import objects
+from intan.evaluation.prediction_table import objects
 
 LONGEST_INLINED = 100
 LARGEST, SMALLEST = 1e300, 1e-300  # A sheet has no infinity, and no number much nearer to zero.

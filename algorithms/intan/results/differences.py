@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from intan.evaluation.findings import Judgement, Pair, Pairwise
+from intan.evaluation.results import Judgement, Pair, Pairwise
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.plain import typed

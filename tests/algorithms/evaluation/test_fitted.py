@@ -9,6 +9,7 @@ from intan import catalogue
 from intan.data import Data
 from intan.evaluation.plan import Candidate, Plan, Step
 from intan.evaluation.results import Result
+from intan.evaluation.splits import Splits
 from intan.tasks.classification.calibration import Calibrator
 from intan.tasks.classification.deciding import Decider
 from intan.tasks.classification.decision import Rule
@@ -34,7 +35,7 @@ CANDIDATES = {
 @pytest.mark.parametrize("candidate", CANDIDATES.values(), ids=CANDIDATES)
 def test_every_method_answers_the_same_after_saving_and_loading(candidate):
     if candidate.entry.task == "clustering":
-        pipeline = prepare(candidate, DATA, 0, expect_gaps=True).pipeline()
+        pipeline = prepare(candidate, DATA, 0, always_fill=True).pipeline(Splits())
         model = Clusterer.of(candidate, pipeline, DATA, ROWS)
     elif candidate.entry.task == "regression":
         data, plan = replace(DATA, values=np.exp(X[:, 0] + y)), Plan("regression", folds=2, repeats=1)
@@ -42,7 +43,7 @@ def test_every_method_answers_the_same_after_saving_and_loading(candidate):
         outcome = REGRESSION.engine.score_external(resampling, candidate, data.values[None, ::-1])
         model = REGRESSION.engine.fit_model(resampling, Result(1, candidate, outcome), None)
     else:
-        pipeline = train(candidate, DATA, PLAN, ROWS, expect_gaps=True).pipeline
+        pipeline = train(candidate, DATA, PLAN, ROWS, always_fill=True).pipeline
         decider = Decider(Calibrator(False, 2.0, np.zeros(3)), Rule(np.eye(3), 1, 0.3))
         model = Classifier.of(candidate, pipeline, DATA, ROWS, classes=DATA.classes, decider=decider)
     new = X[:20] + 0.1

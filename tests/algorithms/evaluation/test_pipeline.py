@@ -91,7 +91,7 @@ def test_columns_constant_or_empty_in_training_stay_finite_and_small(scaling, lo
 
 def test_a_clean_table_gets_no_idle_steps_unless_new_rows_may_have_gaps():
     assert list(build_pipeline(Candidate("knn"), clouds(), 0).named_steps) == ["scale", "method"]
-    assert "fill" in build_pipeline(Candidate("knn"), clouds(), 0, expect_gaps=True).named_steps
+    assert "fill" in build_pipeline(Candidate("knn"), clouds(), 0, always_fill=True).named_steps
 
 
 def test_a_stored_pipeline_predicts_the_same(mixed):

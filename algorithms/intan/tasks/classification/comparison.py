@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from intan.arrays import Floats, Ints
-from intan.evaluation.findings import Optimism
 from intan.evaluation.intervals import bootstrapped, widened, wilson, with_interval
 from intan.evaluation.pairwise import Guessing, Standings
 from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
-from intan.evaluation.results import Figure, Outcome, Result, Score, Verdict
+from intan.evaluation.results import Figure, Optimism, Outcome, Result, Score, Verdict
 from intan.messages import phrase
 from intan.tasks.classification.cross_validation import OutOfFold, cross_validate, out_of_fold
 from intan.tasks.classification.scoring import FROM_SCORES

@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass
 
-from intan.evaluation.findings import Optimism, Pairwise
-from intan.evaluation.results import Score
+from intan.evaluation.results import Optimism, Pairwise, Score
 from intan.messages import Message
 
 LEARNING_SHARES = (0.125, 0.25, 0.5, 0.75, 1.0)

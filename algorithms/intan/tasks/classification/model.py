@@ -10,9 +10,9 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from intan.arrays import Floats, Ints
-from intan.evaluation.answers import objects
 from intan.evaluation.fitted import Decisions, FittedModel
 from intan.evaluation.plan import Plan
+from intan.evaluation.prediction_table import objects
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result
 from intan.messages import Message
@@ -56,7 +56,7 @@ class Classifier(FittedModel):
 
 def fit_model(resampling: Resampling, result: Result, revision: int | None) -> Classifier:
     candidate, data, plan = result.candidate, resampling.data, resampling.plan
-    trained = train(candidate, data, plan, resampling.final_rows, expect_gaps=True)
+    trained = train(candidate, data, plan, resampling.final_rows, always_fill=True)
     # The run's predictions show how far to trust the method, unless it has changed since. Those for a test
     # table have judged this very model, which must stay as it was judged.
     found = out_of_fold(result.outcome) if revision == candidate.entry.revision else None

@@ -20,9 +20,9 @@ from intan.tasks.classification.task import DEFAULT_MEASURE, MEASURES, OF_ONE_CL
 NOT_FINITE = phrase("scores_not_finite", "{method} gave scores that are not finite numbers.")
 
 
-def train(candidate: Candidate, data: Data, plan: Plan, rows: Ints, *, expect_gaps: bool = False) -> Trained:
+def train(candidate: Candidate, data: Data, plan: Plan, rows: Ints, *, always_fill: bool = False) -> Trained:
     return trained(
-        candidate, data, rows, plan.seed, partial(_judged, candidate, data, plan), expect_gaps=expect_gaps
+        candidate, data, rows, plan.seed, partial(_judged, candidate, data, plan), always_fill=always_fill
     )
 
 

@@ -123,7 +123,7 @@ def fit_model(resampling: Resampling, result: Result, revision: int | None) -> C
         candidate = candidate.with_values(
             {name: entry.first_defaults[name] for name in unset & {*entry.first_defaults}}
         )
-    pipeline = prepare(candidate, data, resampling.plan.seed, expect_gaps=True).pipeline(resampling.splits)
+    pipeline = prepare(candidate, data, resampling.plan.seed, always_fill=True).pipeline(resampling.splits)
     return Clusterer.of(result.candidate, pipeline, data, np.arange(len(data.X)))
 
 

@@ -76,9 +76,9 @@ class Prepared:
         return Pipeline([*self.steps, ("method", self.fitted(self.X, count))])
 
 
-def prepare(candidate: Candidate, data: Data, seed: int, *, expect_gaps: bool = False) -> Prepared:
+def prepare(candidate: Candidate, data: Data, seed: int, *, always_fill: bool = False) -> Prepared:
     blind = replace(data, y=None, classes=(), groups=None)
-    steps, X = fit_preparation(candidate, blind, np.arange(len(data.X)), seed, expect_gaps=expect_gaps)
+    steps, X = fit_preparation(candidate, blind, np.arange(len(data.X)), seed, always_fill=always_fill)
     if count_distinct(X, 2) < 2:
         raise Refusal(ALL_ROWS_EQUAL())
     return Prepared(blind, candidate, seed, steps, X)

@@ -26,14 +26,14 @@ FARTHEST = 1e50  # In spreads of the target. The statistics take squares of squa
 NOT_FINITE = phrase("values_not_finite", "{method} did not give one finite number for each row.")
 
 
-def train(candidate: Candidate, data: Data, plan: Plan, rows: Ints, *, expect_gaps: bool = False) -> Trained:
+def train(candidate: Candidate, data: Data, plan: Plan, rows: Ints, *, always_fill: bool = False) -> Trained:
     measure = REGRESSION.measure(plan.measure)
 
     def judge(method: Any, X: Any, training: Ints, test: Ints) -> float:
         found = Predictions.of(data.targets, said(method, candidate, X), test)
         return measure.sign * found.measured(measure.key)[0] / (found.unit if measure.in_units else 1)
 
-    return trained(candidate, data, rows, plan.seed, judge, expect_gaps=expect_gaps)
+    return trained(candidate, data, rows, plan.seed, judge, always_fill=always_fill)
 
 
 def said(method: Any, candidate: Candidate, X: Any) -> Floats:

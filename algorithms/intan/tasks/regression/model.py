@@ -48,7 +48,7 @@ class RegressionModel(FittedModel):
 def fit_model(resampling: Resampling, result: Result, revision: int | None) -> RegressionModel:
     """The intervals come from the run's own held-out predictions."""
     candidate, data, seed = result.candidate, resampling.data, resampling.plan.seed
-    trained = train(candidate, data, resampling.plan, resampling.final_rows, expect_gaps=True)
+    trained = train(candidate, data, resampling.plan, resampling.final_rows, always_fill=True)
     rows = np.sort(np.random.default_rng(seed).permutation(resampling.tested)[:MOST_ROWS])
     conformal = Conformal.learnt(
         transformed(trained.pipeline.steps[:-1], inputs(candidate, data, rows)),

@@ -13,9 +13,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from intan.data import UNLABELLED, Data, MetaFeatures, as_numbers
-from intan.evaluation.findings import Optimism, Pairwise
 from intan.evaluation.plan import PROTOCOLS, Candidate, Plan
-from intan.evaluation.results import Measure, by_key
+from intan.evaluation.results import Measure, Optimism, Pairwise, by_key
 from intan.evaluation.splits import check_protocol
 from intan.evaluation.task import Task
 from intan.messages import N_, Refusal, phrase

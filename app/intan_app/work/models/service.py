@@ -4,8 +4,8 @@ import numpy as np
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from intan.evaluation.answers import PredictionTable
 from intan.evaluation.plan import Decision
+from intan.evaluation.prediction_table import PredictionTable
 from intan.messages import Message, Refusal, phrase
 from intan.tasks import TASKS
 from intan_app.core.blobs import service as blobs

@@ -12,8 +12,8 @@ from intan.i18n import _
 from intan.results.across_tables import score_matrix
 from intan.results.context import Context
 from intan.results.exports import SheetName, sheet, write_sheet
-from intan.results.latex import latex_grid, latex_table
 from intan.results.overview import Overview
+from intan.results.papers import latex_grid, latex_table
 from intan.results.report import content_policy, report_html
 from intan.results.views import Export, views_of
 from intan.tables.export import ExportFormat

@@ -9,7 +9,7 @@ import numpy as np
 
 from intan.arrays import Floats, Ints
 from intan.data import binned
-from intan.evaluation.answers import shares_by_id
+from intan.evaluation.prediction_table import shares_by_id
 from intan.evaluation.results import Arrays
 from intan.i18n import _
 from intan.notation import places_for, precise

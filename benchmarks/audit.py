@@ -17,9 +17,9 @@ from intan.results.schemas import ExperimentView
 from intan.tables.table import Table
 from intan.tasks import TASKS
 
-SHAPES = [(100, 5), (120, 80), (200, 12), (300, 30), (600, 8)]
-WITHOUT_SIGNAL, WITH_SIGNAL = 20, 5  # Tables of each kind.
-FIRST_SEED = 2_000  # The checks were developed on lower ones.
+SHAPES = [(100, 5), (120, 80), (200, 12), (300, 30), (600, 8), (2_500, 10)]
+WITHOUT_SIGNAL, WITH_SIGNAL = 24, 6  # Tables of each kind.
+FIRST_SEED = 3_000  # The checks were developed on lower ones.
 EFFECT = 1.5
 
 
@@ -39,8 +39,12 @@ def outcome(frame: pd.DataFrame, methods: list[str]) -> tuple[str, set[str]]:
 
 
 def outcomes(kind: Kind, count: int, effect: float) -> list[tuple[str, set[str]]]:
-    """Nearest neighbours exploit repeats and order, a line exploits a drift, and a tree an id or a trait."""
-    methods = ["knn", "logistic", *["tree"] * bool({"id", "traits"} & set(kind.__name__.split("_")))]
+    """Nearest neighbours exploit repeats and order, a line exploits a drift, and a tree an id or a code."""
+    methods = [
+        "knn",
+        "logistic",
+        *["tree"] * bool({"id", "traits", "shares"} & set(kind.__name__.split("_"))),
+    ]
     makers = (Maker(FIRST_SEED + at, *SHAPES[at % len(SHAPES)], effect) for at in range(count))
     return [outcome(kind(maker), methods) for maker in makers]
 

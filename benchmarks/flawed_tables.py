@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy.signal import lfilter
+from sklearn.feature_selection import f_classif
 
 from intan.arrays import Floats, Ints
 
@@ -104,17 +105,17 @@ def stems_of_ids(make: Maker) -> pd.DataFrame:
     return make.table(X, y, [f"{300 + each}_{at % 20}" for at, each in enumerate(who)], shuffled=True)
 
 
-@flaw("repeats")
+@flaw("repeats", "local")
 def unmarked_repeats(make: Maker) -> pd.DataFrame:
     return make.table(*make.objects(4, 0.1)[:2], shuffled=True)
 
 
-@flaw("repeats", "order")
+@flaw("repeats", "local", "order")
 def many_loose_repeats(make: Maker) -> pd.DataFrame:
     return make.table(*make.objects(15, 0.3)[:2], shuffled=make.width >= 10)
 
 
-@flaw("repeats")
+@flaw("repeats", "local")
 def second_visits_appended(make: Maker) -> pd.DataFrame:
     first, again = make.rows * 3 // 4, make.rows // 4
     X, y = make.noise(first), make.classes(first)
@@ -227,19 +228,19 @@ def id_with_late_entries(make: Maker) -> pd.DataFrame:
     return make.table(make.noise(), (make.random.random(make.rows) < np.linspace(0, 1, make.rows)) + 0, ids)
 
 
-@flaw("repeats")
+@flaw("repeats", "local")
 def two_eyes(make: Maker) -> pd.DataFrame:
     return make.table(*make.objects(2, 0.4)[:2], shuffled=True)
 
 
-@flaw("repeats")
+@flaw("repeats", "local")
 def repeats_in_some_columns(make: Maker) -> pd.DataFrame:
     X, y, _ = make.objects(3, 0.03)
     X[:, ::3] = make.noise(len(y))[:, ::3]
     return make.table(X, y, shuffled=True)
 
 
-@flaw("repeats", "group")
+@flaw("repeats", "local", "group")
 def visits_that_share_traits(make: Maker) -> pd.DataFrame:
     _, y, who = make.objects(4, 0)
     traits = make.random.normal([50, 170, 75], [15, 9, 12], (len(y), 3)).round()
@@ -290,6 +291,65 @@ def most_of_the_ill_treated(make: Maker) -> pd.DataFrame:
     y = make.classes()
     treated = y * (make.random.random(make.rows) < 0.85)
     return make.table(make.noise(), y, treated * make.random.gamma(3, 9, make.rows).round())
+
+
+@flaw("encoded", "copy", "marks")
+def class_shares_of_a_category(make: Maker) -> pd.DataFrame:
+    """Target encoding: plain, smoothed or in per cent."""
+    y = make.classes()
+    by_town = pd.Series(y).groupby(make.random.integers(make.rows // 4, size=make.rows))
+    ill, size = by_town.transform("sum"), by_town.transform("size")
+    shares = [ill / size, (ill + 2.5) / (size + 5), 100 * ill / size]
+    return make.table(make.noise(), y, shares[make.seed % 3].round(4))
+
+
+@flaw("preselected")
+def columns_chosen_on_all_rows(make: Maker) -> pd.DataFrame:
+    y, width = make.classes(count=2 + make.seed % 2), max(make.width, 20)
+    X = make.random.normal(size=(make.rows, 100 * width)) + make.effect * np.outer(
+        y, np.arange(100 * width) < 3
+    )
+    frame = pd.DataFrame(X[:, np.sort(np.argsort(-f_classif(X, y)[0])[:width])].round(3)).add_prefix("v")
+    return frame.assign(**{"class": np.array(list("abc"))[y]})
+
+
+@flaw("numbering", "id")
+def sparse_id_of_classes_entered_in_spells(make: Maker) -> pd.DataFrame:
+    ids = np.sort(make.random.choice(10**7, make.rows, replace=False))
+    return make.table(make.noise(), make.runs(14), ids, shuffled=True)
+
+
+@flaw("numbering", "id")
+def time_stamp_as_an_id(make: Maker) -> pd.DataFrame:
+    stamps = 1_600_000_000 + np.sort(make.random.choice(10**8, make.rows, replace=False))
+    y = (make.random.random(make.rows) < np.linspace(0.05, 0.95, make.rows)) + 0
+    return make.table(make.noise(), y, stamps * [1, 1000][make.seed % 2], shuffled=True)
+
+
+@flaw("order", "sequence", "local")
+def series_shuffled_with_uneven_times(make: Maker) -> pd.DataFrame:
+    times = np.sort(make.random.uniform(0, 50, make.rows)).round(4)
+    return make.table(make.series(), make.runs(make.rows // 12), times, shuffled=True)
+
+
+@flaw("repeats", "local")
+def a_hundred_rows_to_an_object(make: Maker) -> pd.DataFrame:
+    who = np.arange(3_000) // 100
+    return make.table(make.noise(30)[who] + 0.15 * make.noise(3_000), make.classes(30)[who], shuffled=True)
+
+
+@sound
+def many_weak_markers(make: Maker) -> pd.DataFrame:
+    y, common = make.classes(), make.random.normal(size=(make.rows, 1)) * (make.seed % 3)
+    return make.table(make.noise() + common + 6 / np.sqrt(make.rows) * y[:, None], y)
+
+
+@sound
+def true_risk_and_even_income(make: Maker) -> pd.DataFrame:
+    risk = make.random.random(make.rows // 4).round(3)[make.random.integers(make.rows // 4, size=make.rows)]
+    y = (make.random.random(make.rows) < risk) + 0
+    income = (20_000 + 130_000 * (risk + make.random.random(make.rows) / 10)).round()
+    return make.table(make.noise(), y, risk, income)
 
 
 @sound

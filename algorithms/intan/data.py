@@ -70,12 +70,14 @@ class MetaFeatures:
 
 FindingCode = Literal[
     "id", "numbering", "group", "site", "batch",  # Who or where.
-    "copy", "marks", "cut", "joint", "follow_up",  # Give-aways.
-    "copies", "repeats", "oversampled", "order", "sequence",  # In the rows.
+    "copy", "marks", "cut", "joint", "follow_up", "encoded", "preselected",  # Give-aways.
+    "copies", "repeats", "local", "oversampled", "order", "sequence",  # In the rows.
 ]  # fmt: skip
 ROW_KEYS = {
     "copies": "repeated_rows",
     "repeats": "repeated_rows",
+    "local": "near_rows",
+    "preselected": "chosen_columns",
     "oversampled": "made_up_rows",
     "order": "row_order",
     "sequence": "class_order",

@@ -8,10 +8,12 @@ import numpy as np
 from intan.arrays import Floats, Ints, Mask
 from intan.audit.formulas import formulas
 from intan.audit.giveaways import giveaways, predicts
+from intan.audit.hindsight import are_preselected, encoded_columns
 from intan.audit.identity import batch_column, is_confounded, naming_column, numberings
+from intan.audit.locality import loose_twins
 from intan.audit.order import order_of
 from intan.audit.oversampling import made_up_rows
-from intan.audit.repeats import loose_twins, repeated_rows
+from intan.audit.repeats import repeated_rows
 from intan.audit.sheet import Measurements, Sheet, codes_of, crossed
 from intan.data import UNLABELLED, Audit, Finding, FindingCode
 
@@ -31,8 +33,8 @@ def audit(sheet: Sheet, answers: Mapping[str, bool] | None = None) -> Audit:
             auditor.find_batch()
             auditor.find_giveaways(units)
         order = auditor.find_order(units, made_up)
-        if units is None and made_up is None:
-            repeats = auditor.find_loose_twins()
+        if made_up is None and (sets := auditor.find_loose_twins(units)) is not None:
+            repeats = sets
     return Audit(auditor.findings, repeats, order, made_up)
 
 
@@ -116,9 +118,14 @@ class _Auditor:
         for code, columns in giveaways(sheet, units) if sheet.values is None else formulas(sheet, units):
             if self.suspects.isdisjoint(columns):
                 self.note(code, columns, "ignored")
+        for at in encoded_columns(sheet):
+            if at not in self.suspects:
+                self.note("encoded", [at], "ignored")
         for at in self.hinted("follow_up"):
             if sheet.roles[at] == "feature" and at not in self.suspects and predicts(sheet, at):
                 self.note("follow_up", [at], "ignored")
+        if are_preselected(sheet, self.measured):
+            self.note("preselected", [])
 
     def find_made_up(self) -> Mask | None:
         may_be = not self.sheet.derived and self.sheet.values is None  # Only classes are oversampled.
@@ -137,12 +144,12 @@ class _Auditor:
         sets[real] = found[0]
         return codes_of(sets)
 
-    def find_loose_twins(self) -> Ints | None:
+    def find_loose_twins(self, units: Ints | None) -> Ints | None:
         """Last, since a series and a give-away also make the nearest rows share a target."""
         if self.sheet.classes < 2 or any(each.code == "order" for each in self.findings):
             return None
-        sets = loose_twins(self.sheet, self.measured)
-        return sets if sets is not None and self.note("repeats", []) else None
+        sets = loose_twins(self.sheet, self.measured, units)
+        return sets if sets is not None and self.note("local", []) else None
 
     def find_order(self, units: Ints | None, made_up: Mask | None) -> Floats | None:
         sheet = self.sheet

@@ -15,6 +15,7 @@ from intan.audit.sheet import (
     crossed,
     is_whole,
     likeness,
+    may_be_time_stamps,
     purity,
 )
 
@@ -42,7 +43,8 @@ def numberings(sheet: Sheet) -> list[tuple[int, bool]]:
         values = sheet.cells[known, at]
         if np.abs(values).max() < 2**53 and is_whole(values):
             dense = _too_dense_for_so_few_ties(values, BY_CHANCE / max(len(whole) / 10, 1))
-            if dense or _rises_as_a_counter(values, sheet.labels[known]):
+            labels = sheet.labels[known]
+            if dense or _rises_as_a_counter(values, labels) or _is_shuffled_serial(values, labels):
                 found.append((at, dense))
     return found if len(found) <= MOST_IDS else []
 
@@ -71,6 +73,21 @@ def _rises_as_a_counter(values: Floats, labels: Ints) -> bool:
             tails = not against and np.r_[steps[:3], steps[-3:]].mean() > 2.2 * steps.mean()
             return not (smooth or tails) and max(first, last) < 2.5 * np.median(middle)
     return False
+
+
+def _is_shuffled_serial(values: Floats, labels: Ints) -> bool:
+    """A time stamp, or a number along which the classes come in more spells than any threshold makes."""
+    order = np.argsort(values)
+    values, labels = values[order], codes_of(labels[order])
+    if np.count_nonzero(np.diff(values) == 0) > len(values) / 50:
+        return False
+    starts = np.flatnonzero(np.r_[True, np.diff(labels) != 0])
+    shares = np.bincount(labels) / len(labels)
+    # Too long for chance, among so many.
+    spells = labels[starts][shares[labels[starts]] ** np.diff(starts, append=len(labels)) < 2 / len(labels)]
+    few_changes = len(starts) < 0.4 * len(labels) * (1 - shares @ shares)
+    many = np.count_nonzero(np.diff(spells)) > 2 * (len(shares) - 1)
+    return may_be_time_stamps(values) or bool(few_changes and many)
 
 
 def naming_column(sheet: Sheet, measured: Measurements) -> int | None:

@@ -5,7 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from intan.arrays import Floats, Ints, Mask
-from intan.audit.sheet import Measurements, Sheet, codes_of, means_by, quantiles, unexplained
+from intan.audit.sheet import (
+    Measurements,
+    Sheet,
+    codes_of,
+    may_be_time_stamps,
+    means_by,
+    quantiles,
+    unexplained,
+)
 
 FEWEST_ROWS = 20
 MOST_KEYS = 4
@@ -44,17 +52,15 @@ def order_of(sheet: Sheet, measured: Measurements, units: Ints | None) -> Order:
 
 
 def _clocks(sheet: Sheet, measured: Measurements) -> list[int]:
-    """Features that may be a time: seconds since 1970, or values that are spaced too evenly for chance."""
-    found = []
+    """Features that may be a time: time stamps, and those that fill their range most evenly."""
+    unevenness = {}
     for at in measured.columns[measured.continuous].tolist():
         values = np.unique(sheet.cells[:, at])
         if len(values) >= max(len(sheet.cells) / 2, FEWEST_ROWS) and np.isfinite(values).all():
-            steps = np.diff(values)
-            low, high = np.percentile(steps, [10, 90])
-            stamps = any(unit <= values[0] and values[-1] < 2 * unit for unit in (1e9, 1e12))
-            if stamps or (high < 3 * low and np.ptp(values) < 2 * steps.size * high):
-                found.append(at)
-    return found[:MOST_KEYS]
+            off = np.abs((values - values[0]) / np.ptp(values) - np.linspace(0, 1, len(values))).max()
+            if may_be_time_stamps(values) or off < max(1.6 / np.sqrt(len(values)), 0.08):
+                unevenness[at] = off * (not may_be_time_stamps(values))
+    return sorted(unevenness, key=unevenness.__getitem__)[:MOST_KEYS]
 
 
 def _is_series(sheet: Sheet, X: Floats, ranks: Floats) -> bool:

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, ward
+from scipy.cluster.hierarchy import average, fcluster
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from intan.arrays import Floats, Ints, Mask
-from intan.audit.sheet import Measurements, Sheet, codes_of, crossed, purity, quantiles, unexplained
+from intan.audit.sheet import Measurements, Sheet, codes_of, crossed, means_by, purity
 from intan.data import UNLABELLED
 
 NEIGHBOURS = 64
@@ -28,8 +28,7 @@ ROWS_PAIRED = 2_000  # In larger tables, only within the leaves of random trees:
 LEAF_ROWS, TREES = 512, 6
 CELLS_AT_ONCE = 2_000_000
 MOST_COLUMNS = 100
-MOST_CLUSTERED = 6_000
-NEAR, FAR = 5, 14  # Ranks of neighbours: loose twins come before the first.
+MOST_CLUSTERED = 2_000
 RARE_COINCIDENCE = 0.01
 
 
@@ -101,8 +100,8 @@ def _twins(labels: Ints, measured: Measurements) -> Ints | None:
     lattice = rounding + 5 * np.max(
         measured.steps**2, where=measured.continuous, initial=0
     )  # Jumps by nature.
-    most, random = min(NEIGHBOURS, rows // 2), np.random.default_rng(0)
-    tried = random.permutation(rows)[: ROWS_TRIED if rows < 100_000 else ROWS_TRIED // 2]
+    most = min(NEIGHBOURS, rows // 2)
+    tried = np.random.default_rng(0).permutation(rows)[: ROWS_TRIED if rows < 100_000 else ROWS_TRIED // 2]
     distances = np.sqrt(nearest(X, tried, most)[1] + rounding)
     growth = np.median(np.log(distances[:, -1] / distances[:, most // 2 - 1]))
     dimension = min(np.log(2) / max(growth, 1e-9), X.shape[1])
@@ -120,7 +119,7 @@ def _twins(labels: Ints, measured: Measurements) -> Ints | None:
             continue
         radius = np.percentile(distances[counts > 0, counts[counts > 0] - 1], 90)
         sure, close = [], []
-        for leaf in _leaves(X, random):
+        for leaf in leaves(X, ROWS_PAIRED, 1) if rows <= ROWS_PAIRED else leaves(X, LEAF_ROWS, TREES):
             others, squared = nearest(X[leaf], np.arange(len(leaf)), min(most, len(leaf) - 1))
             apart = np.sqrt(squared + rounding)
             within = (
@@ -132,10 +131,19 @@ def _twins(labels: Ints, measured: Measurements) -> Ints | None:
             reach = np.where(mutual & (np.arange(others.shape[1]) == 0), 1.3 * radius, radius)
             close.append(leaf[_pairs(others, apart <= reach)])
         for pairs in (sure + close, sure):
-            sets = _connected(np.vstack(pairs), rows)
-            if np.bincount(sets).max() <= max(LARGEST_SET * rows, 3) and _leaves_enough(labels, sets):
-                return sets
+            linked = _connected(np.vstack(pairs), rows)
+            for sets in (_gathered(X, linked, radius), linked):
+                if np.bincount(sets).max() <= max(LARGEST_SET * rows, 3) and _leaves_enough(labels, sets):
+                    return sets
     return None
+
+
+def _gathered(X: Floats, sets: Ints, radius: float) -> Ints:
+    """An object's outer rows show no jump, but lie as near its centre as twins lie to each other."""
+    centres, merged = means_by(sets, X), np.arange(sets.max() + 1)
+    for leaf in leaves(centres, MOST_CLUSTERED, trees=1) if len(centres) > 1 else ():
+        merged[leaf] = merged.max() + fcluster(average(centres[leaf]), radius, "distance")
+    return joined(merged[sets])
 
 
 def _twins_by_traits(sheet: Sheet, measured: Measurements) -> Ints | None:
@@ -165,69 +173,29 @@ def _twins_by_traits(sheet: Sheet, measured: Measurements) -> Ints | None:
     return sets if purity(crossed(sets[rows], sheet.labels[rows])) > 0.6 else None
 
 
-def loose_twins(sheet: Sheet, measured: Measurements) -> Ints | None:
-    """Objects whose rows overlap with others' leave no jump, but share a target with their nearest rows only.
-
-    A real relation reaches further, to the neighbours behind those, or else a straight line explains it.
-    """
-    known, X = sheet.labelled, measured.only(measured.continuous).X
-    enough = max(FEWEST_UNITS, 10 * sheet.classes) <= len(known) <= MOST_CLUSTERED
-    # Among more columns, even loose twins leave a jump.
-    if not (enough and max(3, 0.3 * len(measured.columns)) <= X.shape[1] <= MOST_COLUMNS):
-        return None
-    X, labels = X[known], codes_of(sheet.labels[known])
-    target = (
-        np.eye(sheet.classes)[labels] if sheet.values is None else quantiles(sheet.values[known])[:, None]
-    )
-    target -= target.mean(axis=0)
-    tried = np.random.default_rng(0).permutation(len(X))[: 4 * ROWS_TRIED]
-    others = nearest(X, tried, FAR)[0]
-    line = X @ (X.T @ target) - (X**2).sum(axis=1, keepdims=True) * target  # No row has a part in its own.
-    alike, beyond_line = (
-        np.einsum("ik,ijk->j", each[tried], each[others]) / (each[tried] ** 2).sum()
-        for each in (target, unexplained(line, target))
-    )
-    ranks, far = np.array([1, 2, 4]), max(alike[NEAR:].mean(), 0)
-    near, near_beyond = (np.cumsum(each)[ranks - 1] / ranks for each in (alike, beyond_line))
-    lead = np.minimum(near - far, near_beyond)
-    weights = (target[tried] ** 2).sum(axis=1)  # The few rows of a rare class decide, so luck is greater.
-    luck = (weights @ weights / weights.sum() ** 2 / len(tried)) ** 0.25 / np.sqrt(ranks)
-    if not ((lead > np.maximum(3 * luck, 0.25)) & (far < near / 3)).any():
-        return None
-    size = 2 * np.count_nonzero(alike - far > (alike[0] - far) / 2) + 3
-    sets, parts = -1 - np.arange(len(sheet.cells)), labels * (sheet.values is None)
-    for part in (parts == each for each in np.flatnonzero(np.bincount(parts) > FEWEST_ROWS // 2)):
-        tree = ward(np.column_stack([X, target])[part])
-        sets[known[part]] = max(sets.max(), 0) + fcluster(tree, max(part.sum() // size, 5), "maxclust")
-    return joined(sets)
-
-
 def _pairs(others: Ints, chosen: Mask) -> Ints:
     return np.column_stack([np.nonzero(chosen)[0], others[chosen]])
 
 
-def _leaves(X: Floats, random: np.random.Generator) -> Iterator[Ints]:
-    """Sets of rows such that two very near rows share at least one."""
-    if len(X) <= ROWS_PAIRED:
-        yield np.arange(len(X))
-        return
-    waiting = [np.arange(len(X))] * TREES
+def leaves(X: Floats, most: int, trees: int) -> Iterator[Ints]:
+    """Of random projection trees: sets of at most so many rows, of which two very near rows share some."""
+    random, waiting = np.random.default_rng(0), [np.arange(len(X))] * trees
     while waiting:
         rows = waiting.pop()
-        if len(rows) <= LEAF_ROWS:
+        if len(rows) <= most:
             yield rows
         else:
             along = X[rows] @ np.subtract(*X[random.choice(rows, 2, replace=False)])
             waiting += np.array_split(rows[np.argpartition(along, len(rows) // 2)], 2)
 
 
-def nearest(X: Floats, rows: Ints, count: int) -> tuple[Ints, Floats]:
-    """The nearest others of these rows, and the squared distances to them."""
+def nearest(X: Floats, rows: Ints, count: int, units: Ints | None = None) -> tuple[Ints, Floats]:
+    """The nearest others of these rows, outside their ``units``, and the squared distances to them."""
     squares, others, squared = np.einsum("ij,ij->i", X, X), [], []
     for batch in np.array_split(rows, min(len(rows) * len(X) // CELLS_AT_ONCE + 1, len(rows))):
         distances, own = -2 * X[batch] @ X.T, np.arange(len(batch))[:, None]
         distances += squares
-        distances[own[:, 0], batch] = np.inf
+        distances[(own[:, 0], batch) if units is None else units[batch, None] == units] = np.inf
         found = distances.argpartition(count - 1)[:, :count]
         others.append(found[own, distances[own, found].argsort()])
         squared.append(np.maximum(distances[own, others[-1]] + squares[batch, None], 0))

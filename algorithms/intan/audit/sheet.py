@@ -15,9 +15,11 @@ Hint = Literal["id", "group", "site", "follow_up", "quantity"]
 BINS = 3  # Of a numeric target, for the checks that count classes.
 CONTINUOUS = 10  # Values from which a column counts as a measurement.
 LARGEST_GROUP = 1 / 5  # Of the rows.
+MOST_CLASSES = 30
 MOST_COLUMNS = 200
 MOST_CELLS = 4_000_000
 ROWS_SAMPLED = 2_000
+MONTH = 30 * 86_400
 
 
 @dataclass
@@ -73,6 +75,16 @@ class Sheet:
     def measurements(self, without: Collection[int] = ()) -> "Measurements":
         features = [at for at in self.having("feature") if at not in without]
         return Measurements.of(self.cells, features, [self.types[at] == "numeric" for at in features])
+
+    def centred_target(self, rows: Ints) -> Floats:
+        """Of these labelled rows: a column for each class, or the quantiles of a number."""
+        if self.values is not None:
+            return quantiles(self.values[rows])[:, None]
+        indicators = (
+            self.labels[rows, None]
+            == np.argsort(-np.bincount(self.labels[rows]))[: min(self.classes, MOST_CLASSES)]
+        )
+        return indicators - indicators.mean(axis=0)
 
     def residuals(self, X: Floats, rows: Ints | slice = slice(None)) -> Floats:
         """What the target leaves unexplained of ``X``, which holds these rows."""
@@ -169,6 +181,12 @@ def purity(counts: Ints) -> float:
     sizes, chance = counts.sum(axis=1), ((counts.sum(axis=0) / counts.sum()) ** 2).sum()
     alike = (counts * (counts - 1)).sum() / max((sizes * (sizes - 1)).sum(), 1)
     return float((alike - chance) / max(1 - chance, 1e-9))
+
+
+def may_be_time_stamps(ordered: Floats) -> bool:
+    """Seconds or milliseconds since 1970, from 2001 on, over a month or more."""
+    first, last = ordered[[0, -1]]
+    return any(first / unit >= 1e9 and first / unit + MONTH < last / unit < 2.2e9 for unit in (1, 1_000))
 
 
 def is_whole(cells: Floats) -> Mask:

@@ -14,7 +14,7 @@ Scores = tuple[float, float] | None  # The quick method's, with what is doubted 
 
 CLAIMS = ("winner", "tie")
 # What ``plain_kfold`` ignores.
-ABOUT_SPLITS = ("group", "copies", "repeats", "order", "oversampled", "site")
+ABOUT_SPLITS = ("group", "copies", "repeats", "local", "order", "oversampled", "site")
 ONLY_FLATTER = ("copies", "repeats", "order")  # Where no signal is found despite them, there is none.
 SURE = 2.5  # Standard errors.
 
@@ -84,6 +84,28 @@ FINDINGS: dict[FindingCode, tuple[Phrase, Phrase]] = {
         ),
         KNOWN_BEFORE,
     ),
+    "encoded": (
+        phrase(
+            "doubt_encoded",
+            "{names:q} seems to be the target's mean by some category, each row's own target included.",
+        ),
+        phrase("doubt_from_other_rows", "Was it computed without the rows of this table?"),
+    ),
+    "preselected": (
+        phrase(
+            "doubt_preselected",
+            "Nearly every column is just significant, as when the luckiest of many more are picked on all "
+            "rows. Even noise then scores well.",
+        ),
+        phrase("doubt_chosen_blind", "Were the columns chosen without a look at these rows?"),
+    ),
+    "local": (
+        phrase(
+            "doubt_local",
+            "Only a row's nearest neighbours share its target, as when objects are measured several times.",
+        ),
+        INDEPENDENT,
+    ),
     "copies": (phrase("doubt_copies", "Some rows are exact copies of others."), INDEPENDENT),
     "repeats": (phrase("doubt_repeats", "Some rows look like repeated measurements."), INDEPENDENT),
     "oversampled": (
@@ -115,6 +137,10 @@ SHUFFLED_AND_NOT = phrase(
     "doubt_shuffled_and_not",
     "A quick forest has balanced accuracy {flattered} as you asked, and {honest} when that is allowed for.",
 )
+PARTED_AND_NOT = phrase(
+    "doubt_parted_and_not",
+    "A quick forest has balanced accuracy {flattered} with near rows parted, and {honest} with them joined.",
+)
 WITHIN_SITES = phrase(
     "doubt_within_sites",
     "A quick forest has balanced accuracy {flattered} overall, but {honest} within its values.",
@@ -123,10 +149,17 @@ CANNOT_BE_SEPARATED = phrase(
     "doubt_cannot_be_separated",
     "This table cannot tell the two apart: measure all classes side by side, or test on another table.",
 )
+SELECT_INSIDE = phrase(
+    "doubt_select_inside", "Upload all the columns, and choose among them with a feature selector."
+)
 HEED_IT = phrase("doubt_heed_it", "Compare again with the roles and the validation left automatic.")
 WITHOUT_IT = phrase("doubt_meanwhile", "Meanwhile the methods ran without what is doubted.")
 ONLY_IF_YES = phrase("doubt_only_if_yes", "What follows holds only if the doubt is unfounded.")
 TABLES_DOUBTED = phrase("doubt_tables", "This rests on tables that raise a doubt: {names:q}.")
+FIGURES = {
+    **dict.fromkeys(("group", "copies", "repeats", "order"), SHUFFLED_AND_NOT),
+    "local": PARTED_AND_NOT,
+}
 
 
 def raised(
@@ -139,14 +172,15 @@ def raised(
 ) -> Message:
     """``if_claimed`` marks a doubt that matters only where the verdict would claim a signal."""
     statement, question = FINDINGS[finding.code]
-    said = statement(names=list(finding.columns))
+    text = statement(names=list(finding.columns))
     if scores:
-        about_splits = finding.code in ("group", "copies", "repeats", "order")
-        figures = WITHIN_SITES if if_claimed else SHUFFLED_AND_NOT if about_splits else WITH_AND_WITHOUT
-        said = THEN(first=said, second=figures(flattered=scores[0], honest=scores[1]))
-    advice = CANNOT_BE_SEPARATED if if_claimed else HEED_IT
+        figures = WITHIN_SITES if if_claimed else FIGURES.get(finding.code, WITH_AND_WITHOUT)
+        text = THEN(first=text, second=figures(flattered=scores[0], honest=scores[1]))
+    advice = (
+        SELECT_INSIDE if finding.code == "preselected" else CANNOT_BE_SEPARATED if if_claimed else HEED_IT
+    )
     return DOUBT(
-        finding=said,
+        finding=text,
         question=advice() if finding.confirmed else question(count=len(finding.columns)),
         kind=finding.code,
         columns=list(finding.columns),

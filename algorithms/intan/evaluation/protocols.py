@@ -14,6 +14,7 @@ from intan.evaluation.plan import Plan, Validation
 from intan.messages import Message, counted, phrase
 
 ENOUGH_SITES = 5  # For each class, to hold sites out by turns and still test a claim.
+SETTLED_BY_A_TEST_TABLE = ("order", "sequence", "copies", "repeats", "local", "preselected")
 
 COPIES_KEPT_TOGETHER = counted(
     "copies_kept_together",
@@ -28,11 +29,11 @@ TWINS_KEPT_TOGETHER = counted(
     "together. If you know the objects, name a group column.",
 )
 AT_RANDOM = phrase(
-    "protocol_at_random", "Rows were dealt into folds at random, since no repeats or order tie them together."
+    "protocol_at_random", "Rows were split into folds at random, since no repeats or order tie them together."
 )
 BY_GROUP = phrase(
     "protocol_by_group",
-    "Whole groups were dealt into folds, since the rows of one object resemble each other.",
+    "Each group was kept whole in one fold, since the rows of one object resemble each other.",
 )
 BY_SITE = phrase(
     "protocol_by_site", "Each value of {name:q} was held out whole, since it goes with the class."
@@ -53,9 +54,7 @@ def audited(data: Data) -> Audit:
     values = None if data.values is None else data.values[own]
     training = replace(data, X=data.X[own], y=data.labels[own], groups=groups, values=values)
     found = data.audit or audit(Sheet.of(training))
-    findings = [
-        each for each in found.findings if each.code not in ("order", "sequence", "copies", "repeats")
-    ]
+    findings = [each for each in found.findings if each.code not in SETTLED_BY_A_TEST_TABLE]
     if data.sites is not None and not np.isin(data.sites[data.test], data.sites[own]).any():
         findings = [each for each in findings if each.code != "site"]
     sheet = Sheet.of(data)

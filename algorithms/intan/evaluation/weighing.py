@@ -21,12 +21,12 @@ FEW_REPEATS = 0.02  # Such a share of the rows moves no score.
 def notes(table: Data, used: Data, found: Audit, plan: Plan) -> list[Message]:
     """What the verdict must say. ``used`` is the table as the plan's splits arrange it."""
     weigher = _Weigher(table, used, found, plan)
-    said = [weigher.weigh(finding) for finding in found.findings]
+    raised = [weigher.weigh(finding) for finding in found.findings]
     probe = weigher.probe
     if probe.splits and used.sequences is None and (features := probe.mainstay()):
         names, rest = [used.feature_names[at] for at in features], probe.score(without=features)
-        said.append(doubts.RESTS_ON(names=names, count=len(names), whole=probe.score(), rest=rest))
-    return [note for note in said if note]
+        raised.append(doubts.RESTS_ON(names=names, count=len(names), whole=probe.score(), rest=rest))
+    return [note for note in raised if note]
 
 
 @dataclass
@@ -56,7 +56,11 @@ class _Weigher:
             case "sequence":
                 return self._sequence(finding)
             case "oversampled":
-                return self._made_up(finding)
+                return self._rows(finding, heeded=self.used.excluded is not None)
+            case "local":
+                return self._rows(finding, heeded=self.used.groups is not None)
+            case "preselected":
+                return doubts.raised(finding, None, heeded=True, if_claimed=True)
             case "group":
                 return self._group(finding)
             case "site" | "batch" if finding.heeded and (finding.code == "site" or finding.confirmed):
@@ -76,8 +80,7 @@ class _Weigher:
         high = not self.used.numeric and bool(probe.splits) and probe.score() > (1 + probe.chance) / 2
         return doubts.raised(finding, None, heeded=True, if_claimed=True, despite_no_signal=high)
 
-    def _made_up(self, finding: Finding) -> Message | None:
-        heeded = self.used.excluded is not None
+    def _rows(self, finding: Finding, *, heeded: bool) -> Message | None:
         if heeded and finding.confirmed:
             return None
         return doubts.raised(

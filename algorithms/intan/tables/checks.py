@@ -63,7 +63,7 @@ TARGET_COPY = phrase(
 )
 GIVES_TARGET_AWAY = phrase("table_gives_target_away", "The class may be given away by {names:q}.")
 ABOUT_FINDINGS = {
-    **dict.fromkeys(("copy", "marks", "cut", "joint", "follow_up"), GIVES_TARGET_AWAY),
+    **dict.fromkeys(("copy", "marks", "cut", "joint", "follow_up", "encoded"), GIVES_TARGET_AWAY),
     **dict.fromkeys(("site", "batch"), CONFOUNDED),
     "order": IN_ORDER,
     "oversampled": MADE_UP,

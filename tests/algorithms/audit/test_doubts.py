@@ -55,6 +55,25 @@ def test_either_answer_settles_it(leaky):
     assert "rests mostly on “size”" in known.text
 
 
+def test_a_signal_among_nearest_rows_only_is_asked_about_and_either_answer_settles_it():
+    frame = FLAWED["two_eyes"][0](Maker(0, rows=400, width=8, effect=0))
+
+    [doubt] = compared(frame).verdict.doubts
+    separate, repeated = (compared(frame, answers={doubt.key: answer}).verdict for answer in (True, False))
+
+    assert (doubt.code, separate.kind, repeated.kind) == ("local", "winner", "no_signal")
+    assert doubt.score_with > doubt.score_without
+
+
+def test_columns_picked_on_all_rows_stay_in_doubt_and_the_remedy_is_named():
+    frame = flawed("columns_chosen_on_all_rows")
+
+    asked, admitted = (compared(frame, answers=each).verdict for each in ({}, {"chosen_columns": False}))
+
+    assert (asked.kind, asked.doubts[0].key, admitted.kind) == ("doubtful", "chosen_columns", "doubtful")
+    assert "feature selector" in admitted.text
+
+
 def test_a_doubt_about_one_table_reaches_the_verdict_over_all(leaky):
     assert compared([leaky, leaky.drop(columns="size")]).verdict.kind == "doubtful"
 

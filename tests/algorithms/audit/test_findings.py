@@ -1,6 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.feature_selection import f_classif
+from sklearn.metrics import pair_confusion_matrix
+from sklearn.preprocessing import TargetEncoder
 
 from benchmarks.flawed_tables import FLAWED, SOUND, Maker
 from intan import read_table
@@ -43,6 +46,60 @@ def test_second_visits_at_the_end_of_a_large_table_are_paired_with_the_first():
     sets = table.audit().repeats
     assert (sets[:2_000] == sets[6_000:]).mean() > 0.98
     assert len(set(sets)) > 5_700
+
+
+@pytest.mark.parametrize(("rows", "size", "scatter"), [(600, 15, 0.3), (3_000, 15, 0.3), (7_000, 2, 0.4)])
+def test_overlapping_objects_are_kept_whole_or_doubted_in_tables_of_any_length(rows, size, scatter):
+    make = Maker(1, rows, 10, 0)
+    X, y, who = make.objects(size, scatter)
+    shuffled = make.random.permutation(len(y))
+
+    audit = read_table(make.table(X[shuffled], y[shuffled]), target="class").audit()
+
+    (_, _), (parted, together) = pair_confusion_matrix(who[shuffled], audit.repeats)
+    assert audit.found("local") or together > 10 * parted
+
+
+@pytest.mark.parametrize("pattern", ["spirals", "chequerboard", "parity", "ball", "wave"])
+def test_a_fine_pattern_in_a_few_columns_is_not_taken_for_repeats(pattern):
+    random = np.random.default_rng(5)
+    X, turn, arm = random.normal(size=(500, 4)), random.uniform(0.5, 10, 500), np.arange(500) % 2
+    if pattern == "spirals":
+        X[:, :2] = 0.3 * X[:, :2] + (turn * [np.cos(turn + np.pi * arm), np.sin(turn + np.pi * arm)]).T
+    target = {
+        "spirals": arm,
+        "chequerboard": np.digitize(X[:, :2], [-0.67, 0, 0.67]).sum(axis=1) % 2,
+        "parity": (X[:, :3] > 0).sum(axis=1) % 2,
+        "ball": ((X[:, :3] ** 2).sum(axis=1) > 2.4) + 0,
+        "wave": np.sin(4 * X[:, 0]) + 0.2 * random.normal(size=500),
+    }[pattern]
+
+    assert not found(pd.DataFrame(X).add_prefix("v").assign(**{"class": target}))
+
+
+@pytest.mark.parametrize("numeric", [False, True])
+@pytest.mark.parametrize("smooth", [0.0, 10.0, "auto"])
+def test_scikit_learns_target_encoding_is_doubted_unless_other_rows_made_it(smooth, numeric):
+    random = np.random.default_rng(0)
+    town, y = random.integers(80, size=(2, 400, 1)), random.normal(size=(2, 400))
+    y = y if numeric else (y > 0.5) + 0
+    frame = pd.DataFrame(random.normal(size=(400, 3))).add_prefix("v").assign(**{"class": y[0]})
+
+    own, others = (TargetEncoder(smooth=smooth).fit(town[at], y[at]).transform(town[0]) for at in (0, 1))
+
+    assert found(frame.assign(w=own)) == {"encoded"}
+    assert not found(frame.assign(w=others))
+
+
+def test_columns_picked_on_all_rows_are_told_from_those_picked_on_other_rows():
+    random, y = np.random.default_rng(0), np.arange(80) % 2
+    noise, real, earlier = random.normal(size=(3, 80, 2_000)) + np.multiply.outer([0, 0.6, 0.6], y)[..., None]
+
+    def best_of(X, judged):
+        return pd.DataFrame(X[:, np.argsort(-f_classif(judged, y)[0])[:30]]).assign(**{"class": y})
+
+    assert found(best_of(noise, noise)) == {"preselected"}
+    assert not found(best_of(real, earlier))
 
 
 def test_a_strong_marker_in_a_small_table_is_seldom_taken_for_a_cut():

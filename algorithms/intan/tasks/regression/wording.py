@@ -39,6 +39,10 @@ REWORDING = {
         "value_shuffled_and_not",
         "A quick forest has R² {flattered} as you asked, and {honest} when that is allowed for.",
     ),
+    "doubt_parted_and_not": phrase(
+        "value_parted_and_not",
+        "A quick forest has R² {flattered} with near rows parted, and {honest} with them joined.",
+    ),
     "doubt_within_sites": phrase(
         "value_within_sites", "A quick forest has R² {flattered} overall, but {honest} within its values."
     ),

@@ -35,7 +35,6 @@ KEEP = Features(
     title=N_("Always keep"),
     help=N_("Features that stay whatever their score. They count towards the number kept."),
     default=None,
-    optional=True,
 )
 NEIGHBOURS = Integer(
     name="k",
@@ -90,6 +89,5 @@ CLASS_WEIGHT = Choice(
     title=N_("Class weighting"),
     help=N_("Balanced makes every class count the same, however few rows it has."),
     default=None,
-    optional=True,
     choices={"balanced": N_("Balanced")},
 )

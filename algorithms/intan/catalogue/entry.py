@@ -82,9 +82,7 @@ class Entry:
     advice: Callable[[MetaFeatures], str | None] = _never  # Why to tick it by default for this table.
     cost: Cost = UNMEASURED  # With its default parameters.
     revision: int = 1  # Raise it whenever the same input would give another result.
-    first_defaults: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # With which it answers as revision 1 did.
+    first_defaults: Mapping[str, Any] = field(default_factory=dict)  # To answer as revision 1 did.
 
     def __post_init__(self) -> None:
         phrase(self.title.code, self.name)

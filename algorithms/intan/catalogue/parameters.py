@@ -24,8 +24,11 @@ class Parameter:
     title: str
     help: str
     default: Any
-    optional: bool = False
+    optional: bool = False  # Always so if the default is ``None``.
     symbol: str | None = None  # Stands for the title in a candidate's name, as in "k = 7".
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "optional", self.optional or self.default is None)
 
     def checked(self, value: Any) -> Any:
         return None if value is None and self.optional else self._checked(value)

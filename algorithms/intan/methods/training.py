@@ -5,13 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
-from sklearn.utils import check_random_state, get_tags
+from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import validate_data
 
 from intan.arrays import Floats, Ints, Seed
 from intan.data import UNLABELLED
 from intan.messages import Refusal, phrase
+from intan.methods.base import checked
 from intan.methods.sampling import stratified_rows
 
 InnerSplits = Sequence[tuple[Ints, Ints]]  # Training and held-out rows, among those given to ``fit``.
@@ -28,8 +28,7 @@ def labelled_rows(
     estimator: BaseEstimator, X: ArrayLike, y: ArrayLike
 ) -> tuple[Floats, NDArray[np.generic], Ints]:
     """The checked points, the sorted classes, and each row's position among them."""
-    finite = "allow-nan" if get_tags(estimator).input_tags.allow_nan else True
-    points, labels = validate_data(estimator, X, y, dtype=np.float64, order="C", ensure_all_finite=finite)
+    points, labels = checked(estimator, X, y=y)
     check_classification_targets(labels)
     classes, codes = np.unique(labels, return_inverse=True)
     if len(classes) < 2:

@@ -11,7 +11,7 @@ from intan.methods.blend.trees import LEAF, Trees
 from intan.methods.blend.views import View, Views
 from intan.methods.fris.auto import members as fris
 from intan.onnx_export.graph import Tensor, Unsupported, clip, exp, log, op, side_by_side, signed, sqrt, where
-from intan.onnx_export.kernels import leaves_reached, mean_similarities, squared_distances
+from intan.onnx_export.kernels import gaussian_kernel, leaves_reached, mean_similarities
 
 
 def blend_scores(blend: Blend, X: Tensor) -> Tensor:
@@ -56,8 +56,10 @@ def _flat(voter: fris.Flat, Z: Tensor, variant: int, outputs: int) -> Tensor:
 @voted.register
 def _curved(voter: fris.Curved, Z: Tensor, variant: int, outputs: int) -> Tensor:
     sharpness, penalty = divmod(variant, voter.coefficients.shape[1])
-    squares = squared_distances((Z - voter.centre) * voter.weights, voter.landmarks)
-    return (exp(squares * (-fris.SHARPNESSES[sharpness] / 2)) + 1.0) @ voter.coefficients[sharpness, penalty]
+    kernel = gaussian_kernel(
+        (Z - voter.centre) * voter.weights, voter.landmarks, fris.SHARPNESSES[sharpness] / 2
+    )
+    return (kernel + 1.0) @ voter.coefficients[sharpness, penalty]
 
 
 @voted.register
@@ -92,7 +94,7 @@ def _log_votes(voter: class_members.LogVotes, Z: Tensor, variant: int, outputs: 
 
 @voted.register
 def _duels(voter: class_members.Duels, Z: Tensor, variant: int, outputs: int) -> Tensor:
-    kernel = exp(squared_distances(Z, voter.support) * -float(voter.gamma))
+    kernel = gaussian_kernel(Z, voter.support, voter.gamma)
     margins = kernel @ voter.coefficients[variant] + voter.offsets[variant]
     if len(voter.pairs) == 1:
         return margins
@@ -104,10 +106,8 @@ def _duels(voter: class_members.Duels, Z: Tensor, variant: int, outputs: int) ->
 @voted.register
 def _bells(voter: class_members.Bells, Z: Tensor, variant: int, outputs: int) -> Tensor:
     whitened = [(Z - centre) @ each for centre, each in zip(voter.centres, voter.whitenings, strict=True)]
-    squares, freedom = (
-        side_by_side([(each * each).sum() for each in whitened]),
-        float(class_members.TAIL_FREEDOM),
-    )
+    squares = side_by_side([(each * each).sum() for each in whitened])
+    freedom = float(class_members.TAIL_FREEDOM)
     heights = np.log(voter.whitenings.diagonal(axis1=1, axis2=2)).sum(axis=1)
     tails = log(squares / freedom + 1.0) * ((voter.centres.shape[1] + freedom) / 2)
     return _as_outputs(-tails + heights, outputs)

@@ -17,16 +17,16 @@ from sklearn.tree import DecisionTreeClassifier
 from intan.arrays import TIE
 from intan.methods.baselines.adapted import LinearSVM, NearestCentre, NearestNeighbours, RadialSVM
 from intan.methods.baselines.penalised import PLSDA, ElasticNetClassifier
+from intan.methods.blend.class_members import pair_weights
 from intan.methods.blend.classifier import AutoClassifier, BoostingClassifier
 from intan.methods.budget.spreads import RMSRule
 from intan.methods.distances import Distance
 from intan.methods.fris.auto.classifier import FRiSAuto
-from intan.methods.fris.base import MetricStolpClassifier
+from intan.methods.fris.base import StolpClassifier
 from intan.methods.fris.committee import SubsetClassifier
 from intan.methods.fris.subspace_stolps import FRiSAgent
 from intan.methods.half_planes.classifiers import FisherDiscriminant, HalfPlane
 from intan.methods.partial_labels.spreading import LabelSpreading
-from intan.methods.partial_labels.tdr import FRiSTDR
 from intan.methods.spsa.class_centres import SPSACentres
 from intan.onnx_export import kernels
 from intan.onnx_export.blends import blend_scores, short_tailed, voted
@@ -152,10 +152,8 @@ def _half_planes(method: Any, X: Tensor, *, chances: bool) -> Tensor:
     if (classes := len(method.classes_)) == 2:
         return margins @ -SECOND_AGAINST_FIRST
     above, below = np.eye(classes)[np.array(list(combinations(range(classes), 2))).T]
-    won, halves = (
-        (margins > 0.0).to(NUMBER),
-        op("Div", 0.5, exp(clip(margins @ (below - above), -700, 700)) + 1.0),
-    )
+    won = (margins > 0.0).to(NUMBER)
+    halves = op("Div", 0.5, exp(clip(margins @ (below - above), -700, 700)) + 1.0)
     ties = halves + rankdata(method.class_sizes_, method="dense").astype(float)
     return won @ above + (1.0 - won) @ below + ties / (classes + 1.0)
 
@@ -171,16 +169,11 @@ def _support_vectors(method: Any, X: Tensor, *, chances: bool) -> Tensor:
     """Among more than two classes, the duels won, with their margins to break ties."""
     support, classes = method.support_vectors_, len(method.classes_)
     pairs = np.array(list(combinations(range(classes), 2)))
-    sides, dual = np.repeat(np.arange(classes), method.n_support_)[:, None], method.dual_coef_.T
-    weights = dual[:, pairs[:, 1] - 1] * (sides == pairs[:, 0]) + dual[:, pairs[:, 0]] * (
-        sides == pairs[:, 1]
-    )
+    weights = pair_weights(method, pairs)
     if method.kernel == "linear":
         margins = X @ (support.T @ weights) + method.intercept_
     else:
-        margins = (
-            exp(kernels.squared_distances(X, support) * -float(method.gamma)) @ weights + method.intercept_
-        )
+        margins = kernels.gaussian_kernel(X, support, method.gamma) @ weights + method.intercept_
     if classes == 2:
         return margins @ SECOND_AGAINST_FIRST
     first, second = np.eye(classes)[pairs.T]
@@ -207,15 +200,9 @@ def _nearest_neighbours(method: NearestNeighbours, X: Tensor, *, chances: bool) 
 
 
 @scores.register
-def _stolps(method: MetricStolpClassifier, X: Tensor, *, chances: bool) -> Tensor:
-    distance = Distance(method.metric, method.p, method.whitening_)
+def _stolps(method: StolpClassifier, X: Tensor, *, chances: bool) -> Tensor:
+    distance = method._distance()
     apart = kernels.distances(distance, X, distance.embed(method.stolps_))
-    return kernels.class_similarities(kernels.to_classes(apart, method.stolp_classes_, 1))
-
-
-@scores.register
-def _stolps_among_unlabelled(method: FRiSTDR, X: Tensor, *, chances: bool) -> Tensor:
-    apart = kernels.distances(Distance(), X, method.stolps_)
     return kernels.class_similarities(kernels.to_classes(apart, method.stolp_classes_, 1))
 
 

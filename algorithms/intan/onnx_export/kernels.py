@@ -10,7 +10,7 @@ from onnx import TensorProto
 
 from intan.arrays import Floats, Ints
 from intan.methods.distances import Distance
-from intan.onnx_export.graph import NUMBER, Tensor, is_gap, op, side_by_side, sqrt, where, zeros
+from intan.onnx_export.graph import NUMBER, Tensor, exp, is_gap, op, side_by_side, sqrt, where, zeros
 
 FEW_CELLS = 2000  # Up to here differences are taken one by one, which keeps equal distances equal.
 
@@ -23,6 +23,10 @@ def squared_distances(X: Tensor, points: Floats) -> Tensor:
     centre = points.mean(axis=0)
     X, points = X - centre, points - centre
     return (X * X).sum() + (points**2).sum(axis=1) - X @ (2 * points.T)
+
+
+def gaussian_kernel(X: Tensor, points: Floats, gamma: float) -> Tensor:
+    return exp(squared_distances(X, points) * -float(gamma))
 
 
 def distances(distance: Distance, X: Tensor, embedded: Floats) -> Tensor:
@@ -86,10 +90,8 @@ def leaves_reached(
         right = values > op("Gather", cuts, nodes)
         if gaps_right is not None:
             right |= is_gap(values) & op("Gather", gaps_right, nodes)
-        nodes, level = (
-            op("Gather", following, nodes * 2 + right.to(TensorProto.INT64)),
-            children[level].ravel(),
-        )
+        nodes = op("Gather", following, nodes * 2 + right.to(TensorProto.INT64))
+        level = children[level].ravel()
     return nodes
 
 

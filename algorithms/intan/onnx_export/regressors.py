@@ -17,7 +17,7 @@ from intan.methods.regression.linear import Line, Lines
 from intan.methods.regression.members import FromLogarithms, Kernels
 from intan.onnx_export.blends import blend_scores, voted
 from intan.onnx_export.graph import NUMBER, Tensor, Unsupported, exp, op, sqrt, where, zeros
-from intan.onnx_export.kernels import forest_mean, squared_distances
+from intan.onnx_export.kernels import forest_mean, gaussian_kernel, squared_distances
 from intan.tasks.regression.model import RegressionModel
 
 
@@ -64,7 +64,7 @@ def _trees(method: Any, X: Tensor) -> Tensor:
 
 @predicted.register(SVR)
 def _support_vectors(method: Any, X: Tensor) -> Tensor:
-    kernel = exp(squared_distances(X, method.support_vectors_) * -float(method.gamma))
+    kernel = gaussian_kernel(X, method.support_vectors_, method.gamma)
     return kernel @ method.dual_coef_.T + method.intercept_
 
 

@@ -17,7 +17,6 @@ SELECTOR_PARAMETERS = (
         title=N_("Budget"),
         help=N_("The most that measuring one object may cost. Empty means 30% of the cost of all features."),
         default=None,
-        optional=True,
         low=0,
         high=MOST_MONEY,
     ),
@@ -26,7 +25,6 @@ SELECTOR_PARAMETERS = (
         title=N_("Costs"),
         help=N_("What measuring each feature costs. Without costs, each counts as 1."),
         default=None,
-        optional=True,
     ),
     Choice(
         name="objective",
@@ -64,7 +62,6 @@ SELECTOR_PARAMETERS = (
         title=N_("Class chances"),
         help=N_("How the average over classes is weighted. Empty takes their shares of the table."),
         default=None,
-        optional=True,
         choices={"equal": N_("Equal")},
     ),
     Number(
@@ -75,7 +72,6 @@ SELECTOR_PARAMETERS = (
             "possible when tightening classes."
         ),
         default=None,
-        optional=True,
         low=0,
         high=1e9,
     ),
@@ -84,7 +80,6 @@ SELECTOR_PARAMETERS = (
         title=N_("Largest spread"),
         help=N_("The squared spread allowed within any class. Empty means no limit."),
         default=None,
-        optional=True,
         low=0,
         high=1e9,
     ),

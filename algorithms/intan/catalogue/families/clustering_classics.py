@@ -90,7 +90,6 @@ ENTRIES = (
                     "In typical deviations of a feature; empty takes it from the table. Unused if k is given."
                 ),
                 default=None,
-                optional=True,
                 low=0.001,
                 high=100,
             ),
@@ -101,7 +100,6 @@ ENTRIES = (
                     "In typical deviations of a feature; empty takes it from the table. Unused if k is given."
                 ),
                 default=None,
-                optional=True,
                 low=0,
                 high=100,
             ),
@@ -128,7 +126,6 @@ ENTRIES = (
                 title=N_("Reach"),
                 help=N_("In radii of the table; empty takes it from the table. Unused if k is given."),
                 default=None,
-                optional=True,
                 low=0.001,
                 high=100,
             ),
@@ -157,7 +154,6 @@ ENTRIES = (
                     "Near 1 it is k-means; larger shares rows more evenly. Empty is 2, less if centres merge."
                 ),
                 default=None,
-                optional=True,
                 low=1.05,
                 high=10,
             ),

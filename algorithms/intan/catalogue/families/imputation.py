@@ -53,7 +53,6 @@ BY_RIVALRY = (
         ROWS,
         help=N_("How many similar rows a gap is predicted from. Empty means 100, or 30 for straight lines."),
         default=None,
-        optional=True,
     ),
     COLUMNS,
     DONORS,

@@ -13,7 +13,6 @@ N_FEATURES = Integer(
     title=N_("Features to keep"),
     help=N_("Leave empty to keep half of them, and at most 50."),
     default=None,
-    optional=True,
     low=1,
     high=500_000,
 )

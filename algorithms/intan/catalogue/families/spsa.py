@@ -12,7 +12,6 @@ NOISE = Choice(
     title=N_("Measurement noise"),
     help=N_("Spoils the two measurements of each step, to show how little that matters. Empty adds none."),
     default=None,
-    optional=True,
     choices={"constant": N_("Constant"), "uniform": N_("Uniform"), "alternating": N_("Alternating")},
 )
 NOISE_LEVEL = Number(

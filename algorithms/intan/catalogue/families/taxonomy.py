@@ -25,7 +25,6 @@ BALL_PARAMETERS = (
             "In scaled units. If set, it decides the number of clusters; empty searches for that number."
         ),
         default=None,
-        optional=True,
         low=0.001,
         high=1e9,
     ),

@@ -16,6 +16,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Seed
 from intan.messages import phrase
+from intan.methods.base import checked_new
 from intan.methods.distances import Distance, whitening
 from intan.methods.explanations import Explanation, explanations_of
 from intan.methods.threads import one_thread
@@ -26,6 +27,16 @@ FEWER_NEIGHBOURS = phrase(
     "There are too few training rows for the neighbours asked for ({asked}), so their number was cut to "
     "{used}.",
 )
+
+
+def feasible_neighbours(asked: int, points: Floats) -> int:
+    if len(points) < asked:
+        notify(FEWER_NEIGHBOURS(asked=asked, used=len(points)))
+    return min(asked, len(points))
+
+
+def gamma_of(width: float, points: Floats) -> float:
+    return 1 / (width**2 * (points.var(axis=0).sum() or 1.0))
 
 
 class _Adapted(ClassifierMixin, BaseEstimator):
@@ -50,8 +61,7 @@ class _Adapted(ClassifierMixin, BaseEstimator):
         return explanations_of(self.model_)
 
     def _ask(self, method: str, X: ArrayLike) -> Any:
-        check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, reset=False)
+        points = checked_new(self, X)
         with one_thread():
             return getattr(self.model_, method)(self._embedded(points))
 
@@ -68,9 +78,7 @@ class NearestNeighbours(_Adapted):
         self.p = p
 
     def _model_for(self, points: Floats) -> Any:
-        voters = min(self.n_neighbors, len(points))
-        if voters < self.n_neighbors:
-            notify(FEWER_NEIGHBOURS(asked=self.n_neighbors, used=voters))
+        voters = feasible_neighbours(self.n_neighbors, points)
         self.whitening_ = whitening(points, self.metric)
         metric = "euclidean" if self.metric == "mahalanobis" else self.metric
         return KNeighborsClassifier(voters, weights=self.weights, metric=metric, p=self.p)
@@ -95,10 +103,8 @@ class LinearSVM(_Adapted):
         self.random_state = random_state
 
     def _model_for(self, points: Floats) -> Any:
-        rows, features = points.shape
-        return (
-            SVC(kernel="linear", **self.get_params()) if features >= rows else LinearSVC(**self.get_params())
-        )
+        wide = points.shape[1] >= len(points)
+        return SVC(kernel="linear", **self.get_params()) if wide else LinearSVC(**self.get_params())
 
     def decision_function(self, X: ArrayLike) -> Floats:
         return self._ask("decision_function", X)
@@ -113,8 +119,7 @@ class RadialSVM(_Adapted):
         self.class_weight = class_weight
 
     def _model_for(self, points: Floats) -> Any:
-        spread = points.var(axis=0).sum() or 1.0
-        return SVC(C=self.C, gamma=1 / (self.width**2 * spread), class_weight=self.class_weight)
+        return SVC(C=self.C, gamma=gamma_of(self.width, points), class_weight=self.class_weight)
 
     def decision_function(self, X: ArrayLike) -> Floats:
         return self._ask("decision_function", X)

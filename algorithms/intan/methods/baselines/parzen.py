@@ -4,21 +4,21 @@ from numbers import Real
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.metrics import pairwise_distances_chunked
 from sklearn.utils import check_scalar
 from sklearn.utils.class_weight import compute_sample_weight
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from intan.arrays import Floats
+from intan.methods.base import ProbabilisticClassifier
 
 BLOCK_MEGABYTES = 16
 
 
-class ParzenWindow(ClassifierMixin, BaseEstimator):
+class ParzenWindow(ProbabilisticClassifier):
     """Score each class by its prior times a Gaussian kernel density of its training objects.
 
     Parameters
@@ -47,9 +47,7 @@ class ParzenWindow(ClassifierMixin, BaseEstimator):
         self.bandwidth_ = float(self.bandwidth or spread * rows ** (-1 / (features + 4)))
         return self
 
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, reset=False)
+    def _scores(self, points: Floats) -> Floats:
         blocks = pairwise_distances_chunked(
             points, self.points_, working_memory=BLOCK_MEGABYTES, squared=True
         )
@@ -58,7 +56,3 @@ class ParzenWindow(ClassifierMixin, BaseEstimator):
             [softmax(block / (-2 * self.bandwidth_**2), axis=1) @ self.votes_ for block in blocks]
         )
         return scores / scores.sum(axis=1, keepdims=True)
-
-    def predict(self, X: ArrayLike) -> NDArray[np.generic]:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]

@@ -5,17 +5,16 @@ from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import log_softmax, softmax
 from sklearn import config_context
-from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import enet_path
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints, Seed, first_best
 from intan.messages import phrase
+from intan.methods.base import ScoringClassifier, checked_new
 from intan.methods.explanations import ChosenFeatures, Curve, Explanation, weightiest
 from intan.methods.training import InnerSplits, labelled_rows, usable_splits
 
@@ -34,18 +33,12 @@ COMPONENTS = phrase("curve_components", "Components")
 HELD_OUT_ERROR = phrase("curve_held_out_error", "Squared error on held-out rows")
 
 
-class _Linear(ClassifierMixin, BaseEstimator):
-    classes_: NDArray[np.generic]
+class _Linear(ScoringClassifier):
     coef_: Floats  # Classes × features.
     intercept_: Floats
 
-    def predict(self, X: ArrayLike) -> NDArray[np.generic]:
-        best = self._scores(X).argmax(axis=1)
-        return self.classes_[best]
-
-    def _scores(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False) @ self.coef_.T + self.intercept_
+    def _scores(self, points: Floats) -> Floats:
+        return points @ self.coef_.T + self.intercept_
 
 
 class ElasticNetClassifier(_Linear):
@@ -89,20 +82,14 @@ class ElasticNetClassifier(_Linear):
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        return softmax(self._scores(X), axis=1)
+        return softmax(self._scores(checked_new(self, X)), axis=1)
 
     def explain(self) -> list[Explanation]:
         weights = np.abs(self.coef_).max(axis=0)
         kept = np.argsort(-weights, kind="stable")[: np.count_nonzero(weights)]
         tried, chosen = np.log10(self.penalties_[: len(self.losses_)]), float(np.log10(self.penalty_))
-        curve = Curve(
-            PENALTY_CHOICE(),
-            LOG_PENALTY(),
-            HELD_OUT_LOG_LOSS(),
-            tried.tolist(),
-            self.losses_.tolist(),
-            chosen,
-        )
+        titles = PENALTY_CHOICE(), LOG_PENALTY(), HELD_OUT_LOG_LOSS()
+        curve = Curve(*titles, tried.tolist(), self.losses_.tolist(), chosen)
         return [ChosenFeatures(kept.tolist(), weights[kept].tolist()), *([curve] if len(tried) else [])]
 
     def _held_out_losses(self, points: Floats, codes: Ints, given: InnerSplits | None) -> Floats:
@@ -198,9 +185,7 @@ class PLSDA(_Linear):
         splits = [] if self.n_components else usable_splits(splits, codes, self.random_state)
         errors = [_errors(points, members, train, held) for train, held in splits]
         most, tested = min(map(len, errors), default=0), sum(len(held) for _, held in splits)
-        self.errors_ = (
-            np.array([each[:most] for each in errors]).sum(axis=0) / tested if most else np.empty(0)
-        )
+        self.errors_ = np.sum([each[:most] for each in errors], axis=0) / tested if most else np.empty(0)
         wanted = self.n_components or (first_best(-self.errors_) + 1 if most else 2)
         directions, rotations, loadings = _components(points, members, wanted)
         self.n_components_, self.coef_ = directions.shape[1], loadings @ rotations.T
@@ -210,19 +195,13 @@ class PLSDA(_Linear):
         return self
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        scores = self._scores(X)
+        scores = self._scores(checked_new(self, X))
         return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
 
     def explain(self) -> list[Explanation]:
         tried = np.arange(1.0, len(self.errors_) + 1).tolist()
-        curve = Curve(
-            COMPONENT_CHOICE(),
-            COMPONENTS(),
-            HELD_OUT_ERROR(),
-            tried,
-            [*self.errors_.tolist()],
-            self.n_components_,
-        )
+        titles = COMPONENT_CHOICE(), COMPONENTS(), HELD_OUT_ERROR()
+        curve = Curve(*titles, tried, [*self.errors_.tolist()], self.n_components_)
         return [weightiest(self.vip_), *([curve] if tried else [])]
 
 

@@ -66,9 +66,8 @@ class BoostedTrees(Member):
 
     def _tree(self, features: Ints, bins: Ints, values: Floats) -> Tree:
         children = np.arange(1, 2 * (len(features) + len(values)) + 1).reshape(-1, 2)
-        thresholds = np.r_[
-            self._cuts[features, bins.clip(max=self._cuts.shape[1] - 1)], np.zeros(len(values))
-        ]
+        cuts = self._cuts[features, bins.clip(max=self._cuts.shape[1] - 1)]
+        thresholds = np.r_[cuts, np.zeros(len(values))]
         return Tree(np.r_[features, np.full(len(values), LEAF)], thresholds, children, values)
 
 
@@ -94,11 +93,8 @@ class _Booster:
     def __init__(
         self, training: TrainingSet, train: Ints, bins: Bins, sizes: Ints, depth: int, rate: float
     ) -> None:
-        self.targets, self.weights, self.loss = (
-            training.targets[train],
-            training.weights[train],
-            training.loss,
-        )
+        self.targets, self.weights = training.targets[train], training.weights[train]
+        self.loss = training.loss
         self.bins, self.sizes, self.depth, self.rate = bins, sizes, depth, rate
         self.start = self.loss.constant(self.targets, self.weights)
         self.scores, self.gains = np.tile(self.start, (len(bins), 1)), np.zeros(len(sizes))
@@ -114,20 +110,14 @@ class _Booster:
         rows = np.flatnonzero(self.random.random(len(self.targets)) < DRAWN_ROWS)
         columns = self.random.permutation(width)[: max(3, min(width // 2, 30 + width // 20))]
         expected, weights = self.loss.expected(self.scores[rows]), self.weights[rows, None]
-        pulls, curvatures = (
-            (self.targets[rows] - expected) * weights,
-            self.loss.curvatures(expected) * weights,
-        )
-        sums = np.column_stack(
-            [pulls, curvatures @ np.full(pulls.shape[1], 1 / pulls.shape[1]), np.ones(len(rows))]
-        )
+        pulls = (self.targets[rows] - expected) * weights
+        curvatures = self.loss.curvatures(expected) * weights
+        mean_curvatures = curvatures @ np.full(pulls.shape[1], 1 / pulls.shape[1])
+        sums = np.column_stack([pulls, mean_curvatures, np.ones(len(rows))])
         bounds = np.append(0, self.sizes[columns].cumsum())
         features, bins = _splits(self.bins, rows, columns, bounds, sums, self.depth, self.gains)
-        return (
-            features,
-            bins,
-            _add_leaves(self.bins, rows, pulls, curvatures, features, bins, self.rate, self.scores),
-        )
+        leaves = _add_leaves(self.bins, rows, pulls, curvatures, features, bins, self.rate, self.scores)
+        return features, bins, leaves
 
 
 @njit(cache=True)

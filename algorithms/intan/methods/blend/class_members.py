@@ -31,19 +31,15 @@ class Logistic(Member):
     strengths: Sequence[float]  # scikit-learn's C, rising.
 
     def fit(self, training: TrainingSet, rows: Ints) -> Voter:
-        X, small = (
-            training.seen(self.view)[rows],
-            training.X.shape[1] * training.targets.shape[1] <= MOST_NEWTON_WEIGHTS,
+        X, codes, weights = training.seen(self.view)[rows], training.strata[rows], training.weights[rows]
+        solver = (
+            "newton-cholesky" if X.shape[1] * training.targets.shape[1] <= MOST_NEWTON_WEIGHTS else "lbfgs"
         )
-        model = LogisticRegression(
-            solver="newton-cholesky" if small else "lbfgs", max_iter=30, warm_start=True
-        )
+        model = LogisticRegression(solver=solver, max_iter=30, warm_start=True)
         coefficients, offsets = [], []
         for strength in self.strengths:
             with warnings.catch_warnings(action="ignore"):  # A rough fit is judged like any other.
-                model.set_params(C=strength).fit(
-                    X, training.strata[rows], sample_weight=training.weights[rows]
-                )
+                model.set_params(C=strength).fit(X, codes, sample_weight=weights)
             coefficients.append(model.coef_.copy())
             offsets.append(model.intercept_.copy())
         return Flat(np.array(coefficients), np.array(offsets))
@@ -71,6 +67,16 @@ class Duels:
         return np.zeros(self.support.shape[1])
 
 
+def pair_weights(machine: SVC, pairs: Ints) -> Floats:
+    """Support vectors × pairs. libsvm lists a vector's weight against each other class, in their order."""
+    sides, dual = (
+        np.repeat(np.arange(len(machine.classes_)), machine.n_support_)[:, None],
+        machine.dual_coef_.T,
+    )
+    first, second = pairs.T
+    return dual[:, second - 1] * (sides == first) + dual[:, first] * (sides == second)
+
+
 def _kernel(first: Floats, second: Floats, gamma: float) -> Floats:
     exponents = first @ (2 * gamma * second.T)
     exponents -= gamma * (first**2).sum(axis=1)[:, None]
@@ -92,11 +98,7 @@ class SupportVectors(Member):
             machine = SVC(C=strength, kernel="precomputed", tol=0.01)
             machine.fit(kernel, codes, sample_weight=training.weights[rows])
             offsets.append(machine.intercept_)
-            # libsvm lists a row's weight against each other class, in their order.
-            sides, dual = codes[machine.support_, None], machine.dual_coef_.T
-            own[machine.support_] = dual[:, pairs[:, 1] - 1] * (sides == pairs[:, 0]) + dual[
-                :, pairs[:, 0]
-            ] * (sides == pairs[:, 1])
+            own[machine.support_] = pair_weights(machine, pairs)
         used = coefficients.any(axis=(0, 2))
         return Duels(X[used], gamma, coefficients[:, used], np.array(offsets), pairs)
 

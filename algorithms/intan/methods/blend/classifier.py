@@ -6,13 +6,12 @@ from functools import partial
 from typing import Any, Self, cast
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
 from sklearn.utils import check_consistent_length, check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from intan.arrays import Floats, Seed
+from intan.arrays import Floats, Ints, Seed
 from intan.messages import Phrase, phrase
+from intan.methods.base import ProbabilisticClassifier
 from intan.methods.blend.boosting import BoostedTrees
 from intan.methods.blend.class_members import (
     MOST_NEWTON_WEIGHTS,
@@ -52,7 +51,18 @@ COMMITTEE = phrase("member_committee", "FRiS-Committee")
 SUBSPACE = phrase("member_subspace", "FRiS-Subspace")
 
 
-class _Blending(ClassifierMixin, BaseEstimator):
+def affordable_rows(points: Floats, strata: Ints, seed: int) -> Ints:
+    limit = min(MOST_ROWS, max(MOST_CELLS // points.shape[1], MANY_ROWS))
+    if len(points) > limit:
+        notify(ON_SAMPLE(limit=limit))
+    return training_sample(strata, limit, seed)
+
+
+def usual_depth(rows: int) -> int:
+    return 4 if rows < MANY_ROWS else 6 if rows < 50_000 else 8
+
+
+class _Blending(ProbabilisticClassifier):
     random_state: Seed
 
     def _members(self, training: TrainingSet) -> list[Member]:
@@ -68,9 +78,7 @@ class _Blending(ClassifierMixin, BaseEstimator):
         splits, sizes = usable_splits(splits, codes, seed, groups), np.bincount(codes)
         objects = len(codes) if groups is None else len(np.unique(groups))
         independence = np.sqrt(objects / len(codes))  # A group is worth between one object and all its rows.
-        if len(codes) > (limit := min(MOST_ROWS, max(MOST_CELLS // points.shape[1], MANY_ROWS))):
-            notify(ON_SAMPLE(limit=limit))
-            rows = training_sample(codes, limit, seed)
+        if len(rows := affordable_rows(points, codes, seed)) < len(codes):
             points, codes = points[rows], codes[rows]
             splits = usable_splits(within(splits, rows), codes, seed)
         # Halfway to equal classes: a rare one is heard, and its few rows do not rule.
@@ -84,14 +92,8 @@ class _Blending(ClassifierMixin, BaseEstimator):
         self.shift_ = as_outputs(np.log(sizes / (weights @ members)))  # Back to the classes' real shares.
         return self
 
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, reset=False)
+    def _scores(self, points: Floats) -> Floats:
         return by_class(LogLoss().expected(self.blend_.scores(points) + self.shift_))
-
-    def predict(self, X: ArrayLike) -> NDArray[np.generic]:
-        best = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[best]
 
     def explain(self) -> list[Explanation]:
         return self.blend_.explain()
@@ -183,10 +185,8 @@ class BoostingClassifier(_Blending):
 
 def _boosted(training: TrainingSet) -> BoostedTrees:
     rows, outputs = training.targets.shape
-    depth = 4 if rows < MANY_ROWS else 6 if rows < 50_000 else 8
     rate = (0.1 if rows < MANY_ROWS else 0.15) * (1 if outputs == 1 else 1.5)
     hurry = 1 if rows * outputs < 100_000 and training.X.shape[1] <= 200 else 2
     rate, rounds = rate * hurry**0.5, 200 // hurry
-    return BoostedTrees(
-        BOOSTED, most_rows=3 * MOST_ROWS // (outputs + 2), depth=depth, rate=rate, rounds=rounds
-    )
+    most_rows = 3 * MOST_ROWS // (outputs + 2)
+    return BoostedTrees(BOOSTED, most_rows=most_rows, depth=usual_depth(rows), rate=rate, rounds=rounds)

@@ -90,21 +90,16 @@ class ExtraTrees(Member):
         offered = min(X.shape[1], 60 if len(rows) < LARGE else 18)
         width, random = X.shape[1], np.random.RandomState(training.seed)
         kind, targets = self._learner(training)
-        grower = kind(
-            max_features=max(int(width**0.5), offered // self.thinning, min(width, 2)),
-            random_state=random,
-        )
+        tried = max(int(width**0.5), offered // self.thinning, min(width, 2))
+        grower = kind(max_features=tried, random_state=random)
         trees, gains, targets = [], np.zeros(width), np.ascontiguousarray(targets[rows])
         with config_context(skip_parameter_validation=True):  # A forest's checks cost more than a small tree.
             for _ in range(count):
                 tree = grower.fit(X, targets, check_input=False).tree_
-                leaves, children = (
-                    tree.feature < 0,
-                    np.column_stack([tree.children_left, tree.children_right]),
-                )
+                leaves = tree.feature < 0
+                features = np.where(leaves, LEAF, tree.feature)
+                children = np.column_stack([tree.children_left, tree.children_right])
                 values = (tree.value[leaves].reshape(leaves.sum(), -1) / count).astype(np.float32)
-                trees.append(
-                    Tree(np.where(leaves, LEAF, tree.feature), tree.threshold.copy(), children, values)
-                )
+                trees.append(Tree(features, tree.threshold.copy(), children, values))
                 gains += tree.compute_feature_importances(normalize=False)
         return Trees.of(trees, gains.clip(0))

@@ -1,14 +1,14 @@
 """Each feature's share of the squared RMS spreads of classes, and Gorelik and Skripkin's rule on them."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.base import ClassifierMixin
 
 from intan.arrays import Floats, Ints
+from intan.methods.base import AllowsNaN, checked_new
 from intan.methods.training import labelled_rows
 
 Measure = Literal["mean_gap", "rms"]
@@ -75,7 +75,7 @@ def _moments(X: Floats) -> Floats:
     return np.array([origin + mean, np.nansum((shifted - mean) ** 2, axis=0) / np.maximum(known, 1), known])
 
 
-class RMSRule(ClassifierMixin, BaseEstimator):
+class RMSRule(ClassifierMixin, AllowsNaN):
     """Answer with the class whose objects are nearest in root mean square.
 
     That is the nearest centre with a handicap for wide classes. An object's NaNs are skipped, and one
@@ -104,12 +104,5 @@ class RMSRule(ClassifierMixin, BaseEstimator):
         return self.classes_[largest_first[distances[:, largest_first].argmin(axis=1)]]
 
     def _squared_distances(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False)
-        classes = zip(self.means_, self.variances_, strict=True)
+        points, classes = checked_new(self, X), zip(self.means_, self.variances_, strict=True)
         return np.column_stack([np.nansum((points - mean) ** 2 + spread, axis=1) for mean, spread in classes])
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags

@@ -5,22 +5,22 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.base import ClusterMixin
 from sklearn.metrics.pairwise import euclidean_distances, nan_euclidean_distances
 from sklearn.utils import check_random_state, gen_batches
 
 from intan.arrays import NOISE, Floats, Ints, mean_and_spread
+from intan.methods.base import AllowsNaN, checked, checked_new
 from intan.methods.cluster_count.groups import find_groups
-from intan.methods.clustering.latent import LatentClasses, MixedClusterer
+from intan.methods.clustering.latent import LatentClasses
 from intan.methods.taxonomy.nearest import similarity
 
 MOST_SEGMENTS = 5
 VOTERS = 5
-BEYOND = (
-    2  # A new row is an outlier if it is so many times as far from all others as the loneliest usual one.
-)
+BEYOND = 2  # A new row is an outlier if so many times as far from all others as the loneliest usual one.
 
 
-class GroupsOrSegments(MixedClusterer):
+class GroupsOrSegments(ClusterMixin, AllowsNaN):
     """Give the groups that ``find_groups`` bears out, or else up to five latent classes. Outliers get -1.
 
     Parameters
@@ -50,7 +50,7 @@ class GroupsOrSegments(MixedClusterer):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
-        table = self._table(X, reset=True)
+        table = checked(self, X)
         groups = find_groups(table, self.categorical, check_random_state(self.random_state))
         self.n_groups_ = groups.count if groups else 1
         self.space_ = groups.space if groups else None
@@ -76,11 +76,11 @@ class GroupsOrSegments(MixedClusterer):
         return self
 
     def predict(self, X: ArrayLike) -> Ints:
-        return self._answers(self._table(X, reset=False))[0]
+        return self._answers(checked_new(self, X))[0]
 
     def confidence(self, X: ArrayLike) -> Floats:
         """Rival similarity with the own group against the next, or a segment's chance; 0 for an outlier."""
-        return self._answers(self._table(X, reset=False))[1]
+        return self._answers(checked_new(self, X))[1]
 
     def _answers(self, table: Floats) -> tuple[Ints, Floats]:
         labels, sure = np.empty(len(table), dtype=np.intp), np.empty(len(table))

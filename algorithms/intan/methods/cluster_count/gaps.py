@@ -7,7 +7,6 @@ search for the best cut reaches in tables without groups. docs/clustering.md say
 from collections.abc import Iterator
 
 import numpy as np
-from sklearn.neighbors import NearestNeighbors
 
 from intan.arrays import Floats, Mask
 from intan.methods.clustering.genie import genie_merges
@@ -15,7 +14,7 @@ from intan.methods.taxonomy.gaussians import Clouds, Valley, valley_along
 from intan.methods.taxonomy.links import WIDE, Neighbourhood
 from intan.methods.taxonomy.merging import Hierarchy, merge_cells
 from intan.methods.taxonomy.partitions import GINI
-from intan.methods.threads import one_thread
+from intan.methods.threads import nearest_neighbours
 
 CHANCE_VALLEY = 3.0
 CHANCE_VALLEY_OF_UNLIKE = 2.4
@@ -31,9 +30,7 @@ class Gaps:
 
     def __init__(self, around: Neighbourhood, least_size: int) -> None:
         self.around, self.least_size, self.clouds = around, least_size, Clouds(around.points)
-        search = NearestNeighbors(n_neighbors=min(WIDE, len(around.points) - 1)).fit(around.points)
-        with one_thread():
-            self.distances, self.neighbours = search.kneighbors()
+        self.distances, self.neighbours = nearest_neighbours(around.points, WIDE)
         self.noise = _counting_noise(self.distances)
 
     def valley(self, one: Mask, other: Mask) -> float:

@@ -6,13 +6,12 @@ import numpy as np
 from scipy.spatial.distance import squareform
 from sklearn import metrics
 from sklearn.metrics import pair_confusion_matrix
-from sklearn.neighbors import NearestNeighbors
 
 from intan.arrays import Floats, Ints, Mask
 from intan.messages import phrase
 from intan.methods.cluster_count.report import Vote
 from intan.methods.cluster_count.search import Trials, jumps, search_limit
-from intan.methods.threads import one_thread
+from intan.methods.threads import nearest_neighbours
 from intan.statistics.agreement import draw_subsamples, pairwise_agreements
 
 HARTIGAN_LIMIT = 10
@@ -195,9 +194,7 @@ def stability_votes(trials: Trials, limit: int, random: np.random.Generator) -> 
     """Ben-Hur's and Levine and Domany's, from the same clusterings of subsamples."""
     subsamples = draw_subsamples(np.arange(len(trials.X)), SUBSAMPLES, random)
     parts = [Trials(trials.X[rows], trials.clusterer) for rows in subsamples]
-    search = NearestNeighbors(n_neighbors=min(NEIGHBOURS, len(trials.X) - 1)).fit(trials.X)
-    with one_thread():
-        neighbours = search.kneighbors(return_distance=False)
+    _, neighbours = nearest_neighbours(trials.X, NEIGHBOURS)
     ben_hur: dict[int, float | None] = {}
     levine_domany: dict[int, float | None] = {}
     for k in range(2, limit + 1):

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_scalar
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints
 from intan.messages import Refusal, counted, phrase
+from intan.methods.base import checked, checked_new
 from intan.methods.clustering.geometry import nearest, renumbered, two_nearest
 from intan.methods.similarity import rival_similarity
 
@@ -61,7 +61,7 @@ class CentreClusterer(ClusterMixin, BaseEstimator):
     """
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
-        points = validate_data(self, X, dtype=np.float64, order="C")
+        points = checked(self, X)
         centres = self._find_centres(points)
         labels, losses = self._assign(points, centres)
         self.cluster_centers_ = centres[np.unique(labels)]
@@ -73,15 +73,11 @@ class CentreClusterer(ClusterMixin, BaseEstimator):
         return len(self.cluster_centers_)
 
     def predict(self, X: ArrayLike) -> Ints:
-        return self._assign(self._new_points(X), self.cluster_centers_)[0]
+        return self._assign(checked_new(self, X), self.cluster_centers_)[0]
 
     def confidence(self, X: ArrayLike) -> Floats:
         """Rival similarity with the own centre against the next: 1 at a centre, 0 on a border."""
-        return centre_confidence(self._new_points(X), self.cluster_centers_)
-
-    def _new_points(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        return centre_confidence(checked_new(self, X), self.cluster_centers_)
 
     def _assign(self, points: Floats, centres: Floats) -> tuple[Ints, Floats]:
         """Each row's centre and its loss there."""

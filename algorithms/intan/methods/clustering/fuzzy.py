@@ -8,6 +8,7 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.utils import check_random_state, check_scalar, gen_batches
 
 from intan.arrays import Floats, Seed
+from intan.methods.base import checked_new
 from intan.methods.clustering.base import CentreClusterer, feasible_count
 from intan.methods.clustering.geometry import radius, seed_centres
 
@@ -40,7 +41,7 @@ class FuzzyCMeans(CentreClusterer):
 
     def memberships(self, X: ArrayLike) -> Floats:
         """Shape (n_samples, n_clusters_); each row sums to 1."""
-        return memberships(cdist(self._new_points(X), self.cluster_centers_, "sqeuclidean"), self.fuzziness_)
+        return memberships(cdist(checked_new(self, X), self.cluster_centers_, "sqeuclidean"), self.fuzziness_)
 
     def confidence(self, X: ArrayLike) -> Floats:
         """Each row's membership of its own cluster."""

@@ -10,9 +10,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_scalar
-from sklearn.utils.validation import validate_data
 
 from intan.arrays import Floats, Ints
+from intan.methods.base import checked
 from intan.methods.clustering.base import feasible_count
 from intan.methods.clustering.geometry import squared_distance
 
@@ -41,7 +41,7 @@ class Genie(ClusterMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         check_scalar(self.gini_threshold, "gini_threshold", Real, min_val=0, max_val=1)
-        points = validate_data(self, X, dtype=np.float64, order="C")
+        points = checked(self, X)
         self.n_clusters_ = feasible_count(self.n_clusters, points)
         merges = genie_merges(spanning_tree(points), float(self.gini_threshold))
         made = merges[: len(points) - self.n_clusters_]

@@ -6,6 +6,7 @@ from sklearn import cluster
 from sklearn.utils import check_random_state
 
 from intan.arrays import Floats, Ints, Seed
+from intan.methods.base import checked_new
 from intan.methods.clustering.base import CentreClusterer, feasible_count
 from intan.methods.clustering.geometry import inertia, nearest
 from intan.methods.sampling import sample_rows
@@ -87,7 +88,7 @@ class BisectingKMeans(CentreClusterer):
         self.random_state = random_state
 
     def confidence(self, X: ArrayLike) -> Floats:
-        at_nearest = self.predict(X) == nearest(self._new_points(X), self.cluster_centers_)[0]
+        at_nearest = self.predict(X) == nearest(checked_new(self, X), self.cluster_centers_)[0]
         return super().confidence(X) * at_nearest
 
     def _find_centres(self, points: Floats) -> Floats:

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 from scipy.special import logsumexp, softmax
-from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.base import ClusterMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints, Seed, mean_and_spread
+from intan.methods.base import AllowsNaN, checked, checked_new
 from intan.methods.clustering.base import count_distinct, feasible_count
 from intan.methods.clustering.geometry import nearest, seed_centres
 from intan.methods.clustering.kmeans import lloyd
@@ -25,20 +25,6 @@ SETTLED = 1e-4  # The gain in log-likelihood per row at which the rounds stop.
 PRIOR_ROWS = 2  # Every class is estimated as if it also held so many rows like the whole table.
 FARTHEST = 6  # Standard deviations beyond which a number counts as no farther.
 LEAST_SHARE = 0.04
-
-
-class MixedClusterer(ClusterMixin, BaseEstimator):
-    """Takes a table in its own units, with NaN for a missing value and level numbers in ``categorical``."""
-
-    def _table(self, X: ArrayLike, *, reset: bool) -> Floats:
-        if not reset:
-            check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=reset)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
 
 @dataclass(frozen=True)
@@ -61,21 +47,19 @@ class _Classes:
         squares = (
             rows.numbers**2 @ (1 / self.variances).T - 2 * rows.numbers @ (self.means / self.variances).T
         )
-        return (
-            np.log(self.shares)
-            - (squares + rows.known @ constants.T) / 2
-            + rows.marks @ np.log(self.chances).T
-        )
+        of_numbers = (squares + rows.known @ constants.T) / 2
+        return np.log(self.shares) - of_numbers + rows.marks @ np.log(self.chances).T
 
     def only(self, kept: Ints) -> "_Classes":
         return _Classes(self.shares[kept], self.means[kept], self.variances[kept], self.chances[kept])
 
 
-class LatentClasses(MixedClusterer):
+class LatentClasses(ClusterMixin, AllowsNaN):
     """Find classes within which the columns are independent (Lazarsfeld and Henry 1968).
 
     Numbers are Gaussian, skewed amounts log-normal, and categories, counts and flags multinomial. A category
-    that goes with nothing else is as likely in one class as in several, so it makes none.
+    that goes with nothing else is as likely in one class as in several, so it makes none. The table is
+    in its own units, with NaN for a missing value.
 
     Parameters
     ----------
@@ -107,7 +91,7 @@ class LatentClasses(MixedClusterer):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
-        table, random = self._table(X, reset=True), check_random_state(self.random_state)
+        table, random = checked(self, X), check_random_state(self.random_state)
         counts = (
             [feasible_count(self.n_clusters, table)] if self.n_clusters else range(2, self.max_clusters + 1)
         )
@@ -148,7 +132,7 @@ class LatentClasses(MixedClusterer):
         return self._chances(X).max(axis=1)
 
     def _chances(self, X: ArrayLike) -> Floats:
-        rows = self._coded(self._table(X, reset=False))
+        rows = self._coded(checked_new(self, X))
         return softmax(self.classes_found_.scores(rows), axis=1)
 
     def _learn_coding(self, sample: Floats, space: Space) -> None:

@@ -4,16 +4,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_random_state
 
-from intan.arrays import Floats, Ints, Seed
-from intan.methods.clustering.base import CentreClusterer, centre_confidence, feasible_count
+from intan.arrays import Floats, Ints
+from intan.methods.base import checked_new
+from intan.methods.clustering.base import centre_confidence, feasible_count
 from intan.methods.clustering.geometry import means, nearest, radius, renumbered, seed_centres
-from intan.methods.clustering.kmeans import lloyd
+from intan.methods.clustering.kmeans import KMeans, lloyd
 
 MOST_ROUNDS = 30
 RIDGE = 1e-4  # Of the mean variance of a feature.
 
 
-class AdaptiveMahalanobis(CentreClusterer):
+class AdaptiveMahalanobis(KMeans):
     """Alternate k-means with setting the metric to the inverse of the pooled covariance within clusters.
 
     Starts take the plain metric and that of the whole table's covariance in turn. The one that ends with the
@@ -25,14 +26,9 @@ class AdaptiveMahalanobis(CentreClusterer):
         Distances are Euclidean between rows of ``X @ whitening_``.
     """
 
-    def __init__(self, n_clusters: int = 3, *, n_init: int = 10, random_state: Seed = 0) -> None:
-        self.n_clusters = n_clusters
-        self.n_init = n_init
-        self.random_state = random_state
-
     def confidence(self, X: ArrayLike) -> Floats:
         return centre_confidence(
-            self._new_points(X) @ self.whitening_, self.cluster_centers_ @ self.whitening_
+            checked_new(self, X) @ self.whitening_, self.cluster_centers_ @ self.whitening_
         )
 
     def _assign(self, points: Floats, centres: Floats) -> tuple[Ints, Floats]:

@@ -7,10 +7,11 @@ from numpy.typing import ArrayLike
 from sklearn import mixture
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import validate_data
 
 from intan.arrays import Floats, Ints, Seed
 from intan.messages import phrase
+from intan.methods.base import checked_new
 from intan.methods.clustering.base import count_distinct, feasible_count
 from intan.methods.clustering.geometry import radius, renumbered
 from intan.methods.explanations import Curve, Explanation
@@ -97,8 +98,7 @@ class GaussianMixture(ClusterMixin, BaseEstimator):
         return [Curve(BIC_TITLE(), CLUSTERS(), BIC(), counts, [*self.bic_], chosen)]
 
     def _memberships(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, reset=False)
+        points = checked_new(self, X)
         return self.mixture_.predict_proba((points - self.middle_) / self.unit_)[:, self.components_]
 
     def _mixture(self, clusters: int, starts: int, random: np.random.RandomState) -> mixture.GaussianMixture:

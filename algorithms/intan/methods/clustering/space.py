@@ -8,10 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import ndtri
-from sklearn.neighbors import NearestNeighbors
 
 from intan.arrays import Floats, Ints, Mask, mean_and_spread
-from intan.methods.threads import one_thread
+from intan.methods.threads import nearest_neighbours
 
 FEW_VALUES = 10
 HEAP = 0.15  # The share of the rows at one value from which a column is coarse.
@@ -42,8 +41,7 @@ def outlying(points: Floats, company: int, far: float) -> Mask:
     """Rows whose ``company`` nearest reach ``far`` times as far as those of three rows in four."""
     low, high = np.quantile(points, [0.1, 0.9], axis=0)
     width = np.where(high > low, high - low, 10 * mean_and_spread(points)[1])
-    with one_thread():
-        reach = NearestNeighbors(n_neighbors=company).fit((points - low) / width).kneighbors()[0][:, -1]
+    reach = nearest_neighbours((points - low) / width, company)[0][:, -1]
     return reach > max(far * np.quantile(reach, 0.75), LEAST_REACH)
 
 

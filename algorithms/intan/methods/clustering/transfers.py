@@ -6,8 +6,8 @@ import numpy as np
 from numba import njit
 from sklearn.utils import check_random_state
 
-from intan.arrays import Floats, Ints, Seed
-from intan.methods.clustering.base import CentreClusterer, feasible_count
+from intan.arrays import Floats, Ints
+from intan.methods.clustering.base import feasible_count
 from intan.methods.clustering.geometry import (
     inertia,
     means,
@@ -16,18 +16,14 @@ from intan.methods.clustering.geometry import (
     seed_centres,
     squared_distance,
 )
+from intan.methods.clustering.kmeans import KMeans
 
 MOST_PASSES = 300
 ROUNDING = 1e-12  # A smaller relative gain is a tie, over which a row could swing for ever.
 
 
-class TransferClusterer(CentreClusterer):
+class TransferClusterer(KMeans):
     counts_the_shift: ClassVar[bool]
-
-    def __init__(self, n_clusters: int = 3, *, n_init: int = 10, random_state: Seed = 0) -> None:
-        self.n_clusters = n_clusters
-        self.n_init = n_init
-        self.random_state = random_state
 
     def _find_centres(self, points: Floats) -> Floats:
         clusters, random = feasible_count(self.n_clusters, points), check_random_state(self.random_state)

@@ -5,13 +5,12 @@ from numbers import Integral
 from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
+from numpy.typing import ArrayLike
 from sklearn.utils import check_scalar, gen_batches
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints, Seed
 from intan.messages import phrase
+from intan.methods.base import ScoringClassifier, checked_new
 from intan.methods.distances import Distance, whitening
 from intan.methods.explanations import Explanation, Prototypes
 from intan.methods.similarity import class_similarities
@@ -68,26 +67,13 @@ def _blocks(
             yield rows, code, order[span], block[:, span]
 
 
-class RivalClassifier(ClassifierMixin, BaseEstimator):
+class RivalClassifier(ScoringClassifier):
     """Gives each object to the class that it is most similar to."""
-
-    classes_: NDArray[np.generic]
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """Similarity with each class, from −1 to 1; for two classes, with the second."""
-        similarities = self._similarities(self._new_rows(X))
+        similarities = self._scores(checked_new(self, X))
         return similarities[:, 1] if len(self.classes_) == 2 else similarities
-
-    def predict(self, X: ArrayLike) -> NDArray[np.generic]:
-        winners = self._similarities(self._new_rows(X)).argmax(axis=1)
-        return self.classes_[winners]
-
-    def _new_rows(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False)
-
-    def _similarities(self, points: Floats) -> Floats:
-        raise NotImplementedError
 
 
 class StolpClassifier(RivalClassifier):
@@ -106,7 +92,7 @@ class StolpClassifier(RivalClassifier):
 
         Where another rule gave the ``answers``, the first is the nearest stolp of that class.
         """
-        nearest, distances = self._to_stolps(self._new_rows(X))
+        nearest, distances = self._to_stolps(checked_new(self, X))
         if answers is not None:
             distances = np.where(np.reshape(answers, (-1, 1)) == self.classes_, -np.inf, distances)
         ranked = np.take_along_axis(nearest, distances.argsort(axis=1, kind="stable"), axis=1)
@@ -122,7 +108,7 @@ class StolpClassifier(RivalClassifier):
         self.stolps_ = self._view(points[stolps])
         self.protector_ = self._to_stolps(points)[0][np.arange(len(codes)), codes]
 
-    def _similarities(self, points: Floats) -> Floats:
+    def _scores(self, points: Floats) -> Floats:
         return class_similarities(self._to_stolps(points)[1])
 
     def _to_stolps(self, points: Floats) -> tuple[Ints, Floats]:
@@ -139,10 +125,18 @@ class StolpClassifier(RivalClassifier):
 class MetricStolpClassifier(StolpClassifier):
     """Chooses stolps in all the features, under any distance, among at most ``max_rows`` rows."""
 
-    metric: str
-    p: float
-    max_rows: int
-    random_state: Seed
+    def __init__(
+        self,
+        *,
+        metric: str = "euclidean",
+        p: float = 3.0,
+        max_rows: int = MOST_STOLP_ROWS,
+        random_state: Seed = 0,
+    ) -> None:
+        self.metric = metric
+        self.p = p
+        self.max_rows = max_rows
+        self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         points, self.classes_, codes = labelled_rows(self, X, y)

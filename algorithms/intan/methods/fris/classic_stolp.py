@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from intan.arrays import TIE, Floats, Ints, Seed, first_best
+from intan.arrays import TIE, Floats, Ints, first_best
 from intan.methods.distances import fill_distances
-from intan.methods.fris.base import MOST_STOLP_ROWS, MetricStolpClassifier, class_distances
+from intan.methods.fris.base import MetricStolpClassifier, class_distances
 from intan.methods.similarity import own_and_rival, rival_similarity
 
 
@@ -23,19 +23,6 @@ class Stolp(MetricStolpClassifier):
     >>> Stolp().fit([[0], [1], [3], [6], [8], [12]], list("AAABBB")).stolp_indices_
     array([2, 3])
     """
-
-    def __init__(
-        self,
-        *,
-        metric: str = "euclidean",
-        p: float = 3.0,
-        max_rows: int = MOST_STOLP_ROWS,
-        random_state: Seed = 0,
-    ) -> None:
-        self.metric = metric
-        self.p = p
-        self.max_rows = max_rows
-        self.random_state = random_state
 
     def _fit_stolps(self, points: Floats, codes: Ints, rows: Ints) -> None:
         self._keep_stolps(points, codes, rows[self._riskiest(points[rows], codes[rows])])

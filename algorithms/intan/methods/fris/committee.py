@@ -36,7 +36,7 @@ class SubsetClassifier(RivalClassifier):
     def _search(self, points: Floats, codes: Ints) -> list[Subset]:
         raise NotImplementedError
 
-    def _similarities(self, points: Floats) -> Floats:
+    def _scores(self, points: Floats) -> Floats:
         return mean_similarities(points, self.subsets_, self.members_, self.codes_, self.k)
 
 

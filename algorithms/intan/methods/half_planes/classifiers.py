@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import expit
 from scipy.stats import rankdata
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Mask
 from intan.messages import phrase
+from intan.methods.base import checked_new
 from intan.methods.explanations import ChosenFeatures, Explanation, LinearRule, Measured
 from intan.methods.half_planes.discriminant import Plane, Threshold, fit_plane
 from intan.methods.half_planes.search import Term, best_pairs, generalised_features, term_values
@@ -70,8 +70,7 @@ class _PairwiseRules(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: ArrayLike) -> Floats:
         """For two classes, the margin towards the second. Otherwise votes, with fractions that break ties."""
-        check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, reset=False)
+        points = checked_new(self, X)
         votes, margins = np.zeros((2, len(points), len(self.classes_)))
         for (above, below), (rule, *_) in zip(self._class_pairs(), self.rules_, strict=True):
             plane = rule["plane"]

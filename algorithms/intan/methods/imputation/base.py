@@ -5,12 +5,12 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils import Tags, check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.base import OneToOneFeatureMixin, TransformerMixin
+from sklearn.utils import check_random_state
 
 from intan.arrays import Floats, Ints, Seed, mean_and_spread
 from intan.messages import counted, phrase
+from intan.methods.base import AllowsNaN, checked, checked_new
 from intan.methods.preparation.steps import MedianFiller
 from intan.notices import notify
 
@@ -36,7 +36,7 @@ class Guesses(NamedTuple):
         self.values[at], self.errors[at] = found
 
 
-class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class Imputer(OneToOneFeatureMixin, TransformerMixin, AllowsNaN):
     """A subclass guesses the missing values of the numeric columns that vary, in standard units."""
 
     categorical: Sequence[int]
@@ -49,13 +49,13 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         return self
 
     def transform(self, X: ArrayLike, **places: Any) -> Floats:
-        filled = self._checked(X).copy()
+        filled = checked_new(self, X).copy()
         filled[np.isnan(filled)] = self.estimate(X, **places).values
         return filled
 
     def estimate(self, X: ArrayLike, **places: Any) -> Guesses:
         """The value of each missing value, row by row, and its expected error if the method can tell."""
-        values = self._checked(X)
+        values = checked_new(self, X)
         rows, columns = np.nonzero(np.isnan(values))
         result = Guesses(self.plain_values_[columns], np.full(len(rows), np.nan))
         own = np.isin(columns, self.numeric_)
@@ -73,7 +73,7 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         raise NotImplementedError
 
     def _learn_columns(self, X: ArrayLike) -> Floats:
-        values = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan")
+        values = checked(self, X)
         self.plain_values_ = MedianFiller(categorical=self.categorical).fit(values).fill_values_
         lows, highs = np.fmin.reduce(values), np.fmax.reduce(values)
         self.numeric_ = np.setdiff1d(np.flatnonzero(lows < highs), self.categorical)
@@ -88,17 +88,8 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         notify(DONORS_SAMPLED(sample=self.max_rows, rows=len(objects)))
         return sampled_rows(objects, self.max_rows, self.random_state)
 
-    def _checked(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False)
-
     def _standardised(self, values: Floats) -> Floats:
         return (values[:, self.numeric_] - self.means_) / self.scales_
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
 
 def sampled_rows(objects: Ints, count: int, seed: Seed) -> Ints:

@@ -2,19 +2,16 @@
 
 from typing import Self
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from sklearn import semi_supervised
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.neighbors import NearestNeighbors
-from sklearn.utils.validation import check_is_fitted, validate_data
 
-from intan.arrays import Floats, Ints
-from intan.methods.threads import one_thread
+from intan.arrays import Floats
+from intan.methods.base import ProbabilisticClassifier
+from intan.methods.threads import nearest_neighbours, one_thread
 from intan.methods.training import labelled_rows, without_unlabelled
 
 
-class LabelSpreading(ClassifierMixin, BaseEstimator):
+class LabelSpreading(ProbabilisticClassifier):
     """Let labels flow along the graph of nearest neighbours. Rows whose class is -1 are unlabelled.
 
     A row that no label reaches takes the class of the nearest row that one did, where scikit-learn
@@ -47,22 +44,10 @@ class LabelSpreading(ClassifierMixin, BaseEstimator):
             self.shares_ = spreading.fit(self.points_, codes).label_distributions_
         reached = self.shares_.any(axis=1)
         if not reached.all():
-            nearest = _nearest(self.points_[~reached], self.points_[reached], 1)
+            _, nearest = nearest_neighbours(self.points_[reached], 1, self.points_[~reached])
             self.shares_[~reached] = self.shares_[reached][nearest[:, 0]]
         self.transduction_ = self.classes_[self.shares_.argmax(axis=1)]
         return self
 
-    def predict_proba(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, reset=False)
-        return self.shares_[_nearest(points, self.points_, self.n_neighbors)].mean(axis=1)
-
-    def predict(self, X: ArrayLike) -> NDArray[np.generic]:
-        winners = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[winners]
-
-
-def _nearest(points: Floats, among: Floats, count: int) -> Ints:
-    search = NearestNeighbors(n_neighbors=min(count, len(among))).fit(among)
-    with one_thread():
-        return search.kneighbors(points, return_distance=False)
+    def _scores(self, points: Floats) -> Floats:
+        return self.shares_[nearest_neighbours(self.points_, self.n_neighbors, points)[1]].mean(axis=1)

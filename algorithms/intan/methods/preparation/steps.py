@@ -9,11 +9,11 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import ROUNDING, Floats, Ints, Mask, mean_and_spread
 from intan.messages import Refusal, phrase
+from intan.methods.base import AllowsNaN
 
 JUDGED_ROWS = 1000
 ORDINARY = (1e-3, 1e6)  # A typical deviation from the median.
@@ -27,7 +27,7 @@ NOT_SHARES = phrase(
 )
 
 
-class MedianFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
+class MedianFiller(OneToOneFeatureMixin, TransformerMixin, AllowsNaN):
     """Fill a number's missing values with its median, and a category's with its commonest level.
 
     A column with no known value is filled with zeros, so the number of columns never changes.
@@ -63,11 +63,6 @@ class MedianFiller(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         values = validate_data(self, X, dtype=np.float64, ensure_all_finite="allow-nan", reset=False)
         return np.where(np.isnan(values), self.fill_values_, values)
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
 
 
 class MissingAsLevel(TransformerMixin, BaseEstimator):

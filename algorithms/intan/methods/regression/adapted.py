@@ -10,11 +10,10 @@ from sklearn.svm import SVR
 from sklearn.tree import DecisionTreeRegressor
 
 from intan.arrays import Floats, Seed
-from intan.methods.baselines.adapted import FEWER_NEIGHBOURS
+from intan.methods.baselines.adapted import feasible_neighbours, gamma_of
 from intan.methods.explanations import Explanation, Tree
 from intan.methods.regression.base import Regressor
 from intan.methods.training import InnerSplits
-from intan.notices import notify
 
 
 class NeighboursRegressor(Regressor):
@@ -26,8 +25,7 @@ class NeighboursRegressor(Regressor):
         self.log_target = log_target
 
     def _fitted(self, points: Floats, scores: Floats, splits: InnerSplits) -> Any:
-        if (used := min(self.n_neighbors, len(points))) < self.n_neighbors:
-            notify(FEWER_NEIGHBOURS(asked=self.n_neighbors, used=used))
+        used = feasible_neighbours(self.n_neighbors, points)
         return KNeighborsRegressor(used, weights=self.weights).fit(points, scores)
 
 
@@ -40,8 +38,7 @@ class SupportVectorRegressor(Regressor):
         self.log_target = log_target
 
     def _fitted(self, points: Floats, scores: Floats, splits: InnerSplits) -> Any:
-        spread = points.var(axis=0).sum() or 1.0
-        return SVR(C=self.C, gamma=1 / (self.width**2 * spread)).fit(points, scores)
+        return SVR(C=self.C, gamma=gamma_of(self.width, points)).fit(points, scores)
 
 
 class TreeRegressor(Regressor):

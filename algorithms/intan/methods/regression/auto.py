@@ -22,8 +22,7 @@ from intan.methods.regression.members import (
     Ridge,
     SquaredLoss,
 )
-from intan.methods.training import InnerSplits, training_sample, within
-from intan.notices import notify
+from intan.methods.training import InnerSplits, within
 
 KERNEL_ROWS = 2000
 MOST_SCALES = 40
@@ -58,10 +57,7 @@ class _Blending(Regressor):
     def _fitted(self, points: Floats, scores: Floats, splits: InnerSplits) -> Blended:
         seed = int(check_random_state(self.random_state).randint(2**31))
         strata = np.zeros(len(points), np.intp)
-        limit = min(usual.MOST_ROWS, max(usual.MOST_CELLS // points.shape[1], usual.MANY_ROWS))
-        if len(points) > limit:
-            notify(usual.ON_SAMPLE(limit=limit))
-            rows = training_sample(strata, limit, seed)
+        if len(rows := usual.affordable_rows(points, strata, seed)) < len(points):
             points, scores, strata, splits = points[rows], scores[rows], strata[rows], within(splits, rows)
         training = TrainingSet(
             points, scores[:, None], np.ones(len(points)), strata, splits, SquaredLoss(), seed
@@ -127,9 +123,7 @@ class BoostingRegressor(_Blending):
         self.random_state = random_state
 
     def _members(self, training: TrainingSet) -> list[Member]:
-        rows = len(training.X)
-        depth = self.max_depth or (4 if rows < usual.MANY_ROWS else 6 if rows < 50_000 else 8)
-        trees = _boosted(training, usual.BOOSTED, depth)
+        trees = _boosted(training, usual.BOOSTED, self.max_depth or usual.usual_depth(len(training.X)))
         return [replace(trees, rate=self.learning_rate or trees.rate, rounds=self.max_iter)]
 
     @property

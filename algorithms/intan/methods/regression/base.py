@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, RegressorMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, first_best, mean_and_spread
 from intan.messages import Refusal, phrase
+from intan.methods.base import checked, checked_new
 from intan.methods.explanations import Explanation, explanations_of
 from intan.methods.threads import one_thread
 from intan.methods.training import ENOUGH_HELD_OUT, InnerSplits, default_splits
@@ -60,7 +60,7 @@ class Regressor(RegressorMixin, BaseEstimator):
 
     def fit(self, X: ArrayLike, y: ArrayLike, splits: InnerSplits | None = None) -> Self:
         """``splits`` lists the inner training and held-out rows; by default they are dealt at random."""
-        points, values = validate_data(self, X, y, dtype=np.float64, order="C", y_numeric=True)
+        points, values = checked(self, X, y=y, y_numeric=True)
         values = values.astype(np.float64)
         self.scale_, self.smearing_ = TargetScale.of(values, log=self.log_target), 1.0
         self.model_ = self._fitted(points, self.scale_.scores(values), _enough(splits, len(values)))
@@ -69,14 +69,10 @@ class Regressor(RegressorMixin, BaseEstimator):
         return self
 
     def predict(self, X: ArrayLike) -> Floats:
-        return self._values(self._checked(X))
+        return self._values(checked_new(self, X))
 
     def explain(self) -> Sequence[Explanation]:
         return explanations_of(self.model_)
-
-    def _checked(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, reset=False)
 
     def _values(self, points: Floats) -> Floats:
         with one_thread():

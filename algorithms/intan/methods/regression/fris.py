@@ -5,13 +5,13 @@ from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.neighbors import NearestNeighbors
 
 from intan.arrays import Floats, Ints
+from intan.methods.base import checked_new
 from intan.methods.explanations import Explanation, weightiest
 from intan.methods.regression.base import Regressor, best_variant
 from intan.methods.similarity import rival_similarity
-from intan.methods.threads import one_thread
+from intan.methods.threads import nearest_neighbours
 from intan.methods.training import InnerSplits
 
 NEIGHBOURS = (40, 20, 12, 7, 4, 2)
@@ -53,7 +53,7 @@ class FRiSRegressor(Regressor):
         def predicted(training: Floats, known: Floats, others: Floats) -> Floats:
             relevance, found = _relevance(training, known), []
             for weights in (relevance**emphasis for emphasis in EMPHASES):
-                distances, rows = _nearest(training * weights, others * weights, max(counts))
+                distances, rows = nearest_neighbours(training * weights, 2 * max(counts), others * weights)
                 for shares in (_shares(distances, count) for count in counts):
                     found.append((shares * known[rows[:, : shares.shape[1]]]).sum(axis=1))
             return np.array(found)
@@ -65,7 +65,7 @@ class FRiSRegressor(Regressor):
 
     def objects_behind(self, X: ArrayLike) -> tuple[Ints, Floats]:
         """For each row, the three training rows that weigh most in its answer, and their shares."""
-        rows, shares = self.model_.voters(self._checked(X))
+        rows, shares = self.model_.voters(checked_new(self, X))
         lacking = ((0, 0), (0, max(MOST_SHOWN - rows.shape[1], 0)))
         return np.pad(rows[:, :MOST_SHOWN], lacking), np.pad(shares[:, :MOST_SHOWN], lacking)
 
@@ -81,7 +81,7 @@ class Neighbourhood:
     count: int
 
     def voters(self, points: Floats) -> tuple[Ints, Floats]:
-        distances, rows = _nearest(self.points, points * self.weights, self.count)
+        distances, rows = nearest_neighbours(self.points, 2 * self.count, points * self.weights)
         shares = _shares(distances, self.count)
         return rows[:, : shares.shape[1]], shares
 
@@ -90,13 +90,8 @@ class Neighbourhood:
         return (shares * self.scores[rows]).sum(axis=1)
 
 
-def _nearest(training: Floats, others: Floats, count: int) -> tuple[Floats, Ints]:
-    """The neighbours, and then as many rivals."""
-    with one_thread():
-        return NearestNeighbors(n_neighbors=min(2 * count, len(training))).fit(training).kneighbors(others)
-
-
 def _shares(distances: Floats, count: int) -> Floats:
+    """From the distances to the neighbours, and then to as many rivals."""
     count = max(min(count, distances.shape[1] - 1), 1)
     rival = distances[:, min(count, distances.shape[1] - 1) : 2 * count].mean(axis=1, keepdims=True)
     similarity = rival_similarity(distances[:, :count], rival).clip(1e-9)  # Where all tie, all count alike.

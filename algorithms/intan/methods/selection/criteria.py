@@ -47,12 +47,8 @@ class Judge:
         return kernels.sums_of_squares(np.ascontiguousarray(self.X), self.codes, len(self._bounds) - 1)
 
     def _layout(self, base: list[int], units: Ints) -> tuple[Singles, Singles, Ints, Ints]:
-        return (
-            self._singles,
-            _squared_distances(self._singles[:, base]).astype(np.float32),
-            units,
-            self._bounds,
-        )
+        squares = _squared_distances(self._singles[:, base]).astype(np.float32)
+        return self._singles, squares, units, self._bounds
 
     def _nearest(self, base: list[int], units: Ints, k: int) -> tuple[Singles, Singles]:
         return kernels.nearest_distances(*self._layout(base, units), (0,) * k)

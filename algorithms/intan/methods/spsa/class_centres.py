@@ -44,7 +44,7 @@ class SPSACentres(RivalClassifier):
         self.centres_ = np.array([self._centre(points[codes == code], random) for code in np.unique(codes)])
         return self
 
-    def _similarities(self, points: Floats) -> Floats:
+    def _scores(self, points: Floats) -> Floats:
         return class_similarities(cdist(points, self.centres_))
 
     def _centre(self, members: Floats, random: np.random.RandomState) -> Floats:

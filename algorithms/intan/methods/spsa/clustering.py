@@ -11,9 +11,10 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from sklearn.utils import check_array, check_random_state, check_scalar
 from sklearn.utils.metaestimators import available_if
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from intan.arrays import Floats, Ints, Mask, Seed
+from intan.methods.base import checked
 from intan.methods.clustering.base import CentreClusterer, checked_count, count_distinct, feasible_count
 from intan.methods.clustering.geometry import inertia, nearest, radius, renumbered, seed_centres
 from intan.methods.clustering.kmeans import lloyd
@@ -114,7 +115,7 @@ class SPSAClustering(CentreClusterer):
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
         self._check_parameters()
-        points = validate_data(self, X, dtype=np.float64, order="C")
+        points = checked(self, X)
         clusters, random = feasible_count(self.n_clusters, points), check_random_state(self.random_state)
         outcomes = []
         for _ in range(self.n_init if self.init is None else 1):
@@ -144,7 +145,7 @@ class SPSAClustering(CentreClusterer):
         """
         self._check_parameters()
         first_call = not hasattr(self, "buffer_")
-        points = validate_data(self, X, dtype=np.float64, order="C", reset=first_call)
+        points = checked(self, X, reset=first_call)
         early, tame = points[:0], np.ones(0, dtype=bool)
         if first_call or self.warming_up_:
             kept = early if first_call else self.buffer_

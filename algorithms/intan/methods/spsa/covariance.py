@@ -9,9 +9,9 @@ from scipy.linalg import solve_triangular
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints, Seed
+from intan.methods.base import checked, checked_new
 from intan.methods.clustering.geometry import radius, renumbered
 from intan.methods.spsa.clustering import SPSAClustering, shuffled_passes, step_count
 from intan.methods.spsa.steps import Generator, draw_signs, measured_rise, new_generator
@@ -38,7 +38,7 @@ class SPSACovariance(ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: None = None) -> Self:
-        points = validate_data(self, X, dtype=np.float64, order="C")
+        points = checked(self, X)
         random = check_random_state(self.random_state)
         plain = SPSAClustering(self.n_clusters, n_init=self.n_init, random_state=random).fit(points)
         centres, features = plain.cluster_centers_, points.shape[1]
@@ -65,9 +65,7 @@ class SPSACovariance(ClusterMixin, BaseEstimator):
         return softmax(-self._losses(X) / 2, axis=1).max(axis=1)
 
     def _losses(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        points = validate_data(self, X, dtype=np.float64, reset=False)
-        return penalised_losses(points, self.cluster_centers_, self.covariances_)
+        return penalised_losses(checked_new(self, X), self.cluster_centers_, self.covariances_)
 
 
 def penalised_losses(points: Floats, centres: Floats, covariances: Floats) -> Floats:

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClusterMixin
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from intan.arrays import Floats, Ints
 from intan.messages import Message, Refusal, counted, phrase
+from intan.methods.base import checked, checked_new
 from intan.methods.clustering.base import feasible_count
 from intan.methods.explanations import Curve, Prototypes
 from intan.methods.taxonomy.nearest import nearest_and_rival, similarity
@@ -71,23 +71,19 @@ class PrototypeClusterer(ClusterMixin, BaseEstimator):
     """Gives any object, old or new, the taxon of its nearest prototype."""
 
     def predict(self, X: ArrayLike) -> Ints:
-        nearest, _, _ = self._compete(self._checked(X))
+        nearest, _, _ = self._compete(checked_new(self, X))
         return self.prototype_labels_[nearest]
 
     def confidence(self, X: ArrayLike) -> Floats:
         """Each row's similarity F to its taxon against the nearest other one; 1 if there is no other."""
-        _, own, rival = self._compete(self._checked(X))
+        _, own, rival = self._compete(checked_new(self, X))
         return np.maximum(similarity(own, rival), 0.0)
 
     def _wanted(self) -> int | None:
         return self.n_clusters
 
-    def _checked(self, X: ArrayLike) -> Floats:
-        check_is_fitted(self)
-        return validate_data(self, X, dtype=np.float64, order="C", reset=False)
-
     def _training_rows(self, X: ArrayLike) -> Floats:
-        points = validate_data(self, X, dtype=np.float64, order="C", ensure_min_samples=2)
+        points = checked(self, X, ensure_min_samples=2)
         if self._wanted() is not None:
             feasible_count(self._wanted(), points)
         return points

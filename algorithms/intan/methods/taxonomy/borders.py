@@ -7,6 +7,7 @@ from numba import njit
 from scipy.sparse import csc_array
 
 from intan.arrays import Floats, Ints
+from intan.methods.taxonomy.gaussians import lower_peaks
 from intan.methods.taxonomy.links import Links, Neighbourhood
 
 # Two taxa are projected on the line through their means, which stand at 0 and 1, and counted in bins.
@@ -78,15 +79,9 @@ def _valleys(labels: Ints, pairs: Ints, around: Neighbourhood) -> tuple[Floats, 
     members = np.argsort(labels.astype(np.int16), kind="stable")
     starts = np.concatenate([[0], np.cumsum(np.bincount(labels))])
     products, between = centres @ around.points.T, centres @ centres.T
-    counts = (
-        _projected(
-            pairs, members, starts, around.copies, around.grain, sizes, around.squares, products, between
-        )
-        @ SMOOTHING
-    )
-    from_left = np.maximum.accumulate(counts, axis=1)
-    from_right = np.maximum.accumulate(counts[:, ::-1], axis=1)
-    peaks = np.minimum(from_left, from_right[:, ::-1])
+    copies, grain, squares = around.copies, around.grain, around.squares
+    counts = _projected(pairs, members, starts, copies, grain, sizes, squares, products, between) @ SMOOTHING
+    peaks = lower_peaks(counts)
     return np.log((peaks + 0.5) / (counts + 0.5)).max(axis=1), (np.sqrt(peaks) - np.sqrt(counts)).max(axis=1)
 
 

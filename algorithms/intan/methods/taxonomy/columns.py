@@ -4,7 +4,7 @@ import numpy as np
 from scipy.stats import chi2, rankdata
 
 from intan.arrays import Floats, Ints
-from intan.methods.taxonomy.gaussians import MOST_ROWS, ROOT_NOISE
+from intan.methods.taxonomy.gaussians import MOST_ROWS, ROOT_NOISE, lower_peaks
 
 MOST_COLUMNS = 400  # Beyond this there are too many pairs.
 CHANCE = 0.01  # With which each test lets an idle column through.
@@ -40,8 +40,6 @@ def column_valley(values: Floats) -> float:
     low, high = np.quantile(values, [0.02, 0.98])
     if low == high:
         return 0.0
-    counts = np.exp(
-        -0.5 * (((values[:, None] - low) / (high - low) - np.linspace(0, 1, 30)) / 0.06) ** 2
-    ).sum(axis=0)
-    peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
-    return float((np.sqrt(peaks) - np.sqrt(counts)).max() / ROOT_NOISE)
+    shares = (values[:, None] - low) / (high - low)
+    counts = np.exp(-0.5 * ((shares - np.linspace(0, 1, 30)) / 0.06) ** 2).sum(axis=0)
+    return float((np.sqrt(lower_peaks(counts)) - np.sqrt(counts)).max() / ROOT_NOISE)

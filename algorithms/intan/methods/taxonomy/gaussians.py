@@ -21,6 +21,12 @@ class Valley:
     places: Floats  # Of the rows, from its bottom, in distances between the two sides' medians.
 
 
+def lower_peaks(counts: Floats) -> Floats:
+    """At each place along the last axis, the lower of the highest counts on its two sides."""
+    from_right = np.maximum.accumulate(counts[..., ::-1], axis=-1)[..., ::-1]
+    return np.minimum(np.maximum.accumulate(counts, axis=-1), from_right)
+
+
 def valley_along(places: Floats, second: Mask) -> Valley:
     """The deepest fall in the smoothed count of rows between the medians of two sides."""
     start, end = np.median(places[~second]), np.median(places[second])
@@ -28,8 +34,7 @@ def valley_along(places: Floats, second: Mask) -> Valley:
         return Valley(0.0, places)
     shares, grid = (places - start) / (end - start), np.linspace(0, 1, 21)
     counts = np.exp(-0.5 * ((shares[:, None] - grid) / WINDOW) ** 2).sum(axis=0)
-    peaks = np.minimum(np.maximum.accumulate(counts), np.maximum.accumulate(counts[::-1])[::-1])
-    falls = (np.sqrt(peaks) - np.sqrt(counts)) / ROOT_NOISE
+    falls = (np.sqrt(lower_peaks(counts)) - np.sqrt(counts)) / ROOT_NOISE
     at = falls.argmax()
     return Valley(float(falls[at]), shares - grid[at])
 
@@ -84,22 +89,16 @@ class Clouds:
         sizes, axes = shares.sum(axis=1) + 1e-9, self.sample.shape[1]
         sums = shares @ self.sample
         centres = sums / sizes[:, None]
-        return (
-            sizes,
-            centres,
-            (shares @ self.products).reshape(-1, axes, axes) - sums[:, :, None] * centres[:, None],
-        )
+        scatters = (shares @ self.products).reshape(-1, axes, axes) - sums[:, :, None] * centres[:, None]
+        return sizes, centres, scatters
 
     def _estimate(self, shares: Floats, shared: bool) -> tuple[Floats, Floats, Floats]:
         """Few rows pull a taxon's covariance towards the pooled one, and that towards a round one."""
         sizes, centres, scatters = self._moments(shares)
         (rows, axes), pooled = self.sample.shape, scatters.sum(axis=0)
         pooled = (pooled + (np.trace(pooled) / rows + FLOOR * rows) * np.eye(axes)) / (rows + axes)
-        return (
-            sizes,
-            centres,
-            pooled if shared else (scatters + axes * pooled) / (sizes + axes)[:, None, None],
-        )
+        covariances = pooled if shared else (scatters + axes * pooled) / (sizes + axes)[:, None, None]
+        return sizes, centres, covariances
 
 
 def _discriminant_places(points: Floats, second: Mask) -> Floats:

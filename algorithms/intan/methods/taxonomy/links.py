@@ -5,11 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, triu
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
-from sklearn.neighbors import NearestNeighbors
 
 from intan.arrays import Floats, Ints
 from intan.methods.similarity import rival_similarity
-from intan.methods.threads import one_thread
+from intan.methods.threads import nearest_neighbours
 
 NEAR, MIDDLE, WIDE = 10, 20, 40  # Numbers of neighbours.
 MOST_TREE_FEATURES = 12
@@ -39,9 +38,7 @@ class Neighbourhood:
 def link_neighbours(points: Floats, copies: Ints) -> Neighbourhood:
     """The objects must be distinct, and should be centred."""
     algorithm = "kd_tree" if points.shape[1] <= MOST_TREE_FEATURES else "brute"
-    search = NearestNeighbors(n_neighbors=min(WIDE + 1, len(points) - 1), algorithm=algorithm)
-    with one_thread():
-        distances, neighbours = search.fit(points).kneighbors()
+    distances, neighbours = nearest_neighbours(points, WIDE + 1, algorithm=algorithm)
     distances = np.maximum(distances, 1e-15 * distances.max())
     near = distances[:, : NEAR + 1]
     dimension = 1 / float(np.clip(np.log(near[:, -1:] / near[:, :-1]).mean(), 1 / points.shape[1], 1))

@@ -96,11 +96,9 @@ def _merge(ends: Ints, weight: Floats, sparse: Floats, size: Floats, inner: Floa
             kept, size[absorbed] = int(np.argmin(size)), held
         merges[step, 0], merges[step, 1] = kept, absorbed
         cut = cuts[count - step] - (leaving[kept] + 1) / size[kept] - (leaving[absorbed] + 1) / size[absorbed]
-        size[kept], inner[kept], size[absorbed] = (
-            size[kept] + size[absorbed],
-            inner[kept] + inner[absorbed],
-            np.inf,
-        )
+        size[kept] += size[absorbed]
+        inner[kept] += inner[absorbed]
+        size[absorbed] = np.inf
 
         lists, head[kept], leaving[kept] = (head[kept], head[absorbed]), -1, 0.0
         for end in lists:

@@ -25,13 +25,8 @@ class Node:
 
     def children(self, position: int, split: Split) -> list["Node"]:
         return [
-            Node(
-                position,
-                self.rows[split.labels == label],
-                prototype,
-                self.rows[split.stolps[label : label + 1]],
-            )
-            for label, prototype in enumerate(split.prototypes)
+            Node(position, self.rows[split.labels == at], prototype, self.rows[split.stolps[at : at + 1]])
+            for at, prototype in enumerate(split.prototypes)
         ]
 
 

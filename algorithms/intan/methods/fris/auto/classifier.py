@@ -12,6 +12,7 @@ from sklearn.utils import check_consistent_length, check_scalar, gen_batches
 from sklearn.utils.class_weight import compute_sample_weight
 
 from intan.arrays import Floats, Ints, Mask, Seed, mean_and_spread
+from intan.methods.base import checked_new
 from intan.methods.explanations import ChosenFeatures, Explanation, weightiest
 from intan.methods.fris.auto.members import Voter, short_tailed, trained_members
 from intan.methods.fris.base import RivalClassifier
@@ -93,7 +94,7 @@ class FRiSAuto(RivalClassifier):
         return self
 
     def predict_proba(self, X: ArrayLike) -> Floats:
-        return self._chances(self._new_rows(X))
+        return self._chances(checked_new(self, X))
 
     def explain(self) -> list[Explanation]:
         weights = self.feature_importances_
@@ -107,12 +108,12 @@ class FRiSAuto(RivalClassifier):
     ) -> tuple[Ints, dict[str, Floats]]:
         """The rows held out, and what each member said of them when trained without them."""
         rows = [np.empty(0, dtype=np.intp)]
-        scores = {name: [_scores(voters, Z[:1])[:, :0]] for name, voters in members.items()}
+        scores = {name: [_variant_scores(voters, Z[:1])[:, :0]] for name, voters in members.items()}
         for held in held_out_rows(codes, units):
             rows.append(np.flatnonzero(held))
             trained = trained_members(Z[~held], codes[~held], self.max_rows, self.random_state)
             for name, voters in trained.items():
-                scores[name].append(_scores(voters, Z[held]))
+                scores[name].append(_variant_scores(voters, Z[held]))
         return np.concatenate(rows), {name: np.concatenate(parts, axis=1) for name, parts in scores.items()}
 
     def _standardised(self, points: Floats) -> Floats:
@@ -125,11 +126,11 @@ class FRiSAuto(RivalClassifier):
             odds[batch] += sum(weight * voter.scores(Z)[variant] for voter, variant, weight in self.votes_)
         return softmax(odds, axis=1)
 
-    def _similarities(self, points: Floats) -> Floats:
+    def _scores(self, points: Floats) -> Floats:
         return class_similarities(1 - self._chances(points))
 
 
-def _scores(voters: list[Voter], Z: Floats) -> Floats:
+def _variant_scores(voters: list[Voter], Z: Floats) -> Floats:
     parts = [
         np.concatenate([each.scores(Z[at]) for each in voters]) for at in gen_batches(len(Z), BATCH_ROWS)
     ]

@@ -13,8 +13,7 @@ from sklearn.preprocessing import StandardScaler
 from benchmarks.measure import Row, cpu_seconds, print_table, public_data
 from intan.arrays import Mask
 from intan.catalogue import create, get
-from intan.methods.budget.purchase import Prices, Purchase
-from intan.methods.budget.solvers import solve_by_penalties, solve_exactly
+from intan.methods.budget.solvers import Prices, Purchase, solve_by_penalties, solve_exactly
 from intan.methods.budget.spreads import spreads_of
 
 PROBLEMS = 40

@@ -6,9 +6,8 @@ from typing import Any
 import numpy as np
 
 from intan.methods.blend import class_members
-from intan.methods.blend.stacking import Blend
+from intan.methods.blend.stacking import Blend, View, Views
 from intan.methods.blend.trees import LEAF, Trees
-from intan.methods.blend.views import View, Views
 from intan.methods.fris.auto import members as fris
 from intan.onnx_export.graph import Tensor, Unsupported, clip, exp, log, op, side_by_side, signed, sqrt, where
 from intan.onnx_export.kernels import gaussian_kernel, leaves_reached, mean_similarities

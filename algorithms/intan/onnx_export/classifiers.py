@@ -23,8 +23,7 @@ from intan.methods.budget.spreads import RMSRule
 from intan.methods.distances import Distance
 from intan.methods.fris.auto.classifier import FRiSAuto
 from intan.methods.fris.base import StolpClassifier
-from intan.methods.fris.committee import SubsetClassifier
-from intan.methods.fris.subspace_stolps import FRiSAgent
+from intan.methods.fris.subspaces import FRiSAgent, SubsetClassifier
 from intan.methods.half_planes.classifiers import FisherDiscriminant, HalfPlane
 from intan.methods.partial_labels.spreading import LabelSpreading
 from intan.methods.spsa.class_centres import SPSACentres

@@ -11,8 +11,7 @@ from scipy.spatial.distance import cdist, pdist
 from sklearn.preprocessing import scale
 
 from intan.messages import Refusal
-from intan.methods.budget.purchase import Prices, Purchase
-from intan.methods.budget.solvers import penalised_loss, solve_by_penalties, solve_exactly
+from intan.methods.budget.solvers import Prices, Purchase, penalised_loss, solve_by_penalties, solve_exactly
 from intan.methods.budget.spreads import Spreads, spreads_of
 
 SPREADS = Spreads(

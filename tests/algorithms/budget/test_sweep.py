@@ -5,8 +5,7 @@ from intan.data import Data
 from intan.evaluation.plan import Candidate, Plan, Step
 from intan.messages import Refusal
 from intan.methods.budget import selector
-from intan.methods.budget.purchase import Solution
-from intan.methods.budget.solvers import solve_exactly
+from intan.methods.budget.solvers import Solution, solve_exactly
 from intan.tasks.classification.budgets import sweep
 from intan.tasks.classification.splits import split
 from intan.tasks.classification.task import CLASSIFICATION

@@ -4,8 +4,8 @@ from sklearn.datasets import load_iris
 from sklearn.metrics import calinski_harabasz_score
 
 from intan.methods.cluster_count import indices
-from intan.methods.cluster_count.nulls import null_evidence
 from intan.methods.cluster_count.search import Trials, kmeans_clusterer
+from intan.methods.cluster_count.study import null_evidence
 
 # Six points on a line, their best cuts into k clusters, and the inertias W of those.
 LINE = np.array([[0.0], [1], [10], [12], [40], [43]])

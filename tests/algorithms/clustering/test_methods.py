@@ -13,7 +13,7 @@ from intan import catalogue
 from intan.catalogue import create
 from intan.messages import Refusal
 from intan.methods.clustering.geometry import means, two_nearest
-from intan.methods.clustering.transfers import transfer_rows
+from intan.methods.clustering.kmeans import transfer_rows
 from intan.notices import Notice
 
 IRIS, SPECIES = load_iris(return_X_y=True)

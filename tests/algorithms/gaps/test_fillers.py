@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 
 from intan import catalogue
 from intan.methods.imputation import formulas
-from intan.methods.imputation.competence import Competent, by_rivalry
+from intan.methods.imputation.zet import Competent, by_rivalry
 from intan.notices import collected_notices
 
 nan = np.nan

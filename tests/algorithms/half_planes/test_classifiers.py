@@ -9,8 +9,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_iris
 
 from intan.methods.half_planes import search
-from intan.methods.half_planes.classifiers import FisherDiscriminant, HalfPlane
-from intan.methods.half_planes.discriminant import fisher_weights
+from intan.methods.half_planes.classifiers import FisherDiscriminant, HalfPlane, fisher_weights
 from intan.notices import collected_notices
 
 

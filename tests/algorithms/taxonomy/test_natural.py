@@ -5,9 +5,14 @@ from sklearn.metrics import adjusted_rand_score
 from sklearn.preprocessing import scale
 
 from intan.messages import Refusal
-from intan.methods.taxonomy.natural import FRiSSDX, NatClass
+from intan.methods.taxonomy.natural import (
+    FRiSSDX,
+    NatClass,
+    candidate_features,
+    split_by_means,
+    split_by_stolps,
+)
 from intan.methods.taxonomy.natural_trees import FRiSSDXTree, NatClassTree
-from intan.methods.taxonomy.subspaces import candidate_features, split_by_means, split_by_stolps
 
 RANDOM = np.random.default_rng(0)
 CLASSES = np.repeat([0, 1, 2], 40)

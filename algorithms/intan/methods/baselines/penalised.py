@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterator
+from inspect import signature
 from typing import Self
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy.special import log_softmax, softmax
 from sklearn import config_context
 from sklearn.cross_decomposition import PLSRegression
 from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import enet_path
+from sklearn.linear_model import LogisticRegression, enet_path
 
 from intan.arrays import Floats, Ints, Seed, first_best
 from intan.messages import phrase
@@ -223,3 +224,8 @@ def _errors(points: Floats, members: Floats, train: Ints, held: Ints) -> Floats:
     projected = (points[held] - points[train].mean(axis=0)) @ rotations
     predicted = members[train].mean(axis=0) + np.einsum("ia,ka->aik", projected, loadings).cumsum(axis=0)
     return ((predicted - members[held]) ** 2).sum(axis=(1, 2))
+
+
+def inverse_penalty(C: float) -> dict[str, float]:
+    """The argument by which the installed ``LogisticRegression`` takes this ``C``: 1.10 inverted it."""
+    return {"alpha": 1 / C} if "alpha" in signature(LogisticRegression).parameters else {"C": C}

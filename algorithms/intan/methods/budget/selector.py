@@ -12,8 +12,15 @@ from sklearn.utils.validation import check_is_fitted
 
 from intan.arrays import Floats, Ints, Mask, Seed
 from intan.messages import Refusal, phrase
-from intan.methods.budget.purchase import SLACK, Objective, Prices, Purchase, Solution
-from intan.methods.budget.solvers import solve_by_penalties, solve_exactly
+from intan.methods.budget.solvers import (
+    SLACK,
+    Objective,
+    Prices,
+    Purchase,
+    Solution,
+    solve_by_penalties,
+    solve_exactly,
+)
 from intan.methods.budget.spreads import Measure, spreads_of
 from intan.methods.explanations import ChosenFeatures, Explanation
 from intan.methods.training import labelled_rows

@@ -1,21 +1,21 @@
 """“How many groups?” for any clusterer that takes their number, measured on samples of bounded size."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from intan.arrays import Floats
-from intan.messages import Refusal, phrase
+from intan.messages import Message, Refusal, counted, phrase
 from intan.methods.cluster_count import indices
 from intan.methods.cluster_count.groups import Groups, caveats_on_no_groups, find_groups
-from intan.methods.cluster_count.nulls import null_evidence
-from intan.methods.cluster_count.recommendation import recommend
-from intan.methods.cluster_count.report import MOST_SWEPT, SWEEP_ROWS, CountReport, Vote
+from intan.methods.cluster_count.report import MOST_SWEPT, SWEEP_ROWS, CountReport, NullEvidence, Vote
 from intan.methods.cluster_count.search import ROWS_PER_CLUSTER, SEARCHES, Clusterer, Trials, kmeans_clusterer
 from intan.methods.clustering.base import count_distinct
-from intan.methods.clustering.quick import quick_count
+from intan.methods.clustering.quick import cut_silhouettes, quick_count
 from intan.methods.sampling import sample_rows
 from intan.notices import Progress, collected_notices, unwatched
+from intan.statistics.resampled import permutation_p
 
 FEWEST_ROWS = 10
 RESAMPLING_ROWS = 400  # Or twenty for each cluster, if that is more.
@@ -29,6 +29,43 @@ SAMPLED = phrase("count_sampled", "The indices are measured on a random sample: 
 AT_LIMIT = phrase(
     "count_at_limit", "No more than {limit} clusters were tried, and there may be more. Raise the limit."
 )
+
+NO_GROUPS = phrase("count_no_groups", "No groups: there is no clear gap between the rows of this table.")
+INDICES_ALWAYS_ANSWER = phrase(
+    "count_indices_always_answer",
+    "Most indices name a number even for one cloud, so their votes mean little.",
+)
+MAY_OVERLAP = counted(
+    "count_may_overlap",
+    "Still, the table is lumpier than any of those made without groups, so it may hold groups that overlap; "
+    "the commonest vote is {count} group.",
+    "Still, the table is lumpier than any of those made without groups, so it may hold groups that overlap; "
+    "the commonest vote is {count} groups.",
+)
+GROUPS = counted("count_groups", "The table holds {count} group.", "The table holds {count} groups.")
+LIKELY_GROUPS = counted(
+    "count_likely_groups",
+    "The table most likely holds {count} group.",
+    "The table most likely holds {count} groups.",
+)
+VOTES_AND_GAPS = counted(
+    "count_votes_and_gaps",
+    "The gaps between the rows show this number, and {count} index of {total} votes for it.",
+    "The gaps between the rows show this number, and {count} indices of {total} vote for it.",
+)
+GAPS_AGAINST_VOTES = phrase(
+    "count_gaps_against_votes",
+    "The gaps between the rows show this number. The commonest vote is {other}, "
+    "but the indices can be trusted only with round clusters.",
+)
+
+NULL_TABLES = 19  # The fewest with which p can reach 0.05.
+
+NULLS = {
+    "shuffled": phrase("count_null_shuffled", "Each column shuffled on its own"),
+    "gaussian": phrase("count_null_gaussian", "One Gaussian cloud of the same shape"),
+    "uniform": phrase("count_null_uniform", "A box of the same size, filled evenly"),
+}
 
 
 def count_groups(
@@ -85,3 +122,45 @@ def _likely_limit(X: Floats, groups: Groups | None, searched: int, seed: int) ->
     if likely >= MANY:  # The search sees further, but it also shreds a few long clusters into dozens.
         likely = max(likely, searched)
     return min(MOST_SWEPT, max(FEWEST_SWEPT, likely * 3 // 2))
+
+
+def recommend(
+    groups: Groups | None, votes: Sequence[Vote], nulls: Sequence[NullEvidence]
+) -> tuple[int, list[Message]]:
+    """The gaps decide, as in every verdict. The votes and the nulls are told beside them."""
+    tally = Counter(vote.choice for vote in votes if vote.choice not in (None, 1))
+    favourite = min((k for k in tally if k), key=lambda k: (-tally[k], k), default=1)
+    if groups is None or groups.count == 1:
+        lumpy = favourite > 1 and all(null.rejected for null in nulls)
+        return 1, [NO_GROUPS(), MAY_OVERLAP(count=favourite) if lumpy else INDICES_ALWAYS_ANSWER()]
+    count, opening = groups.count, GROUPS if groups.sure else LIKELY_GROUPS
+    if favourite == count:
+        return count, [opening(count=count), VOTES_AND_GAPS(count=tally[count], total=len(votes))]
+    return count, [opening(count=count), GAPS_AGAINST_VOTES(other=favourite)]
+
+
+def null_evidence(X: Floats, limit: int, random: np.random.Generator) -> list[NullEvidence]:
+    """Set the best silhouette over all counts against that of three kinds of table without groups.
+
+    Each kind alone misleads somewhere. All three rejected is strong evidence; fewer prove nothing.
+    """
+    left, spreads, _ = np.linalg.svd(X - X.mean(axis=0), full_matrices=False)
+    components = left * spreads
+    makers: dict[str, Callable[[], Floats]] = {
+        "shuffled": lambda: random.permuted(X, axis=0),
+        "gaussian": lambda: random.normal(0, components.std(axis=0), components.shape),
+        "uniform": lambda: random.uniform(components.min(axis=0), components.max(axis=0), components.shape),
+    }
+    if X.shape[1] == 1:  # Shuffling a single column changes nothing.
+        del makers["shuffled"]
+    observed = _best_silhouette(X, limit)
+    evidence = []
+    for key, make in makers.items():
+        nulls = [_best_silhouette(make(), limit) for _ in range(NULL_TABLES)]
+        p = permutation_p(observed, nulls)
+        evidence.append(NullEvidence(key, NULLS[key](), observed, max(nulls), p))
+    return evidence
+
+
+def _best_silhouette(X: Floats, limit: int) -> float:
+    return max(cut_silhouettes(X, limit).values(), default=0.0)

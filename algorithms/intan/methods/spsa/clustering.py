@@ -20,8 +20,15 @@ from intan.methods.clustering.geometry import inertia, nearest, radius, renumber
 from intan.methods.clustering.kmeans import lloyd
 from intan.methods.clustering.space import outlying
 from intan.methods.sampling import sample_rows
-from intan.methods.spsa.own_loss import Loss, least_loss, own_loss_steps, unit_of
-from intan.methods.spsa.steps import NEVER_FORGET, cluster_steps, new_generator
+from intan.methods.spsa.steps import (
+    NEVER_FORGET,
+    Loss,
+    cluster_steps,
+    least_loss,
+    new_generator,
+    own_loss_steps,
+    unit_of,
+)
 
 # The least and the greatest noise on y⁺, then on y⁻, as shares of the noise level.
 NOISES = {

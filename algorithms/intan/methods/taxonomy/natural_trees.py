@@ -6,9 +6,14 @@ import numpy as np
 
 from intan.arrays import Floats, Ints
 from intan.methods.explanations import Explanation, Tree, TreeNode
-from intan.methods.taxonomy.natural import SubspaceClusterer
+from intan.methods.taxonomy.natural import (
+    Split,
+    SubspaceClusterer,
+    mean_similarity,
+    split_by_means,
+    split_by_stolps,
+)
 from intan.methods.taxonomy.nearest import nearest_two
-from intan.methods.taxonomy.subspaces import Split, mean_similarity, split_by_means, split_by_stolps
 
 LEAST_LEAF = 10
 MOST_LEAVES = 40

@@ -8,8 +8,8 @@ from intan.evaluation.pipeline import build_pipeline, fit_preparation
 from intan.evaluation.plan import OF_SELECTOR, Candidate, Step
 from intan.evaluation.resampling import Resampling
 from intan.messages import Refusal, phrase
-from intan.methods.budget.purchase import Prices
 from intan.methods.budget.selector import NOT_PROVEN, NOT_PROVEN_UNBOUNDED, BudgetSelector
+from intan.methods.budget.solvers import Prices
 from intan.notices import Progress, collected_notices, notify, unwatched
 from intan.tasks.classification.comparison import cross_validated
 from intan.tasks.classification.findings import BudgetAnswer, BudgetStep

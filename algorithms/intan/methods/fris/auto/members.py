@@ -10,7 +10,7 @@ from scipy.linalg import cho_factor, cho_solve
 from sklearn.utils import gen_batches
 
 from intan.arrays import Floats, Ints, Seed
-from intan.methods.fris.committee import committee_subsets, mean_similarities
+from intan.methods.fris.subspaces import committee_subsets, mean_similarities
 from intan.methods.selection.kernels import sums_of_squares
 from intan.methods.selection.search import SCREENED, Search, Subset, best_first
 from intan.methods.training import training_sample

@@ -48,12 +48,12 @@ def voted(voter: Any, Z: Tensor, variant: int, outputs: int) -> Tensor:
 
 
 @voted.register
-def _flat(voter: fris.Flat, Z: Tensor, variant: int, outputs: int) -> Tensor:
+def _flat(voter: fris.LinearVoter, Z: Tensor, variant: int, outputs: int) -> Tensor:
     return Z @ voter.coefficients[variant].T + voter.offsets[variant]
 
 
 @voted.register
-def _curved(voter: fris.Curved, Z: Tensor, variant: int, outputs: int) -> Tensor:
+def _curved(voter: fris.KernelVoter, Z: Tensor, variant: int, outputs: int) -> Tensor:
     sharpness, penalty = divmod(variant, voter.coefficients.shape[1])
     kernel = gaussian_kernel(
         (Z - voter.centre) * voter.weights, voter.landmarks, fris.SHARPNESSES[sharpness] / 2
@@ -62,7 +62,7 @@ def _curved(voter: fris.Curved, Z: Tensor, variant: int, outputs: int) -> Tensor
 
 
 @voted.register
-def _curved_in_subspace(voter: fris.CurvedInSubspace, Z: Tensor, variant: int, outputs: int) -> Tensor:
+def _curved_in_subspace(voter: fris.SubspaceKernelVoter, Z: Tensor, variant: int, outputs: int) -> Tensor:
     return voted(voter.curved, Z.columns(voter.features), variant, outputs)
 
 
@@ -92,18 +92,18 @@ def _log_votes(voter: class_members.LogVotes, Z: Tensor, variant: int, outputs: 
 
 
 @voted.register
-def _duels(voter: class_members.Duels, Z: Tensor, variant: int, outputs: int) -> Tensor:
+def _one_vs_one(voter: class_members.OneVsOneSVM, Z: Tensor, variant: int, outputs: int) -> Tensor:
     kernel = gaussian_kernel(Z, voter.support, voter.gamma)
     margins = kernel @ voter.coefficients[variant] + voter.offsets[variant]
     if len(voter.pairs) == 1:
         return margins
     first, second = np.eye(outputs)[voter.pairs.T]
-    odds = clip(margins, -20, 20) * class_members.DUEL_SHARPNESS
+    odds = clip(margins, -20, 20) * class_members.MARGIN_LOG_ODDS
     return -log(exp(-odds) @ first + exp(odds) @ second + 1.0)
 
 
 @voted.register
-def _bells(voter: class_members.Bells, Z: Tensor, variant: int, outputs: int) -> Tensor:
+def _densities(voter: class_members.StudentDensities, Z: Tensor, variant: int, outputs: int) -> Tensor:
     whitened = [(Z - centre) @ each for centre, each in zip(voter.centres, voter.whitenings, strict=True)]
     squares = side_by_side([(each * each).sum() for each in whitened])
     freedom = float(class_members.TAIL_FREEDOM)

@@ -36,7 +36,7 @@ from intan.onnx_export.graph import (
     Unsupported,
     clip,
     exp,
-    is_gap,
+    is_missing,
     log,
     op,
     side_by_side,
@@ -72,7 +72,7 @@ def _by_rule(rule: Rule, probabilities: Tensor, X: Tensor) -> Tensor:
     risks = probabilities.columns([rule.positive or 0])
     called = ~(risks < rule.threshold - TIE)
     if tie := rule.tie_break:
-        places = where(is_gap(X), 0.0, X - tie.centre) @ tie.direction[:, None]
+        places = where(is_missing(X), 0.0, X - tie.centre) @ tie.direction[:, None]
         called &= (risks > rule.threshold + TIE) | ~(places < tie.cut)
     return where(np.arange(len(rule.gains)) == rule.positive, where(called, np.inf, -np.inf), gains).best()
 
@@ -127,7 +127,8 @@ def _naive_bayes(method: Any, X: Tensor, *, chances: bool) -> Tensor:
 def _rms_rule(method: RMSRule, X: Tensor, *, chances: bool) -> Tensor:
     apart = [X - mean for mean in method.means_]
     terms = [
-        where(is_gap(X), 0.0, each * each + var) for each, var in zip(apart, method.variances_, strict=True)
+        where(is_missing(X), 0.0, each * each + var)
+        for each, var in zip(apart, method.variances_, strict=True)
     ]
     ties = method.class_sizes_ * 1e-100  # A row without values goes to the largest class.
     return _from_sums(-side_by_side([each.sum() for each in terms]) + ties, len(terms), chances=False)

@@ -14,7 +14,17 @@ from intan.evaluation.fitted import FittedModel
 from intan.i18n import say
 from intan.messages import Refusal, phrase
 from intan.onnx_export import classifiers, regressors
-from intan.onnx_export.graph import NUMBER, TEXT, Graph, Tensor, Unsupported, is_gap, op, side_by_side, where
+from intan.onnx_export.graph import (
+    NUMBER,
+    TEXT,
+    Graph,
+    Tensor,
+    Unsupported,
+    is_missing,
+    op,
+    side_by_side,
+    where,
+)
 from intan.onnx_export.preparation import transformed
 from intan.tasks.classification.model import Classifier
 from intan.tasks.regression.model import RegressionModel
@@ -61,8 +71,8 @@ def checked(graph: Graph, model: FittedModel, table: Floats, blanks: Mapping[str
     built = graph.model(facts | {"categories": json.dumps(model.levels, ensure_ascii=False)})
     rows = table[model.rows[:: -(-len(model.rows) // CHECKED_ROWS)]]
     hidden = np.random.default_rng(0).random(rows.shape) < HIDDEN_SHARE
-    with_gaps = np.where(hidden & [name not in blanks for name in model.feature_names], np.nan, rows)
-    agreement = np.concatenate(list(_agreements(built, model, np.vstack([rows, with_gaps])))).mean()
+    incomplete = np.where(hidden & [name not in blanks for name in model.feature_names], np.nan, rows)
+    agreement = np.concatenate(list(_agreements(built, model, np.vstack([rows, incomplete])))).mean()
     if agreement < LEAST_AGREEMENT:
         raise Refusal(ONNX_DIFFERS(method=model.candidate.title, share=1 - agreement))
     return built
@@ -71,7 +81,7 @@ def checked(graph: Graph, model: FittedModel, table: Floats, blanks: Mapping[str
 def _column(graph: Graph, name: str, levels: list[str] | None, blank: str | None) -> Tensor:
     if levels is None:
         numbers = graph.input(name, NUMBER, "A number; NaN if missing.")
-        return numbers if blank is None else where(is_gap(numbers), float(blank), numbers)
+        return numbers if blank is None else where(is_missing(numbers), float(blank), numbers)
     codes = {level: code for code, level in enumerate(levels)}
     codes |= {"": codes[blank]} if blank in codes else {}
     texts = graph.input(name, TEXT, "A category; any unknown text is missing.")

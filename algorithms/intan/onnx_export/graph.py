@@ -147,7 +147,7 @@ def where(condition: Tensor | ArrayLike, yes: Any, no: Any) -> Tensor:
     return op("Where", condition, yes, no)
 
 
-def is_gap(X: Tensor) -> Tensor:
+def is_missing(X: Tensor) -> Tensor:
     return op("IsNaN", X)
 
 
@@ -156,7 +156,7 @@ def side_by_side(parts: Sequence[Tensor]) -> Tensor:
 
 
 def clip(X: Tensor, low: float, high: float) -> Tensor:
-    """A gap stays one."""
+    """NaN stays NaN."""
     low, high = float(low), float(high)
     return where(low > X, low, where(high < X, high, X))
 
@@ -183,4 +183,4 @@ def softmax(X: Tensor) -> Tensor:
 
 def zeros(X: Tensor) -> Tensor:
     """A column of indices, with a row for each of ``X``."""
-    return is_gap(X.columns([0])).to(INDEX) * 0
+    return is_missing(X.columns([0])).to(INDEX) * 0

@@ -10,7 +10,7 @@ from onnx import TensorProto
 
 from intan.arrays import Floats, Ints
 from intan.methods.distances import Distance
-from intan.onnx_export.graph import NUMBER, Tensor, exp, is_gap, op, side_by_side, sqrt, where, zeros
+from intan.onnx_export.graph import NUMBER, Tensor, exp, is_missing, op, side_by_side, sqrt, where, zeros
 
 FEW_CELLS = 2000  # Up to here differences are taken one by one, which keeps equal distances equal.
 
@@ -75,7 +75,7 @@ def mean_similarities(
 
 
 def leaves_reached(
-    X: Tensor, roots: Ints, features: Ints, thresholds: Floats, children: Ints, gaps_left: Any = None
+    X: Tensor, roots: Ints, features: Ints, thresholds: Floats, children: Ints, missing_left: Any = None
 ) -> Tensor:
     """Rows × trees. A leaf has a negative feature. All trees go down one level at a time."""
     is_leaf, graph = features < 0, X.graph
@@ -83,13 +83,13 @@ def leaves_reached(
     children = np.where(is_leaf[:, None], np.arange(len(features))[:, None], children)
     X = X.columns(asked).to(TensorProto.FLOAT).to(NUMBER)  # Trees compare in single precision.
     tested, cuts, following = map(graph.constant, (features, thresholds, children.ravel()))
-    gaps_right = None if gaps_left is None else graph.constant(gaps_left == 0)
+    missing_right = None if missing_left is None else graph.constant(missing_left == 0)
     nodes, level = zeros(X) + roots, roots
     while len(level := level[~is_leaf[level]]):
         values = op("GatherElements", X, op("Gather", tested, nodes), axis=1)
         right = values > op("Gather", cuts, nodes)
-        if gaps_right is not None:
-            right |= is_gap(values) & op("Gather", gaps_right, nodes)
+        if missing_right is not None:
+            right |= is_missing(values) & op("Gather", missing_right, nodes)
         nodes = op("Gather", following, nodes * 2 + right.to(TensorProto.INT64))
         level = children[level].ravel()
     return nodes

@@ -12,7 +12,7 @@ from intan.onnx_export.graph import (
     Tensor,
     Unsupported,
     clip,
-    is_gap,
+    is_missing,
     log,
     op,
     signed,
@@ -30,21 +30,21 @@ def transformed(step: Any, X: Tensor, width: int) -> Tensor:
 
 @transformed.register
 def _filled(step: steps.MedianFiller, X: Tensor, width: int) -> Tensor:
-    return where(is_gap(X), step.fill_values_, X)
+    return where(is_missing(X), step.fill_values_, X)
 
 
 @transformed.register
 def _missing_as_level(step: steps.MissingAsLevel, X: Tensor, width: int) -> Tensor:
     codes = np.full(width, np.nan)
     codes[step.columns_] = step.codes
-    return where(is_gap(X), codes, X)
+    return where(is_missing(X), codes, X)
 
 
 @transformed.register
 def _indicators(step: steps.Indicators, X: Tensor, width: int) -> Tensor:
     taken = X.columns(step.features)
     flags = op("Equal", taken, step.levels.astype(float)).to(NUMBER)
-    return where(is_gap(taken) | (step.levels < 0), taken, flags)
+    return where(is_missing(taken) | (step.levels < 0), taken, flags)
 
 
 @transformed.register(SelectorMixin)
@@ -54,7 +54,7 @@ def _selected(step: Any, X: Tensor, width: int) -> Tensor:
 
 @transformed.register
 def _logarithm(step: steps.Logarithm, X: Tensor, width: int) -> Tensor:
-    positive = log(where((X > 0.0) | is_gap(X), X, np.where(step.positive_, step.least_, 1.0)))
+    positive = log(where((X > 0.0) | is_missing(X), X, np.where(step.positive_, step.least_, 1.0)))
     return where(step.positive_, positive, where(step.signed_, signed(X, log(abs(X) + 1.0)), X))
 
 
@@ -62,7 +62,7 @@ def _logarithm(step: steps.Logarithm, X: Tensor, width: int) -> Tensor:
 def _log_ratios(step: steps.CentredLogRatios, X: Tensor, width: int) -> Tensor:
     parts = where((X > 0.0) & step.numeric_, X, 0.0)
     logs = log(where(parts > 0.0, parts / op("Max", parts.sum(), np.finfo(float).tiny), step.zero_))
-    logs = where(is_gap(X), X, logs)
+    logs = where(is_missing(X), X, logs)
     return where(step.numeric_, logs - _row_mean(logs, step.numeric_), X)
 
 
@@ -74,7 +74,7 @@ def _rows_standardised(step: steps.RowStandardiser, X: Tensor, width: int) -> Te
 
 
 def _row_mean(X: Tensor, among: Any) -> Tensor:
-    known = ~is_gap(X) & among
+    known = ~is_missing(X) & among
     return where(known, X, 0.0).sum() / op("Max", known.to(NUMBER).sum(), 1.0)
 
 
@@ -95,4 +95,4 @@ def _ranked(step: steps.RankScaler, X: Tensor, width: int) -> Tensor:
     for stride in 2 ** np.arange(rows.bit_length())[::-1]:
         below = where(op("Gather", values, below + (stride - 1)) < X, below + stride, below)
         through = where(op("Gather", values, through + (stride - 1)) > X, through, through + stride)
-    return where(is_gap(X), X, (below + through - 2 * starts).to(NUMBER) / (2.0 * step.known_))
+    return where(is_missing(X), X, (below + through - 2 * starts).to(NUMBER) / (2.0 * step.known_))

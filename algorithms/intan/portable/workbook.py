@@ -145,21 +145,21 @@ def _quoted(text: str) -> str:
 
 
 def _ask(form: Sheet, lists: Sheet, column: Column, limits: Sequence[float] | None) -> None:
-    cell, said = f"B{form.row + 1}", _checks()
+    cell, texts = f"B{form.row + 1}", _checks()
     if column.levels:
         choices = f"{lists.name}!{xl_range_abs(lists.row, 0, lists.row + len(column.levels) - 1, 0)}"
         for level in column.levels:
             lists.line([level])
         rule = {"validate": "list", "source": f"={choices}", "error_type": "warning"}
-        check = f'IF(SUMPRODUCT(EXACT({choices},{cell})*1),"",{said["unseen"]})'
+        check = f'IF(SUMPRODUCT(EXACT({choices},{cell})*1),"",{texts["unseen"]})'
     else:
         rule = {"validate": "custom", "value": f"=ISNUMBER({cell})", "error_message": _("Not a number")}
         check = '""'
         if limits is not None:
             for key, ends in (("outside", (column.low or 0, column.high or 0)), ("far", limits)):
-                check = f"IF(OR({cell}<{literal(ends[0])},{cell}>{literal(ends[1])}),{said[key]},{check})"
-        check = f"IF(ISNUMBER({cell}),{check},{said['unreadable']})"
-    empty = '""' if "blank" in (column.notation or {}) else said["missing"]
+                check = f"IF(OR({cell}<{literal(ends[0])},{cell}>{literal(ends[1])}),{texts[key]},{check})"
+        check = f"IF(ISNUMBER({cell}),{check},{texts['unreadable']})"
+    empty = '""' if "blank" in (column.notation or {}) else texts["missing"]
     form.page.data_validation(form.row, 1, form.row, 1, rule)
     cells = [column.name, None, values_of(column), Formula(f'=IF({cell}="",{empty},{check})')]
     form.line(cells, ["plain", "category" if column.levels else "number", "muted", "check"])

@@ -13,7 +13,7 @@ from sklearn.utils.class_weight import compute_sample_weight
 from benchmarks.supervised_tables import draws, shifted, xor
 from intan import FRiSAuto
 from intan.methods.fris.auto.classifier import held_out_rows
-from intan.methods.fris.auto.members import CURVED_PENALTIES, FLAT_PENALTIES, SHARPNESSES, RidgeProblem
+from intan.methods.fris.auto.members import CURVED_PENALTIES, FLAT_PENALTIES, SHARPNESSES, WeightedRidge
 from intan.notices import collected_notices
 from tests.support import plain_fris as plain
 
@@ -110,7 +110,7 @@ def test_ridge_voters_agree_with_scikit_learn(features, landmarks):
     counts, targets = compute_sample_weight("balanced", y), np.eye(3)[y] - 1 / 3
     rows, asked = (each * weights / np.linalg.norm(weights) for each in (Z, new))
 
-    problem = RidgeProblem(Z, y, weights)
+    ridge = WeightedRidge(Z, y, weights)
 
     flat = [Ridge(penalty).fit(rows, targets, counts).predict(asked) for penalty in FLAT_PENALTIES]
     curved = [
@@ -120,8 +120,8 @@ def test_ridge_voters_agree_with_scikit_learn(features, landmarks):
         for sharpness in SHARPNESSES
         for penalty in CURVED_PENALTIES
     ]
-    assert problem.flat().scores(new) == pytest.approx(np.array(flat), abs=1e-6)
-    assert problem.curved(landmarks).scores(new) == pytest.approx(np.array(curved), abs=1e-3)
+    assert ridge.flat().scores(new) == pytest.approx(np.array(flat), abs=1e-6)
+    assert ridge.curved(landmarks).scores(new) == pytest.approx(np.array(curved), abs=1e-3)
 
 
 def test_a_saved_model_gives_the_same_chances():

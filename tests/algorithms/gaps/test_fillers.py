@@ -8,7 +8,7 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import StandardScaler
 
 from intan import catalogue
-from intan.methods.imputation import formulas
+from intan.methods.imputation import zet
 from intan.methods.imputation.zet import Competent, by_rivalry
 from intan.notices import collected_notices
 
@@ -43,11 +43,11 @@ def test_the_ridge_and_its_expected_error_match_refitting_without_each_row():
 
     squares = {
         penalty: np.mean(scaled * np.square([left_out(penalty, row) for row in range(15)]))
-        for penalty in formulas.PENALTIES
+        for penalty in zet.PENALTIES
     }
     best = min(squares, key=squares.get)
 
-    found = formulas.by_ridge(Competent(x[None], y[None], own[None], weights[None], np.ones((1, 3))), -9, 9)
+    found = zet.by_ridge(Competent(x[None], y[None], own[None], weights[None], np.ones((1, 3))), -9, 9)
 
     assert found.values == pytest.approx(Ridge(best).fit(x, y, scaled).predict([own]))
     assert found.errors == pytest.approx(np.sqrt([squares[best]]))
@@ -59,7 +59,7 @@ def test_a_single_line_and_its_expected_error_match_refitting_without_each_row()
     y = 2 * x + random.normal(size=9)
     misses = [np.polyval(np.polyfit(np.delete(x, i), np.delete(y, i), 1), x[i]) - y[i] for i in range(9)]
 
-    found = formulas.by_lines(
+    found = zet.by_lines(
         Competent(x[None, :, None], y[None], np.array([[0.3]]), np.ones((1, 9)), np.ones((1, 1))), -99, 99
     )
 

@@ -6,7 +6,7 @@ from sklearn.datasets import load_iris
 from sklearn.metrics import silhouette_score
 
 from intan.catalogue.families.selection import CRITERION
-from intan.methods.selection.criteria import Judge
+from intan.methods.selection.criteria import SubsetScorer
 from intan.methods.selection.search import single_scores
 from tests.support import plain_fris as plain
 from tests.support.plain_fris import LINE, LINE_CLASSES
@@ -24,7 +24,7 @@ from tests.support.plain_fris import LINE, LINE_CLASSES
     ],
 )
 def test_worked_example(criterion, expected):
-    assert Judge(LINE, LINE_CLASSES, criterion).score([0]) == pytest.approx(expected, abs=5e-5)
+    assert SubsetScorer(LINE, LINE_CLASSES, criterion).score([0]) == pytest.approx(expected, abs=5e-5)
 
 
 @pytest.mark.parametrize("criterion", CRITERION.choices)
@@ -34,7 +34,7 @@ def test_kernels_agree_with_the_plain_definitions(criterion, table, k, held, wid
     columns = np.random.default_rng(0).integers(X.shape[1], size=held + 3 * width)
     base, units = columns[:held].tolist(), columns[held:].reshape(3, width)
 
-    scores = Judge(X, y, criterion, k).scores(base, units)
+    scores = SubsetScorer(X, y, criterion, k).scores(base, units)
 
     expected = [plain.criterion(criterion, X[:, [*base, *unit]], y, k) for unit in units]
     assert scores == pytest.approx(expected, rel=1e-4, abs=1e-4)
@@ -51,7 +51,7 @@ def test_a_feature_scores_exactly_the_same_in_any_block(criterion):
 
 @pytest.mark.parametrize(("factor", "offset"), [(1e-30, 0), (1e30, 0), (1, 1e9)])
 def test_single_precision_is_not_upset_by_units(factor, offset):
-    score = Judge(LINE * factor + offset, LINE_CLASSES, "fs").score([0])
+    score = SubsetScorer(LINE * factor + offset, LINE_CLASSES, "fs").score([0])
 
     assert score == pytest.approx(0.4324, abs=5e-5)
 
@@ -59,4 +59,4 @@ def test_single_precision_is_not_upset_by_units(factor, offset):
 def test_silhouette_agrees_with_scikit_learn_on_equal_classes():
     X, y = load_iris(return_X_y=True)
 
-    assert Judge(X, y, "silhouette").score(range(4)) == pytest.approx(silhouette_score(X, y), abs=1e-6)
+    assert SubsetScorer(X, y, "silhouette").score(range(4)) == pytest.approx(silhouette_score(X, y), abs=1e-6)

@@ -63,7 +63,7 @@ def test_the_steps_of_a_rounded_column_are_not_gaps():
 
 
 def test_the_lack_of_a_gap_is_told():
-    with pytest.warns(Notice, match="no clear gap"):
+    with pytest.warns(Notice, match="No clear valley"):
         FRiSTax(random_state=0).fit(np.random.default_rng(0).random((200, 2)))
 
 

@@ -93,7 +93,7 @@ ENTRIES = (
             Number(
                 name="shrink_threshold",
                 title=N_("Shrinking"),
-                help=N_("Ignores gaps between class means below this many standard errors. Empty keeps all."),
+                help=N_("Ignores differences of class means below so many standard errors. Empty keeps all."),
                 default=None,
                 low=0.01,
                 high=100,

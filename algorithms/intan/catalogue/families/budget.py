@@ -34,13 +34,13 @@ SELECTOR_PARAMETERS = (
         choices={
             "maximin": N_("Part the two closest classes"),
             "priors": N_("Part the classes on average"),
-            "ratio": N_("Best ratio of gap to spread"),
+            "ratio": N_("Best ratio of separation to spread"),
             "compactness": N_("Tighten the widest class"),
         },
     ),
     Choice(
         name="measure",
-        title=N_("Gap between classes"),
+        title=N_("Separation of classes"),
         help=N_("Measuring between objects, as the source does, rewards a useless feature if it is cheap."),
         default="mean_gap",
         choices={"mean_gap": N_("Between their means"), "rms": N_("Between their objects")},
@@ -66,9 +66,9 @@ SELECTOR_PARAMETERS = (
     ),
     Number(
         name="floor",
-        title=N_("Least gap"),
+        title=N_("Least separation"),
         help=N_(
-            "The squared gap required between any two classes. Empty means none, or half the widest "
+            "The squared separation required of any two classes. Empty means none, or half the widest "
             "possible when tightening classes."
         ),
         default=None,

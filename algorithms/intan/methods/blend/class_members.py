@@ -17,12 +17,12 @@ from intan.arrays import Floats, Ints
 from intan.methods.blend.log_loss import as_outputs, by_class
 from intan.methods.blend.stacking import Member, TrainingSet, Voter
 from intan.methods.blend.trees import ExtraTrees
-from intan.methods.fris.auto.members import Flat
+from intan.methods.fris.auto.members import LinearVoter
 
 MOST_NEWTON_WEIGHTS = 300
 FEW_CLASSES = 9
 VOTE_FLOOR = 0.04  # Shared among the classes: no votes is not no chance.
-DUEL_SHARPNESS = 2.5  # Log odds at a margin of 1.
+MARGIN_LOG_ODDS = 2.5  # Log odds at a margin of 1.
 TAIL_FREEDOM = 8
 
 
@@ -42,12 +42,12 @@ class Logistic(Member):
                 model.set_params(C=strength).fit(X, codes, sample_weight=weights)
             coefficients.append(model.coef_.copy())
             offsets.append(model.intercept_.copy())
-        return Flat(np.array(coefficients), np.array(offsets))
+        return LinearVoter(np.array(coefficients), np.array(offsets))
 
 
 @dataclass(frozen=True)
-class Duels:
-    """A kernel machine for each pair of classes. A class scores the log chance of winning all its duels."""
+class OneVsOneSVM:
+    """A kernel machine for each pair of classes. A class scores the log chance of beating all others."""
 
     support: Floats
     gamma: float
@@ -60,7 +60,7 @@ class Duels:
         if len(self.pairs) == 1:
             return margins
         first, second = np.eye(self.pairs.max() + 1)[self.pairs.T]
-        odds = np.exp(DUEL_SHARPNESS * margins.clip(-20, 20))
+        odds = np.exp(MARGIN_LOG_ODDS * margins.clip(-20, 20))
         return -np.log1p((1 / odds) @ first + odds @ second)
 
     def importances(self, variant: int) -> Floats:
@@ -100,20 +100,20 @@ class SupportVectors(Member):
             offsets.append(machine.intercept_)
             own[machine.support_] = pair_weights(machine, pairs)
         used = coefficients.any(axis=(0, 2))
-        return Duels(X[used], gamma, coefficients[:, used], np.array(offsets), pairs)
+        return OneVsOneSVM(X[used], gamma, coefficients[:, used], np.array(offsets), pairs)
 
 
 @dataclass(frozen=True)
-class Bells:
-    """Each class's log density under a Student's bell, whose long tails let no outlier decide alone."""
+class StudentDensities:
+    """Each class's log density under Student's t, whose long tails let no outlier decide alone."""
 
     centres: Floats
     whitenings: Floats
 
     def scores(self, Z: Floats) -> Floats:
-        bells = zip(self.centres, self.whitenings, strict=True)
+        densities = zip(self.centres, self.whitenings, strict=True)
         squares = np.column_stack(
-            [(((Z - centre) @ whitening) ** 2).sum(axis=1) for centre, whitening in bells]
+            [(((Z - centre) @ whitening) ** 2).sum(axis=1) for centre, whitening in densities]
         )
         heights = np.log(self.whitenings.diagonal(axis1=1, axis2=2)).sum(axis=1)
         return as_outputs(heights - (Z.shape[1] + TAIL_FREEDOM) / 2 * np.log1p(squares / TAIL_FREEDOM))[None]
@@ -134,7 +134,7 @@ class Quadratic(Member):
         whitenings = [
             solve_triangular(root, np.eye(width), lower=True).T for root in np.linalg.cholesky(shapes)
         ]
-        return Bells(np.array([each.mean(axis=0) for each in classes]), np.array(whitenings))
+        return StudentDensities(np.array([each.mean(axis=0) for each in classes]), np.array(whitenings))
 
 
 @dataclass(frozen=True)

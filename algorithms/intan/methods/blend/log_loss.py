@@ -80,5 +80,5 @@ class LogLoss:
         slopes /= spreads
         return slopes, offsets - slopes[:, None] * means
 
-    def luck(self, total: float, objects: float) -> float:
+    def chance_difference(self, total: float, objects: float) -> float:
         return float(np.sqrt(total + 1))

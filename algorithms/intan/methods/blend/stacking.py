@@ -89,7 +89,7 @@ class Loss(Protocol):
     def calibration(self, scores: Floats, targets: Floats, weights: Floats) -> tuple[Floats, Floats]:
         """Each variant's best positive slope, and its offsets (variants × outputs)."""
 
-    def luck(self, total: float, objects: float) -> float:
+    def chance_difference(self, total: float, objects: float) -> float:
         """By how much two equally good members' summed losses, near ``total``, differ by chance."""
 
 
@@ -226,13 +226,13 @@ class _Trial:
 
 def _shares(scores: Floats, losses: Floats, loss: Loss, targets: Floats, weights: Floats) -> Floats:
     """The sum with the least loss, drawn towards shares by each member's own merit, since rows may be few."""
-    luck = loss.luck(losses.min(), weights.sum())
-    merits = softmax(-DECISIVENESS * losses / luck)
+    noise = loss.chance_difference(losses.min(), weights.sum())
+    merits = softmax(-DECISIVENESS * losses / noise)
 
     def cost(shares: Floats) -> tuple[float, Floats]:
         summed, apart = np.tensordot(shares, scores, 1), shares - merits
         slopes = np.tensordot(scores, (loss.expected(summed) - targets) * weights[:, None], 2)
-        return loss.losses(summed, targets) @ weights / luck + apart @ apart, slopes / luck + 2 * apart
+        return loss.losses(summed, targets) @ weights / noise + apart @ apart, slopes / noise + 2 * apart
 
     shares = minimize(cost, merits, jac=True, bounds=[(0, None)] * len(merits), method="L-BFGS-B").x
     shares = np.where(shares >= LEAST_SHARE * shares.sum(), shares, 0) if shares.any() else merits

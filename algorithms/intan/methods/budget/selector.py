@@ -70,16 +70,16 @@ class BudgetSelector(SelectorMixin, BaseEstimator):
     sources : sequence of str or None, default=None
         Each column's name. Columns of one name, such as one-hot ones, are bought together at one cost.
     objective : {"maximin", "priors", "ratio", "compactness"}, default="maximin"
-        Widen the narrowest gap between classes, the mean gap, or the worst ratio of gap to spread; or
+        Widen the least separation between classes, the mean one, or its worst ratio to the spread; or
         narrow the widest class.
     measure : {"mean_gap", "rms"}, default="mean_gap"
-        The gap is between class means, or between their objects; the latter rewards cheap noise.
+        Separation is between class means, or between their objects; the latter rewards cheap noise.
     solver : {"exact", "penalty"}, default="exact"
     keep : sequence of int, default=()
         Columns that must be bought.
     floor, ceiling : float or None, default=None
-        Bounds on every squared gap and every squared spread. For compactness no floor means half the
-        maximin optimum.
+        Bounds on every squared separation and every squared spread. For compactness no floor means half
+        the maximin optimum.
     priors : "equal", sequence of shape (n_classes,) or None, default=None
         ``None`` is the class frequencies.
     time_limit : float, default=10

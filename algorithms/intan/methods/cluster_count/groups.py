@@ -10,7 +10,7 @@ from sklearn.utils import check_random_state
 
 from intan.arrays import NOISE, Floats, Ints, Seed, mean_and_spread
 from intan.messages import Message, phrase
-from intan.methods.cluster_count.gaps import FLAT, Gaps, column_cut
+from intan.methods.cluster_count.separation import FLAT, SeparationTests, column_cut
 from intan.methods.clustering.space import Space, outlying
 from intan.methods.taxonomy.borders import Borders
 from intan.methods.taxonomy.fris_tax import Taxa, find_taxa
@@ -90,7 +90,7 @@ def caveats_on_no_groups(rows: int) -> list[Message]:
 
 
 def _complete(rows: Ints, points: Floats) -> tuple[Ints, Floats]:
-    """Imputed values would pile up or bridge gaps, so rows that lack one are left out while most remain."""
+    """Imputed values would pile up or fill valleys, so rows that lack one are left out while most remain."""
     whole = ~np.isnan(points).any(axis=1)
     if whole.mean() >= 0.7:
         return rows[whole], points[whole]
@@ -102,14 +102,14 @@ def _complete(rows: Ints, points: Floats) -> tuple[Ints, Floats]:
 def _confirmed(points: Floats, taxa: Taxa) -> tuple[Ints, float, Ints]:
     """The labels that the tests bear out, the widest margin of any cut, and the columns that show it."""
     least = max(5, int(np.ceil(LEAST_SHARE * len(points))))
-    gaps = Gaps(taxa.around, least)
-    margins, labels = _margins(taxa.borders, gaps), taxa.borders.labels
+    tests = SeparationTests(taxa.around, least)
+    margins, labels = _margins(taxa.borders, tests), taxa.borders.labels
 
     def joined(level: float) -> Ints:
         return _without_specks(connected_components(margins <= level, directed=False)[1][labels], least)
 
     own = next((level for level in np.unique(margins)[::-1] if joined(level - 1e-9).max() > 0), -np.inf)
-    in_all, side = gaps.best_cut()
+    in_all, side = tests.best_cut()
     in_one, column, column_side = column_cut(points, least)
     if taxa.around.dimension < FLAT:  # A ring has a valley in every column.
         in_one = -np.inf
@@ -123,13 +123,13 @@ def _confirmed(points: Floats, taxa: Taxa) -> tuple[Ints, float, Ints]:
     return _without_specks(column_side.astype(np.intp), least), margin, np.array([column])
 
 
-def _margins(borders: Borders, gaps: Gaps) -> Floats:
+def _margins(borders: Borders, tests: SeparationTests) -> Floats:
     """Between each two taxa. Those that not even wide links join are apart beyond doubt."""
     margins = np.full((borders.count, borders.count), 10.0)
     for (a, b), evidence in zip(borders.pairs, borders.evidence, strict=True):
         one, other = borders.labels == a, borders.labels == b
         margins[a, b] = margins[b, a] = min(
-            max(gaps.valley(one, other), gaps.lane(one, other), (evidence - 1) / 2), 10
+            max(tests.valley(one, other), tests.lane(one, other), (evidence - 1) / 2), 10
         )
     return margins
 

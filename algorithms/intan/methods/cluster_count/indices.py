@@ -32,7 +32,7 @@ INDICES = {
     ),
     "dunn": (
         phrase("count_dunn", "Dunn"),
-        phrase("count_dunn_rule", "The narrowest gap over the widest cluster. The highest wins."),
+        phrase("count_dunn_rule", "The least separation over the widest cluster. The highest wins."),
     ),
     "c_index": (
         phrase("count_c_index", "C-index"),

@@ -30,7 +30,7 @@ AT_LIMIT = phrase(
     "count_at_limit", "No more than {limit} clusters were tried, and there may be more. Raise the limit."
 )
 
-NO_GROUPS = phrase("count_no_groups", "No groups: there is no clear gap between the rows of this table.")
+NO_GROUPS = phrase("count_no_groups", "No groups: no clear valley divides the rows of this table.")
 INDICES_ALWAYS_ANSWER = phrase(
     "count_indices_always_answer",
     "Most indices name a number even for one cloud, so their votes mean little.",
@@ -48,14 +48,14 @@ LIKELY_GROUPS = counted(
     "The table most likely holds {count} group.",
     "The table most likely holds {count} groups.",
 )
-VOTES_AND_GAPS = counted(
+VOTES_AGREE = counted(
     "count_votes_and_gaps",
-    "The gaps between the rows show this number, and {count} index of {total} votes for it.",
-    "The gaps between the rows show this number, and {count} indices of {total} vote for it.",
+    "The valleys between the rows show this number, and {count} index of {total} votes for it.",
+    "The valleys between the rows show this number, and {count} indices of {total} vote for it.",
 )
-GAPS_AGAINST_VOTES = phrase(
+VOTES_DIFFER = phrase(
     "count_gaps_against_votes",
-    "The gaps between the rows show this number. The commonest vote is {other}, "
+    "The valleys between the rows show this number. The commonest vote is {other}, "
     "but the indices can be trusted only with round clusters.",
 )
 
@@ -127,7 +127,7 @@ def _likely_limit(X: Floats, groups: Groups | None, searched: int, seed: int) ->
 def recommend(
     groups: Groups | None, votes: Sequence[Vote], nulls: Sequence[NullEvidence]
 ) -> tuple[int, list[Message]]:
-    """The gaps decide, as in every verdict. The votes and the nulls are told beside them."""
+    """The valleys decide, as in every verdict. The votes and the nulls are told beside them."""
     tally = Counter(vote.choice for vote in votes if vote.choice not in (None, 1))
     favourite = min((k for k in tally if k), key=lambda k: (-tally[k], k), default=1)
     if groups is None or groups.count == 1:
@@ -135,8 +135,8 @@ def recommend(
         return 1, [NO_GROUPS(), MAY_OVERLAP(count=favourite) if lumpy else INDICES_ALWAYS_ANSWER()]
     count, opening = groups.count, GROUPS if groups.sure else LIKELY_GROUPS
     if favourite == count:
-        return count, [opening(count=count), VOTES_AND_GAPS(count=tally[count], total=len(votes))]
-    return count, [opening(count=count), GAPS_AGAINST_VOTES(other=favourite)]
+        return count, [opening(count=count), VOTES_AGREE(count=tally[count], total=len(votes))]
+    return count, [opening(count=count), VOTES_DIFFER(other=favourite)]
 
 
 def null_evidence(X: Floats, limit: int, random: np.random.Generator) -> list[NullEvidence]:

@@ -1,6 +1,6 @@
-"""A table of numbers, counts, amounts and categories as points among which a gap means something.
+"""A table of numbers, counts, amounts and categories as points among which a valley means something.
 
-Counts, ratings, flags and categories have gaps between their values, and so has a column that is often zero.
+Counts, ratings, flags and categories have nothing between their values, nor has a column that is often zero.
 Such a *coarse* column is spread over a bell curve, so it can take part in groups but never make them alone.
 """
 
@@ -86,7 +86,7 @@ class Space:
         self.shares[at] = np.column_stack([ends - counts, ends]) / counts.sum()
 
     def _drop_echoes(self, X: Floats) -> None:
-        """An age band beside the age, or a region beside the town, would leave a gap between the two."""
+        """An age band beside the age, or a region beside the town, would leave a valley between the two."""
         if not self.levels or len(self.columns) > MOST_COMPARED:
             return
         codes = {}

@@ -30,7 +30,7 @@ ERRORS_AT_MEAN = phrase("half_plane_errors_at_mean", "Training errors, cut at th
 ACCEPTABLE = phrase("half_plane_acceptable", "Acceptable")
 FISHER_HELP = phrase(
     "half_plane_fisher_help",
-    "The squared gap between the class means over the scatter within the classes. Higher is better. "
+    "The squared difference of the class means over the scatter within the classes. Higher is better. "
     "The density criterion ranks rules just as this does.",
 )
 INTERVAL_HELP = phrase(

@@ -22,7 +22,7 @@ TOOK_THE_MEAN = counted(
 )
 
 
-class Guesses(NamedTuple):
+class Imputations(NamedTuple):
     """A value and its expected error for each of some cells; NaN where there is none."""
 
     values: Floats
@@ -32,7 +32,7 @@ class Guesses(NamedTuple):
     def none(cls, count: int) -> Self:
         return cls(np.full(count, np.nan), np.full(count, np.nan))
 
-    def put(self, at: Any, found: "Guesses") -> None:
+    def put(self, at: Any, found: "Imputations") -> None:
         self.values[at], self.errors[at] = found
 
 
@@ -53,11 +53,11 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, AllowsNaN):
         filled[np.isnan(filled)] = self.estimate(X, **places).values
         return filled
 
-    def estimate(self, X: ArrayLike, **places: Any) -> Guesses:
+    def estimate(self, X: ArrayLike, **places: Any) -> Imputations:
         """The value of each missing value, row by row, and its expected error if the method can tell."""
         values = checked_new(self, X)
         rows, columns = np.nonzero(np.isnan(values))
-        result = Guesses(self.plain_values_[columns], np.full(len(rows), np.nan))
+        result = Imputations(self.plain_values_[columns], np.full(len(rows), np.nan))
         own = np.isin(columns, self.numeric_)
         if own.any():
             at = np.searchsorted(self.numeric_, columns[own])
@@ -66,10 +66,10 @@ class Imputer(OneToOneFeatureMixin, TransformerMixin, AllowsNaN):
                 notify(TOOK_THE_MEAN(count=lost.sum()))
                 guessed[lost], errors[lost] = 0, 1
             restored = np.clip(self.means_[at] + guessed * self.scales_[at], self.lows_[at], self.highs_[at])
-            result.put(own, Guesses(restored, errors * self.scales_[at]))
+            result.put(own, Imputations(restored, errors * self.scales_[at]))
         return result
 
-    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Guesses:
+    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Imputations:
         raise NotImplementedError
 
     def _learn_columns(self, X: ArrayLike) -> Floats:

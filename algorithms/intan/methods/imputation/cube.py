@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import check_random_state
 
 from intan.arrays import Floats, Ints
-from intan.methods.imputation.base import Guesses, positions_by_value
+from intan.methods.imputation.base import Imputations, positions_by_value
 from intan.methods.imputation.zet import FRiSZET
 
 MOST_TIMES = 200
@@ -74,13 +74,13 @@ class ZET3D(FRiSZET):
         cube.table[rows, columns] = np.nan
         self.weights_, _ = nnls(self._views(cube, cube, rows, columns), self.donors_[rows, columns])
 
-    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Guesses:
+    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Imputations:
         groups, times = places.get("groups"), places.get("times")
         if groups is None or times is None or self.weights_ is None:
             return super()._guess(table, rows, columns)
         donors = _Cube(self.donors_, self.objects_, self.moments_)
         views = self._views(donors, self._cube(table, groups, times), rows, columns)
-        return Guesses(views @ self.weights_, np.full(len(rows), np.nan))
+        return Imputations(views @ self.weights_, np.full(len(rows), np.nan))
 
     def _cube(self, table: Floats, groups: ArrayLike, times: ArrayLike) -> _Cube:
         when = np.asarray(times, dtype=np.float64)
@@ -89,7 +89,7 @@ class ZET3D(FRiSZET):
 
     def _views(self, donors: _Cube, cube: _Cube, rows: Ints, columns: Ints) -> Floats:
         """Cells × 4. A slice that has no answer repeats the long table's."""
-        guess, times = self._recipe.guess, len(self.times_)
+        guess, times = self._regression.guess, len(self.times_)
         objects, moments = cube.objects[rows], cube.moments[rows]
         views = np.full((len(rows), 4), np.nan)
         views[:, 0] = np.nan_to_num(guess(donors.table, cube.table, rows, columns).values)

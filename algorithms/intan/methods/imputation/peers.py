@@ -10,7 +10,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.impute import KNNImputer
 
 from intan.arrays import Floats, Ints, Seed
-from intan.methods.imputation.base import Guesses, Imputer
+from intan.methods.imputation.base import Imputations, Imputer
 
 try:
     from sklearn.impute import IterativeImputer
@@ -22,11 +22,11 @@ except ImportError:  # It is experimental before scikit-learn 1.10, which warns 
 BATCH_ROWS = 2000
 
 
-def _guessed_by(imputer: Any, table: Floats, rows: Ints, columns: Ints) -> Guesses:
+def _guessed_by(imputer: Any, table: Floats, rows: Ints, columns: Ints) -> Imputations:
     wanted, at = np.unique(rows, return_inverse=True)
     batches = np.split(wanted, range(BATCH_ROWS, len(wanted), BATCH_ROWS))
     filled = np.vstack([imputer.transform(table[batch]) for batch in batches])
-    return Guesses(filled[at, columns], np.full(len(rows), np.nan))
+    return Imputations(filled[at, columns], np.full(len(rows), np.nan))
 
 
 class NeighbourFiller(Imputer):
@@ -52,7 +52,7 @@ class NeighbourFiller(Imputer):
         self.categorical = categorical
         self.random_state = random_state
 
-    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Guesses:
+    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Imputations:
         imputer = KNNImputer(n_neighbors=self.n_neighbors, keep_empty_features=True)
         return _guessed_by(imputer.fit(self.donors_), table, rows, columns)
 
@@ -90,5 +90,5 @@ class IterativeFiller(Imputer):
                 self.n_iter_ = max(self.imputer_.fit(self.donors_).n_iter_, 1)
         return self
 
-    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Guesses:
+    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Imputations:
         return _guessed_by(self.imputer_, table, rows, columns)

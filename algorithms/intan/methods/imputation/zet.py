@@ -11,7 +11,7 @@ import numpy as np
 
 from intan.arrays import Floats, Ints, Seed
 from intan.messages import phrase
-from intan.methods.imputation.base import Guesses, Imputer, positions_by_value
+from intan.methods.imputation.base import Imputations, Imputer, positions_by_value
 from intan.notices import notify
 
 TINY = 1e-6
@@ -129,7 +129,7 @@ def _cut(
     )
 
 
-def by_lines(found: Competent, low: float, high: float) -> Guesses:
+def by_lines(found: Competent, low: float, high: float) -> Imputations:
     """A hint from each column and from each row; the two averages count by how well they did."""
     across = np.swapaxes(found.block, 1, 2)
     by_columns = _hints(across, found.target, found.own, found.of_columns, low, high)
@@ -138,7 +138,7 @@ def by_lines(found: Competent, low: float, high: float) -> Guesses:
     weights = 1 / (squares + NEAR_ZERO)
     with np.errstate(invalid="ignore"):
         blend = (weights * values).sum(axis=0) / weights.sum(axis=0)
-    return Guesses(blend, np.sqrt(np.where(np.isfinite(squares[0]), squares[0], squares[1])))
+    return Imputations(blend, np.sqrt(np.where(np.isfinite(squares[0]), squares[0], squares[1])))
 
 
 def _hints(
@@ -176,7 +176,7 @@ def _hints(
     return value, np.where(usable.any(axis=1), squares[chosen], np.inf)
 
 
-def by_ridge(found: Competent, low: float, high: float) -> Guesses:
+def by_ridge(found: Competent, low: float, high: float) -> Imputations:
     """One weighted ridge regression on all the columns. The intercept is not penalised."""
     count = found.of_rows.shape[1]
     weights = found.of_rows / found.of_rows.mean(axis=1, keepdims=True)
@@ -196,19 +196,19 @@ def by_ridge(found: Competent, low: float, high: float) -> Guesses:
     squares = (weights[..., None] * misses**2).mean(axis=1)
     chosen = np.arange(len(x)), squares.argmin(axis=1)
     values = np.clip((level + (own @ slopes)[:, 0])[chosen], low, high)
-    return Guesses(np.where(found.of_columns.any(axis=1), values, np.nan), np.sqrt(squares[chosen]))
+    return Imputations(np.where(found.of_columns.any(axis=1), values, np.nan), np.sqrt(squares[chosen]))
 
 
 @dataclass(frozen=True)
-class Recipe:
+class LocalRegression:
     choose: Callable[[Floats, Floats, Floats, int, int], Competent]
-    formula: Callable[[Competent, float, float], Guesses]
+    formula: Callable[[Competent, float, float], Imputations]
     n_rows: int
     n_columns: int
 
-    def guess(self, donors: Floats, table: Floats, rows: Ints, columns: Ints) -> Guesses:
+    def guess(self, donors: Floats, table: Floats, rows: Ints, columns: Ints) -> Imputations:
         """For these missing values of ``table``, whose columns are those of ``donors``."""
-        result, pool = Guesses.none(len(rows)), _predictors(donors)
+        result, pool = Imputations.none(len(rows)), _predictors(donors)
         for column, cells in positions_by_value(columns).items():
             known, others = ~np.isnan(donors[:, column]), pool[pool != column]
             if known.sum() < FEWEST_DONORS or not len(others):
@@ -263,9 +263,9 @@ class ZET(Imputer):
         self.categorical = categorical
         self.random_state = random_state
 
-    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Guesses:
-        recipe = Recipe(by_likeness, by_lines, self.n_rows, self.n_columns)
-        return recipe.guess(self.donors_, table, rows, columns)
+    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Imputations:
+        regression = LocalRegression(by_likeness, by_lines, self.n_rows, self.n_columns)
+        return regression.guess(self.donors_, table, rows, columns)
 
 
 class FRiSZET(Imputer):
@@ -299,9 +299,9 @@ class FRiSZET(Imputer):
         self.random_state = random_state
 
     @property
-    def _recipe(self) -> Recipe:
+    def _regression(self) -> LocalRegression:
         formula = {"ridge": by_ridge, "lines": by_lines}[self.variant]
-        return Recipe(by_rivalry, formula, self.n_rows or ROWS_FOR[self.variant], self.n_columns)
+        return LocalRegression(by_rivalry, formula, self.n_rows or ROWS_FOR[self.variant], self.n_columns)
 
-    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Guesses:
-        return self._recipe.guess(self.donors_, table, rows, columns)
+    def _guess(self, table: Floats, rows: Ints, columns: Ints, **places: Any) -> Imputations:
+        return self._regression.guess(self.donors_, table, rows, columns)

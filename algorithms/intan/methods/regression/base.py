@@ -59,7 +59,7 @@ class Regressor(RegressorMixin, BaseEstimator):
         raise NotImplementedError
 
     def fit(self, X: ArrayLike, y: ArrayLike, splits: InnerSplits | None = None) -> Self:
-        """``splits`` lists the inner training and held-out rows; by default they are dealt at random."""
+        """``splits`` lists the inner training and held-out rows; by default they are drawn at random."""
         points, values = checked(self, X, y=y, y_numeric=True)
         values = values.astype(np.float64)
         self.scale_, self.smearing_ = TargetScale.of(values, log=self.log_target), 1.0

@@ -43,7 +43,7 @@ class SquaredLoss:
         slopes = (((terms * centred) @ weights + pull) / (terms**2 @ weights + pull)).clip(*SLOPES)
         return slopes, level - slopes[:, None] * means
 
-    def luck(self, total: float, objects: float) -> float:
+    def chance_difference(self, total: float, objects: float) -> float:
         return float(0.7 * total / np.sqrt(objects) + 1e-9)
 
 

@@ -16,7 +16,7 @@ _TINY = np.float32(1e-30)
 _BATCH_CELLS = 2**17
 
 
-class Judge:
+class SubsetScorer:
     """Scores feature sets of one table by one criterion; ``k`` is the number of neighbours for "fs"."""
 
     def __init__(self, X: Floats, codes: Ints, criterion: str, k: int = 1) -> None:
@@ -84,14 +84,14 @@ class Judge:
         return np.einsum("i,ij->j", self._weights, terms)
 
 
-_CRITERIA: dict[str, Callable[[Judge, list[int], Ints], Floats]] = {
-    "fs": Judge._fs,
-    "compactness": lambda judge, base, units: judge._stolps(base, units)[0],
-    "stolp_similarity": lambda judge, base, units: judge._stolps(base, units)[1],
-    "nearest_neighbour": Judge._nearest_neighbour,
-    "relief": Judge._relief,
-    "silhouette": Judge._silhouette,
-    "fisher": Judge._fisher,
+_CRITERIA: dict[str, Callable[[SubsetScorer, list[int], Ints], Floats]] = {
+    "fs": SubsetScorer._fs,
+    "compactness": lambda scorer, base, units: scorer._stolps(base, units)[0],
+    "stolp_similarity": lambda scorer, base, units: scorer._stolps(base, units)[1],
+    "nearest_neighbour": SubsetScorer._nearest_neighbour,
+    "relief": SubsetScorer._relief,
+    "silhouette": SubsetScorer._silhouette,
+    "fisher": SubsetScorer._fisher,
 }
 
 

@@ -10,7 +10,7 @@ from sklearn.utils import check_scalar
 
 from intan.arrays import Floats, Ints, Seed, first_best
 from intan.messages import phrase
-from intan.methods.selection.criteria import Judge
+from intan.methods.selection.criteria import SubsetScorer
 from intan.methods.training import training_sample
 from intan.notices import notify
 
@@ -63,36 +63,36 @@ class Search:
         Columns with the same ``feature_of`` count as one feature.
         """
         pool = list(dict.fromkeys([*keep, *ranked.tolist()]))
-        judge = Judge(X[:, pool], codes, self.criterion, self.k)
+        scorer = SubsetScorer(X[:, pool], codes, self.criterion, self.k)
         units: list[Unit] = [(int(position),) for position in np.argsort(pool)]  # Lower columns win ties.
         if self.granules:
-            units += _best_granules(judge, len(pool), self.all_pairs)
+            units += _best_granules(scorer, len(pool), self.all_pairs)
         padded = np.array([unit + (_NONE,) * (len(units[-1]) - len(unit)) for unit in units])
 
         def size(held: list[int]) -> int:
             return len(held if feature_of is None else {feature_of[pool[position]] for position in held})
 
-        seen = self._walk(judge, padded, list(range(len(set(keep)))), size)
+        seen = self._walk(scorer, padded, list(range(len(set(keep)))), size)
         enough = min(self.min_features, max(size(subset.features) for subset in seen))
         best = _best([subset for subset in seen if size(subset.features) >= enough])
         return Subset([int(pool[position]) for position in best.features], best.score)
 
     def _walk(
-        self, judge: Judge, units: Ints, kept: list[int], size: Callable[[list[int]], int]
+        self, scorer: SubsetScorer, units: Ints, kept: list[int], size: Callable[[list[int]], int]
     ) -> list[Subset]:
         """Every subset held after a step."""
         held = kept
-        seen = [Subset(held, judge.score(held))] if held else []
+        seen = [Subset(held, scorer.score(held))] if held else []
         while True:
             for _ in range(ADDITIONS):
                 options = _additions(units, held, self.max_features - size(held))
                 if not options:
                     return seen
-                seen.append(_best([_best_with(judge, held, each) for each in options]))
+                seen.append(_best([_best_with(scorer, held, each) for each in options]))
                 held = seen[-1].features
             free = held[len(kept) :]
             remainders = [[other for other in free if other != dropped] for dropped in sorted(free)[::-1]]
-            seen.append(_best_with(judge, kept, np.array(remainders)))
+            seen.append(_best_with(scorer, kept, np.array(remainders)))
             held = seen[-1].features
 
 
@@ -118,14 +118,14 @@ def ranking(X: Floats, codes: Ints, criterion: str, k: int = 1) -> Ints:
 
 
 def single_scores(X: Floats, codes: Ints, criterion: str, k: int = 1) -> Floats:
-    return Judge(X, codes, criterion, k).scores((), np.arange(X.shape[1])[:, None])
+    return SubsetScorer(X, codes, criterion, k).scores((), np.arange(X.shape[1])[:, None])
 
 
-def _best_granules(judge: Judge, available: int, all_pairs: bool) -> list[Unit]:
+def _best_granules(scorer: SubsetScorer, available: int, all_pairs: bool) -> list[Unit]:
     granules: list[Unit] = []
     for size, sources in (GRANULE_SOURCES | ({2: available} if all_pairs else {})).items():
         if candidates := list(combinations(range(min(sources, available)), size)):
-            order = np.argsort(-judge.scores((), np.array(candidates)), kind="stable")
+            order = np.argsort(-scorer.scores((), np.array(candidates)), kind="stable")
             granules += [candidates[position] for position in order[:GRANULES_KEPT]]
     return granules
 
@@ -145,8 +145,8 @@ def _additions(units: Ints, held: list[int], room: int) -> list[Ints]:
     return [each for each in by_size if len(each)]
 
 
-def _best_with(judge: Judge, base: list[int], additions: Ints) -> Subset:
-    scores = judge.scores(base, additions)
+def _best_with(scorer: SubsetScorer, base: list[int], additions: Ints) -> Subset:
+    scores = scorer.scores(base, additions)
     best = first_best(scores)
     return Subset([*base, *additions[best].tolist()], float(scores[best]))
 

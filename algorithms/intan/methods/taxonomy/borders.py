@@ -1,4 +1,4 @@
-"""How much the borders of a partition look like real gaps."""
+"""How much the borders of a partition look real."""
 
 from dataclasses import dataclass
 
@@ -60,7 +60,7 @@ def judge_borders(labels: Ints, around: Neighbourhood) -> Borders:
     (smaller, larger), dimension = np.sort(sizes[pairs], axis=1).T, around.dimension
     sure = np.minimum(significance, 5)
 
-    # Three kinds of gap; any one will do. docs/methods/taxonomy.md says how the weights were fitted.
+    # Three kinds of separation; any one will do. See docs/methods/taxonomy.md on the weights.
     # A lane: few links between two sizeable taxa of any shape.
     lane = -7.2 - 2.1 * np.log(middle[at] + 0.03) + 2.8 * fall / dimension + 6 * depth - 2.6 * sure
     lane += (7.4 - 1.3 / dimension) * np.log(smaller) - 1.8 * np.log(larger) - 3.55 * np.log(len(labels))

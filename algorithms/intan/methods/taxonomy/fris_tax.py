@@ -1,4 +1,4 @@
-"""FRiS-Tax: cover the data with stolps, then join the cells that no gap separates."""
+"""FRiS-Tax: cover the data with stolps, then join the cells that no valley separates."""
 
 from dataclasses import dataclass
 from numbers import Integral, Real
@@ -16,7 +16,7 @@ from intan.methods.explanations import ChosenFeatures, Explanation
 from intan.methods.taxonomy.base import PrototypeClusterer, distinct_rows, distinct_sample
 from intan.methods.taxonomy.borders import Borders, judge_borders
 from intan.methods.taxonomy.columns import telling_columns
-from intan.methods.taxonomy.gaussians import Clouds
+from intan.methods.taxonomy.gaussians import Gaussians
 from intan.methods.taxonomy.links import Neighbourhood, link_neighbours
 from intan.methods.taxonomy.merging import taxa_by_zones
 from intan.methods.taxonomy.nearest import nearest_and_rival
@@ -33,9 +33,9 @@ DETAIL = 5.5
 BENEFIT_OF_DOUBT = 1.0
 CLEAR_VALLEY = 2.2  # Nearly four standard deviations of the counting noise, as many cuts are tried.
 
-NO_CLEAR_GAP = phrase(
+NOT_SEPARATED = phrase(
     "taxonomy_no_clear_gap",
-    "There is no clear gap between clusters: these may be slices of one cloud rather than real groups.",
+    "No clear valley parts the clusters: these may be slices of one cloud rather than real groups.",
 )
 COST = phrase("taxonomy_cost", "Cost of the borders (lower is better)")
 
@@ -108,9 +108,9 @@ class FRiSTax(PrototypeClusterer):
             taxa = _by_zones(points[rows], copies, self.n_clusters, most_stolps)
         self.features_, self.costs_, self.stolp_indices_ = taxa.columns, taxa.costs, rows[taxa.stolps]
         self._adopt(points, points[self.stolp_indices_], taxa.borders.labels[taxa.stolps])
-        self.clear_gap_ = has_clear_gap(taxa.borders, taxa.around)
+        self.clear_gap_ = are_separated(taxa.borders, taxa.around)
         if not self.clear_gap_:
-            notify(NO_CLEAR_GAP())
+            notify(NOT_SEPARATED())
         return self
 
     def explain(self) -> list[Explanation]:
@@ -146,7 +146,7 @@ def find_taxa(points: Floats, copies: Ints, counts: range, detail: float = DETAI
 
 def _in_columns(points: Floats, columns: Ints, copies: Ints, counts: range, detail: float) -> Taxa:
     around = link_neighbours(_working_copy(points[:, columns]), copies)
-    clouds = Clouds(around.points)
+    clouds = Gaussians(around.points)
     partitions, likeliest = best_partitions(around, clouds, counts)
     costs = np.array([partition.cost for partition in partitions]) - detail * (np.array(counts) - 1)
     best = partitions[costs.argmin()]
@@ -169,9 +169,9 @@ def _by_zones(points: Floats, copies: Ints, n_clusters: int | None, most_stolps:
     return Taxa(np.arange(points.shape[1]), around, judge_borders(labels, around), stolps, np.empty(0))
 
 
-def has_clear_gap(borders: Borders, around: Neighbourhood) -> bool:
+def are_separated(borders: Borders, around: Neighbourhood) -> bool:
     if around.points.shape[1] == 1:
-        # On a line any chance break cuts all near links, so only a significant valley counts, or a gap
+        # On a line any chance break cuts all near links, so only a significant valley counts, or a break
         # that even wide links do not span.
         return len(borders.pairs) < borders.count - 1 or bool(np.any(borders.significance > CLEAR_VALLEY))
     return borders.count > 1 and borders.doubt() < DETAIL * (borders.count - 1) + BENEFIT_OF_DOUBT

@@ -39,7 +39,7 @@ def valley_along(places: Floats, second: Mask) -> Valley:
     return Valley(float(falls[at]), shares - grid[at])
 
 
-class Clouds:
+class Gaussians:
     """A table on its leading principal axes. The objects must come in random order."""
 
     def __init__(self, points: Floats, most_axes: int = MOST_AXES) -> None:

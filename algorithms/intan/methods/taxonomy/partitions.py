@@ -11,7 +11,7 @@ from intan.methods.clustering.genie import genie_merges
 from intan.methods.clustering.geometry import means, renumbered
 from intan.methods.taxonomy.borders import Borders, judge_borders
 from intan.methods.taxonomy.cells import greedy_stolps, refined_cells
-from intan.methods.taxonomy.gaussians import MOST_ROWS, Clouds
+from intan.methods.taxonomy.gaussians import MOST_ROWS, Gaussians
 from intan.methods.taxonomy.links import Neighbourhood
 from intan.methods.taxonomy.merging import Hierarchy, merge_cells
 from intan.methods.taxonomy.nearest import nearest_two
@@ -21,7 +21,7 @@ SPARE_TAXA = 12  # How far above the largest number wanted the removal of weak b
 GINI = 0.3
 MOST_OF_GENIE = 12
 NOISY = 0.1  # The share of the objects, the sparsest, that may be noise.
-PATIENCE = 4  # Clouds are tried for so many taxa, and a fifth, beyond their likeliest number so far.
+PATIENCE = 4  # Gaussians are tried for so many taxa, and a fifth, beyond their likeliest number so far.
 MOST_FREE_SHAPES = 10
 NESTED = 0.9
 CLOUDY = 3
@@ -48,7 +48,7 @@ def stolp_limit(size: int, most_taxa: int) -> int:
 
 
 def best_partitions(
-    around: Neighbourhood, clouds: Clouds, counts: range
+    around: Neighbourhood, clouds: Gaussians, counts: range
 ) -> tuple[list[Partition], Partition]:
     """The least doubtful partition into each of ``counts`` taxa, and the likeliest as Gaussian clouds."""
     rivals: dict[int, list[Partition]] = {count: [] for count in counts}
@@ -132,7 +132,7 @@ def _moved_to_means(points: Floats, labels: Ints) -> Ints:
     return labels
 
 
-def divides_further(likeliest: Borders, chosen: Borders, clouds: Clouds) -> bool:
+def divides_further(likeliest: Borders, chosen: Borders, clouds: Gaussians) -> bool:
     """Whether the Gaussian clouds only split chosen taxa, and mostly along valleys."""
     shared = contingency_matrix(likeliest.labels, chosen.labels)
     parent = shared.argmax(axis=1)
@@ -175,7 +175,7 @@ def _from_objects(around: Neighbourhood, counts: range) -> Iterator[Borders]:
         mended = [judge_borders(best.without_weakest(), around)] if len(best.pairs) else []
 
 
-def _from_clouds(around: Neighbourhood, clouds: Clouds, entered: list[Partition]) -> Iterator[Ints]:
+def _from_clouds(around: Neighbourhood, clouds: Gaussians, entered: list[Partition]) -> Iterator[Ints]:
     """Round clouds, then those of one shape and of any, each refitted from the likeliest partition so far."""
     sample = around.points[:MOST_ROWS]
     centres = means(sample, _moved_to_means(sample, renumbered(entered[0].borders.labels[:MOST_ROWS])))
@@ -185,7 +185,7 @@ def _from_clouds(around: Neighbourhood, clouds: Clouds, entered: list[Partition]
         yield clouds.refitted(_likeliest(entered, clouds).borders.labels, shared=False)
 
 
-def _likeliest(partitions: list[Partition], clouds: Clouds) -> Partition:
+def _likeliest(partitions: list[Partition], clouds: Gaussians) -> Partition:
     for each in partitions:
         each.misfit = each.misfit or clouds.misfit(each.borders.labels)
     return min(partitions, key=lambda partition: partition.misfit)

@@ -24,7 +24,7 @@ from intan.evaluation.splits import Splits
 from intan.messages import Message, Refusal, phrase
 from intan.methods.cluster_count.groups import find_groups
 from intan.methods.explanations import selection
-from intan.methods.taxonomy.fris_tax import NO_CLEAR_GAP
+from intan.methods.taxonomy.fris_tax import NOT_SEPARATED
 from intan.notices import Progress, collected_notices, unwatched
 from intan.own_algorithms.description import NOT_REFITTED
 from intan.statistics.agreement import cluster_count, draw_subsamples, pairwise_agreements
@@ -76,7 +76,7 @@ def fit_fold(
     seconds = time.process_time() - started + getattr(pipeline[-1], "sandbox_seconds_", 0)
     method, labels = pipeline[-1], np.asarray(pipeline[-1].labels_, dtype=np.intp)
     clusters, sample = cluster_count(labels), splits.arrays["sample"]
-    notices = [each for each in notices if each != NO_CLEAR_GAP()]  # The verdict weighs that with more care.
+    notices = [each for each in notices if each != NOT_SEPARATED()]  # The verdict weighs that with more care.
     if unseen := set_aside(data, candidate):
         notices.append(CATEGORIES_SET_ASIDE(names=[data.feature_names[at] for at in unseen]))
     if clusters == 1:

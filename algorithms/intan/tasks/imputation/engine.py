@@ -14,7 +14,7 @@ from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Conclusion, Outcome, Result, Summary
 from intan.messages import phrase
-from intan.methods.imputation.base import Guesses, Imputer, positions_by_value
+from intan.methods.imputation.base import Imputations, Imputer, positions_by_value
 from intan.notices import Progress, collected_notices, unwatched
 from intan.tasks.imputation.hiding import FEWEST_KNOWN, Hidden, split
 from intan.tasks.imputation.task import ROUNDS, SUSPECT_FROM, Cells, Hiding
@@ -39,13 +39,13 @@ def fit_fold(
 ) -> Outcome:
     data, plan, splits = resampling.data, resampling.plan, resampling.splits
     hidden = Hidden.of(data, splits)
-    restored, started = Guesses.none(len(hidden.rows)), time.process_time()
+    restored, started = Imputations.none(len(hidden.rows)), time.process_time()
     with collected_notices():  # Those of the real gaps are the ones to tell.
         for done, (own, table) in enumerate(hidden.rounds(), 1):
             found = _fill(candidate, data, table, hidden.sample, plan.seed)
             places = np.ravel_multi_index((hidden.rows[own], hidden.features[own]), table.shape)
             at = np.searchsorted(np.flatnonzero(np.isnan(table)), places)
-            restored.put(own, Guesses(found.values[at], found.errors[at]))
+            restored.put(own, Imputations(found.values[at], found.errors[at]))
             progress(done, ROUNDS + 1)
     seconds = (time.process_time() - started) / ROUNDS
     with collected_notices() as notices:
@@ -62,10 +62,10 @@ def fit_fold(
     return Outcome(Summary(errors, notices, fit_seconds=seconds), arrays)
 
 
-def _fill(candidate: Candidate, data: Data, table: Floats, rows: Ints, seed: int) -> Guesses:
+def _fill(candidate: Candidate, data: Data, table: Floats, rows: Ints, seed: int) -> Imputations:
     """Every gap of ``table``, which holds these rows of the data. No filler sees the classes."""
     if not (gaps := np.isnan(table)).any():
-        return Guesses.none(0)
+        return Imputations.none(0)
     params = dict(candidate.params)
     if "categorical" in signature(candidate.entry.load()).parameters:
         params["categorical"] = tuple(sorted(data.levels))
@@ -76,7 +76,7 @@ def _fill(candidate: Candidate, data: Data, table: Floats, rows: Ints, seed: int
     filler.fit(table, **places)
     if isinstance(filler, Imputer):
         return filler.estimate(table, **places)
-    return Guesses(filler.transform(table, **places)[gaps], np.full(gaps.sum(), np.nan))
+    return Imputations(filler.transform(table, **places)[gaps], np.full(gaps.sum(), np.nan))
 
 
 def aggregate(resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome]) -> Outcome:
@@ -125,12 +125,12 @@ def _errors_of_the_rest(hidden: Hidden, restored: Floats) -> Floats:
     return np.sqrt(np.where(counts >= FEWEST_KNOWN, rest, 1)) * hidden.scales[hidden.features]
 
 
-def covered(hidden: Hidden, found: Guesses) -> float:
+def covered(hidden: Hidden, found: Imputations) -> float:
     errors = np.where(np.isnan(found.errors), _errors_of_the_rest(hidden, found.values), found.errors)
     return float(np.mean(np.abs(found.values - hidden.truth) <= 2 * errors))
 
 
-def suspects(hidden: Hidden, found: Guesses) -> Cells:
+def suspects(hidden: Hidden, found: Imputations) -> Cells:
     """At most one in a row: a wrong cell spoils the predictions of its neighbours."""
     scales = hidden.scales[hidden.features]
     errors = np.fmax(np.fmax(found.errors, _errors_of_the_rest(hidden, found.values)), LEAST_ERROR * scales)
@@ -166,7 +166,7 @@ def _vouched_for(hidden: Hidden, cells: Ints, errors: Floats) -> Mask:
     return vouched
 
 
-def filled(data: Data, hidden: Hidden, restored: Floats, found: Guesses) -> Cells:
+def filled(data: Data, hidden: Hidden, restored: Floats, found: Imputations) -> Cells:
     """The real gaps. Where the method names no error, its error on the column's hidden cells stands in."""
     gaps = np.isnan(data.X)
     rows, features = np.nonzero(gaps)

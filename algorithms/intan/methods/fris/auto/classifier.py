@@ -77,13 +77,13 @@ class FRiSAuto(RivalClassifier):
 
         members = trained_members(Z, codes, self.max_rows, self.random_state)
         rows, scores = self._held_out_scores(Z, codes, units, members)
-        trusted = trust(scores, codes[rows], self.prior_, evidence(counts, codes, units)[rows])
-        self.shares_ = {name: each.share for name, each in trusted.items()}
+        weighings = weigh_members(scores, codes[rows], self.prior_, evidence(counts, codes, units)[rows])
+        self.shares_ = {name: each.share for name, each in weighings.items()}
         if len(codes) > self.max_rows and sum(self.shares_.get(name, 0) for name in SEARCHES) > 0.5:
             notify(SEARCH_ON_SAMPLE(limit=self.max_rows))
         self.votes_: list[tuple[Voter, int, float]] = []
         self.feature_importances_ = np.zeros(Z.shape[1])
-        for name, each in trusted.items():
+        for name, each in weighings.items():
             variants = [
                 (voter, index) for voter in members[name] for index in range(len(voter.scores(Z[:1])))
             ]
@@ -106,7 +106,7 @@ class FRiSAuto(RivalClassifier):
     def _held_out_scores(
         self, Z: Floats, codes: Ints, units: Ints, members: dict[str, list[Voter]]
     ) -> tuple[Ints, dict[str, Floats]]:
-        """The rows held out, and what each member said of them when trained without them."""
+        """The rows held out, and each member's scores for them when trained without them."""
         rows = [np.empty(0, dtype=np.intp)]
         scores = {name: [_variant_scores(voters, Z[:1])[:, :0]] for name, voters in members.items()}
         for held in held_out_rows(codes, units):
@@ -138,14 +138,14 @@ def _variant_scores(voters: list[Voter], Z: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class Trust:
+class Weighing:
     variant: int
     slope: float  # Turns the variant's scores into log odds.
     share: float
 
 
 def held_out_rows(codes: Ints, units: Ints) -> Iterator[Mask]:
-    """Deal units, which are rows or whole groups, into folds by class, until enough rows are held out.
+    """Assign units, which are rows or whole groups, to folds by class, until enough rows are held out.
 
     Whatever training would need in order to see every class stays in training.
     """
@@ -169,7 +169,9 @@ def evidence(weights: Floats, codes: Ints, units: Ints) -> Floats:
     return weights / weights.mean() * np.sqrt(distinct / len(codes))
 
 
-def trust(scores: Mapping[str, Floats], codes: Ints, prior: Floats, counts: Floats) -> dict[str, Trust]:
+def weigh_members(
+    scores: Mapping[str, Floats], codes: Ints, prior: Floats, counts: Floats
+) -> dict[str, Weighing]:
     """Each member's best variant and share, from held-out scores of shape (n_variants, n_rows, n_classes).
 
     ``prior`` is added to all log odds, and ``counts`` is each row's ``evidence``.
@@ -183,7 +185,7 @@ def trust(scores: Mapping[str, Floats], codes: Ints, prior: Floats, counts: Floa
     shares = softmax(-DECISIVENESS * losses)
     shares[shares < LEAST_SHARE] = 0
     return {
-        name: Trust(int(loss.argmin()), float(slopes[loss.argmin()]), float(share / shares.sum()))
+        name: Weighing(int(loss.argmin()), float(slopes[loss.argmin()]), float(share / shares.sum()))
         for (name, (slopes, loss)), share in zip(fits.items(), shares, strict=True)
         if share
     }

@@ -28,7 +28,7 @@ NEIGHBOUR_ROWS = 5000
 
 
 @dataclass
-class Flat:
+class LinearVoter:
     """Scores that are linear in the features."""
 
     coefficients: Floats  # (n_variants, n_classes, n_features)
@@ -43,8 +43,8 @@ class Flat:
 
 
 @dataclass
-class Curved:
-    """Scores that add up Gaussian bumps around some training rows, the landmarks."""
+class KernelVoter:
+    """Scores that add up Gaussian kernels around some training rows, the landmarks."""
 
     centre: Floats
     weights: Floats
@@ -56,16 +56,16 @@ class Curved:
         rows, lengths = _placed(np.ascontiguousarray(Z), self.centre, self.weights)
         squares = lengths[:, None] + self.lengths - 2 * (rows @ self.landmarks.T)
         pairs = zip(SHARPNESSES, self.coefficients, strict=True)
-        return np.concatenate([_bumps(squares, sharpness) @ each for sharpness, each in pairs])
+        return np.concatenate([_gaussian_kernel(squares, sharpness) @ each for sharpness, each in pairs])
 
     def importances(self, variant: int) -> Floats:
         return self.weights
 
 
 @dataclass
-class CurvedInSubspace:
+class SubspaceKernelVoter:
     features: Ints
-    curved: Curved
+    curved: KernelVoter
     n_features: int
 
     def scores(self, Z: Floats) -> Floats:
@@ -75,7 +75,7 @@ class CurvedInSubspace:
         return np.bincount(self.features, minlength=self.n_features).astype(float)
 
 
-class RidgeProblem:
+class WeightedRidge:
     """A table with weighted features, in which every class counts the same."""
 
     def __init__(self, Z: Floats, codes: Ints, weights: Floats) -> None:
@@ -86,7 +86,7 @@ class RidgeProblem:
         self._weights = weights / (np.linalg.norm(weights) or 1.0)
         self._rows, self._lengths = _placed(np.ascontiguousarray(Z), self._centre, self._weights)
 
-    def flat(self) -> Flat:
+    def flat(self) -> LinearVoter:
         rows = self._rows
         if rows.shape[1] < len(rows):
             found = self._by_basis(lambda block: rows[block], np.eye(rows.shape[1]), FLAT_PENALTIES)
@@ -94,9 +94,9 @@ class RidgeProblem:
         else:
             solved = np.hstack(list(self._by_rows(rows @ rows.T, FLAT_PENALTIES))).T @ rows
         coefficients = (solved * self._weights).reshape(len(FLAT_PENALTIES), -1, rows.shape[1])
-        return Flat(coefficients, -(coefficients @ self._centre))
+        return LinearVoter(coefficients, -(coefficients @ self._centre))
 
-    def curved(self, chosen: Ints) -> Curved:
+    def curved(self, chosen: Ints) -> KernelVoter:
         """With these rows as the landmarks."""
         exact = len(chosen) == len(self._rows)
         landmarks, lengths = self._rows if exact else self._rows[chosen], self._lengths[chosen]
@@ -104,15 +104,17 @@ class RidgeProblem:
 
         def basis(sharpness: float, block: slice) -> Floats:
             squares = self._lengths[block, None] + lengths - 2 * (self._rows[block] @ landmarks.T)
-            return _bumps(squares, sharpness)
+            return _gaussian_kernel(squares, sharpness)
 
         solved = [
-            self._by_rows(_bumps(among, sharpness), CURVED_PENALTIES)
+            self._by_rows(_gaussian_kernel(among, sharpness), CURVED_PENALTIES)
             if exact
-            else self._by_basis(partial(basis, sharpness), _bumps(among, sharpness), CURVED_PENALTIES)
+            else self._by_basis(
+                partial(basis, sharpness), _gaussian_kernel(among, sharpness), CURVED_PENALTIES
+            )
             for sharpness in SHARPNESSES
         ]
-        return Curved(self._centre, self._weights, landmarks, lengths, np.array(solved))
+        return KernelVoter(self._centre, self._weights, landmarks, lengths, np.array(solved))
 
     def _by_rows(self, kernel: Floats, penalties: Sequence[float]) -> Floats:
         """One coefficient for each row."""
@@ -150,7 +152,7 @@ def _placed(Z: Floats, centre: Floats, weights: Floats) -> tuple[Floats, Floats]
     return rows, lengths
 
 
-def _bumps(squares: Floats, sharpness: float) -> Floats:
+def _gaussian_kernel(squares: Floats, sharpness: float) -> Floats:
     return np.exp(squares * (-sharpness / 2)) + 1  # The constant stands in for an intercept.
 
 
@@ -170,7 +172,7 @@ class Neighbours:
         return np.bincount(np.concatenate(self.subsets), minlength=self.n_features).astype(float)
 
 
-Voter = Neighbours | Flat | Curved | CurvedInSubspace
+Voter = Neighbours | LinearVoter | KernelVoter | SubspaceKernelVoter
 
 
 def short_tailed(Z: Floats) -> Floats:
@@ -202,9 +204,9 @@ def subspace(Z: Floats, codes: Ints, search_rows: int, seed: Seed) -> list[Voter
     rows = training_sample(codes, search_rows, seed)
     subset = _subspace(Z[rows], codes[rows], best_first(Z, _explained_share(Z, codes) + _clumping(Z, codes)))
     features = np.array(subset.features)
-    narrow = RidgeProblem(Z[:, features], codes, np.ones(len(features)))
+    narrow = WeightedRidge(Z[:, features], codes, np.ones(len(features)))
     curved = narrow.curved(training_sample(codes, LANDMARKS, seed))
-    return [_neighbours(Z, codes, [subset], seed), CurvedInSubspace(features, curved, Z.shape[1])]
+    return [_neighbours(Z, codes, [subset], seed), SubspaceKernelVoter(features, curved, Z.shape[1])]
 
 
 def even_ridge(Z: Floats, codes: Ints) -> list[Voter]:
@@ -217,15 +219,15 @@ def weighted_ridge(Z: Floats, codes: Ints) -> list[Voter]:
 
 def curved_ridges(Z: Floats, codes: Ints, landmarks: int, seed: Seed) -> list[Voter]:
     chosen = training_sample(codes, landmarks, seed)
-    return [problem(Z, codes).curved(chosen) for problem in (_even, _weighted)]
+    return [ridge(Z, codes).curved(chosen) for ridge in (_even, _weighted)]
 
 
-def _even(Z: Floats, codes: Ints) -> RidgeProblem:
-    return RidgeProblem(Z, codes, np.where(Z.any(axis=0), 1.0, 0.0))
+def _even(Z: Floats, codes: Ints) -> WeightedRidge:
+    return WeightedRidge(Z, codes, np.where(Z.any(axis=0), 1.0, 0.0))
 
 
-def _weighted(Z: Floats, codes: Ints) -> RidgeProblem:
-    return RidgeProblem(Z, codes, _explained_share(Z, codes) ** 0.75)
+def _weighted(Z: Floats, codes: Ints) -> WeightedRidge:
+    return WeightedRidge(Z, codes, _explained_share(Z, codes) ** 0.75)
 
 
 def _neighbours(Z: Floats, codes: Ints, subsets: list[Subset], seed: Seed) -> Neighbours:

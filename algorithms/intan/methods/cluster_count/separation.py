@@ -10,7 +10,7 @@ import numpy as np
 
 from intan.arrays import Floats, Mask
 from intan.methods.clustering.genie import genie_merges
-from intan.methods.taxonomy.gaussians import Clouds, Valley, valley_along
+from intan.methods.taxonomy.gaussians import Gaussians, Valley, valley_along
 from intan.methods.taxonomy.links import WIDE, Neighbourhood
 from intan.methods.taxonomy.merging import Hierarchy, merge_cells
 from intan.methods.taxonomy.partitions import GINI
@@ -25,11 +25,11 @@ FLAT = 2.5  # The intrinsic dimension below which rows may follow a curve or a s
 ROWS_PER_AXIS = 25
 
 
-class Gaps:
+class SeparationTests:
     """The rows must be distinct and shuffled."""
 
     def __init__(self, around: Neighbourhood, least_size: int) -> None:
-        self.around, self.least_size, self.clouds = around, least_size, Clouds(around.points)
+        self.around, self.least_size, self.clouds = around, least_size, Gaussians(around.points)
         self.distances, self.neighbours = nearest_neighbours(around.points, WIDE)
         self.noise = _counting_noise(self.distances)
 
@@ -73,7 +73,7 @@ class Gaps:
         """Two Gaussian clouds in a few principal axes, started from the halves along the leading ones."""
         rows, columns = self.around.points.shape
         for axes in sorted({min(axes, columns, max(2, rows // ROWS_PER_AXIS)) for axes in (2, 5, 10)}):
-            clouds = Clouds(self.around.points, axes)
+            clouds = Gaussians(self.around.points, axes)
             for axis in clouds.points.T[-3:]:
                 labels = (axis > np.median(axis)).astype(np.intp)
                 yield clouds.refitted(labels, shared=True) == 1

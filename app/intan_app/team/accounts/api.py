@@ -6,7 +6,7 @@ from intan_app.core.errors import NotFound, NotSignedIn
 from intan_app.core.web.dependencies import Db, PathId
 from intan_app.core.web.schemas import Listing, Paging
 from intan_app.team.accounts import service
-from intan_app.team.accounts.identity import SESSION_COOKIE, CurrentCredential, CurrentUser, start_session
+from intan_app.team.accounts.identity import SESSION_COOKIE, CurrentUser, identify, start_session
 from intan_app.team.accounts.models import Credential
 from intan_app.team.accounts.schemas import NewToken, PasswordChange, SignIn, TokenView, UserView, Welcome
 
@@ -24,9 +24,9 @@ def sign_in(body: SignIn, request: Request, response: Response, db: Db) -> UserV
 
 
 @router.delete("/session", status_code=204)
-def sign_out(credential: CurrentCredential, response: Response, db: Db) -> None:
+def sign_out(_user: CurrentUser, request: Request, response: Response, db: Db) -> None:
     """Sign this browser out."""
-    if credential.kind == "session":
+    if (credential := identify(request, db)) and credential.kind == "session":
         db.delete(credential)
         response.delete_cookie(SESSION_COOKIE)
 

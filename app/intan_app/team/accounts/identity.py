@@ -44,9 +44,9 @@ def start_session(request: Request, response: Response, db: Session, user: User)
     response.set_cookie(SESSION_COOKIE, token, max_age=life, httponly=True, samesite="lax", secure=secure)
 
 
-def _credential(
+def _user(
     request: Request, db: Db, _documented: Annotated[object, Depends(HTTPBearer(auto_error=False))]
-) -> Credential:
+) -> User:
     credential = identify(request, db)
     if credential is None:
         raise NotSignedIn(SIGN_IN_FIRST())
@@ -55,13 +55,6 @@ def _credential(
         sent = request.headers.get("x-csrf-token", "").encode()
         if not secrets.compare_digest(sent, request.state.csrf_token.encode()):
             raise Forbidden(CROSS_SITE())
-    return credential
-
-
-CurrentCredential = Annotated[Credential, Depends(_credential)]
-
-
-async def _user(credential: CurrentCredential) -> User:
     return credential.user
 
 

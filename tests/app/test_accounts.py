@@ -6,6 +6,7 @@ import pytest
 from intan_app.core.store.base import Base
 from intan_app.team.accounts.identity import SESSION_COOKIE
 from intan_app.team.accounts.tokens import csrf_token
+from tests.support import samples
 from tests.support.site import Site, ok
 
 PASSWORD = "correct horse"
@@ -250,6 +251,28 @@ def test_links_that_rested_on_a_right_stay_dead_when_it_is_given_back(either_sit
     still_a_user = 200 if right == "is_admin" else 403
     assert [httpx2.get(link).status_code for link in links] == [403, 403, 403, still_a_user, 200]
     assert deputy.get("/me").is_success == (right == "is_admin")
+
+
+@pytest.mark.slow
+def test_a_report_link_ends_with_its_makers_password_or_right_to_share(either_site, admin, either_api):
+    api, project = either_api, f"/projects/{either_api.project_id}"
+    experiment = api.compare(api.upload(samples.blobs(30)), "knn", repeats=1)
+    makers = robbed, demoted, still_editor = [either_site.new_user() for _ in range(3)]
+    for maker in makers:
+        ok(api.post(f"{project}/members", json={"name": maker.name, "role": "owner"}))
+
+    def reset_password():
+        link = ok(admin.post(f"/users/{robbed.user_id}/password-link"))["link"]
+        ok(visitor(either_site).post("/welcome", json={"token": token_of(link), "password": "a new one"}))
+
+    reset_password()  # The first replaces none, and so ends nothing.
+    links = [ok(maker.post(f"/experiments/{experiment['id']}/shares"))["link"] for maker in makers]
+
+    reset_password()
+    for maker, role in ((demoted, "viewer"), (demoted, "editor"), (still_editor, "editor")):
+        ok(api.patch(f"{project}/members/{maker.user_id}", json={"role": role}))
+
+    assert [httpx2.get(link, timeout=120).status_code for link in links] == [403, 403, 200]
 
 
 def test_a_disabled_owner_is_shown_as_such_and_cannot_be_left_in_charge(either_site, either_api):

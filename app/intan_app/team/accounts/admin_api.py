@@ -41,5 +41,5 @@ def change_user(user: ManagedUser, body: UserChange, db: Db) -> UserView:
 
 @router.post("/users/{id}/password-link", status_code=201)
 def make_password_link(user: ManagedUser, admin: Admin, request: Request, db: Db) -> LinkView:
-    """Make a link at which the user chooses a new password. Using it revokes their API tokens."""
+    """Make a link at which the user chooses a new password. Using it revokes their tokens and links."""
     return LinkView(link=full_link(request, service.issue_link(db, "password", user, admin)))

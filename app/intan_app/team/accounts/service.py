@@ -19,7 +19,7 @@ from intan_app.core.store.base import added, now
 from intan_app.team.accounts.models import Credential, CredentialKind, Link, LinkPurpose, User
 from intan_app.team.accounts.tokens import hashed, new_token
 
-Ending = Literal["account", "password", "administration", "membership"]
+Ending = Literal["account", "password", "administration", "role"]
 
 SESSION_LIFE = timedelta(days=30)
 LINK_LIFE = timedelta(days=7)
@@ -140,7 +140,7 @@ def end_access(db: Session, user: User, ending: Ending) -> None:
     if ending in ("account", "password"):
         db.execute(delete(Credential).filter_by(user_id=user.id))
         db.execute(delete(Link).filter_by(user_id=user.id))
-    if ending != "membership":
+    if ending != "role":
         db.execute(delete(Link).filter_by(author_id=user.id))
     for drop in installed.on_access_ended:
         drop(db, user, ending)

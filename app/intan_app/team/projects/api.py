@@ -130,7 +130,7 @@ def add_member(project: OwnedProject, body: NewMember, db: Db) -> MemberView:
 
 @router.patch("/projects/{id}/members/{user_id}")
 def change_role(project: OwnedProject, user_id: PathId, body: GivenRole, db: Db) -> MemberView:
-    """Change a member's role."""
+    """Change a member's role. Links that only the former role could make stop working."""
     return MemberView.of(service.change_role(db, project, user_id, body.role))
 
 

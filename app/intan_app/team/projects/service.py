@@ -105,16 +105,14 @@ def change_role(db: Session, project: Project, user_id: int, role: Role | None) 
     membership = next((each for each in members if each.user_id == user_id), None)
     if membership is None:
         raise NotFound
-    if role != "owner":
-        if [each for each in members if each.role == "owner" and not each.user.disabled] == [membership]:
-            raise Conflict(LAST_OWNER())
-        # Else they could let themselves back in.
-        db.execute(delete(Invitation).filter_by(project_id=project.id, author_id=user_id))
+    owners = [each for each in members if each.role == "owner" and not each.user.disabled]
+    if role != "owner" and owners == [membership]:
+        raise Conflict(LAST_OWNER())
     if role is None:
         db.delete(membership)
-        end_access(db, membership.user, "membership")
     else:
         membership.role = role
+    end_access(db, membership.user, "role")
     return membership
 
 
@@ -129,8 +127,11 @@ def invite(
 
 
 def drop_invitations(db: Session, user: User, ending: Ending) -> None:
-    if ending != "membership":  # Those into the project have gone with the role.
-        db.execute(delete(Invitation).filter_by(author_id=user.id))
+    made = delete(Invitation).filter_by(author_id=user.id)
+    if ending == "role":  # Else they could let themselves back in.
+        owned = project_ids(user).filter_by(role="owner")
+        made = made.where(Invitation.project_id.is_not(None), Invitation.project_id.not_in(owned))
+    db.execute(made)
 
 
 def open_invitation(db: Session, token: str) -> Invitation:

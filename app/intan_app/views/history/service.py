@@ -12,6 +12,7 @@ from intan_app.core.store.base import added
 from intan_app.team.accounts.models import User
 from intan_app.team.accounts.service import Ending
 from intan_app.team.accounts.tokens import hashed, new_token
+from intan_app.team.projects.models import Membership
 from intan_app.team.projects.service import project_ids, role_of
 from intan_app.views.history import cards
 from intan_app.views.history.models import Card, Contrast, Share, Star, Tag, folded
@@ -52,9 +53,8 @@ def set_star(db: Session, experiment: Experiment, user: User, *, starred: bool) 
 
 def share(db: Session, experiment: Experiment, author: User) -> tuple[Share, str]:
     token = new_token()
-    return added(
-        db, Share(experiment=experiment, author=author, token_hash=hashed(token))
-    ), f"/shared/{token}"
+    made = Share(experiment=experiment, author=author, token_hash=hashed(token))
+    return added(db, made), f"/shared/{token}"
 
 
 def shared_experiment(db: Session, token: str) -> Experiment:
@@ -72,10 +72,11 @@ def shared_experiment(db: Session, token: str) -> Experiment:
 
 def drop_shares(db: Session, user: User, ending: Ending) -> None:
     shares = delete(Share).filter_by(author_id=user.id)
-    if ending == "account":
+    if ending == "role":
+        editable = project_ids(user).where(Membership.role != "viewer")
+        db.execute(shares.where(Share.experiment.has(Experiment.project_id.not_in(editable))))
+    elif ending != "administration":
         db.execute(shares)
-    elif ending == "membership":
-        db.execute(shares.where(Share.experiment.has(Experiment.project_id.not_in(project_ids(user)))))
 
 
 def contrast_of(db: Session, runs: Sequence[Run]) -> Contrast | None:

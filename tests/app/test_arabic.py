@@ -33,6 +33,14 @@ def test_a_page_is_read_and_the_readers_are_compared(either_api):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("font", [NASKH, "Noto Sans Arabic", "DejaVu Sans"])
+def test_with_no_font_named_the_pages_own_is_found(api, font):
+    reading = ok(send(api, picture(font=font)))
+
+    assert (reading["font"], reading["text"]) == (font, TEXT)
+
+
+@pytest.mark.slow
 def test_an_uploaded_font_is_used_and_the_truth_may_come_later(api):
     page = picture("غيمة ضخمة", "DejaVu Sans", "JPEG")
 

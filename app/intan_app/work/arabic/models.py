@@ -32,7 +32,7 @@ class ArabicReading(Worked, InProject):
 
     source_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
     sample: Mapped[Sample | None] = mapped_column(Json(Sample))  # In place of a source.
-    font: Mapped[str]  # The name of an installed font, or of the uploaded file.
+    font: Mapped[str]  # The name of an installed font, or of the uploaded file. Empty until it is chosen.
     font_file_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)
     despeckle: Mapped[bool | None]
     true_text: Mapped[str]

@@ -18,7 +18,7 @@ SAMPLE_TEXT = """في صباح يوم بارد فتحت المعلمة باب ا
 
 class NewReading(Body):
     file: UploadFile = Field(description="A picture of the page.", examples=["page.png"])
-    font: Name | None = Field(None, description="An installed font; by default the first.")
+    font: Name | None = Field(None, description="An installed font; by default the one that fits best.")
     font_file: UploadFile | None = Field(None, description="TrueType or OpenType. It overrides `font`.")
     despeckle: bool | None = Field(
         None, description="The median filter; by default only for a speckled page."

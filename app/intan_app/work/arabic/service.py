@@ -27,7 +27,8 @@ def upload(db: Session, project_id: int, user_id: int, form: NewReading) -> Arab
     fonts.require_joining()
     reading = ArabicReading(despeckle=form.despeckle, true_text=form.true_text)
     if form.font_file is None:
-        reading.font = fonts.named(form.font)[0]
+        fonts.named(form.font)  # There must be one to use.
+        reading.font = form.font or ""
     else:
         reading.font_file, reading.font = _store(db, form.font_file, "font_file")
     reading.source, reading.name = _store(db, form.file, "file")

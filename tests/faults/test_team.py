@@ -91,16 +91,22 @@ def test_two_hundred_runs_each_end_once_whatever_happens(team):
     def start(seed):
         return api.compare(table, SWEEP, seed=seed, repeats=2, wait=0)
 
+    def is_lost(job):
+        """Not if its commit was already on the way."""
+        same = select(Job).filter_by(id=job.id).where((Job.losses > job.losses) | (Job.status == "done"))
+        return eventually(lambda: ask(team, same), 300).losses > job.losses
+
     def kill():
-        with frozen_in_a_run(team, victim := workers.pop(0)):
+        with frozen_in_a_run(team, victim := workers.pop(0)) as job:
             signal_family(victim, signal.SIGKILL)
         workers.append(team.add_worker())
+        if not is_lost(job):
+            kill()
 
     def freeze():
         with frozen_in_a_run(team, workers[0]) as job:
-            same = select(Job).filter_by(id=job.id).where((Job.losses > job.losses) | (Job.status == "done"))
-            later = eventually(lambda: ask(team, same), 300)
-        if later.losses == job.losses:  # Its commit was already on the way.
+            lost = is_lost(job)
+        if not lost:
             freeze()
 
     def wipe_redis():
@@ -136,7 +142,7 @@ def test_two_hundred_runs_each_end_once_whatever_happens(team):
             text("SELECT source, count(*), count(DISTINCT id) FROM endings GROUP BY 1 ORDER BY 1")
         )
         assert endings.all() == [("jobs", 200, 200), ("runs", 200, 200)]
-        assert db.scalar(select(func.sum(Job.losses))) >= 4
+        assert db.scalar(select(func.sum(Job.losses)).filter_by(kind="experiment.run")) >= 4
 
 
 def test_folds_spread_over_two_workers_outlive_one_and_a_killed_summary(team):

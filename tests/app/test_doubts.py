@@ -32,6 +32,18 @@ def test_one_call_answers_a_doubt_and_the_answer_stays_with_the_table(api):
     assert "no open doubt" in again.text
 
 
+def test_a_models_page_repeats_that_its_verdict_is_doubtful(api):
+    doubted = api.compare(uploaded(api, "empty_in_one_class"), "logistic", repeats=1)
+
+    doubtful, settled = (
+        api.get(f"{api.site_url}/runs/{each['results'][0]['run_id']}/model").text
+        for each in (doubted, answer(api, doubted, True))
+    )
+
+    assert "verdict is doubtful" in doubtful
+    assert "verdict is doubtful" not in settled
+
+
 def test_an_answer_leaves_out_results_computed_elsewhere_and_says_so(either_api):
     doubted = either_api.compare(uploaded(either_api, "empty_in_one_class"), "logistic", repeats=1)
     path = f"/experiments/{doubted['id']}"

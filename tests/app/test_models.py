@@ -7,6 +7,7 @@ import onnxruntime
 import openpyxl
 import pandas as pd
 import pytest
+import skops.io
 
 import intan
 from intan_app.work.models.models import Model
@@ -118,12 +119,23 @@ def test_a_method_that_cannot_assign_new_objects_has_no_model(api):
 def test_the_lines_shown_load_the_download_and_give_the_servers_answers(api, tmp_path):
     model = model_of(api, samples.patients(), {"algorithm": "fris_stolp", "selector": "anova"})
     (tmp_path / "model.skops").write_bytes(api.get(f"/models/{model['id']}/file").content)
-    pd.DataFrame(NEW).to_csv(tmp_path / "new_rows.csv", index=False)
+    pd.DataFrame(NEW).to_csv(tmp_path / "new_rows.csv", index=False, sep=";", decimal=",")
 
     printed = subprocess.check_output([sys.executable, "-c", model["python"]], cwd=tmp_path, text=True)
 
-    lines = [line.split()[1:] for line in printed.splitlines()[1:]]
+    lines = [line.split()[1:3] for line in printed.splitlines()[1:]]
     assert lines == [[row["class"], f"{row['reliability']:.6f}"] for row in predicted(api, model)["rows"]]
+
+
+@pytest.mark.slow
+def test_skops_alone_opens_the_download_as_scripts_of_the_first_release_do(api):
+    model = model_of(api, samples.patients(), "fris_stolp")
+    file = api.get(f"/models/{model['id']}/file").content
+
+    loaded = skops.io.loads(file, trusted=skops.io.get_untrusted_types(data=file))
+
+    answers = loaded.predict(pd.DataFrame(NEW))
+    assert answers["class"].tolist() == [row["class"] for row in predicted(api, model)["rows"]]
 
 
 @pytest.mark.slow

@@ -2,23 +2,19 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, Field, ValidatorFunctionWrapHandler, WrapValidator
+from pydantic import Field, ValidatorFunctionWrapHandler, WrapValidator
 from sqlalchemy.orm import Session
 
 from intan.evaluation.plan import Decision
-from intan.evaluation.results import library_versions
 from intan.i18n import MessageView, say
-from intan_app.core.jobs.models import Status
 from intan_app.core.web.schemas import Body, JobView
-from intan_app.work.datasets.service import profile_of
 from intan_app.work.models import service
 from intan_app.work.models.models import Model, Prediction
 
-LOADING = """import pandas as pd
-import skops.io
+LOADING = """import intan
 
-model = skops.io.load("model.skops", trusted={types})
-print(model.predict(pd.read_csv("new_rows.csv", na_values={gaps})))
+model = intan.load_model("model.skops")
+print(model.answers("new_rows.csv"))
 """
 
 
@@ -39,12 +35,9 @@ class NewObjects(Body, example={"rows": [{"age": 54, "sex": "female"}]}):
     rows: Annotated[list[Row], Field(min_length=1), WrapValidator(_checked_in_place)]
 
 
-class ModelView(BaseModel):
-    id: int
+class ModelView(JobView):
     run_id: int
     label: str
-    status: Status
-    error: MessageView | None
     version: int
     decision: Decision
     rule: list[MessageView] = Field(
@@ -55,26 +48,16 @@ class ModelView(BaseModel):
     python: str | None = Field(description="Lines that load the downloaded file, where IntAn is installed.")
 
     @classmethod
-    def of(cls, model: Model) -> Self:
+    def of(cls, model: Model, /, **_more: object) -> Self:
         downloadable = model.fitted_id and not model.run.candidate.own_algorithms
-        gaps = profile_of(model.run.comparison.dataset).options.gap_words
-        # After an upgrade the file is built anew when downloaded, so its types are not known yet.
-        known = (model.built_with or {}).get("intan") == library_versions()["intan"]
-        types = model.types if known else 'skops.io.get_untrusted_types(file="model.skops")'
-        return cls(
-            id=model.id,
-            run_id=model.run_id,
+        changed = [service.MODEL_CHANGED(version=model.version)] if model.version > 1 else []
+        return super().of(
+            model,
             label=say(model.run.candidate.title),
-            status=model.status,
-            error=MessageView.maybe(model.job.error),
-            version=model.version,
             decision=model.decision or model.run.experiment.plan.decision,
             rule=MessageView.each(model.rule or ()),
-            notices=MessageView.each(
-                [service.MODEL_CHANGED(version=model.version)] if model.version > 1 else []
-            ),
-            built_with=model.built_with,
-            python=LOADING.format(types=types, gaps=gaps) if downloadable else None,
+            notices=MessageView.each(changed),
+            python=LOADING if downloadable else None,
         )
 
 

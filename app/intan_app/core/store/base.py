@@ -1,6 +1,5 @@
 """The declarative base and the column types that both databases share."""
 
-import glob
 import json
 from datetime import UTC, datetime
 from typing import Annotated, Any, TypeVar
@@ -11,12 +10,10 @@ from sqlalchemy import (
     Dialect,
     Double,
     MetaData,
-    SQLColumnExpression,
     Text,
     TypeDecorator,
     and_,
     exists,
-    func,
     select,
 )
 from sqlalchemy.ext.compiler import compiles
@@ -24,7 +21,6 @@ from sqlalchemy.orm import DeclarativeBase, Mapped, Session, mapped_column
 from sqlalchemy.sql.functions import FunctionElement
 
 from intan.plain import adapter, plain, typed
-from intan_app.core.store.connection import store
 
 
 def now() -> datetime:
@@ -50,15 +46,15 @@ class Json(TypeDecorator[Any]):
     impl = Text
     cache_ok = True
 
-    def __init__(self, shape: Any = Any) -> None:
+    def __init__(self, annotation: Any = Any) -> None:
         super().__init__()
-        self.shape = shape
+        self.annotation = annotation
 
     def process_bind_param(self, value: Any, dialect: Dialect) -> str | None:
         return None if value is None else json.dumps(plain(value), separators=(",", ":"))
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
-        return None if value is None else typed(self.shape, json.loads(value))
+        return None if value is None else typed(self.annotation, json.loads(value))
 
     def compare_values(self, x: Any, y: Any) -> bool:
         return x is y
@@ -70,7 +66,7 @@ def warm_up_models() -> None:
         select(mapper).compile()
         for column in mapper.columns:
             if isinstance(column.type, Json):
-                adapter(column.type.shape)
+                adapter(column.type.annotation)
 
 
 CreatedAt = Annotated[datetime, mapped_column(default=now)]
@@ -114,13 +110,6 @@ def added(db: Session, row: Row) -> Row:
     db.add(row)
     db.flush()
     return row
-
-
-def holds(column: SQLColumnExpression[str], text: str) -> ColumnElement[bool]:
-    """Whether the text occurs in the column, by each database's quickest test."""
-    if store().is_sqlite:
-        return column.bool_op("GLOB")(f"*{glob.escape(text)}*")
-    return func.strpos(column, text) > 0
 
 
 class database_clock(FunctionElement[float]):

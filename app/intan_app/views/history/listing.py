@@ -1,10 +1,10 @@
 """Experiments as the history lists them, and what its filters offer."""
 
 import json
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby
 from typing import Self
 
 from sqlalchemy import Text, exists, func, select, type_coerce
@@ -12,6 +12,7 @@ from sqlalchemy.orm import Session
 
 from intan import catalogue
 from intan.evaluation.results import Measure, Verdict
+from intan.evaluation.task import Task
 from intan.i18n import MessageView, reader, say
 from intan.plain import typed
 from intan.results.schemas import VerdictView
@@ -25,7 +26,7 @@ from intan_app.views.history.search import all_run_rows
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.experiments.models import Comparison, Experiment
 
-Scores = list[tuple[str, float]]  # Each method's label and mean.
+Scoreboard = tuple[Measure, list[tuple[str, float]]]  # With each method's label and mean.
 
 
 def described(db: Session, user_id: int, ids: Sequence[int]) -> list[FoundExperiment]:
@@ -58,25 +59,22 @@ def _verdict(stored: str | None, _language: str) -> VerdictView | None:
     return VerdictView.maybe(typed(Verdict, json.loads(stored)) if stored else None)
 
 
-def scoreboards(db: Session, experiments: Sequence[FoundExperiment]) -> dict[int, tuple[Measure, Scores]]:
-    """For each experiment on one table, its methods from the best, by a measure with no cut-off if it can."""
+def scoreboards(db: Session, experiments: Sequence[FoundExperiment]) -> dict[int, Scoreboard | None]:
+    """For each experiment on one table."""
     tasks = {each.id: TASKS[each.task] for each in experiments if len(each.tables) == 1}
-    runs = defaultdict(list)
-    for run in map(FoundRun.of, db.execute(all_run_rows().where(Comparison.experiment_id.in_(tasks)))):
-        if run.scores and not (
-            (baseline := tasks[run.experiment_id].baseline) and run.algorithm == baseline.algorithm
-        ):
-            runs[run.experiment_id].append(run)
-    boards = {}
-    for id, finished in runs.items():
-        for measure in sorted(tasks[id].measures.values(), key=lambda each: each.guessing is None):
-            means = [
-                (run.label, run.scores[measure.key]["mean"]) for run in finished if measure.key in run.scores
-            ]
-            if len(scores := [(label, mean) for label, mean in means if mean is not None]) == len(finished):
-                boards[id] = measure, sorted(scores, key=lambda each: -measure.sign * each[1])
-                break
-    return boards
+    runs = map(FoundRun.of, db.execute(all_run_rows().where(Comparison.experiment_id.in_(tasks))))
+    return {id: _scoreboard(tasks[id], own) for id, own in groupby(runs, lambda run: run.experiment_id)}
+
+
+def _scoreboard(task: Task, runs: Iterable[FoundRun]) -> Scoreboard | None:
+    """The methods from the best, by the first measure that all of them have."""
+    baseline = task.baseline and task.baseline.algorithm
+    finished = [run for run in runs if run.scores and run.algorithm != baseline]
+    for measure in sorted(task.measures.values(), key=lambda each: each.guessing is None):
+        means = [(run.label, mean) for run in finished if (mean := run.mean(measure.key)) is not None]
+        if means and len(means) == len(finished):
+            return measure, sorted(means, key=lambda each: -measure.sign * each[1])
+    return None
 
 
 @dataclass(frozen=True)

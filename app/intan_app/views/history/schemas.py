@@ -85,6 +85,9 @@ class FoundRun:
     params: dict[str, Any]
     scores: dict[str, Interval]
 
+    def mean(self, measure: str) -> float | None:
+        return self.scores[measure]["mean"] if measure in self.scores else None
+
     @classmethod
     def of(cls, row: Sequence[Any]) -> Self:
         id, experiment_id, name, dataset_id, status, created_at, described, summary = row

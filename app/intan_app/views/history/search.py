@@ -4,12 +4,21 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, Text, case, or_, select, tuple_, type_coerce
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    SQLColumnExpression,
+    Text,
+    case,
+    or_,
+    select,
+    tuple_,
+    type_coerce,
+)
 from sqlalchemy.orm import Session, aliased
 
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs.models import Job
-from intan_app.core.store.base import holds
 from intan_app.team.accounts.models import User
 from intan_app.team.projects.service import project_ids, role_of
 from intan_app.views.history.cards import MOST_WHEN_RARE, few_holders, methods_named
@@ -59,7 +68,7 @@ def run_rows(db: Session, user: User, search: Filters) -> Sequence[Sequence[Any]
     """Likewise for runs, those of the newest experiments first. Their JSON is left as text."""
     cards, runs = _matching(db, user, search), all_run_rows()
     if search.method:
-        runs = runs.where(holds(type_coerce(Run.candidate, Text), f'"algorithm":"{search.method}"'))
+        runs = runs.where(_holds(type_coerce(Run.candidate, Text), f'"algorithm":"{search.method}"'))
     if search.dataset_id:
         runs = runs.where(Comparison.dataset_id.in_(readings_of(search.dataset_id)))
     if search.cursor is not None:
@@ -92,7 +101,7 @@ def _matching(db: Session, user: User, search: Filters) -> Select[Any]:
     if (few := next((ids for ids in rare if ids is not None), None)) is not None:
         query = query.where(id.in_(few))
     for word, methods in words.items():
-        query = query.where(or_(holds(Card.words, word), *map(_uses, methods), id.in_(_commented(word))))
+        query = query.where(or_(_holds(Card.words, word), *map(_uses, methods), id.in_(_commented(word))))
     for name in ("project_id", "author_id", "task", "status", "verdict"):
         if value := getattr(search, name):
             query = query.where(getattr(Card, name) == value)
@@ -116,8 +125,12 @@ def _few_holders(db: Session, word: str, methods: Sequence[str]) -> list[int] | 
 
 
 def _commented(word: str) -> Select[Any]:
-    return select(Comment.experiment_id).where(holds(Comment.words, word))
+    return select(Comment.experiment_id).where(_holds(Comment.words, word))
+
+
+def _holds(column: SQLColumnExpression[str], text: str) -> ColumnElement[bool]:
+    return column.contains(text, autoescape=True)
 
 
 def _uses(method: str) -> ColumnElement[bool]:
-    return holds(Card.methods, f" {method} ")
+    return _holds(Card.methods, f" {method} ")

@@ -6,9 +6,7 @@ from intan_app.core.feature import Feature, installed
 
 FEATURES = (
     Feature("core.downloads", tables=["service"], jobs=["service:BUILD"], tidy=["service:tidy"]),
-    Feature(
-        "team.accounts", tables=["models"], api=["admin_api", "api"], pages=["pages"], tidy=["service:tidy"]
-    ),
+    Feature("team.accounts", tables=["models"], api=["api"], pages=["pages"], tidy=["service:tidy"]),
     Feature(
         "team.projects",
         tables=["models", "receipts"],
@@ -20,7 +18,7 @@ FEATURES = (
     ),
     Feature(
         "views.bundles",
-        tables=["models"],
+        tables=["service"],
         api=["api"],
         pages=["pages"],
         jobs=["service:IMPORT"],
@@ -69,7 +67,7 @@ FEATURES = (
     ),
     Feature(
         "work.costs",
-        tables=["models"],
+        tables=["service"],
         api=["api"],
         jobs=["service:READ"],
         slots=["compare_head", "experiment_sections"],

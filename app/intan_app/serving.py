@@ -20,7 +20,7 @@ from intan_app.core.jobs.embedded import EmbeddedWorker
 from intan_app.core.logs import start_logging
 from intan_app.core.settings import settings
 from intan_app.core.store.schema import ready_store
-from intan_app.core.web import turns
+from intan_app.core.web.dependencies import stopping
 from intan_app.site import create_site
 from intan_app.team.accounts import service as accounts
 from intan_app.views.demo import service as demo
@@ -36,7 +36,7 @@ BROKER_WITHOUT_DATABASE = phrase(
 
 class _Server(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        turns.stopping.set()
+        stopping.set()
         await super().shutdown(sockets)
 
 

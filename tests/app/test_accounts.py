@@ -4,8 +4,7 @@ import httpx2
 import pytest
 
 from intan_app.core.store.base import Base
-from intan_app.team.accounts.identity import SESSION_COOKIE
-from intan_app.team.accounts.tokens import csrf_token
+from intan_app.team.accounts.identity import SESSION_COOKIE, csrf_token
 from tests.support import samples
 from tests.support.site import Site, ok
 

@@ -15,8 +15,7 @@ from intan_app.core.blobs import service as blobs
 from intan_app.core.blobs.models import Blob, Chunk
 from intan_app.core.jobs import embedded
 from intan_app.core.jobs.models import Job
-from intan_app.team.accounts.identity import SESSION_COOKIE
-from intan_app.team.accounts.tokens import csrf_token
+from intan_app.team.accounts.identity import SESSION_COOKIE, csrf_token
 from tests.support import needs, samples
 from tests.support.services import eventually
 from tests.support.site import INTAN, Api, Site, ok

@@ -29,7 +29,7 @@ from tests.support.services import eventually
 HERE, MB = Path(__file__).parent, 2**20
 LIMITS = Limits(seconds=120, memory_bytes=300 * MB, processes=8, disk_bytes=2 * MB, output_bytes=64 * 1024)
 IDENTITY = {"id": 1, "name": "mine", "version": 1, "sha256": "0" * 64, "kind": "python"}
-UPLOAD = Description(**IDENTITY, task="classification")
+DESCRIBED = Description(**IDENTITY, task="classification")
 X, Y = np.array([[-2.0], [-1.0], [1.0], [2.0]]), np.array([0, 0, 1, 1])
 
 
@@ -43,7 +43,7 @@ def kind(request):
 def opened(kind, source, limits=LIMITS):
     with (
         tempfile.TemporaryDirectory() as folder,
-        closing(Code(kind, limits, Path(folder), source, source.name, UPLOAD.title)) as code,
+        closing(Code(kind, limits, Path(folder), source, source.name, DESCRIBED.title)) as code,
     ):
         yield code
 
@@ -54,9 +54,9 @@ def unruly(kind):
         yield code
 
 
-def predictions(code, train=X, classes=Y, test=X, upload=UPLOAD, **params):
+def predictions(code, train=X, classes=Y, test=X, algorithm=DESCRIBED, **params):
     RUNNER.set(code.answer)
-    return upload.entry.create(**params).fit(train, classes).predict(test).tolist()
+    return algorithm.entry.create(**params).fit(train, classes).predict(test).tolist()
 
 
 def refusal(code, **params):
@@ -142,7 +142,7 @@ def test_no_process_outlives_its_fold(unruly):
 def test_a_fold_dies_with_its_job(kind, tmp_path):
     script = f"""
 from tests.worker.test_sandbox import *
-code = Code({kind!r}, LIMITS, Path({str(tmp_path)!r}), HERE / "unruly.py", "unruly.py", UPLOAD.title)
+code = Code({kind!r}, LIMITS, Path({str(tmp_path)!r}), HERE / "unruly.py", "unruly.py", DESCRIBED.title)
 predictions(code, trick="loop")
 """
     with subprocess.Popen([sys.executable, "-c", script], cwd=HERE.parents[1]) as job:
@@ -197,7 +197,7 @@ def test_a_program_runs_and_is_confined_too(kind, tmp_path):
         (tmp_path / name).write_bytes(zipped(files))
 
     with opened(kind, tmp_path / "example.zip") as code:
-        assert predictions(code, upload=code.manifest().described(IDENTITY)) == Y.tolist()
+        assert predictions(code, algorithm=code.manifest().described(IDENTITY)) == Y.tolist()
     with opened(kind, tmp_path / "copier.zip") as code, pytest.raises(Refusal, match="no files but its own"):
         predictions(code)
 

@@ -22,7 +22,7 @@ WAIT_SECONDS = 1
 
 
 class ServerRefusal(Refusal):
-    """What the server said, with its stable ``code`` and the HTTP ``status``, if it refused a request."""
+    """The server's message, with its stable ``code`` and the HTTP ``status``, if it refused a request."""
 
     def __init__(self, text: str, code: str, field: str | None = None, status: int | None = None) -> None:
         super().__init__(VERBATIM(text=text), field)

@@ -136,18 +136,18 @@ class Project(_History):
             [upload_table(connection, self.id, each, request.reading) for each in listed(given)]
             for given in (table, test)
         )
-        metas = [(each.name, each.profile.shape) for each in map(snapshots.dataset, tables)]
-        chosen, plan, asked = request.resolved(task, metas[0][1], tests)
+        shapes = [(each.name, each.profile.shape) for each in map(snapshots.dataset, tables)]
+        chosen, plan, asked = request.resolved(task, shapes[0][1], tests)
         remote = [each for each in asked if not isinstance(each, LocalCandidate)]
         local = [each for each in asked if isinstance(each, LocalCandidate)]
         if local and not chosen.external_columns:
             raise Refusal(ONLY_HERE(method=local[0].title))
         if local:
-            checked = prepared_for(chosen, plan, local, metas, len(tests))
+            checked = prepared_for(chosen, plan, local, shapes, len(tests))
             local = [each for each in checked if isinstance(each, LocalCandidate)]
             # An experiment cannot start empty.
             remote = remote or (
-                [chosen.baseline] if chosen.baseline else chosen.default_candidates(metas[0][1])[:1]
+                [chosen.baseline] if chosen.baseline else chosen.default_candidates(shapes[0][1])[:1]
             )
         body = {"dataset_ids": tables, "test_dataset_ids": tests, "name": name, **plain(plan)}
         body |= plain(request.wishes) | {"candidates": [_as_requested(each) for each in remote]}
@@ -187,8 +187,8 @@ class Project(_History):
         )
         form = {"name": str(candidate.title)[:LONGEST_NAME]}
         files = {"file": (f"outcomes{outcome_files.SUFFIX}", packed)}
-        upload = self._connection.post(f"/experiments/{id}/results", files=files, data=form)
-        return self._connection.done(f"/uploads/{upload['id']}")["key"]
+        results = self._connection.post(f"/experiments/{id}/results", files=files, data=form)
+        return self._connection.done(f"/uploads/{results['id']}")["key"]
 
     def __repr__(self) -> str:
         return f"<Project {self.id}: {self.name}>"

@@ -1,4 +1,4 @@
-"""What a candidate records of the uploaded version that it uses: enough to stand for a catalogue entry."""
+"""What a candidate records of its own algorithm: enough to stand for a catalogue entry."""
 
 from dataclasses import dataclass
 from typing import Any, Literal

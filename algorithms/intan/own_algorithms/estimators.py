@@ -29,8 +29,8 @@ NOTHING_KEPT = phrase("upload_nothing_kept", "{method} kept no feature. Expected
 
 
 class _Sandboxed(BaseEstimator):
-    def __init__(self, upload: Description, params: dict[str, Any], random_state: int) -> None:
-        self.upload = upload
+    def __init__(self, algorithm: Description, params: dict[str, Any], random_state: int) -> None:
+        self.algorithm = algorithm
         self.params = params
         self.random_state = random_state
 
@@ -39,7 +39,7 @@ class _Sandboxed(BaseEstimator):
         self, train: Floats, targets: NDArray[Any] | None = None, test: Floats | None = None
     ) -> Iterator[Answer]:
         """Check the answer inside the block, so that a refusal comes with what the code printed."""
-        answer = RUNNER.get()(Question(self.upload, self.params, self.random_state, train, targets, test))
+        answer = RUNNER.get()(Question(self.algorithm, self.params, self.random_state, train, targets, test))
         self.sandbox_seconds_ = answer.seconds
         try:
             yield answer
@@ -54,17 +54,17 @@ class SandboxedClassifier(ClassifierMixin, _Sandboxed):
         return self
 
     def predict(self, X: Floats) -> Ints:
-        return self._answers(X)[0]
+        return self._predictions(X)[0]
 
-    @available_if(lambda self: self.upload.scores == "probabilities")
+    @available_if(lambda self: self.algorithm.scores == "probabilities")
     def predict_proba(self, X: Floats) -> Floats:
-        return self._answers(X)[1]
+        return self._predictions(X)[1]
 
-    @available_if(lambda self: self.upload.scores == "decisions")
+    @available_if(lambda self: self.algorithm.scores == "decisions")
     def decision_function(self, X: Floats) -> Floats:
-        return self._answers(X)[1]
+        return self._predictions(X)[1]
 
-    def _answers(self, X: Floats) -> tuple[Ints, Floats]:
+    def _predictions(self, X: Floats) -> tuple[Ints, Floats]:
         """Classes and scores are asked for one after the other, and come from one fit."""
         if self._latest is None or not np.array_equal(self._latest[0], X):
             test, places = _in_neutral_order(X)
@@ -73,8 +73,8 @@ class SandboxedClassifier(ClassifierMixin, _Sandboxed):
                 values = answer.values(len(test), N_("one class for each test row"))
                 labels = answer.whole_numbers(values, known, CLASS_NUMBERS(classes=known))
                 scores = np.empty((len(test), 0))
-                if self.upload.scores != "none":
-                    chances = self.upload.scores == "probabilities"
+                if self.algorithm.scores != "none":
+                    chances = self.algorithm.scores == "probabilities"
                     scores = answer.score_table(len(test), len(known), chances=chances)
             self._latest = np.array(X), labels[places], scores[places]
         return self._latest[1:]
@@ -101,12 +101,12 @@ class SandboxedClusterer(ClusterMixin, _Sandboxed):
     def n_clusters(self) -> int | None:
         return self.params.get("n_clusters")
 
-    @available_if(lambda self: self.upload.new_objects)
+    @available_if(lambda self: self.algorithm.new_objects)
     def predict(self, X: Floats) -> Ints:
         return self._clusters(X)[len(self.X_) :]
 
     def _clusters(self, test: Floats | None) -> Ints:
-        """Of the training rows and then the test rows, numbered from 0 without gaps."""
+        """Of the training rows and then the test rows, numbered from 0 with none skipped."""
         fitted = len(self.X_)
         with self._ask(self.X_, test=test) as answer:
             values = answer.values(

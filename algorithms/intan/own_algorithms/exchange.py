@@ -40,7 +40,7 @@ NOT_CHANCES = phrase(
 class Question:
     """All that one confined process is given. There is no place in it for a test row's class."""
 
-    upload: Description
+    algorithm: Description
     params: dict[str, Any]
     seed: int
     train: Floats

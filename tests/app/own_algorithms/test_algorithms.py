@@ -197,7 +197,7 @@ def test_no_other_project_reaches_it_by_key_or_by_bundle(compared, author):
         assert upload["key"] not in [each["algorithm"] for each in copy["results"]]
         assert copy["results"][0]["label"].endswith("(external)")
     refused = start(author, author.upload(samples.patients()), {"algorithm": upload["key"]})
-    assert "has no upload" in refused.text
+    assert "has no own algorithm" in refused.text
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""An uploaded file, unpacked into a sandbox and asked questions through the file protocol."""
+"""An own algorithm's file, unpacked into a sandbox and asked questions through the file protocol."""
 
 import ast
 import json
@@ -113,12 +113,9 @@ class Code:
             else:
                 for name, array in given.items():
                     save_array(work / f"{name}.npy", array)
-                asked = {
-                    "task": question.upload.task,
-                    "scores": question.upload.scores,
-                    "seed": question.seed,
-                }
-                (work / "question.json").write_text(json.dumps(asked | {"params": question.params}))
+                kind = {"task": question.algorithm.task, "scores": question.algorithm.scores}
+                asked = kind | {"seed": question.seed, "params": question.params}
+                (work / "question.json").write_text(json.dumps(asked))
                 command = [HARNESS, "answer", self._filename]
             seconds, room = self._run(command).seconds, _room_for_answer(question)
             output, scores = (self._box.read(name, room) for name in (OUTPUT_FILE, SCORES_FILE))
@@ -187,7 +184,7 @@ def _room_for_answer(question: Question) -> int:
     """More bytes than any right answer has."""
     tested = 0 if question.test is None else len(question.test)
     classes = (
-        1 if question.classes is None or question.upload.scores == "none" else question.classes.max() + 1
+        1 if question.classes is None or question.algorithm.scores == "none" else question.classes.max() + 1
     )
     return SPARE_BYTES + BYTES_PER_VALUE * (sum(question.train.shape) + tested * int(classes))
 

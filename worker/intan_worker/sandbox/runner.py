@@ -37,7 +37,7 @@ def own_algorithms_at_hand(job: Assignment) -> Iterator[None]:
     with ExitStack() as stack:
 
         def answer(question: Question) -> Answer:
-            id = question.upload.id
+            id = question.algorithm.id
             if id not in opened:
                 opened[id] = stack.enter_context(code_of(job, id, configured_limits()))
             return opened[id].answer(question)
@@ -93,7 +93,7 @@ def own_files(paths: Sequence[str]) -> Iterator[dict[str, Step]]:
         sandbox, opened, steps = find_sandbox(folder), list[Code](), dict[str, Step]()
         if sandbox.kind is None:
             raise Refusal(access.NO_SANDBOX(cause=sandbox.fault))
-        RUNNER.set(lambda question: opened[question.upload.id - 1].answer(question))
+        RUNNER.set(lambda question: opened[question.algorithm.id - 1].answer(question))
         for id, given in enumerate(paths, 1):
             path = readable(Path(given).expanduser())
             version = 1 + sum(Path(earlier).stem == path.stem for earlier in steps)

@@ -28,10 +28,11 @@ from intan_app.core.jobs.models import UNFINISHED, Job, Worked
 from intan_app.core.settings import settings
 from intan_app.core.store.base import Json, Record, now
 from intan_app.core.store.connection import store
-from intan_app.core.web import turns
+from intan_app.core.web.dependencies import DOWNLOADS, stopping
 from intan_app.core.web.downloads import download
 
 BUILD = jobs.JobKind("download", f"{__name__}:build")  # Every worker keeps a slot for this kind.
+Writer = Callable[..., None] | str  # As "module:function" if the web process must not import its module.
 POLLS_A_SECOND = 30  # By all who wait together, so that asking does not starve the building.
 BUILT_PART = b"<!-- built by a job -->"
 ABANDONED_AFTER = timedelta(hours=6)
@@ -76,13 +77,13 @@ class BuiltFile(Response):
     """
 
     def __init__(
-        self, subject: InProject, name: str | None, suffix: str, write: Callable[..., None], *arguments: Any
+        self, subject: InProject, name: str | None, suffix: str, write: Writer, *arguments: Any
     ) -> None:
         super().__init__(headers={"Accept-Ranges": "none"})  # Each request builds the file anew.
         del self.headers["content-length"]
         self.project_id, self.name, self.suffix = subject.project_id, name, suffix
-        writer, language = f"{write.__module__}:{write.__name__}", i18n.reader.get().code
-        self.asked = Download(writer=writer, arguments=list(arguments), language=language)
+        writer = write if isinstance(write, str) else f"{write.__module__}:{write.__name__}"
+        self.asked = Download(writer=writer, arguments=list(arguments), language=i18n.reader.get().code)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request, started = Request(scope, receive), time.monotonic()
@@ -111,7 +112,7 @@ class BuiltFile(Response):
         with store().reading() as db:
             found = db.get_one(Download, self.asked.id)
             if found.status in UNFINISHED:
-                if turns.stopping.is_set():
+                if stopping.is_set():
                     raise Refused(503, STOPPING()).error()
                 if waited > settings().lease_seconds and not presence.anyone_alive(db):
                     raise Refused(503, NO_WORKER()).error()
@@ -135,9 +136,7 @@ class BuiltFile(Response):
 class BuiltPage(BuiltFile):
     """A page in which the markup that a job writes takes the place of the comment ``BUILT_PART``."""
 
-    def __init__(
-        self, subject: InProject, page: Response, write: Callable[..., None], *arguments: Any
-    ) -> None:
+    def __init__(self, subject: InProject, page: Response, write: Writer, *arguments: Any) -> None:
         super().__init__(subject, None, ".html", write, *arguments)
         self.page = bytes(page.body)
 
@@ -149,7 +148,7 @@ _awaited: set[BuiltFile] = set()
 
 
 async def _in_turn(step: Callable[..., Any], *arguments: Any) -> Any:
-    async with turns.DOWNLOADS:
+    async with DOWNLOADS:
         return await run_in_threadpool(step, *arguments)
 
 

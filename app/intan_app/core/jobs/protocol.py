@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, func, select, true, update
 from sqlalchemy.exc import OperationalError
-from sqlalchemy.orm import Session, aliased
+from sqlalchemy.orm import Session
 
 from intan.messages import Message, phrase
 from intan_app.core.feature import installed
@@ -37,15 +37,8 @@ def claim(db: Session, worker: str, *, quick: bool, kind: str | None = None) -> 
     waiting = CLAIMABLE & (Job.quick == quick) & (Job.kind == kind if kind else true())
     users = db.scalars(select(Job.user_id).where(waiting).distinct()).all()
     for user_id in sorted(users, key=lambda user_id: _last_turn(db, user_id, quick)):
-        other = aliased(Job)
-        oldest = (
-            select(other.id)
-            .filter_by(status="queued", held=False, quick=quick, user_id=user_id)
-            .where(other.kind == kind if kind else true())
-            .order_by(other.id)
-            .limit(1)
-            .with_for_update(skip_locked=True)
-        )
+        own = select(Job.id).where(waiting, Job.user_id == user_id).correlate(None)
+        oldest = own.order_by(Job.id).limit(1).with_for_update(skip_locked=True)
         taken = db.execute(
             update(Job)
             .where(Job.id == oldest.scalar_subquery(), waiting)

@@ -55,10 +55,7 @@ def cancel(db: Session, jobs: Iterable[Job]) -> None:
 
 def count_waiting(db: Session) -> int:
     """The jobs that wait for an ordinary slot."""
-    return (
-        db.scalar(select(func.count()).select_from(Job).filter_by(status="queued", held=False, quick=False))
-        or 0
-    )
+    return db.scalars(select(func.count(Job.id)).filter_by(status="queued", held=False, quick=False)).one()
 
 
 def under_way(db: Session, project_ids: Iterable[int]) -> bool:

@@ -16,8 +16,13 @@ from sqlalchemy.orm import Session
 from intan_app.core.jobs.models import UNFINISHED, Status
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import stop_writing, store
-from intan_app.core.web import turns
 
+# Requests queue for the database here, where waiting takes neither a thread nor a connection. One passes
+# through several threads while it holds its connection or SQLite's write lock; were every thread taken by
+# requests that wait for those, it could never finish. The turns together are fewer than the connections, and
+# each kind has its own, so that no flood of one kind stops another.
+READS, WRITES, UPLOADS, DOWNLOADS = Semaphore(16), Semaphore(6), Semaphore(4), Semaphore(2)
+stopping = threading.Event()  # The server is shutting down, so held replies go out now.
 SAFE_METHODS = ("GET", "HEAD")
 END_TURN = "end_turn"
 LARGEST_ID = 2**31 - 1
@@ -36,8 +41,8 @@ def full_link(request: Request, path: str) -> str:
 
 def _turns_for(request: Request) -> Semaphore:
     if request.method in SAFE_METHODS:
-        return turns.READS
-    return turns.UPLOADS if is_upload(request) else turns.WRITES
+        return READS
+    return UPLOADS if is_upload(request) else WRITES
 
 
 async def _transaction(request: Request) -> AsyncIterator[Session]:
@@ -89,7 +94,7 @@ def wait_until_ended(db: Session, subject: HasStatus, seconds: float) -> None:
         from_thread.run(db.info[END_TURN])
         while subject.status in UNFINISHED and (waited := time.monotonic() - started) < seconds:
             db.commit()
-            if turns.stopping.wait(min(0.03 + waited / 50, 0.5)):
+            if stopping.wait(min(0.03 + waited / 50, 0.5)):
                 seconds = 0
             db.expire_all()
     finally:

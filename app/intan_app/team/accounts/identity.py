@@ -14,7 +14,6 @@ from intan_app.core.web.dependencies import SAFE_METHODS, Db
 from intan_app.team.accounts import service
 from intan_app.team.accounts.models import Credential, User
 from intan_app.team.accounts.schemas import UserView
-from intan_app.team.accounts.tokens import csrf_token
 
 SESSION_COOKIE = "intan_session"
 
@@ -28,6 +27,11 @@ def identify(request: Request, db: Session) -> Credential | None:
     if cookie := request.cookies.get(SESSION_COOKIE):
         return service.credential_for(db, cookie, "session")
     return None
+
+
+def csrf_token(session_token: str) -> str:
+    """Known only to pages served to the holder of the session's cookie."""
+    return service.hashed(f"csrf {session_token}")
 
 
 def introduce(request: Request, credential: Credential) -> None:

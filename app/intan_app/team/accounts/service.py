@@ -1,5 +1,7 @@
 """Create users, check passwords, and issue sessions, tokens and links."""
 
+import hashlib
+import secrets
 import unicodedata
 from collections.abc import Mapping
 from datetime import timedelta
@@ -17,7 +19,6 @@ from intan_app.core.errors import Conflict, Forbidden, NotSignedIn, TooOften
 from intan_app.core.feature import installed
 from intan_app.core.store.base import added, now
 from intan_app.team.accounts.models import Credential, CredentialKind, Link, LinkPurpose, User
-from intan_app.team.accounts.tokens import hashed, new_token
 
 Ending = Literal["account", "password", "administration", "role"]
 
@@ -40,6 +41,15 @@ TOO_MANY_ATTEMPTS = phrase("too_many_attempts", "Too many wrong passwords. Wait 
 LINK_SPENT = phrase("link_spent", "This link has been used or has expired. Sign in, or ask for a new one.")
 USER_DISABLED = phrase("user_disabled", "The user {name:q} is disabled. Enable them first.")
 LAST_ADMIN = phrase("last_admin", "The server needs an administrator. Make another user one first.")
+
+
+def new_token() -> str:
+    """Shown once, and stored only as its hash."""
+    return f"intan_{secrets.token_urlsafe(32)}"
+
+
+def hashed(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
 
 
 def name_key(name: str) -> str:

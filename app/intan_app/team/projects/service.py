@@ -12,8 +12,7 @@ from intan_app.core.feature import installed
 from intan_app.core.jobs.models import Job
 from intan_app.core.store.base import Record, added, now
 from intan_app.team.accounts.models import User
-from intan_app.team.accounts.service import LINK_LIFE, LINK_SPENT, Ending, end_access
-from intan_app.team.accounts.tokens import hashed, new_token
+from intan_app.team.accounts.service import LINK_LIFE, LINK_SPENT, Ending, end_access, hashed, new_token
 from intan_app.team.projects.models import ROLES, InProject, Invitation, Membership, Project, Role
 
 Loaded = TypeVar("Loaded", bound=Record)

@@ -16,7 +16,7 @@ from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, member_access
 from intan_app.views.bundles import service
 from intan_app.views.bundles.format import pack
-from intan_app.views.bundles.models import Import
+from intan_app.views.bundles.service import Import
 from intan_app.work.experiments.api import ViewableExperiment
 from intan_app.work.experiments.models import Experiment
 

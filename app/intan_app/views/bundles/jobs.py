@@ -17,7 +17,7 @@ from intan_app.team.accounts.models import User
 from intan_app.views.bundles import elsewhere, format
 from intan_app.views.bundles.draft import draft
 from intan_app.views.bundles.format import Unpacker
-from intan_app.views.bundles.models import Import
+from intan_app.views.bundles.service import Import
 from intan_app.views.history import service as history
 from intan_app.views.history.models import Comment
 from intan_app.work.datasets.models import Dataset, TableFile

@@ -1,11 +1,27 @@
-from sqlalchemy import ColumnElement, delete
-from sqlalchemy.orm import Session
+from sqlalchemy import ColumnElement, ForeignKey, delete
+from sqlalchemy.orm import Mapped, Session, mapped_column, relationship
 
 from intan_app.core.blobs.models import Blob
 from intan_app.core.jobs import service as jobs
-from intan_app.core.jobs.models import Job
-from intan_app.core.store.base import added
-from intan_app.views.bundles.models import Import
+from intan_app.core.jobs.models import Job, Worked
+from intan_app.core.store.base import Record, added
+
+
+class Import(Worked, Record):
+    """An uploaded bundle on its way to being an experiment."""
+
+    __tablename__ = "imports"
+
+    bundle_id: Mapped[int | None] = mapped_column(ForeignKey("blobs.id"), index=True)  # Until it is read.
+    experiment_id: Mapped[int | None] = mapped_column(
+        ForeignKey("experiments.id", ondelete="CASCADE"), index=True
+    )
+
+    bundle: Mapped[Blob | None] = relationship()
+
+    @property
+    def project_id(self) -> int:
+        return self.job.project_id
 
 
 def start_import(db: Session, project_id: int, user_id: int, bundle: Blob) -> Import:

@@ -74,8 +74,9 @@ def download_prediction_arrays(prediction: ViewablePrediction) -> Response:
 
 
 def write_prediction_arrays(db: Session, path: Path, id: int) -> None:
+    table = models.prediction_table(db, db.get_one(Prediction, id))
     with path.open("wb") as file:
-        np.savez(file, allow_pickle=False, **models.answers(db, db.get_one(Prediction, id)).to_arrays())
+        np.savez(file, allow_pickle=False, **table.to_arrays())
 
 
 def _json(content: Any) -> Response:

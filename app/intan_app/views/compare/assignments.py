@@ -43,7 +43,7 @@ class Assignments:
         return values
 
     def step(self, method: Step, role: Role) -> Step:
-        """An uploaded file goes by its name, as in ``mine.power=3``."""
+        """An own algorithm goes by its name, as in ``mine.power=3``."""
         key = method.upload.name if method.upload else method.algorithm
         return replace(method, params=self.of(key, entry_for(method, role).parameters))
 

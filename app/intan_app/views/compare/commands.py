@@ -47,7 +47,7 @@ def compare(
     tune: Annotated[
         bool, _option("Tune the listed values, else ready ones, inside each fold.", METHODS, "--tune")
     ] = False,
-    imputer: Annotated[str | None, _option("The key of a gap filler.", METHODS)] = None,
+    imputer: Annotated[str | None, _option("The key of what fills missing values.", METHODS)] = None,
     scaling: Annotated[Scaling | None, _option("By default, what suits each method.", METHODS)] = None,
     log_ratios: Annotated[
         bool, _option("Centred log-ratios, for shares and counts.", METHODS, "--log-ratios")

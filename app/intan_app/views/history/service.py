@@ -10,8 +10,7 @@ from intan_app.core.errors import Forbidden
 from intan_app.core.jobs import service as jobs
 from intan_app.core.store.base import added
 from intan_app.team.accounts.models import User
-from intan_app.team.accounts.service import Ending
-from intan_app.team.accounts.tokens import hashed, new_token
+from intan_app.team.accounts.service import Ending, hashed, new_token
 from intan_app.team.projects.models import Membership
 from intan_app.team.projects.service import project_ids, role_of
 from intan_app.views.history import cards

@@ -139,12 +139,10 @@ def _dump(connection: Connection, table: Table, archive: ZipFile) -> Counts:
 
 
 def _load(connection: Connection, table: Table, archive: ZipFile, counts: Counts) -> None:
-    readers: dict[str, Any] = {}
-    for column in table.columns:
-        if isinstance(column.type, DateTime | LargeBinary):
-            readers[column.name] = (
-                datetime.fromisoformat if isinstance(column.type, DateTime) else archive.read
-            )
+    by_type: dict[type, Any] = {DateTime: datetime.fromisoformat, LargeBinary: archive.read}
+    readers = {
+        it.name: read for it in table.columns for kind, read in by_type.items() if isinstance(it.type, kind)
+    }
     at_once = 1 if archive.read in readers.values() else ROWS_AT_ONCE
     with archive.open(f"{table.name}.jsonl") as lines:
         while rows := [json.loads(line) for line in islice(lines, at_once)]:

@@ -12,7 +12,7 @@ from intan_app.core.settings import settings
 from intan_app.core.web.dependencies import Db
 from intan_app.core.web.schemas import Pager
 from intan_app.core.web.templating import environment, render
-from intan_app.team.accounts.admin_api import list_users
+from intan_app.team.accounts.api import list_users
 from intan_app.team.accounts.identity import Admin
 from intan_app.team.projects.api import list_server_invitations
 from intan_app.views.operations import metrics

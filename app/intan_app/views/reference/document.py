@@ -27,7 +27,7 @@ class DocumentedApi(FastAPI):
         return document
 
 
-def _curl(method: str, path: str, operation: Schema, shapes: dict[str, Schema]) -> Iterator[str]:
+def _curl(method: str, path: str, operation: Schema, schemas: dict[str, Schema]) -> Iterator[str]:
     """The lines of a command, made of the examples that the parameters and the body declare."""
     given = {each["name"]: (each["in"], each["schema"]) for each in operation.get("parameters", ())}
     path = path.format(**{name: _example(schema, 1) for name, (_place, schema) in given.items()})
@@ -39,11 +39,11 @@ def _curl(method: str, path: str, operation: Schema, shapes: dict[str, Schema]) 
     if "security" in operation:
         yield '-H "Authorization: Bearer $INTAN_TOKEN"'
     for media, body in operation.get("requestBody", {}).get("content", {}).items():
-        shape = shapes[body["schema"].get("anyOf", [body["schema"]])[0]["$ref"].rpartition("/")[2]]
+        model = schemas[body["schema"].get("anyOf", [body["schema"]])[0]["$ref"].rpartition("/")[2]]
         if media == JSON:
-            yield f"-H 'Content-Type: {JSON}' -d {quote(json.dumps(_example(shape)))}"
+            yield f"-H 'Content-Type: {JSON}' -d {quote(json.dumps(_example(model)))}"
         else:
-            yield f"-F file=@{_example(shape['properties']['file'], 'table.csv')}"
+            yield f"-F file=@{_example(model['properties']['file'], 'table.csv')}"
 
 
 def _is_file(operation: Schema) -> bool:

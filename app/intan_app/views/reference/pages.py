@@ -24,5 +24,5 @@ def reference(request: Request, _user: CurrentUser) -> HTMLResponse:
         "reference/reference.html",
         address=shlex.quote(full_link(request, "")),
         sections=sections,
-        shapes=document["components"]["schemas"],
+        schemas=document["components"]["schemas"],
     )

@@ -8,7 +8,7 @@ from intan_app.core.web.schemas import JobView
 from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import EditableProject, member_access
 from intan_app.work.costs import service
-from intan_app.work.costs.models import CostList
+from intan_app.work.costs.service import CostList
 
 router = APIRouter(tags=["Costs"])
 

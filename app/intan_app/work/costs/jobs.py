@@ -4,7 +4,7 @@ from intan_app.core.blobs import cache
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
-from intan_app.work.costs.models import CostList
+from intan_app.work.costs.service import CostList
 
 
 def read(job: Assignment) -> None:

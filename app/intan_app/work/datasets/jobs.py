@@ -11,8 +11,7 @@ from intan_app.core.blobs import service as blobs
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
-from intan_app.work.datasets.maps import TableMap
-from intan_app.work.datasets.models import Dataset, TableFile
+from intan_app.work.datasets.models import Dataset, TableFile, TableMap
 
 MOST_MAPPED_FEATURES = 2_000
 MOST_MAPPED_CELLS = 25_000_000

@@ -53,12 +53,8 @@ def keep_fitted(db: Session, run: Run, folds: Sequence[Outcome], arrays: Blob) -
     """The first folds, which the run's job fitted itself, as a part that is done."""
     hand_out(db, run, [range(len(folds))])
     job = run.parts[-1].job
-    job.status, job.started, job.ended, job.interim = (
-        "done",
-        run.job.started,
-        database_clock(),
-        run.job.interim,
-    )
+    job.status, job.interim = "done", run.job.interim
+    job.started, job.ended = run.job.started, database_clock()
     fill(run.parts[-1], folds, arrays)
 
 

@@ -98,9 +98,8 @@ def add_candidate(db: Session, experiment: Experiment, candidate: Candidate, use
     again = [run for run in _stopped(experiment) if canonical(run.candidate) in expanded]
     if not added and not again:
         raise Refusal(ALREADY_COMPARED(), "candidates.0.algorithm")
-    again += [
-        run for run in _stopped(experiment) if run.is_baseline and run not in again
-    ]  # Verdicts need it.
+    # A verdict needs the baseline.
+    again += [run for run in _stopped(experiment) if run.is_baseline and run not in again]
     _check_run_count(len(datasets) * (len(present) + len(added)))
     _queue_runs(db, experiment, told_apart(added, experiment.candidates), again, user_id)
     advance(db, experiment, user_id)

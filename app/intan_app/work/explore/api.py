@@ -12,10 +12,10 @@ from intan_app.core.web.downloads import sends
 from intan_app.work.datasets.api import ViewableDataset
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import profile_of
-from intan_app.work.explore import writers
 
 router = APIRouter(tags=["Explore"])
 
+WRITERS = "intan_app.work.explore.writers"
 Format = PaperFormat | Literal["json"]
 
 
@@ -30,8 +30,8 @@ def get_associations(
 ) -> Response:
     """Get each column's `effect`, `p` and `q`, the smallest p first. `wait` is for an unread table."""
     wait_until_ended(db, dataset, wait)
-    name = _name(dataset, _("Associations"), format)
-    return BuiltFile(dataset, name, f".{format}", writers.write_associations, dataset.id, format, decimal)
+    name, asked = _name(dataset, _("Associations"), format), (format, decimal)
+    return BuiltFile(dataset, name, f".{format}", f"{WRITERS}:write_associations", dataset.id, *asked)
 
 
 @router.get("/datasets/{id}/table-one", **sends("json", "xlsx", "csv", "tex"))
@@ -47,7 +47,7 @@ def get_table_one(
     """Get Table 1: each column by groups. `by` is a category: the classes by default, none if empty."""
     wait_until_ended(db, dataset, wait)
     name, asked = _name(dataset, _("Table 1"), format), (by, numbers, format, decimal)
-    return BuiltFile(dataset, name, f".{format}", writers.write_table_one, dataset.id, *asked)
+    return BuiltFile(dataset, name, f".{format}", f"{WRITERS}:write_table_one", dataset.id, *asked)
 
 
 @router.get("/datasets/{id}/explore")
@@ -55,4 +55,4 @@ def explore(dataset: ViewableDataset, request: Request, db: Db, tab: str = "", w
     """Get Explore's `tabs`, and one's panels. Each `choice` panel names a further query parameter."""
     wait_until_ended(db, dataset, wait)
     profile_of(dataset)
-    return BuiltFile(dataset, None, ".json", writers.write_tab, dataset.id, dict(request.query_params))
+    return BuiltFile(dataset, None, ".json", f"{WRITERS}:write_tab", dataset.id, dict(request.query_params))

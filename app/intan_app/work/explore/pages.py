@@ -5,7 +5,7 @@ from intan_app.core.downloads.service import BuiltPage
 from intan_app.core.web.templating import render
 from intan_app.work.datasets.api import ViewableDataset
 from intan_app.work.datasets.service import profile_of
-from intan_app.work.explore import writers
+from intan_app.work.explore.api import WRITERS
 
 router = APIRouter()
 
@@ -14,4 +14,4 @@ router = APIRouter()
 def explore(request: Request, dataset: ViewableDataset) -> Response:
     profile = profile_of(dataset)
     page = render(request, "explore/explore.html", dataset=dataset, project=dataset.project, profile=profile)
-    return BuiltPage(dataset, page, writers.write_tab_html, dataset.id, dict(request.query_params))
+    return BuiltPage(dataset, page, f"{WRITERS}:write_tab_html", dataset.id, dict(request.query_params))

@@ -1,23 +1,22 @@
-"""What the jobs write. The imports inside load SciPy, which the web process must not."""
+"""What the jobs write. It loads SciPy, so the web process only names it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
+from intan.explore.table_one import grouping, table_one
+from intan.results.explore.context import Explorer
+from intan.results.explore.tables import association_grid, table_one_grid
+from intan.results.explore.tabs import explore_tabs
 from intan.results.papers import write_grid
 from intan_app.core.web.templating import environment
 from intan_app.work.datasets.models import Dataset
 from intan_app.work.datasets.service import open_table
 
-if TYPE_CHECKING:
-    from intan.results.explore.context import Explorer
 
-
-def _explorer(db: Session, id: int, query: dict[str, str] | None = None) -> "Explorer":
-    from intan.results.explore.context import Explorer
-
+def _explorer(db: Session, id: int, query: dict[str, str] | None = None) -> Explorer:
     dataset = db.get_one(Dataset, id)
     return Explorer(open_table(db, dataset), query or {}, id, dataset.map.map if dataset.map else None)
 
@@ -27,8 +26,6 @@ def _write_json(path: Path, content: Any) -> None:
 
 
 def write_associations(db: Session, path: Path, id: int, format: Any, decimal: Any) -> None:
-    from intan.results.explore.tables import association_grid
-
     if format == "json":
         _write_json(path, {"items": _explorer(db, id).associations})
     else:
@@ -38,9 +35,6 @@ def write_associations(db: Session, path: Path, id: int, format: Any, decimal: A
 def write_table_one(
     db: Session, path: Path, id: int, by: str | None, numbers: str, format: Any, decimal: Any
 ) -> None:
-    from intan.explore.table_one import grouping, table_one
-    from intan.results.explore.tables import table_one_grid
-
     explorer = _explorer(db, id)
     if format == "json":
         found = table_one(explorer.cohort, grouping(explorer.cohort, by))
@@ -50,8 +44,6 @@ def write_table_one(
 
 
 def _view(db: Session, id: int, query: dict[str, str]) -> dict[str, Any]:
-    from intan.results.explore.tabs import explore_tabs
-
     explorer = _explorer(db, id, query)
     tabs = explore_tabs(explorer)
     key = query["tab"] if query.get("tab") in tabs else next(iter(tabs))

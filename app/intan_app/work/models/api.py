@@ -27,7 +27,7 @@ from intan_app.team.accounts.identity import CurrentUser
 from intan_app.team.projects.access import member_access
 from intan_app.team.projects.receipts import Once
 from intan_app.work.experiments.api import EditableRun
-from intan_app.work.models import reasons, service
+from intan_app.work.models import service
 from intan_app.work.models.models import Model, Prediction
 from intan_app.work.models.schemas import (
     ModelView,
@@ -103,13 +103,8 @@ def _taken_away(model: Model, kind: Kind) -> Response:
     if model.run.candidate.own_algorithms:
         raise Conflict(NOT_DOWNLOADABLE())
     service.require_ready(model)
-    return BuiltFile(model, None if kind == "card" else "model", SUFFIXES[kind], write_model, model.id, kind)
-
-
-def write_model(db: Session, path: Path, id: int, kind: Kind) -> None:
-    from intan_app.work.models.files import portable  # It loads scikit-learn, which only a job may.
-
-    path.write_bytes(portable(db, db.get_one(Model, id)).content(kind))
+    write = "intan_app.work.models.writers:write_model"
+    return BuiltFile(model, None if kind == "card" else "model", SUFFIXES[kind], write, model.id, kind)
 
 
 @router.post("/models/{id}/predictions", status_code=201, response_model=PredictionView)
@@ -169,9 +164,10 @@ def _reply(
 def get_reasons(prediction: ViewablePrediction, db: Db, row: RowNumber = 1, wait: Wait = 0) -> Response:
     """Each column's `push` on one row's answer. With `usual` they add up to the `answer`."""
     wait_until_ended(db, prediction, wait)
-    if objection := reasons.objection(prediction.model.run):
+    if objection := service.no_reasons(prediction.model.run):
         raise Conflict(objection)
-    return BuiltFile(prediction, None, ".json", reasons.write_json, prediction.id, row)
+    write = "intan_app.work.models.jobs:write_reasons"
+    return BuiltFile(prediction, None, ".json", write, prediction.id, row)
 
 
 @router.get("/predictions/{id}/export", **sends("xlsx", "csv"))
@@ -184,7 +180,7 @@ def export_prediction(
 
 
 def write_prediction(db: Session, path: Path, id: int, format: ExportFormat, decimal: DecimalMark) -> None:
-    answers = service.answers(db, db.get_one(Prediction, id))
-    columns = answers.flat()
+    table = service.prediction_table(db, db.get_one(Prediction, id))
+    columns = table.flat()
     rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-    write_sheet(path, (list(columns), rows, len(answers)), format, decimal)
+    write_sheet(path, (list(columns), rows, len(table)), format, decimal)

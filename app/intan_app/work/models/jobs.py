@@ -1,12 +1,13 @@
 """Fit a model, and answer with it."""
 
 import hashlib
-import io
 import json
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 import skops.io
+from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from intan.evaluation.effects.found import Reasons
@@ -15,6 +16,7 @@ from intan.evaluation.fitted import FittedModel, answer
 from intan.evaluation.pipeline import inputs
 from intan.evaluation.results import library_versions
 from intan.messages import Message
+from intan.results.reasons import reasons_chart
 from intan.tables.new_rows import NewRows, new_rows_from_records, read_new_rows
 from intan.tables.table import Table
 from intan.tasks import TASKS
@@ -23,6 +25,7 @@ from intan_app.core.blobs import service as blobs
 from intan_app.core.jobs.assignment import Assignment
 from intan_app.core.settings import settings
 from intan_app.core.store.connection import store
+from intan_app.core.web.templating import environment
 from intan_app.work.datasets.service import open_table
 from intan_app.work.experiments import stored
 from intan_app.work.models import service
@@ -78,13 +81,18 @@ def predict(job: Assignment) -> None:
         prediction.answers_id, prediction.notices = answers.id, [*changed, *notices]
 
 
-def reasons_for(db: Session, prediction_id: int, row: int) -> Reasons:
+def write_reasons(db: Session, path: Path, id: int, row: int) -> None:
+    path.write_bytes(to_json(_reasons(db, id, row)))
+
+
+def write_reasons_chart(db: Session, path: Path, id: int, row: int) -> None:
+    template = environment().from_string('{% from "macros/panels.html" import chart %}{{ chart(panel) }}')
+    path.write_text(template.render(panel=reasons_chart(_reasons(db, id, row))), "utf-8")
+
+
+def _reasons(db: Session, prediction_id: int, row: int) -> Reasons:
     prediction = db.get_one(Prediction, prediction_id)
-    model = prediction.model
-    if model.built_with == _software(model):
-        fitted = skops.io.load(cache.path(db, service.require_ready(model)), trusted=model.types)
-    else:
-        fitted = _build(model.id).fitted
+    fitted, _rule = current(db, model := prediction.model)
     comparison, plan = model.run.comparison, model.run.experiment.plan
     data, splits = stored.data_of(db, comparison), stored.splits_of(db, comparison)
     new = _new_rows(db, prediction, open_table(db, comparison.dataset))
@@ -119,8 +127,7 @@ def _build(model_id: int) -> Build:
     labels = fitted.decide(inputs(result.candidate, data, checked)).labels
     labels = labels.astype("f4") if task.numeric else labels  # Rounding differs between machines.
     dumped = skops.io.dumps(fitted)
-    with store().writing() as db:
-        blob = blobs.put(db, io.BytesIO(dumped))
+    blob = blobs.save(dumped)
     answers_hash = hashlib.sha256(json.dumps(labels.tolist()).encode()).hexdigest()
     return Build(
         fitted, blob.id, skops.io.get_untrusted_types(data=dumped), answers_hash, fitted.rule(resampling.plan)

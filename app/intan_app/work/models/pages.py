@@ -14,7 +14,7 @@ from intan_app.core.web.dependencies import Db, Id
 from intan_app.core.web.schemas import Paging
 from intan_app.core.web.templating import render
 from intan_app.work.experiments.api import ViewableRun
-from intan_app.work.models import api, reasons, service
+from intan_app.work.models import api, service
 from intan_app.work.models.models import Prediction
 from intan_app.work.models.schemas import ModelView, PredictionView, prediction_view
 
@@ -41,8 +41,8 @@ def model(
         raise NotFound
     shown, rows = prediction_view(db, found, 0, api.USUAL_LIMIT) if found else (None, ())
     listed = list(rows)
-    answers = _answers(shown, listed) if shown and listed else None
-    if answers and not reasons.objection(run):
+    answers = _grid(shown, listed) if shown and listed else None
+    if answers and not service.no_reasons(run):
         answers.headings.append(Heading(text=_("Reasons")))
         for number, row in enumerate(answers.rows, 1):
             row.append(Cell(value=_("Why?"), link=f"/predictions/{prediction}/reasons?row={number}"))
@@ -64,18 +64,18 @@ def model(
 
 @router.get("/predictions/{id}/reasons")
 def why(request: Request, prediction: api.ViewablePrediction, db: Db, row: api.RowNumber = 1) -> Response:
-    if objection := reasons.objection(run := prediction.model.run):
+    if objection := service.no_reasons(run := prediction.model.run):
         raise Conflict(objection)
     shown, rows = prediction_view(db, prediction, row - 1, 1)
     if not (listed := list(rows)):
         raise NotFound
     rule = " ".join(map(say, prediction.model.rule or ()))
-    answer = _answers(shown, listed).model_copy(update={"caption": rule})
+    answer = _grid(shown, listed).model_copy(update={"caption": rule})
     page = render(request, "models/reasons.html", run=run, prediction=prediction, answer=answer, row=row)
-    return BuiltPage(prediction, page, reasons.write_html, prediction.id, row)
+    return BuiltPage(prediction, page, "intan_app.work.models.jobs:write_reasons_chart", prediction.id, row)
 
 
-def _answers(prediction: PredictionView, records: list[dict[str, Any]]) -> Grid:
+def _grid(prediction: PredictionView, records: list[dict[str, Any]]) -> Grid:
     size = max(abs(record.get("value") or 0) for record in records)
     amount = partial(Heading, numeric=True, places=places_for(size / 10))
     interval = _("Nine times in ten, the true value lies within the interval.")

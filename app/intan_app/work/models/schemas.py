@@ -86,11 +86,9 @@ def prediction_view(
     db: Session, prediction: Prediction, offset: int, limit: int
 ) -> tuple[PredictionView, Iterator[dict[str, Any]]]:
     """The view without its rows, and those one by one, since there may be very many."""
-    view = PredictionView(
-        **dict(PredictionBrief.of(prediction)), notices=MessageView.each(prediction.notices)
-    )
+    view = PredictionView.of(prediction, notices=MessageView.each(prediction.notices))
     if view.status != "done":
         return view, iter(())
-    answers = service.answers(db, prediction)
-    view.total = len(answers)
-    return view, answers.records(slice(offset, offset + limit))
+    table = service.prediction_table(db, prediction)
+    view.total = len(table)
+    return view, table.records(slice(offset, offset + limit))

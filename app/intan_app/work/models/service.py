@@ -35,6 +35,10 @@ def objection(run: Run) -> Message | None:
     return TASKS[run.experiment.task].no_model(run.candidate) if run.status == "done" else RUN_NOT_DONE()
 
 
+def no_reasons(run: Run) -> Message | None:
+    return TASKS[run.experiment.task].no_reasons(run.candidate)
+
+
 def models_of(db: Session, run: Run) -> list[Model]:
     return list(db.scalars(select(Model).filter_by(run_id=run.id).order_by(Model.id)))
 
@@ -69,7 +73,7 @@ def predict(db: Session, model: Model, source: Blob, filename: str | None, user_
     return prediction
 
 
-def answers(db: Session, prediction: Prediction) -> PredictionTable:
+def prediction_table(db: Session, prediction: Prediction) -> PredictionTable:
     if prediction.answers is None:
         raise Conflict(PREDICTION_NOT_READY())
     found = PredictionTable.from_arrays(blobs.arrays(db, prediction.answers))

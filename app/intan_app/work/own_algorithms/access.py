@@ -25,7 +25,7 @@ NO_SANDBOX = phrase("upload_no_sandbox", "Uploaded code is off, because the work
 NOT_ALLOWED = phrase(
     "upload_not_allowed", "Only users whom an administrator has allowed may upload code or run uploaded code."
 )
-UNKNOWN = phrase("upload_unknown", "This project has no upload {key:q}. It may have been deleted.")
+UNKNOWN = phrase("upload_unknown", "This project has no own algorithm {key:q}. It may have been deleted.")
 NOT_CHECKED = phrase("upload_not_checked", "{method} cannot be used, because it has not passed its check.")
 RESULTS_ELSEWHERE = phrase("results_elsewhere", "{method} was computed on other tables.")
 

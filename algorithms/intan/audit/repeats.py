@@ -6,6 +6,7 @@ with mean 1. Far more than that means k twins.
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 from scipy.cluster.hierarchy import average, fcluster
@@ -28,6 +29,7 @@ ROWS_PAIRED = 2_000  # In larger tables, only within the leaves of random trees:
 LEAF_ROWS, TREES = 512, 6
 CELLS_AT_ONCE = 2_000_000
 MOST_COLUMNS = 100
+MOST_PAIRED = 20
 MOST_CLUSTERED = 2_000
 RARE_COINCIDENCE = 0.01
 
@@ -156,14 +158,14 @@ def _twins_by_traits(sheet: Sheet, measured: Measurements) -> Ints | None:
         return None
     by_chance = np.mean([(cells == np.roll(cells, len(rows) // at, axis=0)) for at in (2, 3, 5)], axis=(0, 1))
     unrelated, traits = np.abs(np.corrcoef(X.T)) < 0.5, np.zeros(len(columns), dtype=bool)
-    for at, column in enumerate(cells.T):
-        ranked = np.lexsort((random.random(len(rows)), column))
-        tied = random.permutation(np.flatnonzero(np.diff(column[ranked]) == 0))
+    for key in [[at] for at in range(len(columns))] + _tied_together(cells, unrelated):
+        ranked = np.lexsort((random.random(len(rows)), *cells.T[key]))
+        tied = random.permutation(np.flatnonzero((np.diff(cells[ranked[:, None], key], axis=0) == 0).all(axis=1)))
         if len(tied) >= max(len(rows) / 4, FEWEST_ROWS):
             agree = (cells[ranked[tied[:ROWS_TRIED]]] == cells[ranked[tied[:ROWS_TRIED] + 1]]).mean(axis=0)
-            shared = unrelated[at] & (agree > 0.2 + 3 * by_chance)
+            shared = unrelated[key].all(axis=0) & (agree > 0.2 / len(key) + 3 * by_chance)
             traits |= shared
-            traits[at] |= shared.any()
+            traits[key] |= shared.any()
     if not traits.any():
         return None
     sets = codes_of(_fingerprints(sheet.cells, columns[traits].tolist()))
@@ -171,6 +173,23 @@ def _twins_by_traits(sheet: Sheet, measured: Measurements) -> Ints | None:
     if sizes.max() > LARGEST_SET * len(sets) or len(sizes) > 0.8 * len(sets):
         return None
     return sets if purity(crossed(sets[rows], sheet.labels[rows])) > 0.6 else None
+
+
+def _tied_together(cells: Floats, unrelated: Mask) -> list[list[int]]:
+    """The pairs of columns in which rows agree most beyond chance. In a long table one alone says little."""
+
+    def tie_rate(codes: Ints) -> float:
+        sizes = np.unique(codes, return_counts=True)[1]
+        return float(sizes @ (sizes - 1) / len(codes) ** 2)
+
+    codes = [codes_of(column) for column in cells[:: len(cells) // ROWS_PAIRED + 1].T]
+    rates, rows = np.array([tie_rate(each) for each in codes]), len(codes[0])
+    excess = {
+        (one, other): tie_rate(codes[one] * rows + codes[other]) / (rates[one] * rates[other] + 20 / rows**2)
+        for one, other in combinations(np.argsort(-rates, kind="stable")[:MOST_PAIRED].tolist(), 2)
+        if unrelated[one, other]
+    }
+    return [list(pair) for pair in sorted(excess, key=lambda pair: -excess[pair])[:3] if excess[pair] > 1.2]
 
 
 def _pairs(others: Ints, chosen: Mask) -> Ints:

@@ -90,3 +90,13 @@ def test_a_fiftieth_of_the_rows_lying_well_apart_is_a_group(rows, few):
 
     assert groups.count == 2
     assert (groups.rows[groups.labels == 1] < few).all()
+
+
+def test_a_far_clump_too_small_for_a_group_is_outliers_down_to_its_core():
+    X = np.random.default_rng(32).normal(size=(2000, 3))
+    X[:32] += 5
+
+    groups = find_groups(X)
+
+    assert groups.count == 1
+    assert {*range(32)} <= {*groups.outliers}

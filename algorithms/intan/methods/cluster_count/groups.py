@@ -115,7 +115,7 @@ def _confirmed(points: Floats, taxa: Taxa) -> tuple[Ints, float, Ints]:
         in_one = -np.inf
     margin, everything = max(own, in_all, in_one), np.arange(points.shape[1])
     if margin <= 0:
-        return np.zeros(len(points), np.intp), margin, everything
+        return joined(SURE), margin, everything  # One group, and any specks that are clearly apart.
     if own > -LENIENCY and (own > 0 or own > margin - SURE):
         return joined(-LENIENCY), margin, taxa.columns
     if in_all >= in_one:

@@ -259,3 +259,16 @@ def test_a_guessed_target_that_has_nothing_to_do_with_the_groups_does_not_rank_t
 
     assert (concluded.verdict.groups.count, concluded.measure, concluded.ranking) == (4, None, [2, 1])
     assert "“region” looked like known classes" in text(concluded.verdict.sentences)
+
+
+def test_a_model_of_a_run_from_before_a_default_changed_keeps_the_former_default():
+    data, candidate = (
+        table(make_blobs(120, 60, cluster_std=15, random_state=0)[0]),
+        Candidate("fuzzy_cmeans", {"n_clusters": 3}),
+    )
+    resampling = CLUSTERING.resampling(data, PLAN, CLUSTERING.split(data, PLAN))
+    result = Result(1, candidate, outcome(data, candidate))
+
+    old, new = (CLUSTERING.engine.fit_model(resampling, result, revision).pipeline[-1] for revision in (1, 2))
+
+    assert old.fuzziness_ == 2 > new.fuzziness_

@@ -65,6 +65,15 @@ def test_a_word_too_common_for_the_index_is_found_all_the_same(lab):
     assert results == ([1], [1], [])
 
 
+def test_no_character_of_a_search_is_a_wildcard(lab):
+    path = f"/experiments/{lab.first['id']}"
+    ok(lab.patch(path, json={"note": "dose 95% a_b/c"}))
+    results = [found(lab, q=words) for words in ("95%", "a_b/c", '"dose 9%"', '"dose _5"')]
+    ok(lab.patch(path, json={"note": ""}))
+
+    assert results == [[1], [1], [], []]
+
+
 def test_a_comment_is_found_until_it_is_removed(lab):
     comment = ok(lab.post(f"/experiments/{lab.first['id']}/comments", json={"text": "Спорный\nРЕЗУЛЬТАТ"}))
     results = [found(lab, q=words) for words in ("спорн", '"спорный результат" запуск', "спорн blobs")]

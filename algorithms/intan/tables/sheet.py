@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import dropwhile
+from itertools import chain, dropwhile
 
 from intan.messages import MOST_ITEMS_LISTED, Message, Refusal, counted, phrase
 from intan.tables.files import EMPTY_FILE, NO_ROWS, Upload
-from intan.tables.filling import Bulk, Row, fill_grid, peek
+from intan.tables.filling import Row, fill_grid
 from intan.tables.grid import Grid, tidied
 from intan.tables.header import find_start, is_comment, stacked_header, usual_length
 from intan.tables.names import is_statistic
@@ -61,23 +61,17 @@ BAD_LINES = counted(
 )
 
 
-def read_sheet(
-    rows: Iterable[Row],
-    upload: Upload,
-    usual_mark: DecimalMark | None,
-    bulk: Bulk | None = None,
-    tabbed: bool = False,
-) -> Grid:
-    """``usual_mark`` is the decimal mark to assume where the numbers do not show one.
-
-    It is None for a workbook, whose numbers always come with a point.
-    """
+def read_sheet(rows: Iterable[Row], upload: Upload, separator: str | None = None) -> Grid:
+    """A workbook has no ``separator``, and its numbers always come with a point."""
     options = upload.options
     rows = (row for row in rows if any(row[1]))
     above: list[int] = []
-    if options.header_row:
-        rows = dropwhile(lambda row: _note_above(row[0], options.header_row or 0, above), rows)
-    head, rows = peek(rows, HEAD_ROWS, HEAD_CELLS)
+    for row in rows if options.header_row else ():
+        if row[0] >= (options.header_row or 0):
+            rows = chain([row], rows)
+            break
+        above.append(row[0])
+    head, rows = _peek(rows)
     head = [row for row in head if any(map(str.strip, row[1]))]
     if options.header_row and (not head or head[0][0] != options.header_row):
         raise Refusal(NO_SUCH_LINE(line=options.header_row), "header_row")
@@ -102,11 +96,11 @@ def read_sheet(
 
     mark: DecimalMark = "."
     sure = False
-    if usual_mark is not None:
-        mark, sure = _decimal_mark(body, options, usual_mark)
-    fitting = _Fitting(header if has_header else [], len(names), _needed_length(names, body), tabbed)
+    if separator:
+        mark, sure = _decimal_mark(body, options, "," if separator == ";" else ".")
+    fitting = _Fitting(header if has_header else [], len(names), _needed_length(names, body), separator == "\t")
     rows = dropwhile(lambda row: row[0] < body[0][0], rows)
-    grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, options.verbatim(), bulk, options.target)
+    grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, options.verbatim(), options.target)
 
     if above:
         grid.notices.append(LINES_ABOVE(count=len(above), lines=above[:MOST_LINES_NAMED]))
@@ -118,7 +112,7 @@ def read_sheet(
     grid.notices += fitting.notices(bool(options.skip_bad_rows))
     if sure:
         grid.guesses["decimal"] = mark
-    grid.guesses["header_row"] = first_line if has_header else NO_HEADER
+    grid.guesses |= {"separator": separator, "header_row": first_line if has_header else NO_HEADER}
     grid.free_layout = True
     return grid
 
@@ -135,10 +129,15 @@ def _decimal_mark(body: list[Row], options: ReadingOptions, usual: DecimalMark) 
     return usual, usual == ","
 
 
-def _note_above(line: int, header_row: int, above: list[int]) -> bool:
-    if line < header_row:
-        above.append(line)
-    return line < header_row
+def _peek(rows: Iterable[Row]) -> tuple[list[Row], Iterable[Row]]:
+    """The first rows, and all the rows."""
+    head, cells, rows = [], 0, iter(rows)
+    for row in rows:
+        head.append(row)
+        cells += len(row[1])
+        if len(head) >= HEAD_ROWS or (cells >= HEAD_CELLS and len(head) >= 8):
+            break
+    return head, chain(head, rows)
 
 
 def _names(header: list[str], body: list[Row]) -> list[str]:

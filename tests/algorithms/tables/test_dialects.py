@@ -13,7 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from intan.messages import Refusal
-from intan.tables import filling, text_rows
+from intan.tables import filling
 from tests.support.tables import cells, notices, read, refusal, roles
 
 WORDS = {
@@ -315,16 +315,16 @@ ODD_LINES = [
 @pytest.mark.slow
 @settings(max_examples=60)
 @given(st.dictionaries(st.integers(170, 230), one_of(*ODD_LINES), max_size=4), one_of(".", ","))
-def test_reading_in_bulk_changes_nothing(odd, mark):
+def test_the_size_of_the_blocks_changes_nothing(odd, mark):
     numbers = np.random.default_rng(0).normal(size=(240, 2)).round(6)
     lines = [odd.get(at, f"{a};{b};{'xy'[at % 2]}".replace(".", mark)) for at, (a, b) in enumerate(numbers)]
     text = "a;b;class\n" + "\n".join(lines)
 
-    one_by_one = read(text, skip_bad_rows=True)
-    with patch.object(filling, "BLOCK_CELLS", 12), patch.object(text_rows, "BULK_CELLS", 30):
-        in_bulk = read(text, skip_bad_rows=True)
+    whole = read(text, skip_bad_rows=True)
+    with patch.object(filling, "BLOCK_CELLS", 12), patch.object(filling, "FIRST_CELLS", 12):
+        in_blocks = read(text, skip_bad_rows=True)
 
-    assert (cells(in_bulk), in_bulk.profile) == (cells(one_by_one), one_by_one.profile)
+    assert (cells(in_blocks), in_blocks.profile) == (cells(whole), whole.profile)
 
 
 @pytest.mark.parametrize(

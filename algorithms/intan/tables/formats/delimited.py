@@ -1,7 +1,9 @@
 """CSV, TSV, Orange's tab and text in columns."""
 
+import csv
 import re
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from statistics import median_low
@@ -11,12 +13,12 @@ import numpy as np
 
 from intan.messages import Refusal, phrase
 from intan.tables.files import ZIP, Format, Upload, read_text
+from intan.tables.filling import Row
 from intan.tables.grid import Grid
 from intan.tables.header import is_comment
 from intan.tables.limits import Limits
-from intan.tables.numbers import read_number
+from intan.tables.numbers import is_number, is_word, read_number
 from intan.tables.sheet import read_sheet
-from intan.tables.text_rows import TextRows, split_lines
 
 SEPARATORS = "\t;|, "  # In the order in which a tie is settled: commas and spaces also occur inside cells.
 SAMPLE_LINE_LENGTH = 2_000
@@ -30,6 +32,14 @@ _FILLS = np.array([code > ord(" ") and code not in b',;|"' for code in range(256
 
 OVER_LINE = phrase(
     "table_over_line", "A line is too long for a table of at most {limit} columns (INTAN_MAX_COLUMNS)."
+)
+OPEN_QUOTE = phrase(
+    "table_open_quote",
+    "A quotation mark on line {line:d} is not closed and swallows the lines after it. Close or remove it.",
+)
+LONG_CELL = phrase(
+    "table_long_cell",
+    "A cell from line {line:d} on is longer than {limit} characters. Look for an unclosed quotation mark.",
 )
 
 
@@ -47,11 +57,33 @@ def _read(file: TextIO, upload: Upload) -> Grid:
     hint = _EXCEL_HINT.fullmatch(sample[0]) if sample else None
     separator = upload.options.separator or (hint[1] if hint else guess_separator(sample))
     file.seek(0)
-    rows = TextRows(file, separator)
-    body = islice(rows, bool(hint), None)
-    grid = read_sheet(body, upload, "," if separator == ";" else ".", rows.bulk, separator == "\t")
-    grid.guesses["separator"] = separator
-    return grid
+    return read_sheet(islice(text_rows(file, separator), bool(hint), None), upload, separator)
+
+
+def text_rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    line, width = 1, 0
+    try:
+        for fields in reader:
+            if reader.line_num > line and _swallows_rows(fields, separator, width):
+                raise Refusal(OPEN_QUOTE(line=line), "file")
+            yield line, fields
+            line, width = reader.line_num + 1, len(fields) or width
+    except csv.Error:
+        raise Refusal(LONG_CELL(line=line, limit=csv.field_size_limit()), "file") from None
+
+
+def _swallows_rows(fields: list[str], separator: str, width: int) -> bool:
+    """A quoted cell may hold line breaks, but one that holds whole rows is a mistake."""
+    inside = [part for field in fields for part in field.split("\n")[1:]]
+    long = [row for part in inside if len(row := part.split(separator)) >= max(len(fields), 2)]
+    if numeric := [at for at, field in enumerate(fields) if is_number(field)]:
+        swallowed = any(not any(is_word(row[at]) for at in numeric) for row in long)
+    else:
+        swallowed = len(long) > 1
+    return swallowed or (bool(long) and (len(fields) != width or not inside[-1]))
 
 
 def guess_separator(lines: list[str]) -> str:
@@ -64,7 +96,7 @@ def guess_separator(lines: list[str]) -> str:
 
 
 def _score(lines: list[str], separator: str) -> float:
-    rows = [next(split_lines([line], separator), []) for line in lines]
+    rows = [fields for line in lines for _, fields in text_rows([line], separator)]
     # Long lines were cut short, so their lengths say nothing.
     lengths = Counter(
         -1 if len(line) == SAMPLE_LINE_LENGTH else len(row)
@@ -91,7 +123,7 @@ def _check_size(upload: Upload) -> None:
         with upload.path.open(encoding="latin-1") as file:
             sample = _sample(file)
             file.seek(0)
-            rows = TextRows(file, upload.options.separator or guess_separator(sample))
+            rows = text_rows(file, upload.options.separator or guess_separator(sample))
             upload.limits.check_extent(lines, median_low(len(fields) for _, fields in islice(rows, 7)))
 
 

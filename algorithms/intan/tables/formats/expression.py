@@ -9,8 +9,8 @@ from typing import TextIO
 from intan.messages import Refusal, phrase
 from intan.tables.files import DAMAGED, Format, Upload, damaged_as, read_text, starting_with
 from intan.tables.filling import Row, fill_grid
+from intan.tables.formats.delimited import text_rows
 from intan.tables.grid import Grid
-from intan.tables.text_rows import TextRows
 
 _GEO = re.compile(rb'(\xef\xbb\xbf)?\s*"?!(Series|Sample)_\w+"?\t')
 _GCT = re.compile(rb"(\xef\xbb\xbf)?#1\.[23]\s*[\r\n]\d+\s+\d+")
@@ -31,7 +31,7 @@ CLS_ORDER = phrase(
 
 
 def _read_geo(file: TextIO, upload: Upload) -> Grid:
-    rows = (row for row in TextRows(file, "\t") if any(row[1]))
+    rows = (row for row in text_rows(file, "\t") if any(row[1]))
     described: dict[str, dict[int, str]] = {}
     for _, (key, *values) in takewhile(lambda row: row[1][0] != "!series_matrix_table_begin", rows):
         for sample, value in enumerate(values):
@@ -54,7 +54,7 @@ def _read_geo(file: TextIO, upload: Upload) -> Grid:
 
 def _read_gct(file: TextIO, upload: Upload) -> Grid:
     with damaged_as("GCT", ValueError, IndexError):
-        rows = (row for row in TextRows(file, "\t") if any(row[1]))
+        rows = (row for row in text_rows(file, "\t") if any(row[1]))
         _, (_, sizes), (_, header) = islice(rows, 3)
         genes, samples, of_genes, of_samples = [*map(int, " ".join(sizes).split()), 1, 0][:4]
         upload.limits.check_shape(samples, genes)

@@ -6,7 +6,7 @@ from typing import Any
 
 from intan.messages import Refusal, phrase
 from intan.tables.files import EMPTY_FILE, Format, Upload, damaged_as
-from intan.tables.filling import BLOCK_CELLS, fill_grid, typed_text
+from intan.tables.filling import FIRST_CELLS, fill_grid, typed_text
 from intan.tables.grid import Grid
 
 NEEDS_PARQUET = phrase(
@@ -38,7 +38,7 @@ def read(upload: Upload) -> Grid:
 
 
 def _rows(file: Any, width: int) -> Iterator[list[str]]:
-    for batch in file.iter_batches(batch_size=max(BLOCK_CELLS // width, 64), use_threads=False):
+    for batch in file.iter_batches(batch_size=max(FIRST_CELLS // width, 64), use_threads=False):
         for row in zip(*(column.to_pylist() for column in batch.columns), strict=True):
             yield list(map(typed_text, row))
 

@@ -67,7 +67,7 @@ def read(upload: Upload) -> Grid:
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         sheet = _first_with_a_table(book, [wanted] if wanted is not None else visible or names, merged)
         hidden = set() if upload.start.startswith(OLE) else _hidden_rows(upload.path, sheet.name, sheet.end)
-    grid = read_sheet(_rows(sheet, merged), upload, usual_mark=None)
+    grid = read_sheet(_rows(sheet, merged), upload)
     if (unseen := np.isin(grid.lines, list(hidden))).any():
         skip = grid.guesses["skip_hidden_rows"] = bool(upload.options.skip_hidden_rows)
         notice = (HIDDEN_SKIPPED if skip else HIDDEN_USED)(

@@ -1,12 +1,14 @@
 import io
 import subprocess
 import sys
+import zipfile
+from itertools import combinations
 
 import numpy as np
 import pytest
 import soundfile
 from numpy.testing import assert_allclose
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 from scipy.signal import resample_poly
 
 from intan.evaluation.checks import prepared
@@ -14,6 +16,7 @@ from intan.evaluation.plan import Candidate, Plan
 from intan.messages import Refusal
 from intan.tables.limits import Limits
 from intan.tables.media.layout import layout_of
+from intan.tables.media.medium import Item
 from intan.tables.options import RowFilter
 from intan.tasks import TASKS
 from tests.support.media import clip, clips, drawing, drawings, saved, zipped
@@ -24,8 +27,12 @@ def read_zip(files, **options):
     return read(zipped(files), "set.zip", **options)
 
 
-def said(table):
+def notice_text(table):
     return " ".join(map(str, table.profile.notices))
+
+
+def items(signatures):
+    return [Item(each, {}, each, np.zeros(1)) for each in signatures]
 
 
 def encoded(sound, rate, subtype=None, format="WAV"):
@@ -67,7 +74,7 @@ def test_the_word_is_the_class_and_the_speaker_the_group(pattern):
 def test_take_numbers_are_not_mistaken_for_speakers(name):
     names = [f"{word}/{name.format(word=word, take=take)}.wav" for word in ("yes", "no") for take in range(4)]
 
-    assert layout_of(names, np.eye(8), np.eye(8)).authors is None
+    assert layout_of(names, items(np.eye(8))).authors is None
 
 
 def test_folders_named_as_speakers_are_speakers_however_the_files_sound():
@@ -75,9 +82,52 @@ def test_folders_named_as_speakers_are_speakers_however_the_files_sound():
         f"{word}/Speaker {voice}/{take}.wav" for voice in (1, 2) for word in ("yes", "no") for take in (1, 2)
     ]
 
-    layout = layout_of(names, np.repeat([[0.0], [1.0]], 4, axis=0), np.eye(8))
+    layout = layout_of(names, items(np.repeat([[0.0], [1.0]], 4, axis=0)))
 
     assert set(layout.classes) == {"yes", "no"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("pattern", ["{word}/{voice}/{take}.wav", "{voice}/{word}/{take}.wav"])
+def test_two_real_words_are_told_from_their_speakers(pattern, public_data):
+    with zipfile.ZipFile(public_data / "speech" / "digits.zip") as archive:
+        for words in combinations(["one", "two", "three", "five", "nine"], 2):
+            files = {
+                pattern.format(word=word, voice=voice, take=take): archive.read(f"{word}/{voice}_{take}.wav")
+                for word in words
+                for voice in ("george", "jackson", "nicolas")
+                for take in (0, 1)
+            }
+
+            assert set(read_zip(files).profile.classes) == set(words)
+
+
+@pytest.mark.parametrize("pattern", ["{shape}/{hand}/1.png", "{hand}/{shape}/1.png"])
+def test_similar_characters_are_told_from_unlike_hands(pattern):
+    files = {}
+    for hand, (width, slant) in {"ann": (2, 0), "bob": (9, 12), "cyd": (5, -10)}.items():
+        for shape, bars in {"e": (10, 32, 54), "f": (10, 32)}.items():
+            picture = Image.new("L", (80, 64), "white")
+            pen, left = ImageDraw.Draw(picture), {y: 25 + slant * (32 - y) / 22 for y in (10, 32, 54)}
+            for line in [(left[10], 10, left[54], 54), *((left[y], y, left[y] + 20, y) for y in bars)]:
+                pen.line(line, "black", width)
+            files[pattern.format(shape=shape, hand=hand)] = saved(picture)
+
+    assert set(read_zip(files).profile.classes) == {"e", "f"}
+
+
+@pytest.mark.parametrize("recolour", [ImageOps.invert, Image.Image.copy])
+def test_a_bold_character_needs_no_margin_among_others(recolour):
+    cup = Image.new("L", (30, 30), "black")
+    cup.paste(255, (11, 0, 19, 19))
+    others = {name: saved(recolour(Image.open(io.BytesIO(each)))) for name, each in drawings().items()}
+
+    tight, spaced = (
+        read_zip(others | {"cup/bold.png": saved(recolour(ImageOps.expand(cup, margin, "white")))}).data().X
+        for margin in (0, 9)
+    )
+
+    assert_allclose(tight, spaced)
 
 
 def test_the_user_can_swap_the_word_and_the_speaker():
@@ -93,7 +143,7 @@ def test_without_speakers_the_user_is_warned():
     )
 
     assert table.profile.group is None
-    assert "only for voices that are in this table" in said(table)
+    assert "only for voices that are in this table" in notice_text(table)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +185,7 @@ def test_useless_files_are_named_and_litter_is_not():
     assert table.profile.classes == {"ai": 6, "ia": 6, "ou": 6}
     for name, (_, cause) in useless.items():
         assert any(name in warning and cause in warning for warning in warnings), name
-    assert not any(word in said(table) for word in ("MACOSX", "DS_Store", "Thumbs", "desktop"))
+    assert not any(word in notice_text(table) for word in ("MACOSX", "DS_Store", "Thumbs", "desktop"))
 
 
 def test_a_file_spoiled_inside_the_zip_is_skipped():
@@ -145,7 +195,7 @@ def test_a_file_spoiled_inside_the_zip_is_skipped():
     table = read(bytes(content), "set.zip")
 
     assert table.profile.rows == 17
-    assert "“ai/bass_1.wav”. The file is damaged" in said(table)
+    assert "“ai/bass_1.wav”. The file is damaged" in notice_text(table)
 
 
 @pytest.mark.parametrize("encoding", [None, "cp866", "utf-8"])
@@ -226,8 +276,8 @@ def test_shape_features_count_holes_and_concavities():
         zip(*(table.cells([c.name for c in table.columns].index(name)) for name in names), strict=True)
     )
     assert rows == {("ring", "1", "0", "0"), ("cup", "0", "1", "0"), ("cross", "0", "1", "1")}
-    assert "“cup/blank.png”. The picture is blank" in said(table)
-    assert "“cup/cut.png”. The file is damaged" in said(table)
+    assert "“cup/blank.png”. The picture is blank" in notice_text(table)
+    assert "“cup/cut.png”. The file is damaged" in notice_text(table)
 
 
 @pytest.mark.slow
@@ -273,7 +323,7 @@ def test_every_part_of_a_name_that_could_be_the_speaker_is_kept_apart(pattern):
     splits = list(task.resampling(table.data(), plan, task.split(table.data(), plan)))
 
     assert (table.profile.group, "tenor" in voices) == ("speaker", True)
-    assert "Several parts of the names" in said(table)
+    assert "Several parts of the names" in notice_text(table)
     assert sorted(row for each in splits if each.repeat == 0 for row in each.test) == list(range(len(days)))
     for each in splits:
         assert not {*voices[each.train], *days[each.train]} & {*voices[each.test], *days[each.test]}

@@ -1,6 +1,9 @@
 """A picture of one character as a row of numbers, whatever its size, margins and colours."""
 
+from typing import Any
+
 import numpy as np
+from numpy.typing import NDArray
 from scipy import ndimage
 
 from intan.arrays import Floats, Mask
@@ -13,6 +16,7 @@ BLUR = 0.8  # In pixels of the square, so that thin strokes which nearly coincid
 LEAST_CONTRAST = 0.05  # Of the range from black to white.
 INKED = 0.4  # Below a half, so that the paler parts of a stroke do not break it.
 SPECK = 0.015  # Of the largest piece of ink. A letter's dot is several times that.
+PIECES_WEIGHT = 0.2  # Small, since a character may be in pieces too.
 SHAPE_SIDES = (48, 128)  # Shapes are read at a size between these.
 
 PIXEL_NAMES = [f"pixel {row + 1}:{column + 1}" for row in range(SIDE) for column in range(SIDE)]
@@ -30,12 +34,14 @@ SHAPE_NAMES = [
 ]
 
 
-def character(grey: Floats) -> Floats:
-    """Greys from 0 to 1 as ink from 0 to 1, cropped and without specks. The ink may be dark or light."""
-    if np.ptp(grey) < LEAST_CONTRAST:
-        raise Refusal(BLANK())
+def character(grey: Floats, others: float = 0) -> Floats:
+    """Greys from 0 to 1 as ink from 0 to 1, cropped and without specks. The ink may be dark or light.
+
+    ``others`` is the ``usual_paper`` of the pictures that came with it. It counts if there is no margin.
+    """
+    lightness = light_paper(grey)
     ink = (grey - grey.min()) / np.ptp(grey)
-    if _is_paper(ink > 0.5):
+    if lightness + others * (np.ptp(_border(ink)) > INKED) >= 0:
         ink = 1 - ink
     paper = np.median(ink[ink <= 0.5])
     ink = np.maximum(ink - paper, 0) / (1 - paper)
@@ -65,10 +71,42 @@ def shape_features(ink: Floats) -> Floats:
     return np.array(describe(_binary(ink)).numbers, dtype=np.float64)
 
 
-def _is_paper(side: Mask) -> bool:
-    """Paper is what prevails, in the picture and along its border."""
-    border = np.concatenate([side[0], side[-1], side[:, 0], side[:, -1]])
-    return bool(side.mean() + border.mean() >= 1)
+def hand_traits(ink: Floats) -> Floats:
+    """What tells who wrote, whatever the character: the width of the pen, and the slant."""
+    outline = np.hypot(*np.gradient(np.pad(ink, 1))).sum()
+    down, across = (
+        np.arange(length) - centre
+        for length, centre in zip(ink.shape, ndimage.center_of_mass(ink), strict=True)
+    )
+    return np.array([np.log(ink.sum() / outline), down @ ink @ across / (down**2 @ ink.sum(axis=1) + 1)])
+
+
+def light_paper(grey: Floats) -> float:
+    """Positive if the lighter shade seems to be the paper.
+
+    Paper prevails, in the picture and along its border, and a character that reaches the border cuts it up.
+    """
+    if np.ptp(grey) < LEAST_CONTRAST:
+        raise Refusal(BLANK())
+    light = (grey - grey.min()) / np.ptp(grey) > 0.5
+    cut_up = np.log2(_outer_pieces(light) / _outer_pieces(~light))
+    return float(light.mean() + _border(light).mean() - 1 + PIECES_WEIGHT * cut_up)
+
+
+def usual_paper(papers: list[float]) -> float:
+    """From their ``light_paper``: ±1 if all pictures agree, and soon near 0 if they do not."""
+    agreement = sum(papers) / (sum(map(abs, papers)) or 1)
+    return agreement * abs(agreement)
+
+
+def _outer_pieces(shade: Mask) -> int:
+    pieces, _ = ndimage.label(shade, TOUCHING)
+    sizes = np.bincount(pieces.ravel())[np.setdiff1d(_border(pieces), 0)]
+    return max(int((sizes >= shade.size / 200).sum()), 1)
+
+
+def _border(picture: NDArray[Any]) -> NDArray[Any]:
+    return np.concatenate([picture[0], picture[-1], picture[:, 0], picture[:, -1]])
 
 
 def _coverage(length: int, centre: float, square: float) -> Floats:

@@ -12,6 +12,7 @@ from intan.messages import Refusal, phrase
 RATE = 8000
 FRAME, STEP, SPECTRUM = 200, 80, 256  # In samples.
 BAND = (100, 3400)  # Hz.
+PERIODS = (RATE // 400, RATE // 60)  # Of a voice, in samples.
 FILTERS = 24
 COEFFICIENTS = 13
 FIXED_FRAMES = 16
@@ -75,6 +76,19 @@ def fixed_length(frames: Floats) -> Floats:
     """The frames stretched evenly to ``FIXED_FRAMES``, as one row in the order of ``feature_names``."""
     moments = np.linspace(0, len(frames) - 1, FIXED_FRAMES)
     return np.column_stack([np.interp(moments, np.arange(len(frames)), each) for each in frames.T]).ravel()
+
+
+def voice_traits(sound: Floats) -> Floats:
+    """What tells who spoke and into what, whatever the word: the pitch, and the sound outside ``BAND``."""
+    frames = sliding_window_view(np.pad(sound, (0, max(2 * FRAME - len(sound), 0))), 2 * FRAME)[::STEP]
+    power = np.abs(np.fft.rfft(frames * np.hanning(2 * FRAME), 4 * SPECTRUM)) ** 2
+    loudness = power.sum(axis=1)
+    # The autocorrelation of a flattened spectrum, in which a resonance does not pass for the pitch.
+    likeness = np.fft.irfft(np.cbrt(power[loudness >= 0.3 * loudness.max()]))[:, slice(*PERIODS)]
+    levels, hertz = np.log(power + 1e-10).mean(axis=0), np.fft.rfftfreq(4 * SPECTRUM, 1 / RATE)
+    hum, hiss = levels[hertz < BAND[0] / 2].mean(), levels[hertz > (BAND[1] + RATE / 2) / 2].mean()
+    period = np.median(PERIODS[0] + likeness.argmax(axis=1))
+    return np.array([np.log(period), hum - levels.mean(), hiss - levels.mean()])
 
 
 def feature_names() -> list[str]:

@@ -1,6 +1,7 @@
 """Recordings or pictures as a grid: a row for each file, with its name, class and author."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from intan.tables.media.medium import MEDIA, Decoder, Item, Medium
 from intan.tables.options import ColumnRole, ReadingOptions
 
 MOST_MEGABYTES = 100
+FILES_SAMPLED = 30
 ID_COLUMN, OTHER_PART = "file", "name part"
 
 TOO_LARGE = phrase("media_too_large", "The file is larger than {megabytes} MB.")
@@ -42,16 +44,17 @@ NO_SPEAKERS = phrase(
 def grid_of_files(files: Sequence[File], options: ReadingOptions, limits: Limits) -> Grid:
     """The commoner medium makes the table. A file of no use is named in a warning."""
     medium = max(MEDIA, key=lambda medium: sum(medium.claims(file.name) for file in files))
-    decoder = medium.decoder(options)
-    limits.check_shape(sum(medium.claims(file.name) for file in files), len(decoder.feature_names))
     places = {name: place for place, name in enumerate(natural_order({file.name for file in files}))}
+    files = sorted(files, key=lambda file: places[file.name])
+    decoder = medium.decoder(options, _some_contents(files, medium))
+    limits.check_shape(sum(medium.claims(file.name) for file in files), len(decoder.feature_names))
     names, items, stored = [], [], 0
     unusable: dict[str, tuple[Message, list[str]]] = {}
-    for file in sorted(files, key=lambda file: places[file.name]):
+    for file in files:
         try:
             if not medium.claims(file.name):
                 raise Refusal(medium.foreign())
-            item = _decoded(file, medium, decoder)
+            item = decoder.decode(_content(file, medium))
         except Refusal as refusal:
             unusable.setdefault(refusal.message.code, (refusal.message, []))[1].append(file.name)
             continue
@@ -64,9 +67,7 @@ def grid_of_files(files: Sequence[File], options: ReadingOptions, limits: Limits
     ]
     if not items:
         raise Refusal(NOTHING_USABLE(skipped=max(skipped, key=lambda each: each.params["count"])), "file")
-    signatures = np.array([item.signature for item in items])
-    features = np.array([item.features for item in items])
-    layout = layout_of(names, signatures, features)
+    layout = layout_of(names, items)
     grid = _grid(medium, decoder, items, layout)
     grid.warnings += [*skipped, *_doubts(medium, layout)]
     return grid
@@ -75,17 +76,23 @@ def grid_of_files(files: Sequence[File], options: ReadingOptions, limits: Limits
 def grid_of_one(path: Path, filename: str, medium: Medium, options: ReadingOptions) -> Grid:
     decoder = medium.decoder(options)
     try:
-        item = _decoded(File(filename, path.stat().st_size, path.read_bytes), medium, decoder)
+        item = decoder.decode(_content(File(filename, path.stat().st_size, path.read_bytes), medium))
     except Refusal as refusal:
         raise Refusal(refusal.message, "file") from None
     return _grid(medium, decoder, [item], Layout([filename], None, None, guessed=False))
 
 
-def _decoded(file: File, medium: Medium, decoder: Decoder) -> Item:
+def _some_contents(files: Sequence[File], medium: Medium) -> Iterator[bytes]:
+    for file in files[:: len(files) // FILES_SAMPLED + 1]:
+        with suppress(Refusal):  # The file is named when its turn comes.
+            yield _content(file, medium)
+
+
+def _content(file: File, medium: Medium) -> bytes:
     medium.check_format(file.name)
     if file.size > MOST_MEGABYTES * 1_000_000:
         raise Refusal(TOO_LARGE(megabytes=MOST_MEGABYTES))
-    return decoder.decode(file.read())
+    return file.read()
 
 
 def _grid(medium: Medium, decoder: Decoder, items: list[Item], layout: Layout) -> Grid:

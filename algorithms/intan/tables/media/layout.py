@@ -11,6 +11,7 @@ from posixpath import commonpath
 import numpy as np
 
 from intan.arrays import Floats
+from intan.tables.media.medium import Item
 
 Labels = Sequence[str]  # One for each file; empty where it has none.
 
@@ -32,8 +33,8 @@ class Layout:
     other_authors: Sequence[Labels] = ()  # Further parts of the names that recur so, such as a day.
 
 
-def layout_of(names: Sequence[str], signatures: Floats, features: Floats) -> Layout:
-    """The arrays have a row for each file, and are asked only when the names cannot decide."""
+def layout_of(names: Sequence[str], items: Sequence[Item]) -> Layout:
+    """What the files hold is asked only when their names cannot decide."""
     paths = [PurePosixPath(name) for name in names]
     wrapping = len(PurePosixPath(commonpath([path.parent for path in paths])).parts)
     ids = ["/".join(path.parts[wrapping:]) for path in paths]
@@ -42,14 +43,13 @@ def layout_of(names: Sequence[str], signatures: Floats, features: Floats) -> Lay
         return Layout(ids, None, None, guessed=False)
     classes = levels[0]
     if any(_cuts_across(level, classes) for level in levels[1:]):
-        # anna/yes/1.wav and yes/anna/1.wav look alike, but files of one class resemble each other more.
-        classes = max(levels, key=lambda level: (not _names_authors(level), _separation(level, signatures)))
+        classes = max(levels, key=lambda level: (not _names_authors(level), _as_classes(level, items)))
     others = [_folded(level) for level in levels if level is not classes]
     named = _name_parts([path.stem for path in paths], classes)
     crossing = _distinct([labels for labels in (*others, *named) if _cuts_across(labels, classes)])
-    within_classes = features.copy()  # There, voices and hands differ more than days do.
+    within_classes = np.array([item.features for item in items])  # There, voices differ more than days do.
     for name in set(classes):
-        within_classes[np.equal(classes, name)] -= features[np.equal(classes, name)].mean(axis=0)
+        within_classes[np.equal(classes, name)] -= within_classes[np.equal(classes, name)].mean(axis=0)
     crossing.sort(key=lambda labels: (not _names_authors(labels), -_separation(labels, within_classes)))
     within = (labels for labels in others if len(set(labels)) > len(set(classes)))
     return Layout(ids, classes, crossing[0] if crossing else next(within, None), bool(others), crossing[1:])
@@ -88,6 +88,14 @@ def _cuts_across(labels: Labels, classes: Labels) -> bool:
 
 def _names_authors(labels: Labels) -> bool:
     return all(_NUMBERED_AUTHOR.fullmatch(re.sub(r"[\W_]", "", each)) for each in _folded(labels) if each)
+
+
+def _as_classes(labels: Labels, items: Sequence[Item]) -> float:
+    """Tells anna/yes from yes/anna: classes differ in their signatures, and authors in their traits."""
+    traits = np.array([item.traits for item in items])
+    varying = traits[:, np.ptp(traits, axis=0) > 1e-3]
+    by_author = sum(_separation(labels, trait[:, None]) for trait in varying.T)
+    return _separation(labels, np.array([item.signature for item in items])) - by_author
 
 
 def _separation(labels: Labels, signatures: Floats) -> float:

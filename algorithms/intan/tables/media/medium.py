@@ -1,6 +1,6 @@
 """What the archive reader needs to know about a kind of file. Its libraries load only when one is read."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import Literal
@@ -27,6 +27,7 @@ class Item:
     features: Floats
     attachments: dict[str, bytes]
     signature: Floats  # Numbers that tell more about what was said or written than about by whom.
+    traits: Floats  # And those that tell more about by whom.
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,9 @@ class Medium:
     foreign: Phrase
     wanted: Phrase  # By a model that was given the other medium.
 
-    def decoder(self, options: ReadingOptions) -> Decoder:
-        return resolve_name(f"intan.tables.media.{self.source}:decoder")(options)
+    def decoder(self, options: ReadingOptions, contents: Iterable[bytes] = ()) -> Decoder:
+        """``contents`` are some files of the same zip, which may settle what one alone leaves open."""
+        return resolve_name(f"intan.tables.media.{self.source}:decoder")(options, contents)
 
     def claims(self, name: str) -> bool:
         return name.lower().endswith(self.suffixes + self.unreadable)

@@ -1,6 +1,8 @@
 """A picture file as a row."""
 
 import io
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -22,20 +24,26 @@ TOO_MANY_PIXELS = phrase(
 )
 
 
-def decoder(options: ReadingOptions) -> Decoder:
-    shapes = options.picture_features == "shapes"
-    names = features.SHAPE_NAMES if shapes else features.PIXEL_NAMES
-    return Decoder(names, partial(_decode, shapes=shapes), {"picture_features": "pixels"})
+def decoder(options: ReadingOptions, contents: Iterable[bytes]) -> Decoder:
+    shapes, papers = options.picture_features == "shapes", []
+    for content in contents:
+        with suppress(Refusal):
+            papers.append(features.light_paper(greys(content)))
+    decode = partial(_decode, shapes=shapes, others=features.usual_paper(papers))
+    return Decoder(
+        features.SHAPE_NAMES if shapes else features.PIXEL_NAMES, decode, {"picture_features": "pixels"}
+    )
 
 
-def _decode(content: bytes, *, shapes: bool) -> Item:
+def _decode(content: bytes, *, shapes: bool, others: float) -> Item:
     grey = greys(content)
-    ink = features.character(grey)
+    ink = features.character(grey, others)
     pixels = features.pixel_features(ink).round(3)
     shown, png = Image.fromarray((255 * grey).round().astype(np.uint8)), io.BytesIO()
     shown.thumbnail((SHOWN_SIDE, SHOWN_SIDE))
     shown.save(png, "PNG")
-    return Item(features.shape_features(ink) if shapes else pixels, {PICTURE: png.getvalue()}, pixels)
+    row = features.shape_features(ink) if shapes else pixels
+    return Item(row, {PICTURE: png.getvalue()}, pixels, features.hand_traits(ink))
 
 
 def greys(content: bytes, longest_side: int = WORKING_SIDE) -> Floats:

@@ -2,6 +2,7 @@
 
 import io
 import re
+from collections.abc import Iterable
 
 import numpy as np
 import soundfile
@@ -25,19 +26,22 @@ TOO_LONG = phrase("media_too_long", "The recording lasts over {seconds} seconds.
 ODD_RATE = phrase("media_odd_rate", "The sample rate must be from {low} to {high} Hz.")
 
 
-def decoder(options: ReadingOptions) -> Decoder:
+def decoder(options: ReadingOptions, contents: Iterable[bytes]) -> Decoder:
     return Decoder(cepstra.feature_names(), _decode, {})
 
 
 def _decode(content: bytes) -> Item:
-    sound = cepstra.standard_sound(*_samples(content))
+    samples, rate = _samples(content)
+    sound = cepstra.standard_sound(samples, rate)
     frames = cepstra.cepstra(sound)
+    course = cepstra.fixed_length(frames - frames.mean(axis=0))
     playable = io.BytesIO()
     soundfile.write(playable, 0.9 * sound, cepstra.RATE, "PCM_16", format="WAV")
     return Item(
         features=cepstra.fixed_length(frames).round(4),
         attachments={RECORDING: playable.getvalue(), FRAMES: frames_as_bytes(frames)},
-        signature=cepstra.fixed_length(frames - frames.mean(axis=0)),  # The mean is mostly the voice.
+        signature=course / (np.linalg.norm(course) or 1),
+        traits=np.append(cepstra.voice_traits(sound), np.log(np.abs(samples).max())),
     )
 
 

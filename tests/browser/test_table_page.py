@@ -99,12 +99,15 @@ def test_apply_takes_every_pending_change(page, api):
 
 
 def test_warnings_carry_their_answers(page, api):
-    for name, answer, result in (
-        ("gap_codes.csv", "Read these values as gaps", "17 gaps"),
-        ("hidden_rows.xlsx", "Leave them out", "40 rows"),
-        ("target_named_class.csv", "Predict “survived”", "2 classes"),
+    mostly_coded = "\n".join(
+        ["days,age", *(f"{-9 if at < 17 else at},{at * 7 % 30 + 0.5}" for at in range(30))]
+    )
+    for source, answer, result in (
+        (mostly_coded, "Read these values as gaps", "17 gaps"),
+        (INPUTS / "hidden_rows.xlsx", "Leave them out", "40 rows"),
+        (INPUTS / "target_named_class.csv", "Predict “survived”", "2 classes"),
     ):
-        page.goto(f"/datasets/{api.upload(INPUTS / name)['id']}")
+        page.goto(f"/datasets/{api.upload(source)['id']}")
         page.get_by_role("button", name=answer).click()
         expect(page.locator("main > header")).to_contain_text(result)
         expect(page.get_by_role("button", name=answer)).to_have_count(0)

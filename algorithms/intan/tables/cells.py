@@ -11,7 +11,7 @@ from intan.tables import names
 from intan.tables.categories import natural_order
 from intan.tables.grid import BLANK, MOST_NAMES_KEPT, Grid, word_positions
 from intan.tables.numbers import MissingMarks, spell_number
-from intan.tables.options import ColumnType
+from intan.tables.options import ColumnType, DateOrder
 from intan.tables.schema import Column
 from intan.tables.summary import BLOCK_CELLS
 
@@ -47,6 +47,8 @@ class Cells:
         self.declared = set(known.levels if known else grid.levels.get(self.name, ()))
         self.kind = _asked_type(grid, self.name, known)  # None until a rule settles it.
         self.may_be_number = True
+        self.mark_is_sure = True  # Whether anything tells how to read 1,234.
+        self.date_order: DateOrder = "day_first"
         self.gather_words()
 
     def gather_words(self) -> None:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 
 import numpy as np
 
+from intan.arrays import Floats
 from intan.messages import Refusal, phrase
 from intan.tables import names
 from intan.tables.cells import Cells
@@ -12,6 +13,9 @@ from intan.tables.dates import dates_from_numbers, read_date, seconds_of, spell_
 from intan.tables.numbers import read_number
 from intan.tables.options import DateOrder
 from intan.tables.quantities import conversion, read_duration, split_quantity
+
+FEWEST_STEPS = 5  # Fewer dates fall in order by chance.
+_DAY_AND_MONTH = re.compile(r"^([0-9]{1,2})[-/]([0-9]{1,2})[-/][0-9]{2}(?:[0-9]{2})?(?: |$)", re.MULTILINE)
 
 DAY_COUNTS = phrase("table_day_counts", "The numbers in {names:q} were read as dates.")
 
@@ -54,10 +58,35 @@ def read_dates(cells: Cells) -> None:
     best = int(np.argmax(read))
     for index in np.flatnonzero(np.abs(readings[0] - readings[-1]) > 0)[:1]:
         if read[0] == read[-1] and "." not in cells.texts[index]:  # With points the day comes first.
-            cells.warn(AMBIGUOUS_DATE(cell=cells.example(index), date=spell_date(readings[best][index])))
+            likely = _likely_order(cells, readings)
+            best = orders.index(likely or "day_first")
+            notice = AMBIGUOUS_DATE(cell=cells.example(index), date=spell_date(readings[best][index]))
+            (cells.note if likely else cells.warn)(notice)
         cells.grid.guesses.setdefault("date_order", orders[best])
     cells.values[~np.isnan(cells.values)] = np.nan
-    cells.kind, cells.numbers = "date", readings[best]
+    cells.kind, cells.numbers, cells.date_order = "date", readings[best], orders[best]
+
+
+def _likely_order(cells: Cells, readings: list[Floats]) -> DateOrder | None:
+    """By the file's other dates, else by which reading runs in order or evenly, else by the locale."""
+    pairs = np.array(_DAY_AND_MONTH.findall("\n".join(cells.grid.words.texts)), dtype=int).reshape(-1, 2)
+    days = (pairs > 12) & (pairs <= 31) & (pairs[:, ::-1] <= 12)
+    series = [dates[~np.isnan(dates)] for dates in (reading[cells.which] for reading in readings)]
+    for day_first, month_first in (days.any(axis=0), map(_is_sorted, series), map(_is_even, series)):
+        if day_first != month_first:
+            return "day_first" if day_first else "month_first"
+    abroad = cells.grid.guesses.get("separator") == ";" or cells.grid.decimal == ","
+    return "day_first" if abroad or names.in_cyrillic(cells.grid.names) else None
+
+
+def _is_sorted(dates: Floats) -> bool:
+    signs = np.sign(np.diff(dates))
+    return abs(signs.sum()) == np.count_nonzero(signs) >= FEWEST_STEPS
+
+
+def _is_even(dates: Floats) -> bool:
+    steps = np.diff(np.unique(dates))
+    return len(steps) >= FEWEST_STEPS and steps.max() <= 1.15 * steps.min()  # Months differ in length.
 
 
 SHORT_YEARS = phrase("table_short_years", "Years have two digits in {names:q}: {cell} was read as {date}.")
@@ -70,8 +99,7 @@ def choose_century(cells: Cells) -> None:
     short = np.flatnonzero(~np.isnan(cells.numbers) & ~cells.where(re.compile(r"\d{4}").search))
     if not len(short):
         return
-    order = cells.options.date_order or cells.grid.guesses.get("date_order", "day_first")
-    now, decade = datetime.now(), timedelta(3653)
+    order, now, decade = cells.date_order, datetime.now(), timedelta(3653)
     ahead = np.array([read_date(cells.texts[at], order, now + decade) for at in short], dtype=float)
     recent = seconds_of(now - 2 * decade) < ahead.min() < seconds_of(now)
     if recent and not names.is_birth(cells.name):

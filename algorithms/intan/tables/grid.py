@@ -14,7 +14,7 @@ import numpy as np
 from intan.arrays import Floats, Ints, Mask
 from intan.messages import Message, Phrase
 from intan.tables.numbers import spell_number
-from intan.tables.options import ColumnRole, ColumnType, ReadingOptions
+from intan.tables.options import ColumnRole, ColumnType, DecimalMark, ReadingOptions
 
 MOST_NAMES_KEPT = 100  # In a notice.
 BLANK = 0  # The position of the empty word, so an ordinary NaN is a blank cell.
@@ -83,6 +83,7 @@ class Grid:
     notices: list[Message] = field(default_factory=list)
     warnings: list[Message] = field(default_factory=list)  # Notices that bear on an experiment's answer.
     guesses: dict[str, Any] = field(default_factory=dict)  # By the name of the reading option.
+    decimal: DecimalMark | None = None  # As the file's numbers show it.
     sheets: list[str] = field(default_factory=list)
     free_layout: bool = False  # Typed by hand, so it may lie on its side or hold units and totals.
     column_lines: Ints | None = None  # Of a turned table: where each column stood in the file.

@@ -64,6 +64,7 @@ _POSTAL = r"zip|(zip|post|postal) ?code|plz|почтовый индекс"
 _CODE = re.compile(rf"(.+ )?({_POSTAL}|code|icd ?\d*|мкб ?\d*|окато|октмо|оквэд)|(код|icd ?\d*|мкб) .+|код")
 _BIRTH = re.compile(r"birth|born|\bdob\b|рожд|\bд ?/? ?р\b")
 _DATE = re.compile(r"(.+ )?(date|дата)( .+)?")
+_YEAR = re.compile(r"(.+ )?(year|yr)( of .+)?|год( .+)?")
 _SEX = re.compile(r"sex|gender|пол")
 
 _SITE = re.compile(
@@ -170,6 +171,10 @@ def is_date(name: str) -> bool:
     return bool(_DATE.fullmatch(plain(name)))
 
 
+def is_year(name: str) -> bool:
+    return bool(_YEAR.fullmatch(plain(name)))
+
+
 def is_sex(name: str) -> bool:
     return bool(_SEX.fullmatch(plain(name)))
 
@@ -180,6 +185,11 @@ def is_site(name: str) -> bool:
 
 def is_follow_up(name: str) -> bool:
     return bool(_FOLLOW_UP.fullmatch(plain(name)))
+
+
+def in_cyrillic(header: Sequence[str]) -> bool:
+    """Those who write so put the day first and mark decimals with a comma."""
+    return re.search("[а-я]{2}", " ".join(header[:100]).lower()) is not None
 
 
 def positiveness(label: str) -> int:

@@ -2,13 +2,15 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 import numpy as np
 
 from intan.messages import MOST_ITEMS_LISTED, counted, phrase
 from intan.tables import names
 from intan.tables.cells import FEW_VALUES, Cells, missing_marks
-from intan.tables.numbers import is_ambiguous, is_code, read_number, shown_mark, spell_number
+from intan.tables.numbers import ASCII_DIGITS, is_ambiguous, is_code, read_number, shown_mark, spell_number
+from intan.tables.options import DecimalMark
 from intan.tables.quantities import beyond, conversion, is_known_unit, split_quantity
 
 
@@ -28,12 +30,42 @@ def read_numbers(cells: Cells) -> None:
         cells.may_be_number &= any(read_number(split_quantity(text)[1]) is not None for text in sample)
     if cells.open_to_numbers and cells.texts:
         sides, digits, units = zip(*map(split_quantity, cells.texts), strict=True)
-        mark = cells.options.decimal or shown_mark(digits) or cells.grid.guesses.get("decimal") or "."
+        mark = cells.options.decimal or shown_mark(digits) or _likely_mark(cells, digits, units)
         cells.numbers = np.array([read_number(text, mark) for text in digits], dtype=np.float64)
         cells.missing |= np.isin(cells.numbers, missing_marks(cells.grid, cells.name).numbers)
         cells.numbers[cells.missing] = np.nan
         cells.sides = np.where(cells.missing, 0, sides)
         cells.units = np.where(np.isnan(cells.numbers), "", units).tolist()
+
+
+def _likely_mark(cells: Cells, digits: Sequence[str], units: Sequence[str]) -> DecimalMark:
+    """For a column of numbers such as 1,234, by the first clue that the file has."""
+    doubtful, shown = list(filter(is_ambiguous, digits)), cells.grid.decimal
+    if not doubtful:
+        return "."
+    as_decimals: DecimalMark = "," if "," in doubtful[0].translate(ASCII_DIGITS) else "."
+    as_thousands: DecimalMark = "." if as_decimals == "," else ","
+    small = np.abs(np.array([read_number(text, as_decimals) for text in doubtful], dtype=float))
+    others = np.array([read_number(text) for text in digits if not is_ambiguous(text)], dtype=float)
+    largest = np.fmax.reduce(np.abs(np.concatenate([cells.plain, others])), initial=0)
+    if shown:  # Unless the column's other numbers are far too small for thousands.
+        cells.mark_is_sure = shown == as_decimals or not 0 < largest < 100
+        return shown
+    if cells.known and cells.known.low is not None and cells.known.high is not None:
+        least, most = max(cells.known.low, 0) / 10, 10 * max(cells.known.high, -cells.known.low)
+        fits = [least <= scale * np.median(small) <= most for scale in (1, 1000)]
+        if fits[0] != fits[1]:
+            return as_decimals if fits[0] else as_thousands
+    # 850 beside 1,234. Points must recur, since few people set off thousands with them.
+    if largest >= max(100, 10 * small.min()) and (as_decimals == "," or len(doubtful) > 2):
+        return as_thousands
+    if as_decimals == "." or {"$", "£", "¥"} & set(units):
+        return "."
+    separator = cells.grid.guesses.get("separator")
+    if separator == ";" or names.in_cyrillic(cells.grid.names):
+        return ","
+    cells.mark_is_sure = separator == "," and not 0 < largest < 100
+    return "."
 
 
 def match_units(cells: Cells) -> None:
@@ -192,11 +224,11 @@ def stand_in_for_limits(cells: Cells) -> None:
             stand_in = 0.0 if side < 0 and extreme == 0 else beyond(extreme, side)
             cells.numbers[index] = cells.notation.setdefault("below" if side < 0 else "above", stand_in)
     if len(done := np.flatnonzero(chosen := (cells.sides != 0) & ~np.isnan(cells.numbers))):
-        said = [
+        examples = [
             STANDS_FOR(word=cells.texts[at], name=cells.name, number=spell_number(float(cells.numbers[at])))
             for at in done[:3]
         ]
-        cells.note(LIMITS(count=cells.counts[done].sum(), cells=said))
+        cells.note(LIMITS(count=cells.counts[done].sum(), cells=examples))
         cells.keep_written(chosen)
 
 
@@ -207,13 +239,17 @@ AMBIGUOUS_NUMBER = phrase(
 )
 
 
-def doubt_decimal_mark(cells: Cells) -> None:
-    if cells.kind == "numeric" and not (cells.options.decimal or shown_mark(cells.texts)):
-        mark = cells.grid.guesses.get("decimal") or "?"
-        doubtful = cells.where(lambda text: is_ambiguous(text) and mark not in text) & ~cells.missing
-        for index in np.flatnonzero(doubtful)[:1]:
-            number = spell_number(float(cells.numbers[index]))
-            cells.warn(AMBIGUOUS_NUMBER(cell=cells.example(index), number=number))
+def tell_decimal_mark(cells: Cells) -> None:
+    """How 1,234 was read, unless that is as the file's other numbers are written, or as 1.234 usually is."""
+    if cells.kind != "numeric" or cells.options.decimal or shown_mark(cells.texts):
+        return
+    for index in np.flatnonzero(cells.where(is_ambiguous) & ~cells.missing)[:1]:
+        text, number = cells.texts[index], float(cells.numbers[index])
+        if abs(number) >= 1000 or (cells.grid.decimal or ".") not in text:
+            if not cells.grid.decimal:
+                cells.grid.guesses["decimal"] = "," if ("," in text) == (abs(number) < 1000) else "."
+            notice = AMBIGUOUS_NUMBER(cell=cells.example(index), number=spell_number(number))
+            (cells.note if cells.mark_is_sure else cells.warn)(notice)
 
 
 STRAY_WORDS = counted(

@@ -60,7 +60,7 @@ STEPS = Steps(
         number_rules.drop_units,
         number_rules.scale_per_cents,
         number_rules.stand_in_for_limits,
-        number_rules.doubt_decimal_mark,
+        number_rules.tell_decimal_mark,
         number_rules.drop_stray_words,
         number_rules.drop_infinities,
         word_rules.keep_words_as_values,
@@ -73,8 +73,8 @@ STEPS = Steps(
         Roles.settle_others,
         lambda roles: summarise(roles.columns, roles.grid.cells),
         codes.read_missing_codes,
+        codes.read_long_codes,
         lambda roles: roles.grid.warnings.extend(check(roles)),
-        codes.warn_of_codes_as_amounts,
     ),
 )
 

@@ -94,11 +94,10 @@ def read_sheet(rows: Iterable[Row], upload: Upload, separator: str | None = None
         raise Refusal(NO_ROWS(), "file")
     names = _names(header, body) if has_header else [f"x{at + 1}" for at in range(usual_length(body))]
 
-    mark: DecimalMark = "."
-    sure = False
-    if separator:
-        mark, sure = _decimal_mark(body, options, "," if separator == ";" else ".")
-    fitting = _Fitting(header if has_header else [], len(names), _needed_length(names, body), separator == "\t")
+    shown, mark = _decimal_marks(body, options, separator) if separator else (None, ".")
+    fitting = _Fitting(
+        header if has_header else [], len(names), _needed_length(names, body), separator == "\t"
+    )
     rows = dropwhile(lambda row: row[0] < body[0][0], rows)
     grid = fill_grid(names, fitting.rows(rows), upload.limits, mark, options.verbatim(), options.target)
 
@@ -110,23 +109,25 @@ def read_sheet(rows: Iterable[Row], upload: Upload, separator: str | None = None
     if not has_header and options.header_row is None:
         grid.notices.append(NO_NAMES())
     grid.notices += fitting.notices(bool(options.skip_bad_rows))
-    if sure:
-        grid.guesses["decimal"] = mark
-    grid.guesses |= {"separator": separator, "header_row": first_line if has_header else NO_HEADER}
-    grid.free_layout = True
+    header_row = first_line if has_header else NO_HEADER
+    grid.guesses |= {"separator": separator, "header_row": header_row}
+    grid.decimal, grid.free_layout = shown, True
+    if separator:
+        grid.guesses["decimal"] = shown or ("," if separator == ";" else ".")
     return grid
 
 
-def _decimal_mark(body: list[Row], options: ReadingOptions, usual: DecimalMark) -> tuple[DecimalMark, bool]:
-    """The mark, and whether it can be trusted without a word to the user."""
+def _decimal_marks(
+    body: list[Row], options: ReadingOptions, separator: str
+) -> tuple[DecimalMark | None, DecimalMark]:
+    """The mark that the file shows, and the one by which to convert: 1.234 waits for its whole column."""
     sample = [text.strip() for _, fields in body for text in fields[:200]]
     if known := options.decimal or shown_mark(sample):
-        return known, True
+        return known, known
     doubtful = "".join(filter(is_ambiguous, sample))
-    # A lone 1.234 is safe: nobody sets off thousands with points unless commas mark decimals.
-    if "," not in doubtful:
-        return "." if doubtful else usual, True
-    return usual, usual == ","
+    if "." in doubtful and separator != ",":
+        return None, ","
+    return None, "," if separator == ";" and not doubtful else "."
 
 
 def _peek(rows: Iterable[Row]) -> tuple[list[Row], Iterable[Row]]:

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 
 from intan.messages import Refusal
 from intan.tables import filling
+from intan.tables.new_rows import new_rows
 from tests.support.tables import cells, notices, read, refusal, roles
 
 WORDS = {
@@ -219,6 +220,54 @@ def test_an_ambiguous_number_is_named_and_the_option_settles_it():
 @pytest.mark.parametrize("mark", ".,")
 def test_three_decimals_between_semicolons_are_decimals(mark):
     assert cells(read("a;b\n1.234;5\n2.500;6\n".replace(".", mark)))["a"] == ["1.234", "2.5"]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("a\tb\n1,234\t0.5\n2,500\t6\n", 1234),
+        ("a\tb\n1,234\t0,5\n2,500\t6\n", 1.234),
+        ("a;b\n1,234;5\n850;6\n", 1234),
+        ("a;b\n1.234;5\n850;6\n2.500;7\n12.020;9\n", 1234),
+        ("a\tb\n1.125\t5\n500\t6\n", 1.125),
+        ("a;b\n$1,234;5\n$2,500;6\n", 1234),
+        ('a,b\n"1,234",5\n"2,500",6\n', 1234),
+        ("масса\tрост\n1,234\t5\n2,500\t6\n", 1.234),
+    ],
+)
+def test_the_rest_of_the_file_settles_an_ambiguous_number(text, first):
+    table = read(text)
+
+    assert table.values[0, 0] == first
+    assert "table_ambiguous_number" not in [warning.code for warning in table.profile.warnings]
+
+
+def test_an_ambiguous_number_in_a_new_row_takes_the_scale_of_training():
+    small, large = (read(f"a,b\n{1.5 * scale},1\n{2.5 * scale},2\n") for scale in (1, 1000))
+    row = pd.DataFrame({"a": ["1,750"], "b": [1]})
+
+    assert [new_rows(row, training).X[0, 0] for training in (small, large)] == [1.75, 1750]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("day,left\n01/02/24,02/25/24\n03/04/24,03/30/24\n", "2024-01-02"),
+        ("day,left\n01/02/24,25/02/24\n03/04/24,30/04/24\n", "2024-02-01"),
+        ("day\n01/02/2024\n01/09/2024\n02/03/2024\n02/11/2024\n03/01/2024\n04/07/2024\n", "2024-01-02"),
+        (
+            "day\n" + "".join(f"{(at + 1) % 12 + 1}/1/{2020 + (at + 1) // 12}\n" for at in range(20)),
+            "2020-02-01",
+        ),
+        ("day;a\n01/02/2024;5\n03/04/2024;6\n", "2024-02-01"),
+        ("день,вес\n01/02/2024,5\n03/04/2024,6\n", "2024-02-01"),
+    ],
+)
+def test_the_rest_of_the_file_settles_an_ambiguous_date(text, first):
+    table = read(text)
+
+    assert table.cells(0)[0] == first
+    assert "table_ambiguous_date" not in [warning.code for warning in table.profile.warnings]
 
 
 def test_an_ambiguous_date_is_named_and_the_option_settles_it():

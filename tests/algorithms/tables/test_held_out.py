@@ -41,7 +41,7 @@ def test_the_training_tables_gap_words_mark_gaps_in_the_test_table():
 def test_a_test_table_warns_of_its_cells_but_not_of_roles_or_of_gap_words_it_inherits():
     doses, labels = [at * 7 % 40 / 10 for at in range(40)], ["ill", "well"] * 20
     training = csv_of(dose=doses, age=doses[::-1], label=labels)
-    test = read(csv_of(dose=[-9, -9, *doses[2:]], age=[7] * 40, label=labels))
+    test = read(csv_of(dose=[*[-9] * 22, *doses[22:]], age=[7] * 40, label=labels))
 
     assert {"table_gap_code", "table_constant"} <= {each.code for each in test.profile.warnings}
     assert [each.code for each in warnings_of(read(training), test)] == ["table_gap_code"]

@@ -248,10 +248,21 @@ def test_a_last_column_of_two_codes_is_the_target_beside_other_such_columns():
     assert roles(read(csv_of(x=X, card=[0, 0, 1] * 4, z=X**2, left=[0, 1] * 6))) == {"left": "target"}
 
 
-def test_a_few_long_numbers_that_repeat_are_named():
-    assert (
-        "“area”" in notices(read(csv_of(area=[40211, 60311, 10115] * 8, x=[*X, *X**2])))["codes_as_amounts"]
+def test_a_few_long_numbers_that_repeat_are_codes_unless_they_look_like_amounts():
+    text = csv_of(
+        area=[40211, 60311, 10115] * 8,
+        paid=[19999, 24995, 14999, 19999] * 6,
+        moment=[1_700_000_001 + at % 3 for at in range(24)],
+        x=[*X, *X**2],
     )
+
+    table = read(text)
+
+    assert [column.type for column in table.columns] == ["categorical", "numeric", "numeric", "numeric"]
+    assert cells(table)["area"][:3] == ["40211", "60311", "10115"]
+    assert "“area”" in notices(table)["codes_as_categories"]
+    assert "“paid” and “moment”" in notices(table)["codes_as_amounts"]
+    assert read(text, types={"area": "numeric"}).columns[0].type == "numeric"
 
 
 def test_an_unknown_class_is_no_missing_tick():

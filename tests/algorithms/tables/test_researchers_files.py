@@ -101,8 +101,9 @@ def test_codes_are_named_and_become_missing_in_their_own_columns_only():
     named = {each.params["names"][0]: [each.params["value"]] for each in warnings}
 
     assert named == {"children": [-9], "satisfaction": [99]}
-    table = read(INPUTS / "gap_codes.csv", column_gap_words=named)
-    assert [column.missing for column in table.columns] == [8, 9, 0, 0, 0, 0]
+    for options in ({}, {"column_gap_words": named}):
+        table = read(INPUTS / "gap_codes.csv", **options)
+        assert [column.missing for column in table.columns] == [8, 9, 0, 0, 0, 0]
     table = read(INPUTS / "zero_means_gap.csv", column_gap_words={"glucose": ["0"]})
     assert [column.missing for column in table.columns] == [0, 3, 0, 0]
     assert table.profile.options.gap_words == []

@@ -10,6 +10,7 @@ ROWS = 40
 RANDOM = np.random.default_rng(0)
 X, Y = RANDOM.normal(size=(2, ROWS)).round(3)
 CLASS = ["a", "b"] * (ROWS // 2)
+RATINGS = np.arange(ROWS) % 5 + 1
 
 
 def test_a_stray_word_becomes_a_gap_and_is_named_with_its_line():
@@ -111,17 +112,51 @@ def test_a_number_that_may_be_the_target_is_named_whether_or_not_it_is_taken():
         ([*X[2:], -9999, 9999], 2),
         ([*np.abs(X[1:]) * 300, 999], 0),
         ([*range(10), *[999] * 30], 0),
+        ([*RATINGS[1:], 99], 1),
+        ([*RATINGS[3:], 88, 99, 99], 3),
+        ([*RATINGS[3:], 9, 9, 9], 3),
+        ([*RATINGS[2:], -1, -1], 2),
+        ([*RATINGS[2:] - 1, -9, -9], 2),
+        ([*range(18, 55), 99, 99, 99], 3),
+        ([*range(18, 56), -1, -1], 2),
+        ([*range(34), *[-1] * 6], 6),
+        ([*np.abs(X[2:]), -1, -1], 2),
+        ([*range(61, 98), 99, 99, 99], 0),
+        ([*range(18, 57), 99], 0),
+        ([*range(37), -1, -1, -1], 0),
+        ([-1, 0, 1, 0] * 10, 0),
+        ([-1, 0.2, 0.6, 1] * 10, 0),
+        (RATINGS - 2, 0),
+        ([4, 6, 8, 4] * 10, 0),
+        ([1, 3, 9, 3] * 10, 0),
+        ([11, 22, 44, 88] * 10, 0),
+        ([90, 95, 99, 95] * 10, 0),
+        ([77, 293, 294, 295] * 10, 0),
+        ([*[0] * 36, 1, 1, 1, 9], 0),
     ],
 )
 def test_a_far_code_is_a_gap_unless_the_user_keeps_it(values, missing):
     text = csv_of(x=Y, dose=values, label=CLASS)
 
-    table = read(text)
+    table = read(text, roles={"dose": "feature"})
 
     assert table.columns[1].missing == np.isnan(table.data().X).sum() == missing
     assert ("code_read_as_gap" in notices(table)) == bool(missing)
     assert np.isnan(new_rows(pd.DataFrame({"dose": values}), table).X[:, 1]).sum() == missing
     assert read(text, column_gap_words={"dose": []}).columns[1].missing == 0
+
+
+def test_a_code_that_is_sure_in_one_column_is_believed_in_others():
+    scale, ages = [*np.arange(ROWS - 1) % 7 + 1, 9], [*range(2, ROWS + 1), 9]
+
+    alone, together = (read(csv_of(q1=q1, q2=scale, age=ages)) for q1 in (RATINGS, [9, 9, 9, *RATINGS[3:]]))
+
+    assert [column.missing for column in alone.columns] == [0, 0, 0]
+    assert [column.missing for column in together.columns] == [3, 1, 0]
+
+
+def test_years_of_two_digits_are_no_codes():
+    assert read(csv_of(year=[98, 99, *range(8)] * 4, x=X)).columns[0].missing == 0
 
 
 def test_known_classes_are_not_a_feature_when_the_user_wants_no_target():

@@ -30,11 +30,20 @@ def table(options: ReadingOptions, read: Callable[[ReadingOptions], Table]) -> T
 
 def without_guesses(options: ReadingOptions, guessed: Table) -> ReadingOptions:
     """The first release made none of these, so its tables often come out as they were without them."""
-    off = {"column_gap_words": {}, "keep_all_rows": True, "skip_hidden_rows": False}
+    off: dict[str, object] = {"column_gap_words": {}, "keep_all_rows": True, "skip_hidden_rows": False}
     if guessed.profile.shape.continuous and guessed.guessed_target:  # It took the next likeliest, or none.
         rivals = (name for warning in guessed.profile.warnings for name in warning.params.get("others", ()))
         off["target"] = next(rivals, "")
-    return options.model_copy(update=off | options.model_dump(include=set(off), exclude_none=True))
+    noted = {notice.code: notice.params for notice in guessed.profile.notices}
+    if "table_ambiguous_date" in noted:
+        off["date_order"] = "day_first"
+    if number := noted.get("table_ambiguous_number"):
+        off["decimal"] = (
+            "," if guessed.profile.options.separator == ";" and "," in number["cell"].params["word"] else "."
+        )
+    amounts = dict.fromkeys(noted.get("table_codes_as_categories", {}).get("names", ()), "numeric")
+    given = options.model_dump(include=set(off), exclude_none=True)
+    return options.model_copy(update=off | given | {"types": amounts | (options.types or {}) or None})
 
 
 def splits(data: Data, plan: Plan, digest: str) -> Splits | None:

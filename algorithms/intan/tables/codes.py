@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 
 import numpy as np
 
@@ -36,41 +35,20 @@ CODE_READ_AS_MISSING = phrase(
 )
 
 
-@dataclass(frozen=True)
 class Candidate:
-    """A value of one column that is customary as a code, beside the column's other values."""
+    """A value that is customary as a code, beside its column's other distinct values and their counts."""
 
-    code: float
-    count: int
-    usual: bool  # It is the first of its family, or stands beside that.
-    levels: Floats  # The distinct other values, in order.
-    sizes: Ints  # How often each occurs.
-    wide: bool
-
-    @property
-    def distance(self) -> float:
-        return float(np.abs(self.levels - self.code).min())
-
-    @property
-    def spread(self) -> float:
-        return float(np.ptp(self.levels))
-
-    @property
-    def far(self) -> bool:
-        return self.distance > 3 * self.spread
-
-    @property
-    def on_a_scale(self) -> bool:
-        return bool((np.diff(self.levels) == 1).all())
-
-    @property
-    def has_wrong_sign(self) -> bool:
-        return bool(self.code < 0 <= self.levels[0])
-
-    @property
-    def may_be_missing(self) -> bool:
-        """A code in most rows means something, such as "never", that a missing value would erase."""
-        return len(self.levels) > 1 and self.sizes.sum() >= max(FEWEST_OTHERS, self.count + 1)
+    def __init__(
+        self, code: float, count: int, levels: Floats, sizes: Ints, *, usual: bool, wide: bool
+    ) -> None:
+        self.code, self.count, self.levels, self.sizes, self.wide = code, count, levels, sizes, wide
+        self.usual = usual  # It is the first of its family, or stands beside that.
+        self.distance, self.spread = float(np.abs(levels - code).min()), float(np.ptp(levels))
+        self.far = self.distance > 3 * self.spread
+        self.on_a_scale = bool((np.diff(levels) == 1).all())
+        self.has_wrong_sign = bool(code < 0 <= levels[0])
+        # A code in most rows means something, such as "never", that a missing value would erase.
+        self.may_be_missing = len(levels) > 1 and bool(sizes.sum() >= max(FEWEST_OTHERS, count + 1))
 
     def stands_apart(self, count: int) -> bool:
         """Whether it would look like a code if it occurred so often."""
@@ -104,14 +82,15 @@ class Candidate:
 
     def _is_no_negative_amount(self) -> bool:
         """Set off from the least values, or piled up as the end of a distribution is not."""
-        step, short = np.median(np.diff(self.levels[:LONGEST_SCALE])), len(self.levels) <= LONGEST_SCALE
+        step = float(np.median(np.diff(self.levels[:LONGEST_SCALE])))
+        short = len(self.levels) <= LONGEST_SCALE
         if short and self.levels[-1] == -self.code == 1:  # Scaled to run from -1 to 1.
             return False
         if self.count == 1:
             return self.usual and self.distance > max(self.spread / 2, 3 * step)
         if short:
             return self.distance > 2 * step or (self.levels[0] == step == 1 and len(self.levels) > 3)
-        return self.distance > 2 * step or step > 1 or self.count > 2 * np.median(self.sizes[:5]) + 2
+        return self.distance > 2 * step or step > 1 or self.count > 2 * float(np.median(self.sizes[:5])) + 2
 
 
 def read_missing_codes(roles: Roles) -> None:
@@ -153,11 +132,10 @@ def _candidates(column: Column, cells: Floats, wide: bool) -> Iterator[Candidate
     low, high = levels[~coded][[0, -1]]
     among = (low < levels) & (levels <= high + max((high - low) / 2, 1) * (levels > 0))
     coded &= ~among | np.isin(levels, ends)
-    for code in MISSING_CODES:
-        if count := int(sizes[coded & (levels == code)].sum()):
-            yield Candidate(
-                code, count, MISSING_CODES[code][0] in levels, levels[~coded], sizes[~coded], wide
-            )
+    counts = dict(zip(levels[coded].tolist(), sizes[coded].tolist(), strict=True))
+    for code in filter(counts.get, MISSING_CODES):
+        usual = MISSING_CODES[code][0] in levels
+        yield Candidate(code, counts[code], levels[~coded], sizes[~coded], usual=usual, wide=wide)
 
 
 def _is_apart(candidate: Candidate) -> bool:

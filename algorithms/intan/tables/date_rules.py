@@ -72,7 +72,7 @@ def _likely_order(cells: Cells, readings: list[Floats]) -> DateOrder | None:
     pairs = np.array(_DAY_AND_MONTH.findall("\n".join(cells.grid.words.texts)), dtype=int).reshape(-1, 2)
     days = (pairs > 12) & (pairs <= 31) & (pairs[:, ::-1] <= 12)
     series = [dates[~np.isnan(dates)] for dates in (reading[cells.which] for reading in readings)]
-    for day_first, month_first in (days.any(axis=0), map(_is_sorted, series), map(_is_even, series)):
+    for day_first, month_first in (map(np.any, days.T), map(_is_sorted, series), map(_is_even, series)):
         if day_first != month_first:
             return "day_first" if day_first else "month_first"
     abroad = cells.grid.guesses.get("separator") == ";" or cells.grid.decimal == ","
@@ -81,7 +81,7 @@ def _likely_order(cells: Cells, readings: list[Floats]) -> DateOrder | None:
 
 def _is_sorted(dates: Floats) -> bool:
     signs = np.sign(np.diff(dates))
-    return abs(signs.sum()) == np.count_nonzero(signs) >= FEWEST_STEPS
+    return bool(abs(signs.sum()) == np.count_nonzero(signs) >= FEWEST_STEPS)
 
 
 def _is_even(dates: Floats) -> bool:

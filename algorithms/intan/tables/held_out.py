@@ -54,7 +54,6 @@ ABOUT_TRAINING = {
         checks.GROUP_UNUSED,
         checks.NEAR_DUPLICATES,
         checks.TARGET_COPY,
-        checks.GIVES_TARGET_AWAY,
         *checks.ABOUT_FINDINGS.values(),
         *checks.ABOUT_NUMBERS.values(),
         checks.CONSTANT,

@@ -1,8 +1,22 @@
 """What a column's name says about it, in English and Russian."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
+
+
+@lru_cache(maxsize=8)
+def plain(name: str) -> str:
+    """Makes "patient id" of PatientID or patient_id."""
+    spaced = re.sub(r"(?<=[a-z]{2})(?=I[Dd]$)", " ", name)
+    return " ".join(re.split(r"[\s_.-]+", spaced.casefold())).strip(" :")
+
+
+def _named(pattern: str) -> Callable[[str], bool]:
+    """A test of whether a name, made plain, is this."""
+    compiled = re.compile(pattern)
+    return lambda name: bool(compiled.fullmatch(plain(name)))
+
 
 _KEY = r"id|no|nr|num|number|code|name|ид|номер|код|шифр|имя"
 _OWNER = (
@@ -18,33 +32,33 @@ _TARGETS = [  # The surest first.
     )
 ]
 # Names of an outcome: a rival even to a column called "class", which may be a cabin's or a school's.
-_OUTCOME = re.compile(
+is_outcome = _named(
     r"(.+ )?(diagnosis|outcome|диагноз|исход)|(диагноз|исход) .+|disease( state| status)?|(is |has )?"
     r"(survived|survival|died|dead|death|deceased|mortality|churn|churned|exited|relapse|recurrence|fraud)"
     r"|выжила?|умер(ла)?|смерть|летальность|рецидив|отток|заболевание"
 )
 # Names that mean the class only where nothing surer is present.
-_WEAK_TARGET = re.compile(
+_is_weak_target = _named(
     r"y|group|category|type|status|result|response|condition|phenotype|variety|cultivar"
     r"|группа|категория|тип|вид|сорт|порода|статус|результат"
 )
 # Names of an amount that people predict, perhaps with its unit.
-_AMOUNT = re.compile(
+is_predicted_amount = _named(
     r"((.+ |sale)?(price|yield|concentration|strength|solubility)|salary|charges|sales|y|response|result"
     r"|(цена|стоимость|урожайность|концентрация|прочность)( .+)?|урожай|выход|зарплата|отклик|результат)"
     r"( ?[,(\[].*| (usd|eur|rub|руб))?"
 )
-_ID = re.compile(
+is_id = _named(
     rf"id|uid|uuid|index|idx|№|№ ?п ?/? ?п|#|unnamed: 0|row ?names?|фио|идентификатор|.+ id|(id|№|номер) .+"
     rf"|accession|(sample|case|record|row|object|specimen|serial|accession) ?({_KEY}|#)"
     r"|(код|шифр) (образца|пробы|объекта)"
 )
-_WEAK_ID = re.compile(rf"{_KEY}|n|sample|case|record|row|object|specimen|образец|проба|объект|скважина")
-_COUNTER = re.compile(
+may_be_id = _named(rf"{_KEY}|n|sample|case|record|row|object|specimen|образец|проба|объект|скважина")
+is_counter = _named(
     r"n|no|nr|num|number|#|(№|n|номер)( ?п ?/? ?п)?|i|idx|index|row|line|unnamed: 0|column 1|x"
 )
-_GROUP = re.compile(rf"(({_KEY}|№) )?({_OWNER})( ?({_KEY}|№|#))?|group id")
-_FEATURES = re.compile(r"(gene|probe|probe ?set|feature|ген|признак)s?( ?(id|name|symbol))?|id ref")
+is_group = _named(rf"(({_KEY}|№) )?({_OWNER})( ?({_KEY}|№|#))?|group id")
+heads_feature_names = _named(r"(gene|probe|probe ?set|feature|ген|признак)s?( ?(id|name|symbol))?|id ref")
 _STATISTIC_NAMES = {
     "total": r"(grand |sub ?)?totals?|sum|overall|итого?|общий итог|всего|сумма|gesamt|summe|合计|总计",
     "mean": r"means?|averages?|avg|средн(ее|яя|ий|ие)( значение)?|ср( знач)?|mittelwert|平均值?",
@@ -61,19 +75,20 @@ _STATISTIC = re.compile("|".join(f"(?P<{name}>{pattern})" for name, pattern in _
 # What may follow or precede such a name: "Mean (cases)", "Итого по группе", "Control total".
 _SCOPE = re.compile(r" ?[(±,:].*| (of|for|по|в|для) .+|^.+ (?=(sub)?total$|mean$|average$|итого?$)")
 _POSTAL = r"zip|(zip|post|postal) ?code|plz|почтовый индекс"
-_CODE = re.compile(rf"(.+ )?({_POSTAL}|code|icd ?\d*|мкб ?\d*|окато|октмо|оквэд)|(код|icd ?\d*|мкб) .+|код")
-_BIRTH = re.compile(r"birth|born|\bdob\b|рожд|\bд ?/? ?р\b")
-_DATE = re.compile(r"(.+ )?(date|дата)( .+)?")
-_YEAR = re.compile(r"(.+ )?(year|yr)( of .+)?|год( .+)?")
-_SEX = re.compile(r"sex|gender|пол")
+is_code = _named(rf"(.+ )?({_POSTAL}|code|icd ?\d*|мкб ?\d*|окато|октмо|оквэд)|(код|icd ?\d*|мкб) .+|код")
+is_postal = _named(f"(.+ )?({_POSTAL})")
+is_birth = _named(r".*(birth|born|\bdob\b|рожд|\bд ?/? ?р\b).*")
+is_date = _named(r"(.+ )?(date|дата)( .+)?")
+is_year = _named(r"(.+ )?(year|yr)( of .+)?|год( .+)?")
+is_sex = _named(r"sex|gender|пол")
 
-_SITE = re.compile(
+is_site = _named(
     rf"((study|collection|clinical|recruit\w*|sequencing|pcr|assay) )?"
     r"(site|cent(er|re)|batch|plate|hospital|clinic|lab|laboratory|scanner|flow ?cell"
     rf"|центр|партия|планшет|больница|клиника|лаборатория)( ?({_KEY}|№))?"
     r"|(номер|код|№) (центра|партии|планшета|больницы|клиники|лаборатории)"
 )
-_FOLLOW_UP = re.compile(
+is_follow_up = _named(
     r"(.+ )?follow ?up ?(time|days|months|years|period|duration)?|(time|days|months|years) (to|until) .+"
     r"|(fu|os|[dprme]fs|dmfs|surv|survival|overall survival|event) ?(time|days|months|years)"
     r"|(срок|время|длительность) наблюдения( .+)?|время до .+"
@@ -91,52 +106,17 @@ _NEGATIVE = re.compile(
 )
 
 
-@lru_cache(maxsize=8)
-def plain(name: str) -> str:
-    """Makes "patient id" of PatientID or patient_id."""
-    spaced = re.sub(r"(?<=[a-z]{2})(?=I[Dd]$)", " ", name)
-    return " ".join(re.split(r"[\s_.-]+", spaced.casefold())).strip(" :")
-
-
 def target_rank(name: str) -> int | None:
     """0 for the surest names of a class column, None for a name that is not one."""
     return next((rank for rank, pattern in enumerate(_TARGETS) if pattern.fullmatch(plain(name))), None)
 
 
 def may_be_target(name: str) -> bool:
-    return is_outcome(name) or bool(_WEAK_TARGET.fullmatch(plain(name)))
-
-
-def is_outcome(name: str) -> bool:
-    return bool(_OUTCOME.fullmatch(plain(name)))
-
-
-def is_predicted_amount(name: str) -> bool:
-    return bool(_AMOUNT.fullmatch(plain(name)))
+    return is_outcome(name) or _is_weak_target(name)
 
 
 def suggests_target(name: str) -> bool:
     return target_rank(name) is not None or may_be_target(name)
-
-
-def is_id(name: str) -> bool:
-    return bool(_ID.fullmatch(plain(name)))
-
-
-def may_be_id(name: str) -> bool:
-    return bool(_WEAK_ID.fullmatch(plain(name)))
-
-
-def is_counter(name: str) -> bool:
-    return bool(_COUNTER.fullmatch(plain(name)))
-
-
-def is_group(name: str) -> bool:
-    return bool(_GROUP.fullmatch(plain(name)))
-
-
-def heads_feature_names(name: str) -> bool:
-    return bool(_FEATURES.fullmatch(plain(name)))
 
 
 def statistic(label: str) -> str | None:
@@ -153,38 +133,6 @@ def statistic(label: str) -> str | None:
 def is_statistic(label: str) -> bool:
     """Unlike "Total protein", which only starts as one."""
     return bool(_STATISTIC.fullmatch(re.sub(r" ?[(±:].*| (по|для) .+", "", plain(label))))
-
-
-def is_code(name: str) -> bool:
-    return bool(_CODE.fullmatch(plain(name)))
-
-
-def is_postal(name: str) -> bool:
-    return bool(re.fullmatch(f"(.+ )?({_POSTAL})", plain(name)))
-
-
-def is_birth(name: str) -> bool:
-    return bool(_BIRTH.search(plain(name)))
-
-
-def is_date(name: str) -> bool:
-    return bool(_DATE.fullmatch(plain(name)))
-
-
-def is_year(name: str) -> bool:
-    return bool(_YEAR.fullmatch(plain(name)))
-
-
-def is_sex(name: str) -> bool:
-    return bool(_SEX.fullmatch(plain(name)))
-
-
-def is_site(name: str) -> bool:
-    return bool(_SITE.fullmatch(plain(name)))
-
-
-def is_follow_up(name: str) -> bool:
-    return bool(_FOLLOW_UP.fullmatch(plain(name)))
 
 
 def in_cyrillic(header: Sequence[str]) -> bool:

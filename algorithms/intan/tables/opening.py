@@ -40,7 +40,6 @@ from intan.tables.formats import (
 )
 from intan.tables.grid import MOST_NAMES_KEPT, Grid
 from intan.tables.limits import Limits
-from intan.tables.media.archives import is_content
 from intan.tables.options import ReadingOptions
 
 if TYPE_CHECKING:
@@ -125,7 +124,7 @@ def _read(packed: Upload, may_be_zip: bool) -> tuple[Grid, str]:
         for found in FORMATS:
             if found.recognises(upload):
                 return found.read(upload), found.name
-        members = list(filter(is_content, zip_members(upload)))
+        members = list(filter(archive.is_content, zip_members(upload)))
         if may_be_zip and (tables := list(filter(TABLE_IN_ZIP.fullmatch, members))):
             if len(tables) > 1:
                 raise Refusal(SEVERAL_IN_ZIP(names=tables[:MOST_NAMES_KEPT]), "file")

@@ -15,7 +15,7 @@ from intan.methods.arabic.typeface import SIGNS, Glyph, Typeface
 from intan.methods.pictures.shapes import HAMZA, CharacterShape, describe
 
 THICK = 1.5  # Of the joining stroke: a letter has a column with more ink than this.
-WORD_GAP = 0.85  # Of a space.
+WORD_SPACE = 0.85  # Of a space.
 # In the order of ``CharacterShape.numbers``.
 WEIGHTS = np.array([3, 1, 1, 1, 1, 1, 0.5, 0.5, 0.5, 0.5, 1.5, 1.5, 1.5, 1.5, 1.5])
 WRONG_JOIN, LEFT_OUT, RARE = 2.0, 8.0, 1.0
@@ -28,7 +28,7 @@ class Cut:
     shape: CharacterShape
     joins_right: bool
     joins_left: bool
-    gap: int  # Blank columns on its right.
+    space: int  # Blank columns on its right.
 
 
 class MorphologicalReader:
@@ -47,8 +47,8 @@ class MorphologicalReader:
             spans = [(start + left, start + right) for left, right in runs(off_stroke[start:end])]
             spans = [span for span in spans if thickness[slice(*span)].max() > THICK * self.stroke]
             for place, (left, right) in enumerate(reversed(spans or [(start, end)])):
-                shape, gap = describe(inked[:, left:right]), 0 if place else previous - end
-                cuts.append(Cut(left, right, shape, place > 0, place < len(spans) - 1, gap))
+                shape, space = describe(inked[:, left:right]), 0 if place else previous - end
+                cuts.append(Cut(left, right, shape, place > 0, place < len(spans) - 1, space))
             previous = start
         return cuts
 
@@ -56,7 +56,7 @@ class MorphologicalReader:
         cuts = self.cuts(strip > 0.5)
         found: list[Found] = []
         for glyph, parts in self._cheapest(cuts):
-            apart = not found or parts[0].gap >= WORD_GAP * self.space
+            apart = not found or parts[0].space >= WORD_SPACE * self.space
             found.append(Found(glyph.text, parts[-1].left, parts[0].right, apart, _features(parts)))
         return found
 

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 from typing import IO
+from xml.etree.ElementTree import ParseError, fromstring
 from xml.parsers.expat import ExpatError, ParserCreate
 
 import numpy as np
@@ -29,8 +30,11 @@ from intan.tables.grid import MOST_NAMES_KEPT, Grid
 from intan.tables.limits import Limits
 from intan.tables.sheet import read_sheet
 
+Hidden = dict[str, list[range]]  # By sheet, the lines hidden by hand or by a filter.
+
 OLE = b"\xd0\xcf\x11\xe0"
-CONTENTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
+BOOK, LINKS = "xl/workbook.xml", "xl/_rels/workbook.xml.rels"
+CONTENTS = {BOOK, "xl/workbook.bin", "content.xml"}
 # The addresses of cells with a value: one that is only styled closes its own tag.
 _CELL_COLUMN = re.compile(rb' r="([A-Z]{1,3})[0-9]+"[^<>/]*>')
 _CELL_ROW = re.compile(rb' r="[A-Z]{1,3}([0-9]+)"[^<>/]*>')
@@ -55,9 +59,8 @@ def recognises(upload: Upload) -> bool:
 
 def read(upload: Upload) -> Grid:
     merged = {"content.xml", "xl/workbook.bin"}.isdisjoint(zip_members(upload))  # Else the library refuses.
-    with damaged_as("Excel", CalamineError, ExpatError, *ZIP_ERRORS):
-        if not upload.start.startswith(OLE):
-            _check_size(upload.path, upload.limits)
+    with damaged_as("Excel", CalamineError, ExpatError, ParseError, *ZIP_ERRORS):
+        hidden = {} if upload.start.startswith(OLE) else _survey(upload.path, upload.limits)
         with upload.path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -66,9 +69,11 @@ def read(upload: Upload) -> Grid:
             raise Refusal(NO_SUCH_SHEET(name=wanted, sheets=names), "sheet")
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         sheet = _first_with_a_table(book, [wanted] if wanted is not None else visible or names, merged)
-        hidden = set() if upload.start.startswith(OLE) else _hidden_rows(upload.path, sheet.name, sheet.end)
     grid = read_sheet(_rows(sheet, merged), upload)
-    if (unseen := np.isin(grid.lines, list(hidden))).any():
+    is_hidden = np.zeros(grid.lines.max(initial=0) + 1, bool)
+    for lines in hidden.get(sheet.name, ()):
+        is_hidden[lines.start : lines.stop] = True
+    if (unseen := is_hidden[grid.lines]).any():
         skip = grid.guesses["skip_hidden_rows"] = bool(upload.options.skip_hidden_rows)
         notice = (HIDDEN_SKIPPED if skip else HIDDEN_USED)(
             count=unseen.sum(), lines=grid.lines[unseen][:MOST_NAMES_KEPT]
@@ -115,95 +120,71 @@ def _rows(sheet: CalamineSheet, knows_merged: bool) -> Iterator[Row]:
         yield at + 1, texts
 
 
-def _hidden_rows(path: Path, sheet: str, end: tuple[int, int] | None) -> set[int]:
-    """The lines hidden by hand or by a filter, which the library does not tell."""
-    with zipfile.ZipFile(path) as archive:
-        if "content.xml" in archive.namelist():
-            return _hidden_in_open_document(archive.read("content.xml"), sheet, end[0] + 1 if end else 0)
-        if "xl/workbook.xml" not in archive.namelist():
-            return set()
-        sheets = (its for _, its in _elements(archive.read("xl/workbook.xml")) if its.get("name") == sheet)
-        key = next((value for its in sheets for name, value in its.items() if name.endswith(":id")), None)
-        for _, link in _elements(archive.read("xl/_rels/workbook.xml.rels")):
-            name = posixpath.join("/xl", link.get("Target", ""))[1:]
-            if key and link.get("Id") == key and name in archive.namelist():
-                content = archive.read(name)
-                return set(map(int, _HIDDEN_ROW.findall(content))) if b' hidden="' in content else set()
-    return set()
+def _survey(path: Path, limits: Limits) -> Hidden:
+    """Refuse a sheet that is too large, and find the hidden lines, which the library does not tell.
 
-
-def _hidden_in_open_document(content: bytes, sheet: str, last: int) -> set[int]:
-    hidden: set[int] = set()
-    current, line = "", 1
-    for tag, its in _elements(content, ("table", "table-row")) if b"table:visibility" in content else ():
-        if tag == "table":
-            current, line = its.get("table:name", ""), 1
-            continue
-        first, line = line, line + int(its.get("table:number-rows-repeated", 1))
-        if current == sheet and its.get("table:visibility", "visible") != "visible":
-            hidden.update(range(first, min(line, last + 1)))
-    return hidden
-
-
-def _elements(
-    xml: bytes, tags: tuple[str, ...] = ("sheet", "Relationship")
-) -> list[tuple[str, dict[str, str]]]:
-    found: list[tuple[str, dict[str, str]]] = []
-
-    def enter(tag: str, attributes: dict[str, str]) -> None:
-        if (name := tag.rpartition(":")[2]) in tags:
-            found.append((name, attributes))
-
-    parser = ParserCreate()
-    parser.StartElementHandler = enter
-    parser.Parse(xml, True)
-    return found
-
-
-def _check_size(path: Path, limits: Limits) -> None:
-    """A sheet is laid out in memory as a full rectangle, so two far-apart cells could take all of it.
-
+    A sheet is laid out in memory as a full rectangle, so two far-apart cells could take all of it.
     Reading each part through also proves that it is no larger than the archive says.
     """
+    hidden: Hidden = {}
     with zipfile.ZipFile(path) as archive:
         for name in archive.namelist():
             with archive.open(name) as part:
                 if name == "content.xml":
-                    _OpenDocumentExtent(limits).check(part)
+                    hidden |= _OpenDocument(limits).survey(part)
                 else:
-                    _check_excel_part(part, name.startswith("xl/worksheets/"), limits)
+                    hidden[name] = _survey_excel_part(part, name.startswith("xl/worksheets/"), limits)
+        if not {BOOK, LINKS} <= set(archive.namelist()):
+            return hidden
+        book, links = (fromstring(archive.read(name)) for name in (BOOK, LINKS))
+    parts = {link.get("Id"): posixpath.join("/xl", link.get("Target", ""))[1:] for link in links}
+    return {
+        sheet.get("name", ""): hidden.get(parts.get(key, ""), [])
+        for sheet in book.iterfind(".//{*}sheet")
+        for name, key in sheet.items()
+        if name.endswith("}id")
+    }
 
 
-def _check_excel_part(part: IO[bytes], is_sheet: bool, limits: Limits) -> None:
-    rows = columns = 0
+def _survey_excel_part(part: IO[bytes], is_sheet: bool, limits: Limits) -> list[range]:
+    rows, columns, hidden, tail = 0, 0, [], b""
     while block := part.read(1 << 22):
         if is_sheet and (letters := set(_CELL_COLUMN.findall(block))):
             columns = max(columns, *map(_column_number, letters))
             rows = max(rows, *map(int, _CELL_ROW.findall(block)))
             limits.check_extent(rows, columns)
+        if is_sheet and b' hidden="' in (block := tail + block):  # A tag may straddle two blocks.
+            hidden += [range(line, line + 1) for line in map(int, _HIDDEN_ROW.findall(block))]
+        tail = block[-1000:]
+    return hidden
 
 
 def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-class _OpenDocumentExtent:
+class _OpenDocument:
     """Here one element may stand for a million equal rows or cells."""
 
     def __init__(self, limits: Limits) -> None:
-        self.limits = limits
+        self.limits, self.sheet = limits, ""
         self.row = self.column = self.widest = 0
+        self.hidden: Hidden = defaultdict(list)
 
-    def check(self, content: IO[bytes]) -> None:
+    def survey(self, content: IO[bytes]) -> Hidden:
         parser = ParserCreate()
         parser.StartElementHandler = self._enter
         parser.ParseFile(content)
+        return self.hidden
 
     def _enter(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
-            self.row = self.widest = 0
+            self.sheet, self.row, self.widest = attributes.get("table:name", ""), 0, 0
         elif tag == "table:table-row":
+            first = self.row + 1
             self.row, self.column = self.row + int(attributes.get("table:number-rows-repeated", 1)), 0
+            if attributes.get("table:visibility", "visible") != "visible":
+                self.hidden[self.sheet].append(range(first, self.row + 1))
         elif tag.endswith("table-cell"):
             self.column += int(attributes.get("table:number-columns-repeated", 1))
             if "office:value-type" in attributes:

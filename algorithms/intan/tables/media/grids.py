@@ -1,7 +1,8 @@
 """Recordings or pictures as a grid: a row for each file, with its name, class and author."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,6 @@ from intan.messages import Message, Refusal, counted, phrase
 from intan.tables.categories import natural_order
 from intan.tables.grid import MOST_NAMES_KEPT, Grid
 from intan.tables.limits import Limits
-from intan.tables.media.archives import File
 from intan.tables.media.layout import Labels, Layout, layout_of
 from intan.tables.media.medium import MEDIA, Decoder, Item, Medium
 from intan.tables.options import ColumnRole, ReadingOptions
@@ -39,6 +39,13 @@ NO_SPEAKERS = phrase(
     "The names do not tell two or more speakers apart, so the results hold only for voices that are in this "
     "table. To test on new voices, begin each file's name with its speaker, as in yes/anna_1.wav.",
 )
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    size: int
+    read: Callable[[], bytes]
 
 
 def grid_of_files(files: Sequence[File], options: ReadingOptions, limits: Limits) -> Grid:

@@ -67,7 +67,7 @@ class Candidate:
         long = not -77 < self.code < 777
         if self.wide:
             return self.far and abs(self.code) >= 77 and self.count > (1 if long else 2)
-        if long and (self.far or self.has_wrong_sign):
+        if long and (self.usual or self.count > 1) and (self.far or self.has_wrong_sign):
             return True
         if self.has_wrong_sign:
             return self._is_no_negative_amount()
@@ -143,11 +143,11 @@ def _is_apart(candidate: Candidate) -> bool:
 
 
 def _shared_codes(candidates: list[tuple[Candidate, bool]]) -> set[float]:
-    """The file's own codes: sure in one column or likely in three, and apart in most that end with them."""
+    """The file's own codes: sure in three cells or likely in three columns, and apart in most that they end."""
     evidence: Counter[float] = Counter()
     lead: Counter[float] = Counter()
     for each, sure in candidates:
-        evidence[each.code] += 3 if sure else each.may_be_missing and each.stands_apart(each.count)
+        evidence[each.code] += each.count if sure else each.may_be_missing and each.stands_apart(each.count)
         lead[each.code] += 1 if sure or _is_apart(each) else -1
     return {code for code in evidence if evidence[code] >= 3 and lead[code] > 0}
 

@@ -19,6 +19,6 @@ class Centroid:
         return self
 
     def predict(self, X):
-        gaps = [np.abs(X - mean) for mean in self.means_]
-        distances = [(gap**self.power).sum(axis=1) for gap in gaps]
+        offsets = [np.abs(X - mean) for mean in self.means_]
+        distances = [(each**self.power).sum(axis=1) for each in offsets]
         return self.classes_[np.argmin(distances, axis=0)]

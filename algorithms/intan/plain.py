@@ -16,9 +16,9 @@ def plain(value: Any) -> Any:
     return to_jsonable_python(value, fallback=lambda array: array.tolist())
 
 
-def typed(shape: Any, value: Any) -> Any:
+def typed(kind: Any, value: Any) -> Any:
     """The inverse of ``plain``."""
-    return adapter(shape).validate_python(value)
+    return adapter(kind).validate_python(value)
 
 
 def _fail_fast(part: Any) -> None:

@@ -108,8 +108,8 @@ class LocalResult(ComparisonResult):
         context, key = Context.of(self.experiment), kind.key
         params = kind.checked(context, params)
         ids = [each.id for each in ([run] if run else context.finished)]
-        resampling, parts = self._runs[0].resampling, kind.parts(context, params)
-        given = resampling.data, resampling.plan, resampling.splits, list(map(self._result, ids)), params
+        parts = kind.parts(context, params)
+        given = self._runs[0].resampling, list(map(self._result, ids)), params
         calls = (
             (part, partial(resolve_name(kind.compute), AnalysisInput(*given, part, parts, unwatched)))
             for part in range(parts)

@@ -77,7 +77,7 @@ class ComparisonResult(ABC):
 
     @property
     def predictions(self) -> pd.DataFrame:
-        """What each method said of each row of the first table while that row was held out."""
+        """Each method's prediction for each row of the first table while that row was held out."""
         header, rows, _count = exports.sheet("predictions", Context.of(self.experiment))
         return pd.DataFrame(list(rows), columns=header)
 

@@ -10,7 +10,7 @@ from intan.catalogue import MetaFeatures
 from intan.catalogue.entry import Role, Scaling
 from intan.catalogue.parameters import Choice
 from intan.evaluation import sweeps
-from intan.evaluation.plan import PLAN_PARAMETERS, Candidate, Plan, Step, told_apart
+from intan.evaluation.plan import PLAN_PARAMETERS, SWITCHES, Candidate, Plan, Step, told_apart
 from intan.evaluation.sweeps import TOO_MANY_COMBINATIONS, canonical
 from intan.evaluation.task import Task
 from intan.messages import Message, Refusal, phrase
@@ -166,12 +166,8 @@ def _checked(task: Task, plan: Plan, candidate: Candidate, tables: Sequence[Meta
     with _at("params"):
         params = entry.checked(candidate.params)
     _one_of("scaling", candidate.scaling, get_args(Scaling))
-    for name in (
-        ()
-        if task.prepares
-        else ("imputer", "scaling", "log", "standardise_rows", "log_ratios", "correct_batches")
-    ):
-        if getattr(candidate, name):
+    for name in () if task.prepares else ("imputer", "scaling", *SWITCHES):
+        if name != "categories" and getattr(candidate, name):
             raise Refusal(NO_PREPARATION(name=name), name)
     if candidate.selector and not task.supervised:
         raise Refusal(SELECTOR_NEEDS_CLASSES(), "selector")

@@ -64,12 +64,12 @@ class Domain:
         far = _remoteness(values, *self.extremes) > self.remotest
         far |= self._shifted(values) & ~np.isnan(values)
         empty = (missing == 1) | ((missing >= MOSTLY) & (missing > self.emptiest))
-        said: dict[int, Message] = {}
+        by_column: dict[int, Message] = {}
         found: list[tuple[Message, ...]] = [()] * len(X)
         for row in np.flatnonzero(empty | far.any(axis=1)).tolist():
             columns = np.flatnonzero(far[row])[:MOST_NAMED].tolist()
-            said |= {at: self._far_outside(at, values[:, at]) for at in columns if at not in said}
-            found[row] = (*(said[at] for at in columns), *[NEARLY_EMPTY()] * bool(empty[row]))
+            by_column |= {at: self._far_outside(at, values[:, at]) for at in columns if at not in by_column}
+            found[row] = (*(by_column[at] for at in columns), *[NEARLY_EMPTY()] * bool(empty[row]))
         return found
 
     def limits(self) -> Floats:

@@ -6,7 +6,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
@@ -22,7 +22,7 @@ from intan.evaluation.results import Arrays, Outcome, Summary
 from intan.evaluation.tuning import Trained
 from intan.messages import Message, Refusal, counted, phrase
 from intan.methods.explanations import ChosenFeatures, Prototypes, selection
-from intan.notices import collected_notices
+from intan.notices import Progress, collected_notices
 
 FOLD_FAILED = phrase("fold_failed", "Fitting failed on split {number} of {total}: {cause}")
 TUNING_CHOSE = counted(
@@ -38,6 +38,7 @@ def fitted_fold(
     number: int,
     train: Callable[[Ints], Trained],
     answer: Callable[[Trained, Any], Arrays],
+    progress: Progress,
 ) -> Outcome:
     """``train`` is given the split's training rows, and ``answer`` its prepared test rows."""
     data, split = resampling.data, resampling.split(number)
@@ -68,7 +69,23 @@ def fitted_fold(
         model_size=next((len(each.rows) for each in found if isinstance(each, Prototypes)), None),
         fit_seconds=seconds + getattr(trained.pipeline[-1], "sandbox_seconds_", 0),  # That fits when asked.
     )
+    progress(1, 1)
     return Outcome(summary, arrays)
+
+
+def score_so_far(
+    resampling: Resampling, folds: Mapping[int, Outcome], score: Callable[[Ints, Arrays], float]
+) -> float | None:
+    """A run's score while some folds are still being fitted. ``score`` takes test rows and their arrays."""
+
+    def of(numbers: Sequence[int]) -> float:
+        rows = np.concatenate([resampling.test_sets[number][1] for number in numbers])
+        parts = [folds[number].arrays for number in numbers]
+        names = parts[0].keys() & {"predicted", "scores", "probabilities"}
+        return score(rows, {name: np.concatenate([each[name] for each in parts]) for name in names})
+
+    mean = of(list(folds)) if resampling.pooled else np.mean([of([number]) for number in folds])
+    return None if np.isnan(mean) else float(mean)
 
 
 def apart_from_final(

@@ -94,7 +94,7 @@ def bootstrapped(
         arrays[f"drawn_{key}"] = drawn
         mean = float(arrays[f"fold_{key}"][0])
         scores[key] = _from_draws(resampling.measures[key], mean, drawn[np.isfinite(drawn)], units.max())
-    return replace(outcome, summary=replace(outcome.summary, scores=scores), arrays=arrays)
+    return replace(outcome, arrays=arrays).with_summary(scores=scores)
 
 
 def _from_draws(measure: Measure, mean: float, drawn: Floats, freedom: int) -> Score:

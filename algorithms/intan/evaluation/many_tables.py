@@ -91,8 +91,7 @@ def sum_up(
     sources = _versions([each.sketches for _, each in conclusions])
     overall = conclude_many(task, plan, candidates, summaries, chances, ids, interrupted, sources)
     if repeated := [name for at, (name, _) in enumerate(conclusions) if sources.count(sources[at]) > 1]:
-        sentences = [*overall.verdict.sentences, VERSIONS(names=repeated)]
-        overall = replace(overall, verdict=replace(overall.verdict, sentences=sentences))
+        overall = replace(overall, verdict=overall.verdict.adding(VERSIONS(names=repeated)))
     verdict = doubting_all(overall.verdict, [(name, each.verdict) for name, each in conclusions])
     return verdict, {"tables": overall}
 
@@ -149,7 +148,7 @@ def conclude_many(
     notes = [NOT_REACHED(count=len(cut_short) - len(begun))] if len(begun) < len(cut_short) else []
     if left_out:
         notes.append(NOT_EVERYWHERE(methods=[candidates[at].title for at in left_out], count=len(left_out)))
-    return replace(found, verdict=replace(found.verdict, sentences=[*found.verdict.sentences, *notes]))
+    return replace(found, verdict=found.verdict.adding(*notes))
 
 
 def _ranked(
@@ -221,7 +220,7 @@ def _ranked(
         }
         verdict = Verdict("tie" if unbeaten else "winner", [lead, why], ids.get(chosen), list(ids.values()))
     if missing := failed[:, methods].sum():
-        verdict = replace(verdict, sentences=[*verdict.sentences, RANKED_LAST(count=missing)])
+        verdict = verdict.adding(RANKED_LAST(count=missing))
     return TablesConclusion(
         verdict,
         measure.key,

@@ -9,7 +9,18 @@ import numpy as np
 from intan.arrays import Floats, Ints
 from intan.evaluation.intervals import Sample, as_score
 from intan.evaluation.resampling import IN_FULL, Resampling
-from intan.evaluation.results import Drawn, Judgement, Measure, Optimism, Pair, Pairwise, Result, Score
+from intan.evaluation.results import (
+    Conclusion,
+    Drawn,
+    Judgement,
+    Measure,
+    Optimism,
+    Pair,
+    Pairwise,
+    Result,
+    Score,
+    Verdict,
+)
 from intan.statistics.corrected import SIGNIFICANT, SURE, Estimate, estimate, holm
 from intan.statistics.resampled import scores_of_choosing
 
@@ -71,6 +82,18 @@ class Standings:
             each.run_id: as_score(self.lead(*(each, self.scored[0])[:: self.measure.sign]))
             for each in self.scored[1:]
         }
+
+    def conclusion(self, verdict: Verdict, chance: float | None, findings: object) -> Conclusion:
+        ranking, by_task = (
+            [result.run_id for result in self.ranked],
+            {str(self.resampling.plan.task): findings},
+        )
+        return Conclusion(verdict, self.measure.key, ranking, self.differences, chance, by_task)
+
+    def spoken_of(self, verdict: Verdict) -> dict[str, Score]:
+        """The scores of the recommended method, or else of the leader."""
+        named = (each for each in self.methods if each.run_id == verdict.recommended)
+        return next(named, self.methods[0]).outcome.summary.scores
 
     def lead(self, first: Result, second: Result) -> Estimate:
         both = _sample(self.measure, first, second)

@@ -1,4 +1,4 @@
-"""Deal rows into folds: at random, in stretches of their order, or past against future.
+"""Split rows into folds: at random, in stretches of their order, or past against future.
 
 ``strata`` are the classes, or one value throughout for a numeric target. Groups always stay whole.
 """

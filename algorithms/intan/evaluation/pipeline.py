@@ -182,8 +182,8 @@ def _preparation(candidate: Candidate, data: Data, seed: int, always_fill: bool)
         levels = np.full(len(terms), -1)
         levels[flags] = np.array(codes)[terms[flags] - width]
         steps.append(("encode", Indicators(features, levels)))
-    takes_gaps = "gaps" in candidate.entry.capabilities and not (candidate.imputer or candidate.selector)
-    if not takes_gaps and (always_fill or _fills_cube(candidate) or np.isnan(data.X.sum())):
+    takes_missing = "gaps" in candidate.entry.capabilities and not (candidate.imputer or candidate.selector)
+    if not takes_missing and (always_fill or _fills_cube(candidate) or np.isnan(data.X.sum())):
         filler = candidate.imputer or DEFAULT_FILLER
         if "categorical" in signature(filler.entry.load()).parameters:
             categorical = tuple(sorted(data.levels))
@@ -225,7 +225,7 @@ def _ignores_units(candidate: Candidate) -> bool:
 def set_aside(data: Data, candidate: Candidate) -> list[int]:
     """The categories that a clusterer is spared, unless it asks for them or the table has little else.
 
-    Rows that differ in a category always have a gap between them, however small its weight. So a column such
+    Rows that differ in a category always lie apart, however small its weight. So a column such
     as sex or region would multiply the number of clusters, and make groups of one cloud.
     """
     wanted = candidate.categories or "categories" in candidate.entry.capabilities

@@ -22,11 +22,13 @@ LEAVING_OUT = ("leave_one_out", "leave_one_group_out")
 
 OF_SELECTOR = "selector."  # In ``sweep`` and ``tune``, "selector.n_features" names the selector's parameter.
 
-LOGARITHM = phrase("title_logarithm", "logarithms")
-LOG_RATIOS = phrase("title_log_ratios", "centred log-ratios")
-BATCHES_CORRECTED = phrase("title_batches", "batches corrected")
-ROWS_STANDARDISED = phrase("title_rows", "rows standardised")
-WITH_CATEGORIES = phrase("title_categories", "with categories")
+SWITCHES = {  # A candidate's fields that turn a step on, as its title names them.
+    "log_ratios": phrase("title_log_ratios", "centred log-ratios"),
+    "correct_batches": phrase("title_batches", "batches corrected"),
+    "log": phrase("title_logarithm", "logarithms"),
+    "standardise_rows": phrase("title_rows", "rows standardised"),
+    "categories": phrase("title_categories", "with categories"),
+}
 TUNED = phrase("title_tuned", "tuned")
 TUNED_ONLY = phrase("title_tuned_only", "tuned: {names}")
 SCALINGS = {
@@ -108,7 +110,7 @@ class Candidate:
     sweep: dict[str, Values] = field(default_factory=dict)  # Becomes one candidate for each combination.
     tune: bool | dict[str, Values] = False  # Chosen in each training fold; true is the ready search space.
     swept: tuple[str, ...] = ()  # The parameters of the sweep that this candidate came from.
-    upload: Description | None = None  # Filled in by the server when ``algorithm`` names an upload.
+    upload: Description | None = None  # Filled in by the server when ``algorithm`` names an own algorithm.
     log_ratios: bool = False  # Centred ones, for shares and counts.
     correct_batches: bool = False  # By the column with the site role.
     namesake: int = 0  # How many earlier candidates of its experiment would have the same title.
@@ -163,16 +165,7 @@ class Candidate:
             ]
         if self.imputer:
             details += [self.imputer.entry.title, *titles.changes(self.imputer.entry, self.imputer.params)]
-        if self.log_ratios:
-            details.append(LOG_RATIOS())
-        if self.correct_batches:
-            details.append(BATCHES_CORRECTED())
-        if self.log:
-            details.append(LOGARITHM())
-        if self.standardise_rows:
-            details.append(ROWS_STANDARDISED())
-        if self.categories:
-            details.append(WITH_CATEGORIES())
+        details += [title() for name, title in SWITCHES.items() if getattr(self, name)]
         if self.scaling and self.scaling != self.default_scaling:
             details.append(SCALINGS[self.scaling]())
         if self.tune is True:
@@ -233,7 +226,7 @@ PLAN_PARAMETERS = (
     Integer(
         name="folds",
         title=N_("Folds"),
-        help=N_("The rows are dealt into this many parts, and each part is tested once."),
+        help=N_("The rows are split into this many parts, and each part is tested once."),
         default=Plan.folds,
         low=2,
         high=100,
@@ -241,7 +234,7 @@ PLAN_PARAMETERS = (
     Integer(
         name="repeats",
         title=N_("Repeats"),
-        help=N_("How many times the rows are dealt anew. Empty takes 5, or fewer on a large table."),
+        help=N_("How many times the rows are split anew. Empty takes 5, or fewer on a large table."),
         default=None,
         optional=True,
         low=1,

@@ -65,7 +65,7 @@ class PredictionTable:
 
     def records(self, rows: slice = slice(None)) -> Iterator[dict[str, Any]]:
         """In the reader's language, with ``None`` for a number that is withheld."""
-        wanted, said = range(len(self))[rows], {}
+        wanted, worded = range(len(self))[rows], {}
         for start in range(wanted.start, wanted.stop, BLOCK):
             block = slice(start, min(start + BLOCK, wanted.stop))
             for cells in zip(*(column[block].tolist() for column in self.columns.values()), strict=True):
@@ -77,9 +77,9 @@ class PredictionTable:
                     known = chances[0] == chances[0]
                     record["probabilities"] = dict(zip(self.classes, chances, strict=True)) if known else None
                 warnings = record.get("warnings") or ()
-                if id(warnings) not in said:
-                    said[id(warnings)] = MessageView.each(warnings)
-                yield record | {"warnings": said[id(warnings)]}
+                if id(warnings) not in worded:
+                    worded[id(warnings)] = MessageView.each(warnings)
+                yield record | {"warnings": worded[id(warnings)]}
 
     def flat(self) -> dict[str, NDArray[Any]]:
         """For a spreadsheet or a data frame: a column for each class, and the warnings as text."""

@@ -95,6 +95,9 @@ class Outcome:
     arrays: Arrays  # Out-of-fold predictions or cluster labels, from which all scores derive.
     explanations: Sequence[Explanation] = ()
 
+    def with_summary(self, **changes: Any) -> "Outcome":
+        return replace(self, summary=replace(self.summary, **changes))
+
 
 @dataclass(frozen=True)
 class Result:
@@ -179,6 +182,9 @@ class Verdict:
     doubts: Sequence[Doubt] = ()
     footnotes: Sequence[Message] = ()  # What a recommendation has to say beyond its three sentences.
 
+    def adding(self, *sentences: Message) -> "Verdict":
+        return replace(self, sentences=[*self.sentences, *sentences])
+
     def shortened(self) -> "Verdict":
         if self.kind not in ("winner", "tie"):
             return self
@@ -230,10 +236,8 @@ class TablesConclusion:
 
 
 def noting_failures(verdict: Verdict, failed: Sequence[Candidate]) -> Verdict:
-    if not failed:
-        return verdict
-    note = LEFT_OUT(methods=[candidate.title for candidate in failed], count=len(failed))
-    return replace(verdict, sentences=[*verdict.sentences, note])
+    titles = [candidate.title for candidate in failed]
+    return verdict.adding(LEFT_OUT(methods=titles, count=len(titles))) if failed else verdict
 
 
 def failure_of(error: Exception) -> Message:

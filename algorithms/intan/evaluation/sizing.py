@@ -16,7 +16,7 @@ SCORING = Growth(0.15, 0.01, columns=0, classes=0.5)  # A run's intervals, curve
 TIME_BUDGET = Number(
     name="time_budget",
     title=N_("Time budget, seconds"),
-    help=N_("To keep within it, rows are dealt fewer times, unless you set that. Then methods are left out."),
+    help=N_("To keep within it, rows are split fewer times, unless you set that. Then methods are left out."),
     default=None,
     optional=True,
     low=1,

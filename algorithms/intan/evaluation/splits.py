@@ -14,7 +14,7 @@ from intan.evaluation.results import Arrays
 from intan.messages import Message, Refusal, counted, phrase
 
 NEVER_TESTED = -1
-GAP = 1 / 50  # The share of the rows, on each side of a tested stretch, that is kept out of training.
+EMBARGO = 1 / 50  # The share of the rows, on each side of a tested stretch, that is kept out of training.
 SETTLED = ("groups", "order", "excluded")  # The fields of ``Data`` that are kept with the splits.
 MOST_LEFT_OUT = 2000
 
@@ -32,7 +32,8 @@ TOO_MANY_FITS = phrase(
 )
 FEWER_REPEATS = phrase(
     "fewer_repeats",
-    "There are few ways to deal these rows, and equal splits count once. Repeats used: {repeats} of {asked}.",
+    "There are few ways to split these rows, and equal splits count once. "
+    "Repeats used: {repeats} of {asked}.",
 )
 GROUPS_LEFT_OUT = phrase(
     "groups_left_out", "The rows come in groups, so a whole group is left out at a time, not one row."
@@ -134,17 +135,18 @@ def trains_for_test_table(data: Data, notices: list[Message]) -> Mask:
 
 
 def held_out_in_turn(data: Data, partitions: Ints) -> Iterator[Split]:
-    """Test each part of each partition (repeats × rows), and train on the rest."""
+    """Test each part of each partition (repeats × scored rows), and train on the rest."""
+    rows = data.scored_rows
     for repeat, fold in enumerate(partitions):
         for number in range(fold.max() + 1):
-            test = np.flatnonzero(fold == number)
+            test = rows[fold == number]
             yield Split(repeat, away_from(data, data.training_rows(test), test), test)
 
 
 def away_from(data: Data, train: Ints, test: Ints) -> Ints:
     """The training rows that are not next to a test row in ``data.order``.
 
-    The gap narrows until every class keeps a third of its rows.
+    The embargo narrows until every class keeps a third of its rows.
     """
     if data.order is None:
         return train
@@ -152,11 +154,11 @@ def away_from(data: Data, train: Ints, test: Ints) -> Ints:
     after = np.searchsorted(tested, moments)
     distance = np.minimum(tested[after] - moments, moments - tested[after - 1])
     labels = np.unique(data.labels[train], return_inverse=True)[1]
-    gap = GAP * len(data.order)
-    while gap >= 0.5:
-        if (np.bincount(labels, distance > gap) >= np.bincount(labels) / 3).all():
-            return train[distance > gap]
-        gap /= 2
+    embargo = EMBARGO * len(data.order)
+    while embargo >= 0.5:
+        if (np.bincount(labels, distance > embargo) >= np.bincount(labels) / 3).all():
+            return train[distance > embargo]
+        embargo /= 2
     return train
 
 
@@ -171,12 +173,9 @@ def crossed_apart(data: Data, splits: Iterable[Split], seed: int) -> list[Split]
             continue
         halved = []
         for each in found:
-            second = (np.random.default_rng([seed, each.repeat]).permutation(groups.max() + 1) % 2 == 1)[
-                groups
-            ]
-            for tested in (second, ~second):
-                halved.append(
-                    Split(each.repeat, each.train[~tested[each.train]], each.test[tested[each.test]])
-                )
+            order = np.random.default_rng([seed, each.repeat]).permutation(groups.max() + 1)
+            for tested in (order[groups] % 2 == 1, order[groups] % 2 == 0):
+                train, test = each.train[~tested[each.train]], each.test[tested[each.test]]
+                halved.append(Split(each.repeat, train, test))
         found = halved
     return found

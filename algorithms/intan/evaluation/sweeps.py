@@ -10,7 +10,7 @@ import numpy as np
 
 from intan.catalogue.parameters import Integer, Number, Parameter
 from intan.evaluation import titles
-from intan.evaluation.plan import OF_SELECTOR, Candidate, Range, Values
+from intan.evaluation.plan import OF_SELECTOR, SWITCHES, Candidate, Range, Values
 from intan.messages import Message, Refusal, phrase
 
 MOST_COMBINATIONS = 200
@@ -102,13 +102,7 @@ def canonical(candidate: Candidate) -> str:
         step and (step.algorithm, titles.unset(step.entry) | step.params)
         for step in (candidate, candidate.imputer, candidate.selector)
     ]
-    switches = (
-        candidate.log,
-        candidate.standardise_rows,
-        candidate.categories,
-        candidate.log_ratios,
-        candidate.correct_batches,
-    )
+    switches = [getattr(candidate, name) for name in SWITCHES]
     preparation = (candidate.scaling or candidate.default_scaling, *switches)
     return repr((steps, preparation, candidate.label, search_space(candidate)))
 

@@ -84,7 +84,7 @@ class Task:
     measures: Mapping[str, Measure]  # The default first.
     estimator_type: str | None = None  # Of its methods, in scikit-learn's tags.
     baseline: Candidate | None = None  # Joins every comparison.
-    # Set where the score to beat is the conclusion's ``chance``, not the baseline's: said when it is alone.
+    # Set where the score to beat is the conclusion's ``chance``, not the baseline's: shown when it is alone.
     only_baseline: Phrase | None = None
     protocols: Sequence[str] = ()  # The ways to hold rows out. With any, selectors and tuning apply too.
     numeric: bool = False  # Whether it learns the target as numbers.
@@ -193,25 +193,17 @@ class Task:
         return Resampling(data, plan, splits, self.measures)
 
     def run(
-        self,
-        data: Data,
-        plan: Plan,
-        splits: Splits,
-        candidate: Candidate,
-        progress: Progress = unwatched,
+        self, data: Data, plan: Plan, splits: Splits, candidate: Candidate, progress: Progress = unwatched
     ) -> Outcome:
         """All of a candidate's folds, one after another."""
         resampling, count = self.resampling(data, plan, splits), len(splits)
         folds: list[Outcome] = []
+
+        def within_fold(done: int, total: int) -> None:
+            progress(len(folds) * total + done, count * total)
+
         for number in range(count):
-            folds.append(
-                self.engine.fit_fold(
-                    resampling,
-                    candidate,
-                    number,
-                    lambda done, total: progress(len(folds) * total + done, count * total),
-                )
-            )
+            folds.append(self.engine.fit_fold(resampling, candidate, number, within_fold))
         return self.engine.aggregate(resampling, candidate, folds)
 
     def score_external(
@@ -223,12 +215,9 @@ class Task:
         given: NDArray[Any],
         **by_class: Any,
     ) -> Outcome:
-        outcome = self.engine.score_external(
-            self.resampling(data, plan, splits), candidate, given, **by_class
-        )
-        return replace(
-            outcome, summary=replace(outcome.summary, notices=[NOT_VOUCHED(), *outcome.summary.notices])
-        )
+        resampling = self.resampling(data, plan, splits)
+        outcome = self.engine.score_external(resampling, candidate, given, **by_class)
+        return outcome.with_summary(notices=[NOT_VOUCHED(), *outcome.summary.notices])
 
     def conclude(
         self,

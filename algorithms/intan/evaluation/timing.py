@@ -48,7 +48,7 @@ def split_count(plan: Plan, meta: MetaFeatures) -> int:
 
 
 def usual_repeats(meta: MetaFeatures) -> int:
-    """The luck of the deal, which repeats average out, fades as the rows grow."""
+    """The luck of the split, which repeats average out, fades as the rows grow."""
     return next((repeats for rows, repeats in REPEATS_UP_TO if meta.rows <= rows), 1)
 
 

@@ -41,7 +41,7 @@ TOO_FEW_SPLITS = phrase(
 NO_MORE_SPLITS = phrase(
     "verdict_no_more_splits",
     "That is well beyond guessing, but the splits ({splits}) are too few to rule out luck, and this table "
-    "cannot be dealt in more ways. Collect more objects or groups.",
+    "cannot be split in more ways. Collect more objects or groups.",
 )
 BEATS_GUESSING = phrase(
     "verdict_beats_guessing",
@@ -61,7 +61,7 @@ WINS = phrase(
 LEADS = phrase(
     "verdict_leads",
     "Use it, as it scored best, but these data cannot tell it apart from {others}: "
-    "a gap of {gap} takes about {rows} to show.",
+    "a difference of {gap} takes about {rows} to show.",
 )
 LEADS_UNSURE = phrase(
     "verdict_leads_unsure", "Use it, as it scored best, but these data cannot tell it apart from {others}."
@@ -77,7 +77,7 @@ SIMPLER = phrase(
 SIMPLER_UNSURE = phrase(
     "verdict_simpler_unsure",
     "Use it: it is simpler than the leader, {leader}, and scored practically the same; the choice may cost "
-    "up to {cost}, and a gap of {gap} takes about {rows} to show.",
+    "up to {cost}, and a difference of {gap} takes about {rows} to show.",
 )
 STEADIER = phrase(
     "verdict_steadier",
@@ -191,8 +191,8 @@ class _Words:
         if standings.has_winner:
             second = standings.methods[1]
             lead = standings.lead(self.leader, second)
-            gap, low, high = (self.amount(lead.mean + side * lead.margin) for side in (0, -1, 1))
-            return WINS(second=second.candidate.title, gap=gap, low=low, high=high)
+            mean, low, high = (self.amount(lead.mean + side * lead.margin) for side in (0, -1, 1))
+            return WINS(second=second.candidate.title, gap=mean, low=low, high=high)
         rivals = standings.in_the_running[1:]
         if not (close := [each for each in rivals if not self.equivalent(each)]):
             return LEADS_EQUALS(
@@ -216,12 +216,12 @@ class _Words:
         return self.amount(lead.mean + (lead.margin if lead.margin > 0 else 0))
 
     def to_tell_apart(self, other: Result) -> dict[str, Any] | None:
-        """The gap seen, or the least that matters if that is more, and the rows that would show it."""
+        """The difference seen, or the least that matters if that is more, and the rows that would show it."""
         lead = self.standings.lead(self.leader, other)
-        gap = max(float(lead.mean), self.standings.negligible)
-        if not (self.amount(gap) and lead.error > 0):
+        size = max(float(lead.mean), self.standings.negligible)
+        if not (self.amount(size) and lead.error > 0):
             return None
-        return {"gap": self.amount(gap), "rows": self.rows(_growth(lead, gap, SIGNIFICANT))}
+        return {"gap": self.amount(size), "rows": self.rows(_growth(lead, size, SIGNIFICANT))}
 
     def rows_for_signal(self, result: Result) -> list[Message]:
         lead = self.standings.over_guessing(result)
@@ -241,9 +241,9 @@ class _Words:
         return TOO_FEW_SPLITS(splits=resampling.fits, repeats=ceil(ENOUGH_SPLITS / resampling.folds))
 
 
-def _growth(lead: Estimate, gap: float, level: float) -> float:
-    """How many times the rows would show such a gap, since a standard error falls as their square root.
+def _growth(lead: Estimate, difference: float, level: float) -> float:
+    """How many times the rows would show the difference, since a standard error falls as their square root.
 
     Never under a half more: with few splits or groups the normal law would promise too much.
     """
-    return max(float(((ndtri(1 - level / 2) + ndtri(POWER)) * lead.error / gap) ** 2), 1.5)
+    return max(float(((ndtri(1 - level / 2) + ndtri(POWER)) * lead.error / difference) ** 2), 1.5)

@@ -84,8 +84,8 @@ def _blocks(cohort: Cohort, rows: int) -> Iterator[list[int]]:
 
 def ranks(cells: Floats) -> Floats:
     """By column, with ties averaged and gaps kept."""
-    gaps = np.isnan(cells)
-    return np.where(gaps, np.nan, stats.rankdata(np.where(gaps, np.inf, cells), axis=0))
+    missing = np.isnan(cells)
+    return np.where(missing, np.nan, stats.rankdata(np.where(missing, np.inf, cells), axis=0))
 
 
 def _terms(cells: Floats, sizes: Sequence[int]) -> tuple[Floats, Ints]:

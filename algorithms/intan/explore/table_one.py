@@ -24,7 +24,7 @@ class Described:
     column: str
     levels: Sequence[str]
     figures: Floats  # Overall, then by group: the count of each level, or else ``OF_NUMBERS``.
-    gaps: int
+    missing: int
     difference: float | None  # Standardised. Signed between two groups; the largest among more.
     skewed: bool
     doubted: bool
@@ -40,7 +40,7 @@ class TableOne:
         """One for each column, level and group. The group ``None`` is the whole table."""
         for each in self.columns:
             for group, figures in zip([None, *self.groups], each.figures.tolist(), strict=True):
-                common = {"column": each.column, "group": group, "gaps": each.gaps, "smd": each.difference}
+                common = {"column": each.column, "group": group, "gaps": each.missing, "smd": each.difference}
                 if not each.levels:
                     yield common | dict(zip(OF_NUMBERS, figures, strict=True))
                 for level, count in zip(each.levels, figures, strict=False):
@@ -87,9 +87,9 @@ def table_one(cohort: Cohort, by: int | None, most: int | None = None) -> TableO
 
 def _described(cohort: Cohort, columns: list[int], parts: list[Floats]) -> Iterator[Described]:
     numbers = np.stack([_of_numbers(part) for part in parts])
-    gaps = np.isnan(parts[0]).sum(axis=0)
+    missing = np.isnan(parts[0]).sum(axis=0)
     cubes = np.nansum(((parts[0] - numbers[0, 0]) / numbers[0, 1]) ** 3, axis=0)
-    skewed = np.abs(cubes) > SKEWED * (len(parts[0]) - gaps)
+    skewed = np.abs(cubes) > SKEWED * (len(parts[0]) - missing)
     pairs = list(combinations(range(1, len(parts)), 2))
     between = np.array(
         [(numbers[b, 0] - numbers[a, 0]) / np.hypot(numbers[a, 1], numbers[b, 1]) * 2**0.5 for a, b in pairs]
@@ -103,7 +103,7 @@ def _described(cohort: Cohort, columns: list[int], parts: list[Floats]) -> Itera
         finite = [each if len(pairs) == 1 else abs(each) for each in differences if abs(each) < np.inf]
         difference, doubted = max(finite, default=None), at in cohort.doubted
         yield Described(
-            cohort.names[at], levels, figures, int(gaps[place]), difference, bool(skewed[place]), doubted
+            cohort.names[at], levels, figures, int(missing[place]), difference, bool(skewed[place]), doubted
         )
 
 
@@ -127,6 +127,6 @@ def _between_shares(first: Floats, second: Floats) -> float:
         return np.nan
     a, b = first / first.sum(), second / second.sum()
     # Their covariance is a diagonal less two outer products, so its inverse has this closed form.
-    gap = np.nansum((b - a) ** 2 / (a + b)) * 2
-    distance = np.sqrt(gap / (1 - gap / 4)) if gap < 4 - TIE else np.nan
+    squared = np.nansum((b - a) ** 2 / (a + b)) * 2
+    distance = np.sqrt(squared / (1 - squared / 4)) if squared < 4 - TIE else np.nan
     return float(distance * (np.sign(b[1] - a[1]) if len(a) == 2 else 1))

@@ -64,16 +64,16 @@ def _cited(candidate: Candidate) -> str:
 
 def _data(context: Context) -> Iterator[str]:
     dataset = context.comparison.dataset
-    shape = dataset.profile.shape
-    size = {"name": dataset.name, "rows": shape.rows, "features": shape.features}
+    meta = dataset.profile.shape
+    size = {"name": dataset.name, "rows": meta.rows, "features": meta.features}
     if context.task.numeric:
         yield _(
             "The table {name:q} (objects: {rows}, features: {features}) has the numeric target {target:q}.",
             target=dataset.profile.target,
             **size,
         )
-    elif shape.class_sizes:
-        classes = [f"{name} ({count})" for name, count in shape.class_sizes.items()]
+    elif meta.class_sizes:
+        classes = [f"{name} ({count})" for name, count in meta.class_sizes.items()]
         yield _(
             "The table {name:q} (objects: {rows}, features: {features}) has the classes {classes}.",
             classes=classes,
@@ -81,11 +81,11 @@ def _data(context: Context) -> Iterator[str]:
         )
     else:
         yield _("The table {name:q} (objects: {rows}, features: {features}) has no known classes.", **size)
-    if shape.groups:
+    if meta.groups:
         yield ngettext(
             "Its rows belong to {count} group, by the column {name:q}.",
             "Its rows belong to {count} groups, by the column {name:q}.",
-            shape.groups,
+            meta.groups,
             name=dataset.profile.group,
         )
     if unused := [each.name for each in dataset.table.columns if each.role not in ("feature", "target")]:

@@ -6,10 +6,8 @@ from pkgutil import resolve_name
 from typing import Any, Generic, TypeVar
 
 from intan.catalogue.parameters import Parameter
-from intan.data import Data
-from intan.evaluation.plan import Plan
+from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result
-from intan.evaluation.splits import Splits
 from intan.evaluation.task import Task
 from intan.messages import N_, Message, Refusal, phrase
 from intan.notices import Progress
@@ -38,9 +36,7 @@ class Tab(Generic[InView]):
 class AnalysisInput:
     """What one part of an analysis is computed from."""
 
-    data: Data
-    plan: Plan
-    splits: Splits
+    resampling: Resampling
     results: Sequence[Result]  # Only the one run's, for an analysis of a run.
     params: Mapping[str, Any]
     part: int

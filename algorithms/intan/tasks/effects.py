@@ -7,7 +7,4 @@ from intan.tasks import TASKS
 
 
 def compute(given: AnalysisInput) -> Effects:
-    task = TASKS[given.plan.task]
-    return effects(
-        task, task.resampling(given.data, given.plan, given.splits), given.results[0], given.progress
-    )
+    return effects(TASKS[given.resampling.plan.task], given.resampling, given.results[0], given.progress)

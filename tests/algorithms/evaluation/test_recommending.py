@@ -70,7 +70,7 @@ def test_a_simple_method_that_lags_is_not_and_the_rows_that_would_tell_are_given
     found = judged(("random_forest", 0.8), ("logistic", 0.78))
 
     assert found.recommended == 0
-    assert "a gap of 0.02 takes about 3,100 rows" in text(found)  # 400 · (1.96 + 0.84)², as gap = error.
+    assert "a difference of 0.02 takes about 3,100 rows" in text(found)  # 400 · (1.96 + 0.84)² · 1²
 
 
 def test_many_candidates_make_the_verdict_no_longer():

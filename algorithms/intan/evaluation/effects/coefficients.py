@@ -108,8 +108,8 @@ def _plain(resampling: Resampling, rows: Ints) -> Linear | None:
     data, odds = resampling.data, bool(resampling.data.classes)
     rows = rows[~np.isnan(np.delete(data.X[rows], list(data.levels), axis=1)).any(axis=1)]
     terms = _terms(data, rows, list(range(data.X.shape[1])))
-    gaps = {np.isnan(data.X[rows, at]).tobytes(): at for at, level, _ in terms[::-1] if level == MISSING}
-    terms = [term for term in terms if term[1] != MISSING or term[0] in gaps.values()]  # Equal gaps once.
+    patterns = {np.isnan(data.X[rows, at]).tobytes(): at for at, level, _ in terms[::-1] if level == MISSING}
+    terms = [term for term in terms if term[1] != MISSING or term[0] in patterns.values()]  # Equal gaps once.
     y = (data.labels[rows] == resampling.positive if odds else data.targets[rows]).astype(np.float64)
     units = rows if data.groups is None else data.groups[rows]
     objects = min(len(np.unique(units[y == side])) for side in (0, 1)) if odds else len(np.unique(units))

@@ -57,8 +57,8 @@ def leading(model: FittedModel, data: Data, scaled: Floats | None = None) -> lis
     """
     if data.X.shape[1] <= ALL_UP_TO:
         return list(range(data.X.shape[1]))
-    said = explanations(model.pipeline, data, model.rows)
-    chosen = [at for each in said if isinstance(each, ChosenFeatures) for at in each.features]
+    explained = explanations(model.pipeline, data, model.rows)
+    chosen = [at for each in explained if isinstance(each, ChosenFeatures) for at in each.features]
     if len(set(chosen)) < LEADING:
         rows = model.rows[data.labels[model.rows] != UNLABELLED]
         own = standard(data.X[rows]) if scaled is None else scaled[rows]

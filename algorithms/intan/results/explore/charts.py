@@ -184,14 +184,14 @@ def gap_panels(explorer: Explorer) -> list[Panel]:
     columns = np.argsort(-counts, kind="stable")[: min(MOST_HEATED, np.count_nonzero(counts))].tolist()
     if not columns:
         return [Note(text=_("The table has no gaps."))]
-    gaps, labels = np.isnan(cohort.cells[:, columns]), [cohort.names[at] for at in columns]
+    missing, labels = np.isnan(cohort.cells[:, columns]), [cohort.names[at] for at in columns]
     _keys, first, sizes = np.unique(
-        gaps @ (1 << np.arange(len(columns))), return_index=True, return_counts=True
+        missing @ (1 << np.arange(len(columns))), return_index=True, return_counts=True
     )
     commonest = np.argsort(-sizes, kind="stable")[:MOST_PATTERNS]
     trace = {
         "type": "heatmap",
-        "z": gaps[first[commonest]].T.astype(int),
+        "z": missing[first[commonest]].T.astype(int),
         "zmin": 0,
         "zmax": 1,
         "colorscale": [[0, "var(--line)"], [1, colour(4)]],
@@ -210,7 +210,7 @@ def gap_panels(explorer: Explorer) -> list[Panel]:
         caption += " " + _("Columns shown: {shown} of {total}.", shown=len(columns), total=int(total))
     codes, names = explorer.groups(cohort.target)
     names = names if len(names) <= MOST_GAP_GROUPS else {}
-    shares = [100 * gaps[codes == code].mean(axis=0) for code in names]
+    shares = [100 * missing[codes == code].mean(axis=0) for code in names]
     grid = Grid(
         title=_("Gaps by group"),
         caption=_("Gaps that are commoner in one class can give it away."),
@@ -242,12 +242,12 @@ def map_panels(explorer: Explorer) -> list[Panel]:
     if at in cohort.levels:
         names = dict(enumerate(cohort.levels[at])) | {-1: _("(missing)")}
         return [*menu, drawn(labels=np.nan_to_num(cells, nan=-1).astype(np.intp).tolist(), names=names)]
-    gaps = np.isnan(cells)
-    chart = drawn(labels=(-gaps.astype(int)).tolist())
-    if not gaps.all():
-        low, high = np.quantile(cells[~gaps], [0.02, 0.98]).tolist()  # An outlier would leave one colour.
+    missing = np.isnan(cells)
+    chart = drawn(labels=(-missing.astype(int)).tolist())
+    if not missing.all():
+        low, high = np.quantile(cells[~missing], [0.02, 0.98]).tolist()  # An outlier would leave one colour.
         scale = {"colorscale": [[0, colour(0)], [0.5, colour(2)], [1, colour(1)]], "cmin": low, "cmax": high}
         known = chart.data[-1]
-        known["marker"] |= scale | {"color": cells[~gaps].tolist(), "colorbar": COLOUR_BAR}
+        known["marker"] |= scale | {"color": cells[~missing].tolist(), "colorbar": COLOUR_BAR}
         known["hovertemplate"] = "%{text}: %{marker.color}<extra></extra>"
     return [*menu, chart]

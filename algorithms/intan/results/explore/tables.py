@@ -66,7 +66,7 @@ def table_one_grid(explorer: Explorer, by: str | None, numbers: str, most: int |
         captions.append(_("A category of many levels has one SMD for them all, with no sign."))
     if most and len(cohort.described) > most:
         captions.append(_("The first {count} columns are shown; the download has them all.", count=most))
-    help = _("The gap between groups in standard deviations.")
+    help = _("The difference between groups in standard deviations.")
     rows: list[Row] = [["n", *map(number, found.sizes), "", *[""] * compared]]
     for each in found.columns:
         median = numbers == "median" or (numbers == "auto" and each.skewed)
@@ -87,7 +87,7 @@ def table_one_grid(explorer: Explorer, by: str | None, numbers: str, most: int |
 
 def _rows(described: Described, *, median: bool) -> Iterator[Row]:
     name, figures = described.column, described.figures.tolist()
-    ending: Row = [described.gaps, described.difference]
+    ending: Row = [described.missing, described.difference]
     signed = int(len(described.levels) == 2)  # The difference has the second level's sign.
     for at, level in enumerate(described.levels):
         counts = [

@@ -9,7 +9,8 @@ import numpy as np
 from intan.arrays import Ints
 from intan.data import UNLABELLED, Data
 from intan.evaluation.pipeline import inputs, transformed
-from intan.evaluation.plan import Candidate, Plan, Step
+from intan.evaluation.plan import Candidate
+from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Result, Score
 from intan.evaluation.splits import Splits
 from intan.messages import Refusal
@@ -18,10 +19,9 @@ from intan.methods.selection.randomness import NonRandomness, non_randomness
 from intan.notices import collected_notices
 from intan.results.views import AnalysisInput
 from intan.statistics.resampled import shuffled_classes
-from intan.tasks.classification.budgets import sweep
 from intan.tasks.classification.comparison import cross_validated
 from intan.tasks.classification.cross_validation import cross_validate
-from intan.tasks.classification.findings import LEARNING_SHARES, BudgetAnswer, LearningPoint
+from intan.tasks.classification.findings import LEARNING_SHARES, LearningPoint
 from intan.tasks.classification.splits import split
 from intan.tasks.classification.task import CLASSIFICATION
 from intan.tasks.classification.training import train
@@ -29,12 +29,10 @@ from intan.tasks.classification.training import train
 FEWEST_PER_CLASS = 2
 
 
-def shuffled_score(
-    data: Data, plan: Plan, splits: Splits, candidates: Sequence[Candidate], number: int
-) -> float:
+def shuffled_score(real: Resampling, candidates: Sequence[Candidate], number: int) -> float:
     """The winner's score when the whole experiment, splitting included, is run on shuffle ``number``."""
-    real = CLASSIFICATION.resampling(data, plan, splits)
-    shuffled = replace(real.data, y=shuffled_labels(real.data, np.random.default_rng([plan.seed, number])))
+    random = np.random.default_rng([real.plan.seed, number])
+    shuffled = replace(real.data, y=shuffled_labels(real.data, random))
     resampling = CLASSIFICATION.resampling(shuffled, real.plan, split(shuffled, real.plan))
     key, sign = resampling.measure.key, resampling.measure.sign
     with collected_notices():
@@ -57,18 +55,14 @@ def shuffled_labels(data: Data, random: np.random.Generator) -> Ints:
     return labels
 
 
-def learning_point(
-    data: Data, plan: Plan, splits: Splits, candidate: Candidate, share: float
-) -> LearningPoint:
+def learning_point(resampling: Resampling, candidate: Candidate, share: float) -> LearningPoint:
     """The score on the stored test rows after training on ``share`` of each training fold."""
-    resampling = CLASSIFICATION.resampling(data, plan, splits)
-    key = resampling.measure.key
+    data, seed, key = resampling.data, resampling.plan.seed, resampling.measure.key
     thinned = [
-        replace(each, train=_part(resampling.data, each.train, share, [plan.seed, each.repeat]))
-        for each in resampling
+        replace(each, train=_part(data, each.train, share, [seed, each.repeat])) for each in resampling
     ]
     sizes = [(data.labels[each.train] != UNLABELLED).sum() for each in thinned]
-    resampling = replace(resampling, splits=Splits.of(resampling.data, thinned))
+    resampling = replace(resampling, splits=Splits.of(data, thinned))
     try:
         with collected_notices():
             score = cross_validated(resampling, candidate, key)[key]
@@ -89,15 +83,14 @@ def _part(data: Data, rows: Ints, share: float, seed: Sequence[int]) -> Ints:
 
 
 def shuffled_scores(given: AnalysisInput) -> dict[str, Any]:
-    experiment = given.data, given.plan, given.splits
-    measure, methods = CLASSIFICATION.resampling(*experiment).measure, _methods(given)
+    measure, methods = given.resampling.measure, _methods(given)
     means = [
         mean for result in methods if (mean := result.outcome.summary.scores[measure.key].mean) is not None
     ]
     numbers = range(given.part, given.params["shuffles"], given.parts)
     shuffled = []
     for number in numbers:
-        shuffled.append(shuffled_score(*experiment, [result.candidate for result in methods], number))
+        shuffled.append(shuffled_score(given.resampling, [result.candidate for result in methods], number))
         given.progress(len(shuffled), len(numbers))
     return {"observed": max(means, key=lambda mean: measure.sign * mean), "shuffled": shuffled}
 
@@ -105,7 +98,7 @@ def shuffled_scores(given: AnalysisInput) -> dict[str, Any]:
 def learning_step(given: AnalysisInput) -> dict[str, Any]:
     place, step = divmod(given.part, len(LEARNING_SHARES))
     result = _methods(given)[place]
-    point = learning_point(given.data, given.plan, given.splits, result.candidate, LEARNING_SHARES[step])
+    point = learning_point(given.resampling, result.candidate, LEARNING_SHARES[step])
     return {"run_id": result.run_id, "point": point}
 
 
@@ -120,8 +113,7 @@ def _methods(given: AnalysisInput) -> list[Result]:
 
 def shuffle_and_search(given: AnalysisInput) -> NonRandomness:
     """The non-randomness test of the pipeline's first step that searches for features."""
-    resampling = CLASSIFICATION.resampling(given.data, given.plan, given.splits)
-    data, candidate = resampling.data, given.results[0].candidate
+    resampling, data, candidate = given.resampling, given.resampling.data, given.results[0].candidate
     whole = train(candidate, data, resampling.plan, resampling.final_rows)
     steps, rows = whole.pipeline.steps, whole.rows[data.labels[whole.rows] != UNLABELLED]
     position = next(position for position, (_, step) in enumerate(steps) if can_be_tested(step))
@@ -132,13 +124,4 @@ def shuffle_and_search(given: AnalysisInput) -> NonRandomness:
         groups=None if data.groups is None else data.groups[rows],
         shuffles=given.params["shuffles"],
         seed=resampling.plan.seed,
-    )
-
-
-def sweep_budgets(given: AnalysisInput) -> BudgetAnswer:
-    params = dict(given.params)
-    algorithm, steps, up_to = (params.pop(name) for name in ("algorithm", "steps", "up_to"))
-    resampling = CLASSIFICATION.resampling(given.data, given.plan, given.splits)
-    return sweep(
-        resampling, Candidate(algorithm, selector=Step("budget", params)), steps, up_to, given.progress
     )

@@ -11,6 +11,7 @@ from intan.messages import Refusal, phrase
 from intan.methods.budget.selector import NOT_PROVEN, NOT_PROVEN_UNBOUNDED, BudgetSelector
 from intan.methods.budget.solvers import Prices
 from intan.notices import Progress, collected_notices, notify, unwatched
+from intan.results.views import AnalysisInput
 from intan.tasks.classification.comparison import cross_validated
 from intan.tasks.classification.findings import BudgetAnswer, BudgetStep
 
@@ -18,6 +19,13 @@ BUDGETS_LEFT_OUT = phrase("budget_left_out", "Some budgets were left out: {budge
 
 
 UNPROVEN = {NOT_PROVEN.code, NOT_PROVEN_UNBOUNDED.code}  # Each step says this for itself.
+
+
+def sweep_budgets(given: AnalysisInput) -> BudgetAnswer:
+    params = dict(given.params)
+    algorithm, steps, up_to = (params.pop(name) for name in ("algorithm", "steps", "up_to"))
+    candidate = Candidate(algorithm, selector=Step("budget", params))
+    return sweep(given.resampling, candidate, steps, up_to, given.progress)
 
 
 def sweep(
@@ -51,12 +59,10 @@ def sweep(
             notify(BUDGETS_LEFT_OUT(budgets=list(refusals), cause=refusals[max(refusals)].message))
         # Through the selector all the same, so that gaps are filled just as they are at every step.
         everything = Step("budget", {"keep": list(resampling.data.feature_names)})
-        [with_everything] = cross_validated(
-            resampling, replace(candidate, selector=everything), "balanced_accuracy"
-        ).values()
+        scores = cross_validated(resampling, replace(candidate, selector=everything), "balanced_accuracy")
     distinct = {notice.code: notice for notice in notices if notice.code not in UNPROVEN}
     chance = 1 / len(np.unique(resampling.data.labels[resampling.tested]))
-    return BudgetAnswer(steps, prices.total, with_everything, chance, list(distinct.values()))
+    return BudgetAnswer(steps, prices.total, scores["balanced_accuracy"], chance, list(distinct.values()))
 
 
 def _even_budgets(prices: Prices, least: float, up_to: float | None, count: int) -> list[float]:

@@ -59,7 +59,7 @@ class Calibrator:
         return replace(start, slope=slope, offsets=offsets)
 
     def probabilities(self, predicted: Ints, scores: Floats | None) -> Floats:
-        """For each row of what ``training.said`` gave."""
+        """For each row of what ``training.predict_with_scores`` gave."""
         return softmax(self.slope * self._evidence(predicted, scores) + self.offsets, axis=1)
 
     def _evidence(self, predicted: Ints, scores: Floats | None) -> Floats:

@@ -58,8 +58,7 @@ def with_intervals(resampling: Resampling, found: OutOfFold, outcome: Outcome) -
         outcome,
         lambda weights: found.predictions(resampling, 0, resampling.tested, weights).measured,
     )
-    scores = with_sampling_error(resampling, outcome.summary.scores)
-    return replace(outcome, summary=replace(outcome.summary, scores=scores))
+    return outcome.with_summary(scores=with_sampling_error(resampling, outcome.summary.scores))
 
 
 def with_sampling_error(resampling: Resampling, scores: Mapping[str, Score]) -> dict[str, Score]:
@@ -108,8 +107,7 @@ def with_headline(standings: Standings, verdict: Verdict) -> Verdict:
     others = set(np.unique(data.labels[data.labels >= 0]).tolist()) - {positive}
     if positive is None or len(others) != 1 or not standings.methods:
         return verdict
-    named = (each for each in standings.methods if each.run_id == verdict.recommended)
-    scores = next(named, standings.methods[0]).outcome.summary.scores
+    scores = standings.spoken_of(verdict)
     names = {"positive": data.classes[positive], "negative": data.classes[others.pop()]}
     figures = [
         Figure(key, title(**names), scores[key])

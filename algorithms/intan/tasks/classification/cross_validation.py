@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from intan.arrays import Floats, Ints
-from intan.evaluation.folds import fitted_fold
+from intan.evaluation.folds import fitted_fold, score_so_far
 from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
 from intan.evaluation.results import Arrays, Outcome
@@ -17,14 +17,14 @@ from intan.evaluation.tuning import Trained
 from intan.notices import Progress, notify, unwatched
 from intan.tasks.classification.deciding import HeldOut, learn_decider
 from intan.tasks.classification.scoring import Predictions
-from intan.tasks.classification.training import said, train
+from intan.tasks.classification.training import predict_with_scores, train
 
 BY_CLASS = ("scores", "probabilities")
 
 
 @dataclass
 class OutOfFold:
-    """What was said about each row while it was held out."""
+    """What was predicted for each row while it was held out."""
 
     predicted: Ints  # Repeats × rows; -1 where a row is not tested.
     scores: Floats | None = None  # Repeats × rows × classes. A large run keeps the first repeat only.
@@ -71,17 +71,16 @@ def fit_fold(
 
     def answer(trained: Trained, X: Any) -> Arrays:
         ruled, probabilities = plan.decision != "own", None
-        predicted, scores = said(trained.pipeline[-1], candidate, X, len(data.classes), ruled=ruled)
+        predicted, scores = predict_with_scores(
+            trained.pipeline[-1], candidate, X, len(data.classes), ruled=ruled
+        )
         if ruled:
-            predicted, probabilities = learn_decider(candidate, data, plan, trained).decide(
-                predicted, scores, X
-            )
+            decider = learn_decider(candidate, data, plan, trained)
+            predicted, probabilities = decider.decide(predicted, scores, X)
         by_class = zip(BY_CLASS, (scores, probabilities), strict=True)
         return {"predicted": predicted, **{name: each for name, each in by_class if each is not None}}
 
-    outcome = fitted_fold(resampling, candidate, number, partial(train, candidate, data, plan), answer)
-    progress(1, 1)
-    return outcome
+    return fitted_fold(resampling, candidate, number, partial(train, candidate, data, plan), answer, progress)
 
 
 def cross_validate(resampling: Resampling, candidate: Candidate) -> OutOfFold:
@@ -97,23 +96,13 @@ def out_of_fold(outcome: Outcome) -> OutOfFold:
 
 
 def score_folds(resampling: Resampling, folds: Mapping[int, Outcome]) -> float | None:
-    """A run's score while some of its folds are still being fitted."""
-    labels = resampling.data.labels
+    labels, classes = resampling.data.labels, len(resampling.data.classes)
 
-    def score(numbers: Sequence[int]) -> float:
-        truth = np.concatenate([labels[resampling.test_sets[number][1]] for number in numbers])
-        if resampling.pooled and np.setdiff1d(labels[resampling.tested], truth).size:
+    def score(rows: Ints, arrays: Arrays) -> float:
+        if resampling.pooled and np.setdiff1d(labels[resampling.tested], labels[rows]).size:
             return np.nan  # Rows are often sorted by class, and one class alone would mislead.
-        said: dict[str, Any] = {
-            name: np.concatenate([folds[number].arrays[name] for number in numbers])
-            for name in ("predicted", *BY_CLASS)
-            if name in folds[numbers[0]].arrays
-        }
-        classes, positive = len(resampling.data.classes), resampling.positive
-        found = Predictions(
-            truth, classes=classes, positive=positive, scores=said.pop("scores", None), **said
-        )
+        predicted, (scores, chances) = arrays["predicted"], map(arrays.get, BY_CLASS)
+        found = Predictions(labels[rows], predicted, scores, classes, resampling.positive, None, chances)
         return found.measured(resampling.measure.key)[0]
 
-    mean = score(list(folds)) if resampling.pooled else np.mean([score([number]) for number in folds])
-    return None if np.isnan(mean) else float(mean)
+    return score_so_far(resampling, folds, score)

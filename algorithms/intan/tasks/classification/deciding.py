@@ -18,7 +18,7 @@ from intan.tasks.classification.calibration import Calibrator
 from intan.tasks.classification.decision import Rule, wanted_rate
 from intan.tasks.classification.splits import positive_class
 from intan.tasks.classification.task import DEFAULT_MEASURE
-from intan.tasks.classification.training import priors_of, said
+from intan.tasks.classification.training import predict_with_scores, priors_of
 
 # Parts of the training rows, held out in turn until the rarest class has so many answers.
 QUICKLY, THOROUGHLY = (2, 50), (3, 500)
@@ -41,7 +41,7 @@ ONLY_CLASSES = phrase("rule_not_applied", "The method gives only a class, so it 
 
 @dataclass(frozen=True)
 class HeldOut:
-    """What the method said of rows that it had not seen. A row may come once for each repeat."""
+    """Predictions for rows that the method had not seen. A row may come once for each repeat."""
 
     rows: Ints
     predicted: Ints
@@ -66,7 +66,7 @@ class Decider:
     rule: Rule | None  # ``None`` keeps the method's own answers.
 
     def decide(self, predicted: Ints, scores: Floats | None, X: Any) -> tuple[Ints, Floats]:
-        """The answers and the probabilities, given what the method said of the prepared rows ``X``."""
+        """The answers and the probabilities, given the method's own for the prepared rows ``X``."""
         probabilities = self.calibrator.probabilities(predicted, scores)
         return self.rule.answers(probabilities, X) if self.rule else predicted, probabilities
 
@@ -158,7 +158,9 @@ def _inner_answers(
             try:
                 pipeline = fit_pipeline(candidate, data, training, plan.seed)
                 X = transformed(pipeline.steps[:-1], inputs(candidate, data, test))
-                found.append((test, *said(pipeline[-1], candidate, X, len(data.classes), ruled=True)))
+                found.append(
+                    (test, *predict_with_scores(pipeline[-1], candidate, X, len(data.classes), ruled=True))
+                )
             except ValueError:  # The method needs more rows than a part has.
                 continue
             answered = data.labels[np.concatenate([each[0] for each in found])]

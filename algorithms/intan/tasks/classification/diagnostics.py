@@ -72,8 +72,8 @@ def confusion(resampling: Resampling, result: Result) -> Confusion:
     answers = np.bincount(predicted.ravel(), minlength=size) / len(predicted)
     hits = np.bincount(predicted[predicted == truth], minlength=size) / len(predicted)
     classes = [
-        ClassScores(own, _share(hit, own), _share(rest - said + hit, rest), _share(hit, said))
-        for own, rest, said, hit in zip(members.tolist(), len(truth) - members, answers, hits, strict=True)
+        ClassScores(own, _share(hit, own), _share(rest - given + hit, rest), _share(hit, given))
+        for own, rest, given, hit in zip(members.tolist(), len(truth) - members, answers, hits, strict=True)
     ]
     if size > MOST_CLASSES_IN_MATRIX:
         return Confusion(result.run_id, [], classes)

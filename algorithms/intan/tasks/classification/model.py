@@ -20,7 +20,7 @@ from intan.tasks.classification.cross_validation import OutOfFold, out_of_fold
 from intan.tasks.classification.deciding import Decider, learn_decider
 from intan.tasks.classification.decision import OWN_RULE, described
 from intan.tasks.classification.task import CLASSIFICATION
-from intan.tasks.classification.training import said, train
+from intan.tasks.classification.training import predict_with_scores, train
 
 STEEPEST = 300
 
@@ -31,7 +31,7 @@ class Classifier(FittedModel):
     by_lead: "ReliabilityByLead | None" = None
 
     def _decided(self, X: Any) -> Decisions:
-        own, scores = said(self.pipeline[-1], self.candidate, X, len(self.classes))
+        own, scores = predict_with_scores(self.pipeline[-1], self.candidate, X, len(self.classes))
         labels, probabilities = self.decider.decide(own, scores, X)
         reliability = (
             self.by_lead.of(labels, scores) if self.by_lead else probabilities[np.arange(len(labels)), labels]

@@ -13,7 +13,7 @@ FROM_SCORES = ("roc_auc", "average_precision", *OF_PROBABILITIES)
 
 @dataclass(frozen=True)
 class Predictions:
-    """What a classifier said about some objects."""
+    """A classifier's predictions for some objects."""
 
     truth: Ints
     predicted: Ints
@@ -32,8 +32,8 @@ class Predictions:
     def counts(self) -> tuple[Floats, Floats, Floats]:
         """By weighting and class: its objects, the answers that name it, and the right ones among those."""
         codes = np.arange(self.classes)
-        true, said = self.truth[:, None] == codes, self.predicted[:, None] == codes
-        members, answers, hits = np.hsplit(self._weights @ np.hstack([true, said, true & said]), 3)
+        true, given = self.truth[:, None] == codes, self.predicted[:, None] == codes
+        members, answers, hits = np.hsplit(self._weights @ np.hstack([true, given, true & given]), 3)
         return members, answers, hits
 
     @property

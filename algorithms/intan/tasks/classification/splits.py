@@ -34,7 +34,7 @@ FEWER_FOLDS_FOR_GROUPS = counted(
 )
 FEWER_FOLDS_FOR_MIX = phrase(
     "fewer_folds_for_mix",
-    "The groups could not be dealt into {asked} folds that each hold every class, so {folds} folds are used.",
+    "The groups could not be split into {asked} folds that each hold every class, so {folds} folds are used.",
 )
 CLASS_IN_ONE_GROUP = phrase(
     "class_in_one_group",
@@ -48,7 +48,7 @@ CROSSED_NOT_APART = phrase(
 )
 CANNOT_SPLIT = phrase(
     "cannot_deal_groups",
-    "The groups cannot be dealt into folds that each hold every class. "
+    "The groups cannot be split into folds that each hold every class. "
     "Leave one group out at a time instead, or merge the rare classes.",
 )
 NO_PAST = phrase(
@@ -75,18 +75,13 @@ def split(data: Data, plan: Plan) -> Splits:
     if plan.protocol == "time":
         splits = _forward(data, rows, plan.folds)
     elif plan.protocol == "test_table":
-        splits = list(held_out_in_turn(data, _test_table(data, notices)))
+        splits = held_out_in_turn(data, _test_table(data, notices))
     else:
-        partitions = _partitions(data, plan, rows, notices)
-        fold = np.full((len(partitions), len(data.X)), NEVER_TESTED)
-        fold[:, rows] = partitions
-        splits = held_out_in_turn(data, fold)
+        splits = held_out_in_turn(data, _partitions(data, plan, rows, notices))
         if data.crossed_groups and data.groups is not None:
             splits = _crossed_apart(data, list(splits), plan.seed, notices)
-    positive = positive_class(data, plan)
-    return Splits.of(
-        data, splits, notices, positive=np.array([] if positive is None else [positive], np.intp)
-    )
+    positive = [] if (label := positive_class(data, plan)) is None else [label]
+    return Splits.of(data, splits, notices, positive=np.array(positive, np.intp))
 
 
 def positive_class(data: Data, plan: Plan) -> int | None:
@@ -153,7 +148,7 @@ def _test_table(data: Data, notices: list[Message]) -> Ints:
     labelled = data.labels != UNLABELLED
     if data.test is None or not (data.test & labelled).any():
         raise Refusal(NO_TEST_ROWS(), "protocol")
-    tested, training = data.test & labelled, trains_for_test_table(data, notices)
+    training = trains_for_test_table(data, notices)
     if (unseen := np.setdiff1d(data.labels[labelled], data.labels[training])).size:
         raise Refusal(NOT_IN_TRAINING(names=[data.classes[label] for label in unseen]))
-    return np.where(tested, 0, NEVER_TESTED)[None, :]
+    return np.where(data.test[data.scored_rows], 0, NEVER_TESTED)[None, :]

@@ -26,7 +26,7 @@ def train(candidate: Candidate, data: Data, plan: Plan, rows: Ints, *, always_fi
     )
 
 
-def said(
+def predict_with_scores(
     method: Any, candidate: Candidate, X: Any, classes: int, *, ruled: bool = False
 ) -> tuple[Ints, Floats | None]:
     """Each prepared row's class and, if the method has any, its scores for all classes: chances if it can.

@@ -15,7 +15,9 @@ def count_groups(given: AnalysisInput) -> CountReport:
     key, limit = given.params["algorithm"], given.params["max_clusters"]
     own = (result.candidate for result in given.results if result.candidate.algorithm == key)
     candidate = next(own, Candidate(key))
-    return how_many_groups(given.data, candidate, limit, given.plan.seed, given.progress)
+    return how_many_groups(
+        given.resampling.data, candidate, limit, given.resampling.plan.seed, given.progress
+    )
 
 
 def mds_map(given: AnalysisInput) -> Partitions:
@@ -27,4 +29,5 @@ def tsne_map(given: AnalysisInput) -> Partitions:
 
 
 def _mapped(given: AnalysisInput, kind: MapKind) -> Partitions:
-    return side_by_side(given.data, ranked(given.results)[:MOST_SHOWN], kind, given.plan.seed)
+    data, seed = given.resampling.data, given.resampling.plan.seed
+    return side_by_side(data, ranked(given.results)[:MOST_SHOWN], kind, seed)

@@ -155,8 +155,8 @@ def conclude(resampling: Resampling, results: Sequence[Result]) -> Conclusion:
     ranked, has_key, on_key = verdict.ranked(results), verdict.classes_known(results), []
     if has_key and data.guessed_target:
         has_key = verdict.ari_of(ranked[0]) >= verdict.POOR_ARI
-        said = verdict.KEY_GUESSED if has_key else verdict.KEY_UNRELATED
-        on_key = [said(name=data.guessed_target, ari=verdict.ari_of(ranked[0]))]
+        remark = verdict.KEY_GUESSED if has_key else verdict.KEY_UNRELATED
+        on_key = [remark(name=data.guessed_target, ari=verdict.ari_of(ranked[0]))]
     elif data.guessed_target:
         on_key = [verdict.TARGET_UNSEEN(name=data.guessed_target)]
     if not has_key:  # So that the tabs open on the clusters that the verdict speaks of.

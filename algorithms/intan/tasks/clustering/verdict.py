@@ -11,8 +11,8 @@ from intan.evaluation.results import Result
 from intan.messages import Message, Phrase, counted, phrase
 from intan.methods.cluster_count.groups import Groups, caveats_on_no_groups
 from intan.statistics.agreement import agreement, cluster_count, largest_clusters
-from intan.tasks.clustering.descriptions import traits_by_cluster
 from intan.tasks.clustering.findings import Agreement
+from intan.tasks.clustering.profiles import traits_by_cluster
 
 EQUAL_ARI = 0.01
 POOR_ARI = 0.2
@@ -157,8 +157,10 @@ def recommend(results: Sequence[Result], groups: Groups | None) -> tuple[Result 
     best = max(divided, key=match)
     if match(best)[0]:
         return best, USE_GROUPS(method=best.candidate.title), GROUP
-    said = USE_CLOSEST(method=best.candidate.title, count=_clusters(best), other=catalogue.get(DEFAULT).title)
-    return best, said, CLUSTER
+    advice = USE_CLOSEST(
+        method=best.candidate.title, count=_clusters(best), other=catalogue.get(DEFAULT).title
+    )
+    return best, advice, CLUSTER
 
 
 def _is_default(result: Result) -> bool:

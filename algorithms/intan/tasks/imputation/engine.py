@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import replace
 from inspect import signature
 from typing import Any
 
@@ -64,7 +63,7 @@ def fit_fold(
 
 def _fill(candidate: Candidate, data: Data, table: Floats, rows: Ints, seed: int) -> Imputations:
     """Every gap of ``table``, which holds these rows of the data. No filler sees the classes."""
-    if not (gaps := np.isnan(table)).any():
+    if not (missing := np.isnan(table)).any():
         return Imputations.none(0)
     params = dict(candidate.params)
     if "categorical" in signature(candidate.entry.load()).parameters:
@@ -76,7 +75,7 @@ def _fill(candidate: Candidate, data: Data, table: Floats, rows: Ints, seed: int
     filler.fit(table, **places)
     if isinstance(filler, Imputer):
         return filler.estimate(table, **places)
-    return Imputations(filler.transform(table, **places)[gaps], np.full(gaps.sum(), np.nan))
+    return Imputations(filler.transform(table, **places)[missing], np.full(missing.sum(), np.nan))
 
 
 def aggregate(resampling: Resampling, candidate: Candidate, folds: Sequence[Outcome]) -> Outcome:
@@ -89,17 +88,10 @@ def conclude(resampling: Resampling, results: Sequence[Result]) -> Conclusion:
     errors = {each.run_id: Error.of(hidden, each.outcome.arrays["restored"], measure.key) for each in results}
     ranked = sorted(results, key=lambda each: round(errors[each.run_id].value, 12))
     methods = [each for each in ranked if not each.candidate.entry.is_baseline]
-    chance, gaps = of_typical_values(hidden, measure.key), np.isnan(data.X).any()
-    answer = verdict(
-        methods,
-        [errors[each.run_id] for each in methods],
-        chance,
-        measure,
-        plan.equivalence,
-    )
+    chance, missing = of_typical_values(hidden, measure.key), np.isnan(data.X).any()
+    answer = verdict(methods, [errors[each.run_id] for each in methods], chance, measure, plan.equivalence)
     if answer.kind in ("winner", "tie"):
-        caveat = IF_AT_RANDOM() if gaps else NO_GAPS()
-        answer = replace(answer, sentences=[*answer.sentences, caveat])
+        answer = answer.adding(IF_AT_RANDOM() if missing else NO_GAPS())
     ranking = [each.run_id for each in ranked]
     differences = {run_id: (errors[run_id] - errors[ranking[0]]).score() for run_id in ranking[1:]}
     findings = {"hiding": Hiding(len(hidden.rows))}
@@ -168,19 +160,20 @@ def _vouched_for(hidden: Hidden, cells: Ints, errors: Floats) -> Mask:
 
 def filled(data: Data, hidden: Hidden, restored: Floats, found: Imputations) -> Cells:
     """The real gaps. Where the method names no error, its error on the column's hidden cells stands in."""
-    gaps = np.isnan(data.X)
-    rows, features = np.nonzero(gaps)
+    missing = np.isnan(data.X)
+    rows, features = np.nonzero(missing)
     overall = np.sqrt(np.mean(hidden.misses(restored) ** 2))
     typical = np.nan_to_num(column_errors(hidden, restored), nan=overall) * hidden.scales
     errors = np.where(np.isnan(found.errors), typical[features], found.errors)
     values = _rounded(found.values, errors)
     for feature, own in positions_by_value(features).items():
-        values[own] = _of_its_kind(values[own], data.X[~gaps[:, feature], feature])
-    for feature in np.intersect1d(list(data.levels), np.flatnonzero(gaps.any(axis=0) & ~gaps.all(axis=0))):
-        codes = data.X[~gaps[:, int(feature)], int(feature)].astype(np.intp)
+        values[own] = _of_its_kind(values[own], data.X[~missing[:, feature], feature])
+    fillable = np.asarray(~missing.all(axis=0))
+    for feature in (at for at in data.levels if fillable[at]):
+        codes = data.X[~missing[:, feature], feature].astype(np.intp)
         counts, own = np.bincount(codes), features == feature
         values[own], errors[own] = counts.argmax(), 1 - counts.max() / len(codes)
-    return Cells(rows, features, values, _rounded(errors, errors))[np.asarray(~gaps.all(axis=0))[features]]
+    return Cells(rows, features, values, _rounded(errors, errors))[fillable[features]]
 
 
 def _of_its_kind(values: Floats, known: Floats) -> Floats:

@@ -45,9 +45,7 @@ def split(data: Data, plan: Plan) -> Splits:
             raise Refusal(NO_PAST(), "protocol")
         return Splits.of(data, forward, truth=data.targets)
     partitions = _partitions(data, plan, rows, notices)
-    fold = np.full((len(partitions), len(data.X)), NEVER_TESTED)
-    fold[:, rows] = partitions
-    return Splits.of(data, held_out_in_turn(data, fold), notices, truth=data.targets)
+    return Splits.of(data, held_out_in_turn(data, partitions), notices, truth=data.targets)
 
 
 def _partitions(data: Data, plan: Plan, rows: Ints, notices: list[Message]) -> Ints:
@@ -90,12 +88,12 @@ def _shuffled(rows: int, folds: int, plan: Plan) -> Ints:
 
 
 def balanced_folds(values: Floats, units: Ints, folds: int, repeats: int, seed: int) -> Ints:
-    """Distinct partitions. Units are sorted by their mean value, and each run of ``folds`` is dealt out."""
+    """Distinct partitions. Units are sorted by their mean, and each run of ``folds`` goes to all folds."""
     random, means = np.random.default_rng(seed), np.bincount(units, values) / np.bincount(units)
     distinct: dict[bytes, Ints] = {}
     for _ in range(repeats + TRIES):
-        hands = random.permuted(np.tile(np.arange(folds), (-(-len(means) // folds), 1)), axis=1)
-        fold = hands.ravel()[np.lexsort((random.random(len(means)), -means)).argsort()]
+        turns = random.permuted(np.tile(np.arange(folds), (-(-len(means) // folds), 1)), axis=1)
+        fold = turns.ravel()[np.lexsort((random.random(len(means)), -means)).argsort()]
         distinct.setdefault(np.unique(fold, return_index=True)[1][fold].tobytes(), fold[units])
         if len(distinct) == repeats:
             break

@@ -14,16 +14,16 @@ def compute(job: Assignment) -> None:
     with store().reading() as db:
         part = Part.of_job(db, job.job_id)
         analysis = part.analysis
+        comparison, plan = analysis.comparison, analysis.comparison.experiment.plan
+        task = TASKS[plan.task]
         given = AnalysisInput(
-            data=stored.data_of(db, analysis.comparison),
-            plan=analysis.comparison.experiment.plan,
-            splits=stored.splits_of(db, analysis.comparison),
+            task.resampling(stored.data_of(db, comparison), plan, stored.splits_of(db, comparison)),
             results=[stored.result_of(db, db.get_one(Run, run_id)) for run_id in analysis.run_ids],
             params=analysis.params,
             part=part.position,
             parts=len(analysis.parts),
             progress=job.progress,
         )
-    result = resolve_name(kind_named(TASKS[given.plan.task], analysis.kind).compute)(given)
+    result = resolve_name(kind_named(task, analysis.kind).compute)(given)
     with job.finishing() as db:
         Part.of_job(db, job.job_id).result = result

@@ -4,6 +4,7 @@ import pytest
 from intan.evaluation.plan import Candidate
 from intan.tasks.classification.analyses import learning_point, shuffled_labels, shuffled_score
 from intan.tasks.classification.engine import split
+from intan.tasks.classification.task import CLASSIFICATION
 from tests.support.classification import clouds, plan_of, run
 
 CENTROID = Candidate("nearest_centroid")
@@ -13,7 +14,10 @@ def test_shuffled_labels_score_at_chance_and_each_shuffle_repeats():
     data, plan = clouds(apart=4), plan_of(repeats=1)
     splits = split(data, plan)
 
-    scores = [shuffled_score(data, plan, splits, [CENTROID], number) for number in [*range(20), 0]]
+    scores = [
+        shuffled_score(CLASSIFICATION.resampling(data, plan, splits), [CENTROID], number)
+        for number in [*range(20), 0]
+    ]
 
     assert np.mean(scores) == pytest.approx(0.5, abs=0.05)
     assert scores[0] == scores[-1] != scores[1]
@@ -42,7 +46,9 @@ def test_a_learning_curve_rises_to_the_runs_own_score():
     data, plan = clouds((50, 50), features=30, apart=3), plan_of()
     splits = split(data, plan)
 
-    few, whole = (learning_point(data, plan, splits, CENTROID, share) for share in (0.1, 1))
+    few, whole = (
+        learning_point(CLASSIFICATION.resampling(data, plan, splits), CENTROID, share) for share in (0.1, 1)
+    )
 
     assert (few.rows, whole.rows) == (8, 80)
     assert few.score.mean < whole.score.mean - 0.05

@@ -81,7 +81,7 @@ def test_perfect_scores_on_too_few_splits_ask_for_the_repeats_that_settle_it(fol
 def test_more_repeats_are_not_advised_where_they_would_give_the_same_splits():
     two_speakers = clouds([10] * 6, features=1, apart=50, groups=np.arange(60) % 2)
 
-    assert "cannot be dealt in more ways" in compare(two_speakers, "lda").text
+    assert "cannot be split in more ways" in compare(two_speakers, "lda").text
 
 
 @pytest.mark.slow

@@ -21,7 +21,7 @@ from intan.tasks.classification.findings import BudgetAnswer, BudgetStep
 from intan.tasks.classification.task import MEASURES
 
 MOST_NAMED = 40
-SECONDS_PER_SOLVE = 1.0  # The analysis solves some five hundred problems.
+SECONDS_PER_SOLVE = 1.0  # The analysis solves some five hundred knapsacks.
 STEPS = Integer(
     name="steps",
     title=N_("Budgets to try"),
@@ -218,7 +218,7 @@ KIND = AnalysisKind(
         "Give what each measurement costs, and see what every budget buys and how well it classifies."
     ),
     button=N_("Find what to buy"),
-    compute="intan.tasks.classification.analyses:sweep_budgets",
+    compute="intan.tasks.classification.budgets:sweep_budgets",
     show=budget_panels,
     parameters=_parameters,
     shown=3,

@@ -16,8 +16,8 @@ from intan.results.views import AnalysisKind
 
 
 def parameters(context: Context) -> list[Parameter]:
-    shape = context.profile.shape
-    sample = replace(shape, rows=min(shape.rows, SWEEP_ROWS))
+    meta = context.profile.shape
+    sample = replace(meta, rows=min(meta.rows, SWEEP_ROWS))
     methods = {
         entry.key: entry.name
         for entry in catalogue.entries("clustering")

@@ -160,7 +160,7 @@ TSNE = AnalysisKind(
     key="tsne_map",
     title=N_("t-SNE map"),
     description=N_(
-        "Keeps each row near its neighbours. The sizes of groups and the gaps between them mean little."
+        "Keeps each row near its neighbours. The sizes of groups and the distances between them mean little."
     ),
     button=N_("Draw the map"),
     applies=can_embed,

@@ -128,5 +128,15 @@ def satterthwaite(mean: float, relative_variance: float) -> Floats:
     return mean * shape / gammaincinv(shape, [0.975, 0.025])
 
 
+def fisher(unexplained: float, relative_variance: float) -> Floats:
+    """The 95% interval of R², given 1 − R². Its spread shrinks towards 0, which Fisher's z allows for."""
+    low, high = 1 - satterthwaite(unexplained, relative_variance)[::-1]
+    if NO_SPREAD < unexplained < 1:
+        r = np.sqrt(1 - unexplained)
+        z = np.arctanh(r) - ndtri(0.975) * np.sqrt(relative_variance) / (2 * r)
+        low = max(low, np.tanh(z) * abs(np.tanh(z)))
+    return np.array([low, high])
+
+
 def _within(measure: Measure, mean: float, low: float, high: float) -> Score:
     return Score(mean, *np.clip([low, high], measure.low, measure.high).tolist())

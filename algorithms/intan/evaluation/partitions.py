@@ -3,7 +3,7 @@
 ``strata`` are the classes, or one value throughout for a numeric target. Groups always stay whole.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
@@ -47,14 +47,9 @@ def stratified_folds(labels: Ints, groups: Ints | None, folds: int, repeats: int
     _, labels = np.unique(labels, return_inverse=True)
     for count in range(min(folds, units_by_class(labels, groups).min()), 1, -1):
         random = np.random.RandomState(seed)
-        distinct: dict[bytes, Ints] = {}
-        for _ in range(repeats + TRIES):
-            fold = _partition(labels, groups, count, random)
-            distinct |= _if_new_and_complete(fold, labels, count, distinct)
-            if len(distinct) == repeats:
-                break
-        if distinct:
-            return np.array(list(distinct.values()))
+        tries = (_partition(labels, groups, count, random) for _ in range(repeats + TRIES))
+        if len(found := distinct(_complete(tries, labels, count), repeats)):
+            return found
     return None
 
 
@@ -75,11 +70,21 @@ def _partition(labels: Ints, groups: Ints | None, folds: int, random: np.random.
     return fold
 
 
-def _if_new_and_complete(fold: Ints, labels: Ints, count: int, known: dict[bytes, Ints]) -> dict[bytes, Ints]:
-    if len(np.unique(labels * count + fold)) < (labels.max() + 1) * count:
-        return {}
-    key = np.unique(fold, return_index=True)[1][fold].tobytes()
-    return {} if key in known else {key: fold}
+def _complete(partitions: Iterable[Ints], labels: Ints, count: int) -> Iterator[Ints]:
+    """Those whose every fold has every class."""
+    return (
+        fold for fold in partitions if len(np.unique(labels * count + fold)) >= (labels.max() + 1) * count
+    )
+
+
+def distinct(partitions: Iterable[Ints], most: int) -> Ints:
+    """The first that differ in more than how their folds are numbered."""
+    found: dict[bytes, Ints] = {}
+    for fold in partitions:
+        found.setdefault(np.unique(fold, return_index=True)[1][fold].tobytes(), fold)
+        if len(found) == most:
+            break
+    return np.array(list(found.values()))
 
 
 def _round_robin(labels: Ints, group: Ints, folds: int, random: np.random.RandomState) -> Ints:
@@ -110,11 +115,8 @@ def block_folds(labels: Ints, groups: Ints | None, order: Floats, folds: int, re
         tables = [crossed(fold, labels) for fold in cuts]
         if any(len(each) < count or (each < LEAST_SHARE * each.mean(axis=0)).any() for each in tables):
             cuts = _stretches(moments, strata, count, repeats)[:, unit]
-        distinct: dict[bytes, Ints] = {}
-        for fold in cuts:
-            distinct |= _if_new_and_complete(fold, labels, count, distinct)
-        if distinct:
-            return np.array(list(distinct.values()))
+        if len(found := distinct(_complete(cuts, labels, count), repeats)):
+            return found
     return None
 
 

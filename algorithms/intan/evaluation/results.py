@@ -7,6 +7,7 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any, Literal
 
+import numpy as np
 from numpy.typing import NDArray
 
 from intan.evaluation.plan import Candidate
@@ -233,6 +234,13 @@ class TablesConclusion:
     friedman_p: float | None = None
     # First and last places in ``ranking`` of the runs that no test tells apart; ``None`` with too few tables.
     cliques: Sequence[tuple[int, int]] | None = None
+
+
+def chosen_shares(arrays: Arrays, width: int) -> NDArray[np.float64] | None:
+    """For each of the table's features, the share of splits that chose it, if the run chooses."""
+    if "chosen" not in arrays:
+        return None
+    return np.bincount(arrays["chosen"], minlength=width) / len(arrays["chosen_counts"])
 
 
 def noting_failures(verdict: Verdict, failed: Sequence[Candidate]) -> Verdict:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.pipeline import Pipeline
 
-from intan.arrays import Floats, Ints, first_best
+from intan.arrays import Ints, first_best
 from intan.data import Data
 from intan.evaluation import sweeps
 from intan.evaluation.partitions import inner_splits
@@ -60,44 +60,29 @@ def _tuned(candidate: Candidate, data: Data, rows: Ints, seed: int, judge: Judge
     if not (splits := inner_splits(data, rows, INNER_FOLDS, seed)):
         notify(NOT_TUNED() if data.classes else TOO_FEW_TO_TUNE())
         return {}
-    search = _Search(candidate, data, seed, judge, grid, failures={})
+    failures: dict[int, ValueError] = {}
     totals = np.zeros(len(grid))
+    # Settings with the same selector go together, and share one preparation.
+    selectors = [
+        repr([value for name, value in each.items() if name.startswith(OF_SELECTOR)]) for each in grid
+    ]
     with collected_notices():  # Those of settings that lose would only mislead.
         for training, test in splits:
-            totals += search.scores(training, test)
-    if len(search.failures) == len(grid):
-        raise search.failures[0]
-    if search.failures:
-        failure = next(iter(search.failures.values()))
+            prepared_for = None
+            for position in sorted(set(range(len(grid))) - failures.keys(), key=selectors.__getitem__):
+                variant = candidate.with_values(grid[position])
+                try:
+                    if selectors[position] != prepared_for:
+                        steps, X = fit_preparation(variant, data, training, seed)
+                        held_out = transformed(steps, inputs(variant, data, test))
+                        prepared_for = selectors[position]
+                    method = fit_method(variant, data, training, seed, steps, X)
+                    totals[position] += judge(method, held_out, training, test)
+                except ValueError as error:
+                    failures[position], totals[position] = error, -np.inf
+    if len(failures) == len(grid):
+        raise failures[0]
+    if failures:
+        failure = next(iter(failures.values()))
         notify(SETTINGS_SKIPPED(cause=failure.message if isinstance(failure, Refusal) else str(failure)))
     return grid[first_best(totals)]
-
-
-@dataclass(frozen=True)
-class _Search:
-    candidate: Candidate
-    data: Data
-    seed: int
-    judge: Judge
-    grid: list[dict[str, Any]]
-    failures: dict[int, ValueError]
-
-    def scores(self, training: Ints, test: Ints) -> Floats:
-        """Each setting's score on one split. Settings with the same selector share one preparation."""
-        selectors = [
-            repr([value for name, value in settings.items() if name.startswith(OF_SELECTOR)])
-            for settings in self.grid
-        ]
-        found, prepared_for = np.full(len(self.grid), -np.inf), None
-        for position in sorted(set(range(len(self.grid))) - self.failures.keys(), key=selectors.__getitem__):
-            variant = self.candidate.with_values(self.grid[position])
-            try:
-                if selectors[position] != prepared_for:
-                    steps, X = fit_preparation(variant, self.data, training, self.seed)
-                    held_out = transformed(steps, inputs(variant, self.data, test))
-                    prepared_for = selectors[position]
-                method = fit_method(variant, self.data, training, self.seed, steps, X)
-                found[position] = self.judge(method, held_out, training, test)
-            except ValueError as error:
-                self.failures[position] = error
-        return found

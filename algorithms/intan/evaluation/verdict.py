@@ -162,11 +162,8 @@ class _Words:
 
     def amount(self, value: Any, measure: Measure | None = None) -> float | None:
         """A measure in the target's units may be of any size, so it keeps three significant digits."""
-        if value is None:
-            return None
-        return (
-            float(f"{value:.3g}") if (measure or self.standings.measure).in_units else round(float(value), 3)
-        )
+        in_units = (measure or self.standings.measure).in_units
+        return None if value is None else float(f"{value:.3g}") if in_units else round(float(value), 3)
 
     def facts(self, result: Result) -> dict[str, Any]:
         score = result.outcome.summary.scores[self.standings.measure.key]
@@ -179,7 +176,11 @@ class _Words:
         standings = self.standings
         assert standings.baseline is not None
         signal, lead = standings.guess(result).measure, standings.lead(result, standings.baseline)
-        if signal == standings.measure or (lead.mean > 0 and lead.p < SIGNIFICANT):
+        own, plain = (
+            each.outcome.summary.scores[standings.measure.key] for each in (result, standings.baseline)
+        )
+        apart = own.low is None or not own.low <= (plain.mean or 0) <= (own.high or 0)
+        if signal == standings.measure or (apart and lead.mean > 0 and lead.p < SIGNIFICANT):
             return BEATS_GUESSING(**self.facts(result))
         score = self.amount(result.outcome.summary.scores[signal.key].mean, signal)
         return BEATS_GUESSING_OTHERWISE(**self.facts(result), signal=signal.name, signal_score=score)

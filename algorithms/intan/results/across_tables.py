@@ -10,7 +10,7 @@ from intan.plain import typed
 from intan.results import drawing
 from intan.results.context import Context
 from intan.results.exports import NOTHING_TO_EXPORT
-from intan.results.panels import Cell, Chart, Grid, Heading, Panel, Row
+from intan.results.panels import Cell, Chart, Grid, Panel, Row, header, numeric
 from intan.results.snapshot import Comparison, NothingToShow
 from intan.results.views import Tab
 
@@ -78,7 +78,6 @@ def _diagram(context: Context, found: TablesConclusion, run_ids: list[int]) -> C
         f"{context.label(run)} · {number(rank, 2)}"
         for run, rank in zip(ranked, found.mean_ranks, strict=True)
     ]
-    rows = drawing.named_rows(names) | {"range": [len(ranked) - 0.3, top]}
     return Chart(
         title=_("Mean ranks") if found.cliques is None else _("Critical-difference diagram"),
         caption=_("There are too few tables to test which differences are real.")
@@ -90,7 +89,7 @@ def _diagram(context: Context, found: TablesConclusion, run_ids: list[int]) -> C
             "xaxis": drawing.axis(
                 _("Mean rank (1 is best)"), showgrid=False, showline=True, ticks="outside", **ranks
             ),
-            "yaxis": rows | {"showgrid": False},
+            "yaxis": drawing.named_rows(names, range=[len(ranked) - 0.3, top], showgrid=False),
         },
         height=110 + 32 * len(ranked) + 14 * len(cliques),
     )
@@ -108,12 +107,12 @@ def _duels(context: Context, found: TablesConclusion, run_ids: list[int]) -> Gri
     return Grid(
         title=_("Pair by pair"),
         caption=caption,
-        headings=[
-            Heading(text=_("Method")),
-            Heading(text=_("Compared with")),
-            *(Heading(text=text, numeric=True) for text in (_("Wins"), _("Ties"), _("Losses"))),
-            *([Heading(text=_("Adjusted p"), help=p_help, numeric=True, places=3)] if tested else []),
-        ],
+        headings=header(
+            _("Method"),
+            _("Compared with"),
+            *(numeric(text) for text in (_("Wins"), _("Ties"), _("Losses"))),
+            *([numeric(_("Adjusted p"), 3, p_help)] if tested else []),
+        ),
         rows=[
             [
                 drawing.method_cell(context, run_ids[duel.first]),
@@ -149,10 +148,7 @@ def _scores(context: Context, found: TablesConclusion, run_ids: list[int]) -> Gr
         caption=_(
             "The best on each table is green. A run with no score ranks last, and is tested as a guess."
         ),
-        headings=[
-            Heading(text=_("Table")),
-            *(Heading(text=context.label(run_ids[at]), numeric=True, places=3) for at in positions),
-        ],
+        headings=header(_("Table"), *(numeric(context.label(run_ids[at]), 3) for at in positions)),
         rows=[row(comparison) for comparison in context.experiment.comparisons],
     )
 

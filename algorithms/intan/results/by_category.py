@@ -9,8 +9,9 @@ from intan.evaluation.results import Measure, Score
 from intan.i18n import _
 from intan.results import drawing
 from intan.results.context import Context
-from intan.results.panels import Grid, Heading, Panel, Row
+from intan.results.panels import Grid, Panel, Row, header, numeric
 from intan.statistics.bootstrap import draws_for, weightings
+from intan.tables.table import Table
 
 # Given rows of the stored arrays and weights for them (draws × rows): by measure, a score or NaN per draw.
 Measured = Callable[[Ints, Floats], Callable[[str], Floats]]
@@ -26,7 +27,7 @@ def panels(
     """A menu of the categories and the scores by the chosen one; ``measured`` goes through ``repeats``."""
     (dataset, first), splits = context.tested, context.comparison.load_splits()
     table = dataset.table
-    offered = {str(at): table.columns[at].name for at in _categories(context)}
+    offered = {str(at): table.columns[at].name for at in _categories(table)}
     if not offered or splits is None:
         return []
     choice = context.choose("by", _("Scores by"), offered)
@@ -47,20 +48,17 @@ def panels(
             "The held-out answers of the chosen method, scored within each level. "
             "Small levels differ by luck alone, so compare their 95% intervals."
         ),
-        headings=[
-            Heading(text=offered[choice.value]),
-            Heading(text=_("Rows"), numeric=True),
-            *(drawing.measure_heading(each) for each in measures),
-        ],
+        headings=header(
+            offered[choice.value], numeric(_("Rows")), *(drawing.measure_heading(each) for each in measures)
+        ),
         rows=rows,
     )
     return [choice, grid]
 
 
-def _categories(context: Context) -> list[int]:
+def _categories(table: Table) -> list[int]:
     """Sites first. A column need not be a feature."""
-    table = context.tested[0].table
-    sites = [at for at, column in enumerate(table.columns) if str(column.role) == "site"]
+    sites = table.having("site")
     others = [
         at
         for at, column in enumerate(table.columns)

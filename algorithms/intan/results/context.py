@@ -7,6 +7,8 @@ from typing import Self, TypeVar
 
 import numpy as np
 
+from intan.arrays import Ints
+from intan.data import UNLABELLED
 from intan.evaluation.results import Measure
 from intan.evaluation.task import Task
 from intan.i18n import say
@@ -51,6 +53,11 @@ class Context:
     @property
     def profile(self) -> TableProfile:
         return self.comparison.dataset.profile
+
+    @property
+    def classes(self) -> Ints:
+        codes = self.table.values[:, self.table.having("target")[0]]
+        return np.nan_to_num(codes, nan=UNLABELLED).astype(np.intp)
 
     @property
     def tested(self) -> tuple[Dataset, int]:
@@ -98,6 +105,11 @@ class Context:
         """One of the conclusion's findings, as the dataclass that it was."""
         value = self.comparison.load_findings().get(name)
         return None if value is None else typed(kind, value)
+
+    def stored(self, name: str, kind: type[Finding]) -> Finding:
+        """A finding that its task always makes."""
+        found: Finding = typed(kind, self.comparison.load_findings()[name])
+        return found
 
     def choose(self, name: str, title: str, options: Mapping[str, str]) -> panels.Choice:
         return panels.choice(self.query, name, title, options)

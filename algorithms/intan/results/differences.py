@@ -4,19 +4,19 @@ from collections.abc import Sequence
 from typing import Any
 
 from intan.evaluation.results import Judgement, Pair, Pairwise
-from intan.i18n import _, say
+from intan.i18n import _
 from intan.messages import N_
 from intan.plain import typed
 from intan.results import drawing
 from intan.results.context import Context
-from intan.results.panels import Cell, Chart, Grid, Heading, Panel
+from intan.results.panels import Cell, Chart, Grid, Heading, Panel, Tone, header, numeric
 from intan.results.views import Tab
 
-JUDGEMENTS: dict[Judgement, str] = {
-    "better": N_("Better"),
-    "worse": N_("Worse"),
-    "equivalent": N_("Equivalent"),
-    "cannot_tell": N_("Cannot tell"),
+JUDGEMENTS: dict[Judgement, tuple[str, Tone]] = {
+    "better": (N_("Better"), "good"),
+    "worse": (N_("Worse"), "bad"),
+    "equivalent": (N_("Equivalent"), None),
+    "cannot_tell": (N_("Cannot tell"), "muted"),
 }
 
 
@@ -46,81 +46,54 @@ def _seen_from(run_id: int, pairs: Sequence[Pair]) -> list[Pair]:
 
 
 def _plot(context: Context, pairs: Sequence[Pair], negligible: float) -> Chart:
-    traces = [
-        drawing.dot_with_interval(
-            row, pair.difference, context.label(pair.second), context.colour(pair.second)
-        )
-        for row, pair in enumerate(pairs)
-    ]
-    upright = {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
-    band = {
-        "type": "rect",
-        "x0": -negligible,
-        "x1": negligible,
-        "fillcolor": "var(--line)",
-        "line": {"width": 0},
-    }
-    return Chart(
-        title=_(
-            "The lead of {method} in {measure}",
-            method=context.label(pairs[0].first),
-            measure=say(context.measure.name),
-        ),
-        caption=_(
-            "Right of the dotted line it is ahead. Each line is a 95% interval for one pair; "
-            "the grey band holds differences too small to matter."
-        ),
-        data=traces,
-        layout={
-            "showlegend": False,
-            "xaxis": drawing.axis(_("Lead")),
-            "yaxis": drawing.named_rows([context.label(pair.second) for pair in pairs]),
-            "shapes": [band | upright, drawing.upright_guide(0) | {"layer": "below"}],
-        },
-        height=90 + 30 * len(pairs),
+    title = _(
+        "The lead of {method} in {measure}",
+        method=context.label(pairs[0].first),
+        measure=context.measure.name,
     )
+    caption = _(
+        "Right of the dotted line it is ahead. Each line is a 95% interval for one pair; "
+        "the grey band holds differences too small to matter."
+    )
+    rows = [(context.label(pair.second), context.colour(pair.second), pair.difference) for pair in pairs]
+    chart = drawing.dots_with_intervals(title, caption, _("Lead"), rows)
+    zero = drawing.upright_guide(0) | {"layer": "below"}
+    band = {"type": "rect", "x0": -negligible, "x1": negligible, "fillcolor": "var(--line)"}
+    chart.layout["shapes"] = [zero | band | {"line": {"width": 0}}, zero]
+    return chart
 
 
 def _test_headings() -> list[Heading]:
     p_help = _("How often luck alone gives such a difference, adjusted for the number of comparisons (Holm).")
-    return [
-        Heading(
-            text=_("Lead"), help=_("The mean difference, with its 95% interval."), numeric=True, places=3
-        ),
-        Heading(text=_("Adjusted p"), help=p_help, numeric=True, places=3),
-        Heading(text=_("Finding")),
-    ]
+    return header(
+        numeric(_("Lead"), 3, _("The mean difference, with its 95% interval.")),
+        numeric(_("Adjusted p"), 3, p_help),
+        _("Finding"),
+    )
 
 
 def _test_cells(pair: Pair) -> list[Cell]:
-    finding = Cell(value=_(JUDGEMENTS[pair.judgement]))
-    if pair.judgement != "equivalent":
-        finding.tone = (
-            "good" if pair.judgement == "better" else "bad" if pair.judgement == "worse" else "muted"
-        )
-    return [drawing.score_cell(pair.difference), drawing.p_cell(pair.p), finding]
+    finding, tone = JUDGEMENTS[pair.judgement]
+    return [drawing.score_cell(pair.difference), drawing.p_cell(pair.p), Cell(value=_(finding), tone=tone)]
 
 
 def _pairs(context: Context, pairs: Sequence[Pair], negligible: float) -> Grid:
-    chances = (
-        (_("P(better)"), _("The probability that it truly leads by more than {margin}.", margin=negligible)),
-        (
-            _("P(equivalent)"),
-            _("The probability that the true difference is under {margin}.", margin=negligible),
-        ),
-        (_("P(worse)"), _("The probability that it truly trails by more than {margin}.", margin=negligible)),
-    )
+    chances = {
+        _("P(better)"): N_("The probability that it truly leads by more than {margin}."),
+        _("P(equivalent)"): N_("The probability that the true difference is under {margin}."),
+        _("P(worse)"): N_("The probability that it truly trails by more than {margin}."),
+    }
     return Grid(
         title=_("Pair by pair"),
         caption=_(
             "Findings allow for the many pairs compared, so an interval may miss zero beside “Cannot tell”. "
             "Those about the leader follow the verdict, which needs less allowance than p makes."
         ),
-        headings=[
-            Heading(text=_("Compared with")),
+        headings=header(
+            _("Compared with"),
             *_test_headings(),
-            *(Heading(text=text, help=help, numeric=True, places=2) for text, help in chances),
-        ],
+            *(numeric(text, 2, _(help, margin=negligible)) for text, help in chances.items()),
+        ),
         rows=[
             [
                 drawing.method_cell(context, pair.second),
@@ -137,7 +110,7 @@ def _against_baseline(context: Context, pairs: Sequence[Pair], key: str) -> Grid
     return Grid(
         title=_("Better than guessing?"),
         caption=_("Each method against the baseline, which ignores the features."),
-        headings=[Heading(text=_("Method")), Heading(text=_("Measure")), *_test_headings()],
+        headings=header(_("Method"), _("Measure"), *_test_headings()),
         rows=[
             [
                 drawing.method_cell(context, pair.first),

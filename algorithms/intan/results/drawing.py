@@ -7,7 +7,7 @@ from intan.evaluation.results import Measure, Score
 from intan.i18n import _, say
 from intan.notation import number, precise
 from intan.results.context import Context
-from intan.results.panels import Cell, Chart, Choice, Grid, Heading, Note, Row
+from intan.results.panels import Cell, Chart, Choice, Grid, Heading, Note, Row, header, numeric
 from intan.results.schemas import ScoreView
 
 GUIDE = {"color": "var(--muted)", "dash": "dot", "width": 1.5}
@@ -23,11 +23,11 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
     return {"title": {"text": title}, **settings}
 
 
-def named_rows(names: Sequence[str]) -> dict[str, Any]:
+def named_rows(names: Sequence[str], **settings: Any) -> dict[str, Any]:
     """A y axis on which row 0, 1, … from the top is labelled by these names."""
     labels = list(map(shortened, names))
     ticks = {"tickvals": list(range(len(names))), "ticktext": labels, "ticklabelstandoff": 6}
-    return ticks | {"range": [len(names) - 0.4, -0.6]}
+    return ticks | {"range": [len(names) - 0.4, -0.6], **settings}
 
 
 def shortened(label: str, length: int = 72) -> str:
@@ -67,7 +67,7 @@ def bar_chart(
         "hovertemplate": "%{customdata}: %{x:.3g}<extra></extra>",
         "marker": {"color": colour},
     }
-    layout = {"xaxis": x_axis, "yaxis": named_rows(names) | {"showgrid": False}}
+    layout = {"xaxis": x_axis, "yaxis": named_rows(names, showgrid=False)}
     return Chart(title=title, data=[bars], layout=layout, height=100 + 24 * len(names))
 
 
@@ -84,16 +84,28 @@ def error_bars(scores: Sequence[Score | ScoreView], colour: str) -> dict[str, An
     }
 
 
-def dot_with_interval(row: int, score: Score | ScoreView, label: str, colour: str) -> dict[str, Any]:
-    return {
-        "x": [score.mean],
-        "y": [row],
-        "mode": "markers",
-        "marker": {"color": colour, "size": 10},
-        "error_x": error_bars([score], colour) | {"thickness": 2},
-        "text": [label],
-        "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
-    }
+def dots_with_intervals(
+    title: str, caption: str, x_title: str, rows: Sequence[tuple[str, str, Score | ScoreView]]
+) -> Chart:
+    """Each row is a label, a colour and a score."""
+    traces = [
+        {
+            "x": [score.mean],
+            "y": [row],
+            "mode": "markers",
+            "marker": {"color": colour, "size": 10},
+            "error_x": error_bars([score], colour) | {"thickness": 2},
+            "text": [label],
+            "hovertemplate": "%{text}: %{x:.3f}<extra></extra>",
+        }
+        for row, (label, colour, score) in enumerate(rows)
+    ]
+    layout = {"showlegend": False, "xaxis": axis(x_title), "yaxis": named_rows([each[0] for each in rows])}
+    return Chart(title=title, caption=caption, data=traces, layout=layout, height=90 + 32 * len(rows))
+
+
+def level_guide(y: float) -> dict[str, Any]:
+    return {"type": "line", "line": GUIDE, "y0": y, "y1": y, "xref": "paper", "x0": 0, "x1": 1}
 
 
 def upright_guide(x: float) -> dict[str, Any]:
@@ -102,13 +114,12 @@ def upright_guide(x: float) -> dict[str, Any]:
 
 def chance_line(context: Context) -> dict[str, Any]:
     """Layout that draws the score of guessing across a chart whose y is the ranking measure."""
-    chance = context.comparison.conclusion and context.comparison.conclusion.chance
+    chance = context.comparison.conclusion.chance if context.comparison.conclusion else None
     if chance is None:
         return {}
-    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": chance, "y1": chance}
     place = {"xref": "paper", "x": 1, "xanchor": "right", "y": chance, "yanchor": "bottom"}
     return {
-        "shapes": [{"type": "line", "line": GUIDE, **across}],
+        "shapes": [level_guide(chance)],
         "annotations": [{"text": _("chance"), "showarrow": False, **place}],
     }
 
@@ -118,7 +129,7 @@ def choose_run(context: Context, run_ids: Sequence[int]) -> Choice:
 
 
 def measure_heading(measure: Measure, places: int = 3) -> Heading:
-    return Heading(text=_(measure.title), help=_(measure.help), numeric=True, places=places)
+    return numeric(_(measure.title), places, _(measure.help))
 
 
 def scores_grid(title: str, measures: Mapping[str, Measure], scores: Mapping[str, Score]) -> Grid:
@@ -128,9 +139,9 @@ def scores_grid(title: str, measures: Mapping[str, Measure], scores: Mapping[str
         if score := scores.get(key):
             meaning = say(score.undefined) if score.undefined else _(measure.help)
             rows.append([_(measure.title), score_cell(score), Cell(value=meaning, tone="muted")])
-    figure = Heading(text=_("Score"), numeric=True, places=3)
-    headings = [Heading(text=_("Measure")), figure, Heading(text=_("What it means"))]
-    return Grid(title=title, headings=headings, rows=rows)
+    return Grid(
+        title=title, headings=header(_("Measure"), numeric(_("Score"), 3), _("What it means")), rows=rows
+    )
 
 
 def method_cell(context: Context, run_id: int) -> Cell:

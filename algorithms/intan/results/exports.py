@@ -1,6 +1,5 @@
 """An experiment's numbers as files. Sheets are headed by the API's names, for scripts to rely on."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal
@@ -11,7 +10,7 @@ from babel.numbers import get_decimal_symbol
 from pydantic_core import to_json
 
 from intan.arrays import Ints
-from intan.evaluation.results import Arrays
+from intan.evaluation.results import Arrays, chosen_shares
 from intan.i18n import _, reader, say
 from intan.messages import phrase
 from intan.methods.explanations import ChosenFeatures
@@ -60,18 +59,13 @@ def split_sheet(context: Context) -> Sheet:
 def _scores(context: Context) -> Sheet:
     """Of every table of the experiment. An undefined score is an empty cell."""
     runs = [(each.dataset.name, run) for each in context.experiment.comparisons for run in each.runs]
-    keys = [
-        key
-        for key in context.task.measures
-        if any(run.summary and key in run.summary.scores for _table, run in runs)
-    ]
+    keys = [key for key in context.task.measures if any(key in run.scores for _table, run in runs)]
     header = ["table", "method", "algorithm", "status"]
     header += [key if part == "mean" else f"{key}_{part}" for key in keys for part in SCORE_PARTS]
 
     def rows() -> Iterator[Sequence[Any]]:
         for table, run in runs:
-            scores = run.summary.scores if run.summary else {}
-            values = [getattr(scores.get(key), part, None) for key in keys for part in SCORE_PARTS]
+            values = [getattr(run.scores.get(key), part, None) for key in keys for part in SCORE_PARTS]
             yield [table, say(run.candidate.title), run.candidate.algorithm, run.status, *values]
 
     return header, rows(), len(runs)
@@ -81,13 +75,12 @@ def _features(context: Context) -> Sheet:
     """Those that each method, then its selector, chose or leant on when fitted on all rows, best first."""
     names, rows = [context.table.columns[at].name for at in context.table.having("feature")], []
     for run in context.finished:
-        arrays, label = run.load_arrays(), say(run.candidate.title)
-        folds = Counter(arrays["chosen"].tolist()) if "chosen" in arrays else None
+        shares, label = chosen_shares(run.load_arrays(), len(names)), say(run.candidate.title)
         choices = [each for each in run.load_explanations() if isinstance(each, ChosenFeatures)]
         for found in choices:
             step = "selector" if run.candidate.selector and found is choices[-1] else "method"
             for place, feature in enumerate(found.features):
-                share = None if folds is None else folds[feature] / len(arrays["chosen_counts"])
+                share = None if shares is None else float(shares[feature])
                 weight = found.weights[place] if found.weights else None
                 rows.append([label, names[feature], weight, share, step])
     return ["method", "feature", "weight", "share_of_folds", "step"], iter(rows), len(rows)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from intan.evaluation.results import Measure
 from intan.evaluation.task import Task
@@ -68,24 +67,18 @@ def leading_measures(task: Task, primary: str | None, results: Sequence[ResultVi
 def interval_plot(
     results: Sequence[ResultView], colours: dict[int, str], measure: Measure, chance: float | None
 ) -> Chart:
-    scored = [
-        (result, score)
+    rows = [
+        (result.label, colours[result.run_id], score)
         for result in results
         if (score := result.scores.get(measure.key)) and score.mean is not None
     ]
-    traces = [
-        drawing.dot_with_interval(row, score, result.label, colours[result.run_id])
-        for row, (result, score) in enumerate(scored)
-    ]
-    rows = drawing.named_rows([result.label for result, _score in scored])
-    layout: dict[str, Any] = {"showlegend": False, "xaxis": drawing.axis(_(measure.title)), "yaxis": rows}
+    chart = drawing.dots_with_intervals(_(measure.title), _(measure.help), _(measure.title), rows)
     if chance is not None:
-        layout["shapes"] = [drawing.upright_guide(chance)]
-        place = {"x": chance, "y": 1, "yref": "paper", "yanchor": "bottom"}
-        layout["annotations"] = [place | {"text": _("chance"), "showarrow": False}]
-    has_intervals = any(score.low is not None for _result, score in scored)
-    intervals = _("Each line is a 95% interval: the scores that the data cannot rule out.")
-    caption = f"{_(measure.help)} {intervals}" if has_intervals else _(measure.help)
-    return Chart(
-        title=_(measure.title), caption=caption, data=traces, layout=layout, height=90 + 32 * len(scored)
-    )
+        place = {"x": chance, "y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False}
+        chart.layout |= {
+            "shapes": [drawing.upright_guide(chance)],
+            "annotations": [place | {"text": _("chance")}],
+        }
+    if any(score.low is not None for *_look, score in rows):
+        chart.caption += " " + _("Each line is a 95% interval: the scores that the data cannot rule out.")
+    return chart

@@ -28,6 +28,8 @@ MARKERS = ("circle", "diamond", "square", "triangle-up", "x", "triangle-down", "
 NEUTRAL = "#8a93a0"
 HATCHED = {"shape": "/", "fillmode": "overlay", "fgcolor": "var(--surface)", "solidity": 0.2}
 
+Tone = Literal["good", "bad", "muted"] | None
+
 
 def colour(index: int) -> str:
     """The colour of a class, cluster or method. A negative index, as of noise, is grey."""
@@ -63,6 +65,14 @@ class Heading(BaseModel):
     places: int | None = None  # Fixed decimals, so that the column aligns.
 
 
+def numeric(text: str, places: int | None = None, help: str = "") -> Heading:
+    return Heading(text=text, help=help, numeric=True, places=places)
+
+
+def header(*headings: Heading | str) -> list[Heading]:
+    return [Heading(text=each) if isinstance(each, str) else each for each in headings]
+
+
 class Cell(BaseModel):
     value: int | float | str | None
     text: str = ""  # Shown in place of a number that three decimals would lose.
@@ -71,7 +81,7 @@ class Cell(BaseModel):
     link: str | None = None  # A path on this site.
     image: str | None = None  # Likewise.
     audio: str | None = None  # Likewise.
-    tone: Literal["good", "bad", "muted"] | None = None
+    tone: Tone = None
 
 
 Row = list[Cell | int | float | str | None]

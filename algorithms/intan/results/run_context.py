@@ -8,7 +8,6 @@ from typing import TypeVar
 import numpy as np
 
 from intan.arrays import Floats, Ints, mean_and_spread
-from intan.data import UNLABELLED
 from intan.evaluation.results import Arrays
 from intan.i18n import _
 from intan.messages import N_
@@ -43,8 +42,7 @@ class RunContext:
 
     @cached_property
     def labels(self) -> Ints:
-        classes = self.table.values[:, self.table.having("target")[0]]
-        return np.nan_to_num(classes, nan=UNLABELLED).astype(np.intp)
+        return self.comparison.classes
 
     def label_name(self, label: int) -> str:
         return _("No class") if label < 0 else list(self.table.profile.classes)[label]

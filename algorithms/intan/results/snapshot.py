@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from intan.evaluation.doubts import CHOSEN
 from intan.evaluation.plan import Candidate, Plan, Validation
-from intan.evaluation.results import Arrays, Conclusion, Summary, Verdict
+from intan.evaluation.results import Arrays, Conclusion, Score, Summary, Verdict
 from intan.evaluation.splits import Splits
 from intan.evaluation.task import Task
 from intan.messages import Message, Refusal
@@ -60,6 +60,13 @@ class Run:
     @property
     def is_baseline(self) -> bool:
         return self.candidate.entry.is_baseline
+
+    @property
+    def scores(self) -> Mapping[str, Score]:
+        return self.summary.scores if self.summary else {}
+
+    def mean(self, key: str) -> float | None:
+        return self.scores[key].mean if key in self.scores else None
 
 
 @dataclass(kw_only=True, eq=False)

@@ -30,15 +30,9 @@ def applies(context: Context) -> bool:
 
 def build(advice: str, context: Context) -> list[Panel]:
     known = context.task.measures
-    scored = {
-        key
-        for run in context.runs
-        if run.summary
-        for key, score in run.summary.scores.items()
-        if score.mean is not None
-    }
+    scored = [key for key in known if any(run.mean(key) is not None for run in context.runs)]
     first = context.comparison.conclusion and context.comparison.conclusion.measure
-    keys = sorted((key for key in known if key in scored), key=lambda key: key != first)
+    keys = sorted(scored, key=lambda key: key != first)
     choice = context.choose("measure", _("Measure"), {key: _(known[key].title) for key in keys})
     guide = drawing.chance_line(context) if choice.value == first else {}
     found: list[Panel] = [choice]
@@ -73,7 +67,7 @@ def _chart(
         lines.setdefault(_settings(run.candidate, [name for name in names if name != along]), []).append(run)
     traces = []
     for number, (name, own) in enumerate(lines.items()):
-        scores = [(run.summary and run.summary.scores.get(measure.key)) or Score(None) for run in own]
+        scores = [run.scores.get(measure.key, Score(None)) for run in own]
         # One line joins points that keep their colours from the other charts.
         colour = panels.colour(number if len(lines) > 1 else -1)
         colours = [colour if len(lines) > 1 else context.colour(run.id) for run in own]

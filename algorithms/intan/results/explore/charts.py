@@ -14,7 +14,7 @@ from intan.methods.maps import MOST_POINTS, Axis, Map, thinned
 from intan.results import drawing
 from intan.results.explore.context import Explorer
 from intan.results.maps import map_chart, thinning
-from intan.results.panels import Chart, Grid, Heading, Note, Panel, colour
+from intan.results.panels import Chart, Grid, Note, Panel, colour, header, numeric
 
 BINS = 30
 MOST_LEVELS = 30
@@ -119,7 +119,7 @@ def heat_panels(explorer: Explorer) -> list[Panel]:
         captions.append(
             _("Columns shown: {shown} of {total}.", shown=len(labels), total=len(cohort.described))
         )
-    layout: dict[str, Any] = {"yaxis": drawing.named_rows(labels) | {"showgrid": False}}
+    layout: dict[str, Any] = {"yaxis": drawing.named_rows(labels, showgrid=False)}
     if menu.value == "correlations":
         title, reach, heat = _("Rank correlations"), 1, correlations[np.ix_(order, order)]
         short = [drawing.shortened(label, 24) for label in labels]
@@ -203,7 +203,7 @@ def gap_panels(explorer: Explorer) -> list[Panel]:
     ticks = {"tickvals": list(range(len(commonest))), "ticktext": list(map(str, sizes[commonest]))}
     layout = {
         "xaxis": drawing.axis(_("Rows with this pattern"), showgrid=False, **ticks),
-        "yaxis": drawing.named_rows(labels) | {"showgrid": False},
+        "yaxis": drawing.named_rows(labels, showgrid=False),
     }
     caption = _("The commonest combinations of gaps. A coloured cell is a gap.")
     if (total := np.count_nonzero(counts)) > len(columns):
@@ -214,11 +214,9 @@ def gap_panels(explorer: Explorer) -> list[Panel]:
     grid = Grid(
         title=_("Gaps by group"),
         caption=_("Gaps that are commoner in one class can give it away."),
-        headings=[
-            Heading(text=_("Column")),
-            Heading(text=_("Gaps"), numeric=True),
-            *(Heading(text=f"{name}, %", numeric=True, places=1) for name in names.values()),
-        ],
+        headings=header(
+            _("Column"), numeric(_("Gaps")), *(numeric(f"{name}, %", 1) for name in names.values())
+        ),
         rows=[
             [label, int(counts[at]), *(float(each[place]) for each in shares)]
             for place, (label, at) in enumerate(zip(labels, columns, strict=True))

@@ -10,7 +10,19 @@ from intan.i18n import _
 from intan.notation import number, precise
 from intan.results import drawing
 from intan.results.explore.context import MOST_OPTIONS, Explorer
-from intan.results.panels import NEUTRAL, Cell, Chart, Choice, Grid, Heading, Note, Panel, Row, marker
+from intan.results.panels import (
+    NEUTRAL,
+    Cell,
+    Chart,
+    Choice,
+    Grid,
+    Note,
+    Panel,
+    Row,
+    header,
+    marker,
+    numeric,
+)
 from intan.results.papers import SHOWN_WHOLE
 
 MOST_DESCRIBED = 100
@@ -74,12 +86,12 @@ def table_one_grid(explorer: Explorer, by: str | None, numbers: str, most: int |
     return Grid(
         title=_("Table 1"),
         caption=" ".join(captions),
-        headings=[
-            Heading(text=_("Column")),
-            *(Heading(text=name, numeric=True) for name in (_("Overall"), *found.groups)),
-            Heading(text=_("Gaps"), numeric=True),
-            *[Heading(text=_("SMD"), help=help, numeric=True, places=3)] * compared,
-        ],
+        headings=header(
+            _("Column"),
+            *(numeric(name) for name in (_("Overall"), *found.groups)),
+            numeric(_("Gaps")),
+            *[numeric(_("SMD"), 3, help)] * compared,
+        ),
         rows=rows,
         scroll_after=SHOWN_WHOLE,
     )
@@ -171,13 +183,13 @@ def association_grid(explorer: Explorer, most: int | None = None) -> Grid:
     return Grid(
         title=_("Associations"),
         caption=" ".join(captions),
-        headings=[
-            Heading(text=_("Column")),
-            *[Heading(text=_("Class"))] * by_class,
-            Heading(text=_("Effect"), numeric=True, places=3),
-            Heading(text="p", numeric=True),
-            Heading(text="q", help=q_help, numeric=True),
-        ],
+        headings=header(
+            _("Column"),
+            *header(_("Class")) * by_class,
+            numeric(_("Effect"), 3),
+            numeric("p"),
+            numeric("q", help=q_help),
+        ),
         rows=[
             [
                 _named(_label(each), doubted=each.doubted, link=explorer.link(tab="columns", x=each.column)),

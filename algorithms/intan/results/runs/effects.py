@@ -13,7 +13,21 @@ from intan.plain import typed
 from intan.results import drawing
 from intan.results.analyses import analysis_panels
 from intan.results.context import API_PREFIX, Context
-from intan.results.panels import NEUTRAL, Cell, Chart, Grid, Heading, Link, Note, Offer, Panel, Row, colour
+from intan.results.panels import (
+    NEUTRAL,
+    Cell,
+    Chart,
+    Grid,
+    Heading,
+    Link,
+    Note,
+    Offer,
+    Panel,
+    Row,
+    colour,
+    header,
+    numeric,
+)
 from intan.results.papers import SHOWN_WHOLE, paper_links
 from intan.results.run_context import RunContext
 from intan.results.snapshot import Analysis, Run
@@ -150,16 +164,16 @@ def importance_grid(context: Context, found: Effects) -> Grid:
     return Grid(
         title=_("Importance"),
         caption=next(paragraph(found)),
-        headings=[
-            Heading(text=_("Column")),
-            *(Heading(text=text, numeric=True, places=3) for text in figures),
+        headings=header(
+            _("Column"),
+            *(numeric(text, 3) for text in figures),
             Heading(text=_("A higher value"), help=_answer(context, found)),
             *[
                 Heading(text=_("Twins"), help=twins_help),
-                Heading(text=_("Shuffled alone"), numeric=True, places=3),
+                numeric(_("Shuffled alone"), 3),
             ]
             * twinned,
-        ],
+        ),
         rows=rows,
         scroll_after=SHOWN_WHOLE,
     )
@@ -278,7 +292,7 @@ def coefficient_grid(context: Context, found: Effects, linear: Linear) -> Grid:
     return Grid(
         title=title,
         caption=_how_fitted(linear),
-        headings=[Heading(text=_("Column")), *(Heading(text=text, numeric=True) for text in headings)],
+        headings=header(_("Column"), *(numeric(text) for text in headings)),
         rows=[[_term(each), *map(cell, _figures(linear, each)[: len(headings)])] for each in linear.terms],
         scroll_after=SHOWN_WHOLE,
     )

@@ -3,12 +3,13 @@
 import numpy as np
 
 from intan.arrays import Floats
+from intan.evaluation.results import chosen_shares
 from intan.i18n import _
 from intan.methods.explanations import ChosenFeatures, selection
 from intan.results import drawing
 from intan.results.analyses import analysis_panels
 from intan.results.context import run_colour
-from intan.results.panels import Cell, Chart, Grid, Heading, Panel, Row
+from intan.results.panels import Cell, Chart, Grid, Panel, Row, header, numeric
 from intan.results.run_context import RunContext
 
 MOST_LISTED = 200
@@ -34,10 +35,8 @@ def build(context: RunContext) -> list[Panel]:
 
 
 def _choice(context: RunContext, chosen: ChosenFeatures) -> list[Panel]:
-    if "chosen" not in context.arrays:
+    if (shares := chosen_shares(context.arrays, len(context.term_names))) is None:
         return [_grid(context, chosen, None, [])]
-    counts = np.bincount(context.arrays["chosen"], minlength=len(context.term_names))
-    shares = counts / len(context.arrays["chosen_counts"])
     by_share = np.argsort(-shares, kind="stable")[: np.count_nonzero(shares)]
     passed_over = by_share[~np.isin(by_share, chosen.features)][:MOST_PASSED_OVER].tolist()
     title, axis = _("How often each was chosen"), _("Share of folds")
@@ -52,22 +51,20 @@ def _choice(context: RunContext, chosen: ChosenFeatures) -> list[Panel]:
 
 def _grid(context: RunContext, chosen: ChosenFeatures, shares: Floats | None, passed_over: list[int]) -> Grid:
     listed = chosen.features[:MOST_LISTED]
-    headings = [Heading(text=_("Feature"))]
+    headings = header(_("Feature"))
     rows: list[Row] = [[context.term_names[feature]] for feature in listed]
     rows += [
         [Cell(value=context.term_names[each], tone="muted", note=_("only in folds"))] for each in passed_over
     ]
     if chosen.weights:
-        headings.append(
-            Heading(text=_("Score"), help=_("The method's own score for it."), numeric=True, places=3)
-        )
+        headings.append(numeric(_("Score"), 3, _("The method's own score for it.")))
         for row, weight in zip(
             rows, [*chosen.weights[:MOST_LISTED], *[None] * len(passed_over)], strict=True
         ):
             row.append(weight)
     if shares is not None:
         help = _("The share of training folds in which it was chosen too.")
-        headings.append(Heading(text=_("Share of folds"), help=help, numeric=True, places=2))
+        headings.append(numeric(_("Share of folds"), 2, help))
         for row, share in zip(rows, shares[listed + passed_over].tolist(), strict=True):
             row.append(share)
     caption = _("Chosen on all rows: {count}. The most important come first.", count=len(chosen.features))

@@ -9,7 +9,7 @@ from intan.i18n import _
 from intan.methods.explanations import Prototypes
 from intan.methods.maps import Map
 from intan.results.maps import map_chart, thinning
-from intan.results.panels import Cell, Chart, Grid, Heading, Panel
+from intan.results.panels import Cell, Chart, Grid, Panel, header, numeric
 from intan.results.run_context import RunContext
 
 MOST_LISTED = 200
@@ -82,12 +82,12 @@ def _grid(context: RunContext, stolps: Prototypes, protected: dict[int, Ints], *
             shown=len(protected),
             total=len(stolps.rows),
         ),
-        headings=[
-            Heading(text=_("Stolp")),
-            Heading(text=_(context.label_heading)),
-            Heading(text=_("Protects"), help=_("How many other objects it stands for."), numeric=True),
-            Heading(text=_("Objects")),
-        ],
+        headings=header(
+            _("Stolp"),
+            _(context.label_heading),
+            numeric(_("Protects"), help=_("How many other objects it stands for.")),
+            _("Objects"),
+        ),
         rows=[
             [cell, context.label_cell(stolps.labels[at]), len(rows), members(rows)]
             for cell, (at, rows) in zip(cells, protected.items(), strict=True)

@@ -12,7 +12,7 @@ from intan.methods.maps import Axis, Map, thinned
 from intan.notation import precise
 from intan.results import drawing
 from intan.results.maps import map_chart
-from intan.results.panels import HATCHED, Cell, Chart, Grid, Heading, Note, Panel
+from intan.results.panels import HATCHED, Cell, Chart, Grid, Note, Panel, header, numeric
 from intan.results.run_context import RunContext
 
 MOST_ON_ONE_LINE = 3
@@ -131,13 +131,12 @@ def _sums(context: RunContext, rule: LinearRule, rows: Ints, values: Floats, cap
         }
         for label, pattern in ((rule.above, {}), (rule.below, HATCHED))
     ]
-    cut = {"type": "line", "x0": rule.threshold, "x1": rule.threshold, "y0": 0, "y1": 1, "yref": "paper"}
     layout = {
         "barmode": "stack",
         "bargap": 0.05,
         "xaxis": drawing.axis(_("Weighted sum")),
         "yaxis": drawing.axis(_("Objects")),
-        "shapes": [cut | {"line": {"color": "var(--text)"}}],
+        "shapes": [drawing.upright_guide(rule.threshold) | {"line": {"color": "var(--text)"}}],
     }
     return Chart(title=_("The weighted sum and its threshold"), caption=caption, data=traces, layout=layout)
 
@@ -150,7 +149,7 @@ def _weights(context: RunContext, rule: LinearRule) -> Grid:
         caption=_(
             "Listed: {shown} of {total}. The API gives them all.", shown=len(listed), total=len(rule.terms)
         ),
-        headings=[Heading(text=_("Term")), Heading(text=_("Weight"), numeric=True)],
+        headings=header(_("Term"), numeric(_("Weight"))),
         rows=[[_term(context, factors), precise(weight, digits)] for factors, weight in listed],
     )
 
@@ -165,10 +164,10 @@ def _measures(context: RunContext, rules: list[LinearRule]) -> Grid:
     return Grid(
         title=_("The best rules found") if len(rules) > 1 else _("How well the rule fits"),
         caption=_("Measured on the training rows, so these figures flatter."),
-        headings=[
-            Heading(text=_("Terms") if len(rules) > 1 else _("Classes")),
-            *(Heading(text=say(each.title), help=say(each.help), numeric=True) for each in rules[0].measures),
-        ],
+        headings=header(
+            _("Terms") if len(rules) > 1 else _("Classes"),
+            *(numeric(say(each.title), help=say(each.help)) for each in rules[0].measures),
+        ),
         rows=[[described(rule), *map(_measured, rule.measures)] for rule in rules],
     )
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 from intan.evaluation import sweeps, titles
@@ -20,7 +19,7 @@ from intan.methods.explanations import (
 )
 from intan.results import drawing
 from intan.results.context import run_colour
-from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row
+from intan.results.panels import Cell, Chart, Grid, Note, Panel, Row, header, numeric
 from intan.results.run_context import RunContext
 from intan.results.runs import features, prototypes, rule, tree
 from intan.results.views import Tab
@@ -54,11 +53,7 @@ def _suspects(context: RunContext, found: ObjectValues) -> Panel:
             shown=len(rows),
             total=len(found.flagged),
         ),
-        headings=[
-            Heading(text=_("Object")),
-            Heading(text=_(context.label_heading)),
-            Heading(text=say(found.title), numeric=True, places=3),
-        ],
+        headings=header(_("Object"), _(context.label_heading), numeric(say(found.title), 3)),
         rows=[
             [cell, context.label_cell(int(context.labels[row])), found.values[row]]
             for cell, row in zip(context.comparison.object_cells(rows), rows, strict=True)
@@ -73,19 +68,15 @@ def _members(context: RunContext, blend: Members) -> Grid:
             "Each member was tried on held-out rows, where a lower loss is better. "
             "A weak member still earns a share if it errs on other rows than the rest."
         ),
-        headings=[
-            Heading(text=_("Member")),
-            Heading(text=_("Share, %"), numeric=True, places=0),
-            Heading(text=_("Loss on its own"), numeric=True, places=3),
-            Heading(text=_("Rows"), numeric=True),
-        ],
+        headings=header(
+            _("Member"), numeric(_("Share, %"), 0), numeric(_("Loss on its own"), 3), numeric(_("Rows"))
+        ),
         rows=[[say(each.title), round(100 * each.share), each.loss, each.rows] for each in blend.members],
     )
 
 
 def _scores(context: RunContext) -> Grid:
-    scores = context.run.summary.scores if context.run.summary else {}
-    return drawing.scores_grid(_("All scores"), context.comparison.task.measures, scores)
+    return drawing.scores_grid(_("All scores"), context.comparison.task.measures, context.run.scores)
 
 
 def _tuned(context: RunContext) -> dict[str, Cell]:
@@ -129,32 +120,32 @@ def _settings(context: RunContext) -> Grid:
     return Grid(
         title=_("Settings"),
         caption=caption if versions else "",
-        headings=[Heading(text=_("Step")), Heading(text=_("Parameter")), Heading(text=_("Value"))],
+        headings=header(_("Step"), _("Parameter"), _("Value")),
         rows=rows or [[say(candidate.entry.title), None, None]],
     )
 
 
-def _has(kind: type) -> Callable[[RunContext], object]:
-    return lambda context: context.explained(kind)
+def _tab(key: str, title: str, kind: type, build: Callable[[RunContext], list[Panel]]) -> Tab[RunContext]:
+    return Tab(key, title, build, lambda context: context.explained(kind))
 
 
-def _each(kind: type, show: Callable[[RunContext, Any], Panel]) -> Callable[[RunContext], list[Panel]]:
-    return lambda context: list(map(partial(show, context), context.explained(kind)))
+def _each(key: str, title: str, kind: type[Any], show: Callable[[RunContext, Any], Panel]) -> Tab[RunContext]:
+    return _tab(key, title, kind, lambda context: [show(context, each) for each in context.explained(kind)])
 
 
 EXPLANATIONS: tuple[Tab[RunContext], ...] = (
-    Tab("blend", N_("Blend"), _each(Members, _members), _has(Members)),
-    Tab("rule", N_("Rule"), rule.build, _has(LinearRule)),
-    Tab("tree", N_("Tree"), tree.build, _has(Tree)),
-    Tab("stolps", N_("Stolps"), prototypes.build, _has(Prototypes)),
+    _each("blend", N_("Blend"), Members, _members),
+    _tab("rule", N_("Rule"), LinearRule, rule.build),
+    _tab("tree", N_("Tree"), Tree, tree.build),
+    _tab("stolps", N_("Stolps"), Prototypes, prototypes.build),
     Tab(
         "features",
         N_("Features"),
         features.build,
         lambda context: any(each.features for each in context.explained(ChosenFeatures)),
     ),
-    Tab("curves", N_("Curves"), _each(Curve, _curve), _has(Curve)),
-    Tab("suspects", N_("Suspects"), _each(ObjectValues, _suspects), _has(ObjectValues)),
+    _each("curves", N_("Curves"), Curve, _curve),
+    _each("suspects", N_("Suspects"), ObjectValues, _suspects),
 )
 RECORD = Tab[RunContext](
     "record", N_("Scores and settings"), lambda context: [_scores(context), _settings(context)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from intan.arrays import Floats
 from intan.evaluation.resampling import Resampling
-from intan.evaluation.results import Result
+from intan.evaluation.results import Result, chosen_shares
 from intan.statistics.resampled import selection_stability
 from intan.statistics.risks import calibration_line
 from intan.tasks.classification.cross_validation import out_of_fold
@@ -102,17 +102,9 @@ def hard_objects(resampling: Resampling, results: Sequence[Result]) -> list[Hard
     ]
 
 
-def feature_shares(result: Result, width: int) -> Floats | None:
-    """For each of the table's features, the share of splits that chose it."""
-    arrays = result.outcome.arrays
-    if "chosen" not in arrays:
-        return None
-    return np.bincount(arrays["chosen"], minlength=width) / len(arrays["chosen_counts"])
-
-
 def feature_choice(resampling: Resampling, result: Result) -> FeatureChoice | None:
     names = resampling.data.feature_names
-    if (shares := feature_shares(result, len(names))) is None:
+    if (shares := chosen_shares(result.outcome.arrays, len(names))) is None:
         return None
     ever = int(np.count_nonzero(shares))
     top = np.argsort(-shares, kind="stable")[: min(ever, MOST_LISTED)].tolist()

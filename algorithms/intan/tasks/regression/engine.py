@@ -10,7 +10,7 @@ import numpy as np
 from intan.arrays import Floats, Ints
 from intan.evaluation.explain import explanations
 from intan.evaluation.folds import apart_from_final, fitted_fold, score_so_far, summed_up
-from intan.evaluation.intervals import bootstrapped, satterthwaite, widened, with_interval
+from intan.evaluation.intervals import bootstrapped, fisher, satterthwaite, widened, with_interval
 from intan.evaluation.pairwise import Guessing, Standings
 from intan.evaluation.plan import Candidate
 from intan.evaluation.resampling import Resampling
@@ -114,15 +114,16 @@ def _sampling_intervals(found: Predictions, units: Ints) -> dict[str, Floats]:
     absolute, squared = misses.mean(axis=0), (misses**2).mean(axis=0)
     deviations = ((found.truth - found.truth.mean()) / found.unit) ** 2
 
-    def of_ratio(losses: Floats, scales: Floats) -> Floats:
+    def ratio(losses: Floats, scales: Floats) -> tuple[float, float]:
+        """With its relative variance."""
         pulls = np.bincount(units, losses / (losses.sum() or 1) - scales / scales.sum())
-        return satterthwaite(losses.sum() / scales.sum(), 2 * float(pulls @ pulls))
+        return losses.sum() / scales.sum(), 2 * float(pulls @ pulls)
 
     even = np.ones(len(units))
     return {
-        "r2": 1 - of_ratio(squared, deviations if np.ptp(found.truth) else even)[::-1],
-        "rmse": np.sqrt(of_ratio(squared, even)) * found.unit,
-        "mae": of_ratio(absolute, even) * found.unit,
+        "r2": fisher(*ratio(squared, deviations if np.ptp(found.truth) else even)),
+        "rmse": np.sqrt(satterthwaite(*ratio(squared, even))) * found.unit,
+        "mae": satterthwaite(*ratio(absolute, even)) * found.unit,
     }
 
 

@@ -5,7 +5,7 @@ from sklearn.model_selection import RepeatedKFold
 
 from intan.arrays import Floats, Ints
 from intan.data import Data
-from intan.evaluation.partitions import TRIES, block_folds, past_and_future
+from intan.evaluation.partitions import TRIES, block_folds, distinct, past_and_future
 from intan.evaluation.plan import LEAVING_OUT, Plan
 from intan.evaluation.splits import (
     FEWER_REPEATS,
@@ -90,11 +90,9 @@ def _shuffled(rows: int, folds: int, plan: Plan) -> Ints:
 def balanced_folds(values: Floats, units: Ints, folds: int, repeats: int, seed: int) -> Ints:
     """Distinct partitions. Units are sorted by their mean, and each run of ``folds`` goes to all folds."""
     random, means = np.random.default_rng(seed), np.bincount(units, values) / np.bincount(units)
-    distinct: dict[bytes, Ints] = {}
-    for _ in range(repeats + TRIES):
+
+    def drawn() -> Ints:
         turns = random.permuted(np.tile(np.arange(folds), (-(-len(means) // folds), 1)), axis=1)
-        fold = turns.ravel()[np.lexsort((random.random(len(means)), -means)).argsort()]
-        distinct.setdefault(np.unique(fold, return_index=True)[1][fold].tobytes(), fold[units])
-        if len(distinct) == repeats:
-            break
-    return np.array(list(distinct.values()))
+        return turns.ravel()[np.lexsort((random.random(len(means)), -means)).argsort()]
+
+    return distinct((drawn() for _ in range(repeats + TRIES)), repeats)[:, units]

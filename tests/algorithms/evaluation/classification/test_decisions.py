@@ -10,7 +10,7 @@ from sklearn.metrics import brier_score_loss
 from intan.evaluation.plan import Candidate
 from intan.evaluation.results import Result
 from intan.messages import Refusal
-from intan.tasks.classification import deciding, outcomes
+from intan.tasks.classification import deciding, engine
 from intan.tasks.classification.cross_validation import fit_fold, out_of_fold
 from intan.tasks.classification.decision import Rule, check_decision
 from intan.tasks.classification.model import fit_model
@@ -149,7 +149,7 @@ def test_a_decision_that_cannot_be_followed_is_refused(decision, words):
 
 
 def test_with_many_classes_only_the_first_repeats_scores_are_kept(monkeypatch):
-    monkeypatch.setattr(outcomes, "MANY_CELLS", 1000)
+    monkeypatch.setattr(engine, "MANY_CELLS", 1000)
     resampling = resampled(clouds([6] * 10), repeats=2)
 
     found = outcome(resampling, Candidate("naive_bayes"))

@@ -14,7 +14,7 @@ from intan.messages import N_
 from intan.plain import typed
 from intan.results import drawing
 from intan.results.context import Context
-from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row, colour
+from intan.results.panels import Cell, Chart, Grid, Note, Panel, Row, colour, header, numeric
 from intan.results.snapshot import Analysis
 from intan.results.views import AnalysisKind
 from intan.tasks.classification.findings import BudgetAnswer, BudgetStep
@@ -136,9 +136,7 @@ def _accuracy_chart(answer: BudgetAnswer, asked: float | None, algorithm: str) -
         "hoverinfo": "skip",
     }
     layout = _layout(_(MEASURES["balanced_accuracy"].title), asked)
-    layout["shapes"].append(
-        _mark(_("chance"), "middle", xref="paper", x0=0, x1=1, y0=answer.chance, y1=answer.chance)
-    )
+    layout["shapes"].append(_labelled(drawing.level_guide(answer.chance), _("chance"), "middle"))
     caption = _(
         "Classifier: {method}. Features are bought anew in every training fold. A band is the 95% interval.",
         method=say(catalogue.get(algorithm).title),
@@ -164,19 +162,18 @@ def _line(answer: BudgetAnswer, values: list[float | None]) -> dict[str, Any]:
 
 
 def _layout(y_title: str, asked: float | None) -> dict[str, Any]:
+    marks = [] if asked is None else [_labelled(drawing.upright_guide(asked), _("your budget"), "end")]
     return {
         "showlegend": False,
         "xaxis": drawing.axis(_("Budget")),
         "yaxis": drawing.axis(y_title),
-        "shapes": []
-        if asked is None
-        else [_mark(_("your budget"), "end", yref="paper", x0=asked, x1=asked, y0=0, y1=1)],
+        "shapes": marks,
     }
 
 
-def _mark(text: str, at: str, **place: Any) -> dict[str, Any]:
+def _labelled(guide: dict[str, Any], text: str, at: str) -> dict[str, Any]:
     label = {"text": text, "textposition": at, "textangle": 0, "yanchor": "bottom", "font": {"size": 11}}
-    return {"type": "line", "line": drawing.GUIDE, "label": label, **place}
+    return guide | {"label": label}
 
 
 def _purchases(answer: BudgetAnswer, asked: float | None) -> Grid:
@@ -186,14 +183,14 @@ def _purchases(answer: BudgetAnswer, asked: float | None) -> Grid:
     return Grid(
         title=_("What to buy"),
         caption=_("The most telling features come first. A larger budget may drop one to afford a better."),
-        headings=[
-            Heading(text=_("Budget"), numeric=True),
-            Heading(text=_("Features")),
-            Heading(text=_("Cost"), numeric=True, places=2),
+        headings=header(
+            numeric(_("Budget")),
+            _("Features"),
+            numeric(_("Cost"), 2),
             drawing.measure_heading(balanced),
             drawing.measure_heading(plain),
-            Heading(text=_("Criterion"), numeric=True, places=3),
-        ],
+            numeric(_("Criterion"), 3),
+        ),
         rows=[_row(next(steps), asked) for _key, steps in alike],
     )
 

@@ -3,7 +3,6 @@
 import numpy as np
 
 from intan.arrays import Ints
-from intan.data import UNLABELLED
 from intan.i18n import _
 from intan.results.context import Context
 from intan.results.snapshot import Run
@@ -12,9 +11,7 @@ from intan.tasks.classification.findings import Findings, Validation
 
 
 def findings_of(context: Context) -> Findings:
-    findings = context.finding("classification", Findings)
-    assert findings is not None
-    return findings
+    return context.stored("classification", Findings)
 
 
 def has(context: Context, finding: str) -> bool:
@@ -24,9 +21,8 @@ def has(context: Context, finding: str) -> bool:
 
 def true_classes(context: Context) -> Ints:
     """Of the table's rows, and then of its test table's."""
-    table, test = context.table, context.comparison.test_dataset
-    own = np.nan_to_num(table.values[:, table.having("target")[0]], nan=UNLABELLED).astype(np.intp)
-    return np.r_[own, held_out.labels_of(table, test.table)] if test else own
+    own, test = context.classes, context.comparison.test_dataset
+    return np.r_[own, held_out.labels_of(context.table, test.table)] if test else own
 
 
 def refittable(context: Context) -> list[Run]:
@@ -37,9 +33,7 @@ def refittable(context: Context) -> list[Run]:
 def has_leader(context: Context) -> bool:
     """Whether some classifier other than the baseline has a score to be ranked by."""
     return has(context, "validation") and any(
-        run.summary and run.summary.scores[context.measure.key].mean is not None
-        for run in context.runs
-        if not run.is_baseline
+        run.mean(context.measure.key) is not None for run in context.runs if not run.is_baseline
     )
 
 

@@ -3,7 +3,7 @@
 from intan.i18n import _
 from intan.results import drawing
 from intan.results.context import Context
-from intan.results.panels import Chart, Grid, Heading, Panel, Row
+from intan.results.panels import Chart, Grid, Panel, Row, header, numeric
 from intan.tasks.classification.findings import FeatureChoice
 from intan.tasks.classification.views import common
 
@@ -28,13 +28,13 @@ def _stability(context: Context, by_run: dict[int, FeatureChoice]) -> Grid:
             "Folds share most of their rows, so even in pure noise stability can reach 0.3. "
             "Read it beside the score, and beside the best method that keeps all features."
         ),
-        headings=[
-            Heading(text=_("Method")),
+        headings=header(
+            _("Method"),
             drawing.measure_heading(measure),
-            Heading(text=_("Features per fold"), numeric=True, places=1),
-            Heading(text=_("Chosen at least once"), help=chosen, numeric=True),
-            Heading(text=_("Stability"), help=stability, numeric=True, places=2),
-        ],
+            numeric(_("Features per fold"), 1),
+            numeric(_("Chosen at least once"), help=chosen),
+            numeric(_("Stability"), 2, stability),
+        ),
         rows=[_row(context, run.id, by_run.get(run.id)) for run in context.runs if run.id in listed],
     )
 

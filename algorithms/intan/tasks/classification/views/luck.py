@@ -13,7 +13,7 @@ from intan.plain import typed
 from intan.results import drawing
 from intan.results.analyses import analysis_panels
 from intan.results.context import Context
-from intan.results.panels import NEUTRAL, Chart, Grid, Heading, Note, Panel
+from intan.results.panels import NEUTRAL, Chart, Grid, Note, Panel, header, numeric
 from intan.results.snapshot import Analysis, Run
 from intan.results.views import AnalysisKind
 from intan.statistics.resampled import permutation_p
@@ -35,7 +35,7 @@ def _optimism(context: Context) -> list[Panel]:
             "picked again and again on a random draw of the objects and scored on the rest. "
             "Methods that you tried in other experiments are not allowed for."
         ),
-        headings=[Heading(text=_("Which score")), Heading(text=_(measure.title), numeric=True, places=3)],
+        headings=header(_("Which score"), numeric(_(measure.title), 3)),
         rows=[
             [_("The leader’s own score"), optimism.apparent],
             [_("Expected on new objects"), drawing.score_cell(optimism.corrected)],

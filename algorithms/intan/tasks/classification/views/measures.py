@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from intan.arrays import Floats, Ints
+from intan.evaluation.plan import LEAVING_OUT
 from intan.i18n import _, say
 from intan.results import by_category, drawing
 from intan.results.context import Context
-from intan.results.panels import MARKERS, Chart, Grid, Heading, Note, Panel, Row
+from intan.results.panels import MARKERS, Chart, Grid, Note, Panel, Row, header, numeric
 from intan.tasks.classification.findings import Validation
 from intan.tasks.classification.scoring import Predictions
 from intan.tasks.classification.task import OF_ONE_CLASS
@@ -24,11 +25,9 @@ DIAGONAL = {"type": "line", "x0": 0, "y0": 0, "x1": 1, "y1": 1, "line": drawing.
 
 def build(context: Context) -> list[Panel]:
     validation = common.findings_of(context).validation
-    scores = {run.id: run.summary.scores for run in context.runs if run.summary}
+    scores = {run.id: run.scores for run in context.runs if run.summary}
     measures = [
-        measure
-        for key, measure in context.task.measures.items()
-        if any(key in own for own in scores.values())
+        each for each in context.task.measures.values() if any(each.key in own for own in scores.values())
     ]
     headings = [drawing.measure_heading(each) for each in measures]
     reasons = dict.fromkeys(
@@ -51,7 +50,7 @@ def build(context: Context) -> list[Panel]:
     grid = Grid(
         title=_("All measures"),
         caption=f"{_how_split(context, validation)} {common.about_positive(validation)}",
-        headings=[Heading(text=_("Method")), *headings],
+        headings=header(_("Method"), *headings),
         rows=rows,
     )
     panels: list[Panel] = [grid, *(Note(text=reason) for reason in reasons)]
@@ -92,7 +91,12 @@ def _how_split(context: Context, validation: Validation) -> str:
     protocol = context.protocol
     if protocol == "test_table":
         return _("Scored once on a separate test table (rows: {rows}).", **facts)
-    if protocol.startswith("leave_one"):
+    if protocol == "time":
+        return _(
+            "Each of {folds} periods was tested after training on the past, and all answers scored together.",
+            **facts,
+        )
+    if protocol in LEAVING_OUT:
         if validation.groups:
             return _(
                 "Each group was left out in turn (groups: {groups}), and all answers scored together.",
@@ -167,11 +171,10 @@ def _calibration_figures(context: Context) -> Grid:
     }
     rows: list[Row] = []
     for each in common.findings_of(context).calibration:
-        summary = context.run(each.run_id).summary
-        score = drawing.score_cell(summary.scores.get("brier") if summary else None)
+        score = drawing.score_cell(context.run(each.run_id).scores.get("brier"))
         rows.append([drawing.method_cell(context, each.run_id), score, each.slope, each.intercept])
-    headings = [Heading(text=text, help=help, numeric=True, places=3) for text, help in figures.items()]
-    return Grid(title=_("Calibration"), headings=[Heading(text=_("Method")), *headings], rows=rows)
+    headings = [numeric(text, 3, help) for text, help in figures.items()]
+    return Grid(title=_("Calibration"), headings=header(_("Method"), *headings), rows=rows)
 
 
 def _stated(validation: Validation) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from intan.i18n import _
 from intan.results import drawing
 from intan.results.context import Context
-from intan.results.panels import HATCHED, PALETTE, Chart, Grid, Heading, Note, Panel, colour
+from intan.results.panels import HATCHED, PALETTE, Chart, Grid, Note, Panel, colour, header, numeric
 from intan.results.run_context import RunContext
 from intan.results.runs.objects import Series, histogram, page_of
 from intan.tasks.classification.findings import Confusion
@@ -69,11 +69,9 @@ def _by_class(confusion: Confusion, names: Sequence[str]) -> Grid:
     )
     return Grid(
         title=_("Class by class"),
-        headings=[
-            Heading(text=_("Class")),
-            Heading(text=_("Objects"), numeric=True),
-            *(Heading(text=text, help=help, numeric=True, places=3) for text, help in measures),
-        ],
+        headings=header(
+            _("Class"), numeric(_("Objects")), *(numeric(text, 3, help) for text, help in measures)
+        ),
         rows=[
             [name, own.objects, own.sensitivity, own.specificity, own.precision]
             for name, own in zip(names, confusion.classes, strict=True)
@@ -94,13 +92,13 @@ def hard_objects(context: Context) -> list[Panel]:
         caption=_(
             "The hardest come first. Check their labels and measurements: some may be mistakes in the table."
         ),
-        headings=[
-            Heading(text=_("Object")),
-            Heading(text=_("Its class")),
-            Heading(text=_("Mostly taken for")),
-            Heading(text=_("Wrong answers, %"), help=wrong, numeric=True, places=0),
-            Heading(text=_("By the leader, %"), numeric=True, places=0),
-        ],
+        headings=header(
+            _("Object"),
+            _("Its class"),
+            _("Mostly taken for"),
+            numeric(_("Wrong answers, %"), 0, wrong),
+            numeric(_("By the leader, %"), 0),
+        ),
         rows=[
             [
                 cell,
@@ -140,17 +138,16 @@ def run_predictions(context: RunContext) -> list[Panel]:
             "Each was given while the object was held out of training, in the first repeat. A sure mistake "
             "that comes every time may be a wrong label."
         ),
-        headings=[
-            Heading(text=_("Object")),
-            Heading(text=_("Class")),
-            Heading(text=_("Answer")),
-            Heading(text=_("Reliability"), help=meaning, numeric=True, places=2),
-            Heading(
-                text=_("Times right, of {repeats}", repeats=len(predicted)),
+        headings=header(
+            _("Object"),
+            _("Class"),
+            _("Answer"),
+            numeric(_("Reliability"), 2, meaning),
+            numeric(
+                _("Times right, of {repeats}", repeats=len(predicted)),
                 help=_("Over all repeats of the validation."),
-                numeric=True,
             ),
-        ],
+        ),
         rows=[
             [
                 cell,

@@ -10,7 +10,7 @@ from intan.i18n import _
 from intan.messages import N_
 from intan.results import drawing
 from intan.results.context import API_PREFIX, Context
-from intan.results.panels import NEUTRAL, Cell, Chart, Grid, Heading, Offer, Panel, Row
+from intan.results.panels import NEUTRAL, Cell, Chart, Grid, Offer, Panel, Row, header, numeric
 from intan.results.snapshot import Run
 from intan.results.views import Tab
 from intan.statistics.risks import net_benefit, share_called
@@ -49,8 +49,7 @@ def _with_risks(context: Context) -> list[Run]:
     return [
         run
         for run in context.recommended_first
-        if run.summary and not run.is_baseline
-        if all(run.summary.scores[key].mean is not None for key in ("log_loss", *RATES))
+        if not run.is_baseline and all(run.mean(key) is not None for key in ("log_loss", *RATES))
     ]
 
 
@@ -111,13 +110,11 @@ def _risks(context: Context, run: Run, positive: int) -> _Risks:
 
 def _confusion(risks: _Risks, found: float, alarms: float, name: str, other: str) -> Grid:
     cases, rest = (float(side.sum()) / risks.repeats for side in (risks.events, ~risks.events))
-    answers = [
-        Heading(text=_("Called {name:q}", name=each), numeric=True, places=0) for each in (name, other)
-    ]
+    answers = [numeric(_("Called {name:q}", name=each), 0) for each in (name, other)]
     return Grid(
         title=_("Answers at this threshold"),
         caption=_("Objects, while they were held out; averaged over the repeats."),
-        headings=[Heading(text=_("True class")), *answers],
+        headings=header(_("True class"), *answers),
         rows=[
             [name, Cell(value=cases * found, tone="good"), Cell(value=cases * (1 - found), tone="bad")],
             [other, Cell(value=rest * alarms, tone="bad"), Cell(value=rest * (1 - alarms), tone="good")],
@@ -145,7 +142,7 @@ def _figures(threshold: float, found: float, alarms: float, prevalence: float, n
             share=prevalence,
             name=name,
         ),
-        headings=[Heading(text=_("Measure")), Heading(text=_("Value"), numeric=True, places=3)],
+        headings=header(_("Measure"), numeric(_("Value"), 3)),
         rows=rows,
         half=True,
     )

@@ -11,7 +11,7 @@ from intan.messages import phrase
 from intan.results import drawing
 from intan.results.context import Context
 from intan.results.exports import distinct_labels, download_links
-from intan.results.panels import Cell, Grid, Heading, Note, Panel, colour
+from intan.results.panels import Cell, Grid, Note, Panel, colour, header, numeric
 from intan.results.snapshot import Run
 from intan.results.views import Export, Sheet
 from intan.tables.export import fits_excel, table_rows
@@ -39,19 +39,15 @@ def _scores(context: Context, runs: Sequence[Run]) -> Grid:
     return Grid(
         title=_("Did the unlabelled rows help?"),
         caption=_("Scored on held-out labelled rows, beside the best method that ignores unlabelled ones."),
-        headings=[
-            Heading(text=_("Method")),
-            Heading(text=_("Learns from")),
-            drawing.measure_heading(measure),
-        ],
+        headings=header(_("Method"), _("Learns from"), drawing.measure_heading(measure)),
         rows=[
             [
                 drawing.method_cell(context, run.id),
                 _("All rows") if uses_unlabelled(run) else _("Labelled rows only"),
-                drawing.score_cell(run.summary.scores.get(measure.key)),
+                drawing.score_cell(run.scores.get(measure.key)),
             ]
             for run in context.runs
-            if run.summary and run in (*runs, *plain[:1])
+            if run in (*runs, *plain[:1])
         ],
         half=True,
     )
@@ -61,11 +57,9 @@ def _counts(context: Context, runs: Sequence[Run], labels: Ints) -> Grid:
     return Grid(
         title=_("Rows in each class"),
         caption=_("Those that came with the class, and those that each method adds to it."),
-        headings=[
-            Heading(text=_("Class")),
-            Heading(text=_("Labelled"), numeric=True),
-            *(Heading(text=context.label(run.id), numeric=True) for run in runs),
-        ],
+        headings=header(
+            _("Class"), numeric(_("Labelled")), *(numeric(context.label(run.id)) for run in runs)
+        ),
         rows=[
             [Cell(value=name, colour=colour(code)), size, *(labels == code).sum(axis=1).tolist()]
             for code, (name, size) in enumerate(context.profile.classes.items())
@@ -92,7 +86,7 @@ def _rows(context: Context, runs: Sequence[Run], labels: Ints) -> Grid:
     return Grid(
         title=ngettext("{count} row without a class", "{count} rows without a class", len(rows)),
         caption=" ".join(sentences),
-        headings=[Heading(text=_("Object")), *(Heading(text=context.label(run.id)) for run in runs)],
+        headings=header(_("Object"), *(context.label(run.id) for run in runs)),
         rows=[
             [name, *(Cell(value=classes[code], colour=colour(code)) for code in codes)]
             for name, codes in zip(context.table.row_ids(first), labels[:, first].T.tolist(), strict=True)

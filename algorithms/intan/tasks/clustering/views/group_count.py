@@ -10,7 +10,7 @@ from intan.methods.cluster_count.report import MOST_SWEPT, SWEEP_ROWS, CountRepo
 from intan.plain import typed
 from intan.results import drawing
 from intan.results.context import Context
-from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel
+from intan.results.panels import Cell, Chart, Grid, Note, Panel, header, numeric
 from intan.results.snapshot import Analysis
 from intan.results.views import AnalysisKind
 
@@ -69,11 +69,7 @@ def _votes(report: CountReport, method: str) -> Grid:
             "On the curves below, a ring marks that choice and a dotted line the recommendation.",
             method=method,
         ),
-        headings=[
-            Heading(text=_("Groups")),
-            Heading(text=_("Votes"), numeric=True),
-            Heading(text=_("Indices")),
-        ],
+        headings=header(_("Groups"), numeric(_("Votes")), _("Indices")),
         rows=[
             [
                 Cell(value=words.get(choice, choice), tone="good" if choice == report.recommended else None),
@@ -94,14 +90,12 @@ def _nulls(report: CountReport) -> Grid:
             "of groups; failing to proves nothing.",
             value=report.nulls[0].observed,
         ),
-        headings=[
-            Heading(text=_("Kind of table")),
-            Heading(
-                text=_("Best silhouette"), help=_("The highest of 19 such tables."), numeric=True, places=3
-            ),
-            Heading(text=_("p"), help=_("With 19 tables it cannot fall below 0.05."), numeric=True, places=2),
-            Heading(text=_("Beaten")),
-        ],
+        headings=header(
+            _("Kind of table"),
+            numeric(_("Best silhouette"), 3, _("The highest of 19 such tables.")),
+            numeric(_("p"), 2, _("With 19 tables it cannot fall below 0.05.")),
+            _("Beaten"),
+        ),
         rows=[
             [
                 say(null.title),

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from intan.evaluation.results import Measure, Score
+from intan.evaluation.results import Measure
 from intan.i18n import _, say
 from intan.messages import N_
 from intan.results import drawing
 from intan.results.context import Context
-from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, Row
+from intan.results.panels import Cell, Chart, Grid, Note, Panel, Row, header, numeric
 from intan.results.snapshot import Run
 from intan.tasks.clustering.findings import Agreement
 from intan.tasks.clustering.views.common import sampling_note
@@ -20,23 +20,22 @@ Sweeps = dict[str, list[Run]]  # By the title that the runs of a sweep share.
 
 def build(context: Context) -> list[Panel]:
     runs = context.finished
-    measures = [measure for measure in context.task.measures.values() if measure.key in _scores(runs[0])]
+    measures = [measure for measure in context.task.measures.values() if measure.key in runs[0].scores]
     grid = Grid(
         title=_("All measures"),
         caption=_(
             "Silhouette, Calinski–Harabasz and Davies–Bouldin favour round clusters and depend on scaling. "
             "Use them to choose a number of clusters for one method, never to choose between methods."
         ),
-        headings=[
-            Heading(text=_("Method")),
+        headings=header(
+            _("Method"),
             *(
                 drawing.measure_heading(each, 1 if each.key == "calinski_harabasz" else 3)
                 for each in measures
             ),
-        ],
+        ),
         rows=[
-            [drawing.method_cell(context, run.id), *(_scores(run)[each.key].mean for each in measures)]
-            for run in runs
+            [drawing.method_cell(context, run.id), *(run.mean(each.key) for each in measures)] for run in runs
         ],
     )
     sweeps = _sweeps(runs)
@@ -44,15 +43,11 @@ def build(context: Context) -> list[Panel]:
     return [*curves, grid, *_reasons(context, runs, measures), *sampling_note(context)]
 
 
-def _scores(run: Run) -> dict[str, Score]:
-    return run.summary.scores if run.summary else {}
-
-
 def _reasons(context: Context, runs: list[Run], measures: list[Measure]) -> list[Note]:
     undefined: dict[tuple[int, str], list[str]] = defaultdict(list)
     for run in runs:
         for measure in measures:
-            if reason := _scores(run)[measure.key].undefined:
+            if reason := run.scores[measure.key].undefined:
                 undefined[run.id, say(reason)].append(say(measure.name))
     text = N_("{method} has no value for {measures}. {reason}")
     return [
@@ -79,7 +74,7 @@ def _count(run: Run) -> int:
 def _curve(context: Context, measure: Measure, sweeps: Sweeps) -> Chart:
     traces = []
     for title, runs in sweeps.items():
-        means = [_scores(run)[measure.key].mean for run in runs]
+        means = [run.mean(measure.key) for run in runs]
         traces.append(
             drawing.line(list(map(_count, runs)), means, context.colour(runs[0].id), title, marked=True)
         )
@@ -95,8 +90,7 @@ def _curve(context: Context, measure: Measure, sweeps: Sweeps) -> Chart:
 
 
 def agreement(context: Context) -> list[Panel]:
-    found = context.finding("agreement", Agreement)
-    assert found is not None
+    found = context.stored("agreement", Agreement)
     rows: list[Row] = [
         [
             Cell(value=f"{place + 1}. {context.label(run_id)}", colour=context.colour(run_id)),
@@ -104,15 +98,12 @@ def agreement(context: Context) -> list[Panel]:
         ]
         for place, run_id in enumerate(found.run_ids)
     ]
-    columns = [
-        Heading(text=str(place), help=context.label(run_id), numeric=True, places=2)
-        for place, run_id in enumerate(found.run_ids, 1)
-    ]
+    columns = [numeric(str(place), 2, context.label(run_id)) for place, run_id in enumerate(found.run_ids, 1)]
     caption = _(
         "The ARI between each two partitions: 1 if they are the same, about 0 if they are unrelated. "
         "Groups on which unlike methods agree deserve more trust. A single cluster has no value."
     )
-    headings = [Heading(text=_("Method")), *columns]
+    headings = header(_("Method"), *columns)
     grid = Grid(title=_("Agreement between methods"), caption=caption, headings=headings, rows=rows)
     return [grid, *sampling_note(context)]
 

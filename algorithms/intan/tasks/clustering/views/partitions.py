@@ -26,8 +26,7 @@ MOST_FEATURES_OFFERED = 200
 
 
 def build(context: Context) -> list[Panel]:
-    found = context.finding("partitions", Partitions)
-    assert found is not None
+    found = context.stored("partitions", Partitions)
     maps = {"pca": _("Principal components")} if found.map.kind == "pca" else {}
     maps |= {"features": _("Two features")}
     if can_embed(context, None):
@@ -44,14 +43,9 @@ def build(context: Context) -> list[Panel]:
 
 def _feature_menus(context: Context) -> list[Choice]:
     """The numbers that set the clusters apart come first, so a wide table's useful ones are on offer."""
-    table, profiles = context.table, context.finding("profiles", Profiles)
+    table, profiles = context.table, context.stored("profiles", Profiles)
     positions = {table.columns[at].name: str(at) for at in table.having("feature")}
-    telling = [
-        trait.feature
-        for run in (profiles.runs if profiles else ())
-        for trait in run.traits
-        if trait.level is None
-    ]
+    telling = [trait.feature for run in profiles.runs for trait in run.traits if trait.level is None]
     options = {
         positions[name]: name for name in [*dict.fromkeys([*telling, *positions])][:MOST_FEATURES_OFFERED]
     }
@@ -119,9 +113,8 @@ def _caption(context: Context, run: Partition) -> str:
     parts = [ngettext("{count} cluster", "{count} clusters", len(run.clusters))]
     if run.noise:
         parts.append(ngettext("{count} row of noise", "{count} rows of noise", run.noise))
-    summary = context.run(run.run_id).summary
-    if summary and (ari := summary.scores.get("ari")) and ari.mean is not None:
-        parts.append(_("ARI {value}", value=round(ari.mean, 3)))
+    if (ari := context.run(run.run_id).mean("ari")) is not None:
+        parts.append(_("ARI {value}", value=round(ari, 3)))
     return " · ".join(parts)
 
 

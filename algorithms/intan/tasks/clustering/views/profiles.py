@@ -6,7 +6,18 @@ from typing import Any
 from intan.i18n import _
 from intan.results import drawing
 from intan.results.context import API_PREFIX, Context
-from intan.results.panels import Cell, Chart, Field, Grid, Heading, Note, Offer, Panel, colour
+from intan.results.panels import (
+    Cell,
+    Chart,
+    Field,
+    Grid,
+    Note,
+    Offer,
+    Panel,
+    colour,
+    header,
+    numeric,
+)
 from intan.results.snapshot import Run
 from intan.tasks.clustering.findings import Partitions, Profile, Profiles, Trait
 from intan.tasks.clustering.views.common import cluster_name
@@ -19,9 +30,7 @@ LOW_TO_HIGH = [[0, "#4f9bd9"], [0.5, "var(--surface)"], [1, "#e8823c"]]
 
 
 def build(context: Context) -> list[Panel]:
-    profiles, partitions = context.finding("profiles", Profiles), context.finding("partitions", Partitions)
-    assert profiles is not None
-    assert partitions is not None
+    profiles, partitions = context.stored("profiles", Profiles), context.stored("partitions", Partitions)
     by_run = {profile.run_id: profile for profile in profiles.runs}
     menu = drawing.choose_run(context, list(by_run))
     profile = by_run[int(menu.value)]
@@ -68,12 +77,7 @@ def _in_words(profile: Profile, run: Run, colours: dict[int, int], total_rows: i
     return Grid(
         title=_("What sets each cluster apart"),
         caption=caption,
-        headings=[
-            Heading(text=_("Cluster")),
-            Heading(text=_("Rows"), numeric=True),
-            Heading(text=_("Higher than usual")),
-            Heading(text=_("Lower than usual")),
-        ],
+        headings=header(_("Cluster"), numeric(_("Rows")), _("Higher than usual"), _("Lower than usual")),
         rows=[
             [
                 Cell(

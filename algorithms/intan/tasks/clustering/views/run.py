@@ -8,7 +8,7 @@ from intan.arrays import Ints
 from intan.i18n import _
 from intan.messages import N_
 from intan.methods.maps import Map
-from intan.results.panels import Grid, Heading, Panel, colour
+from intan.results.panels import Grid, Panel, colour, header, numeric
 from intan.results.run_context import RunContext
 from intan.results.runs.objects import histogram, page_of
 from intan.tasks.clustering.findings import Partitions
@@ -48,11 +48,7 @@ def objects(context: RunContext) -> list[Panel]:
     meaning = _("How clearly an object belongs to its cluster rather than the next, from 0 to 1.")
     grid = Grid(
         title=_("Objects"),
-        headings=[
-            Heading(text=_("Object")),
-            Heading(text=_("Cluster")),
-            Heading(text=_("Confidence"), help=meaning, numeric=True, places=2),
-        ],
+        headings=header(_("Object"), _("Cluster"), numeric(_("Confidence"), 2, meaning)),
         rows=[
             [
                 cell,

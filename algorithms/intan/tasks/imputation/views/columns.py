@@ -7,9 +7,9 @@ import numpy as np
 from intan.i18n import _
 from intan.results import drawing
 from intan.results.context import Context
-from intan.results.panels import Cell, Chart, Grid, Heading, Note, Panel, marker
+from intan.results.panels import Cell, Chart, Grid, Note, Panel, header, marker, numeric
 from intan.tables.schema import Column
-from intan.tasks.imputation.views.filling import Filling
+from intan.tasks.imputation.views.cells import Filling
 
 MOST_COLUMNS = 40
 
@@ -67,11 +67,7 @@ def _grid(fillings: Sequence[Filling], columns: Sequence[Column], by_column: lis
     return Grid(
         title=_("The same in numbers"),
         caption=_("The lowest error of each column is marked. Small differences are often luck."),
-        headings=[
-            Heading(text=_("Column")),
-            Heading(text=_("Gaps"), numeric=True),
-            *(Heading(text=label, numeric=True, places=3) for label in labels),
-        ],
+        headings=header(_("Column"), numeric(_("Gaps")), *(numeric(label, 3) for label in labels)),
         rows=[
             [
                 column.name,

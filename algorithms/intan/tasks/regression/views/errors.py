@@ -16,7 +16,7 @@ from intan.notation import places_for, precise
 from intan.results import by_category, drawing
 from intan.results.context import Context, run_colour
 from intan.results.exports import split_arrays
-from intan.results.panels import Chart, Grid, Heading, Note, Panel, Row
+from intan.results.panels import Chart, Grid, Heading, Note, Panel, Row, header, numeric
 from intan.results.run_context import RunContext
 from intan.results.snapshot import Run
 from intan.tasks.regression.scoring import Predictions, spread_of
@@ -51,7 +51,7 @@ class HeldOut:
         return Predictions.of(self.all_truth, self.arrays["predicted"][:, rows], rows, weights).measured
 
     def heading(self, text: str, help: str = "") -> Heading:
-        return Heading(text=text, help=help, numeric=True, places=places_for(spread_of(self.truth) / 10))
+        return numeric(text, places_for(spread_of(self.truth) / 10), help)
 
 
 def of_chosen_run(build: Callable[[HeldOut], list[Panel]]) -> Callable[[Context], list[Panel]]:
@@ -118,7 +118,7 @@ def _charts(held: HeldOut) -> list[Panel]:
             _("A bend means that the method misses a curve; a funnel, that errors grow with the value."),
             -held.misses,
             _("True minus predicted"),
-            {"xref": "paper", "x0": 0, "x1": 1, "y0": 0, "y1": 0},
+            drawing.level_guide(0),
         ),
     ]
 
@@ -135,12 +135,12 @@ def by_range_and_site(held: HeldOut) -> list[Panel]:
     by_range = Grid(
         title=_("Error by range"),
         caption=_("The ranges are of the prediction, since that is all that is known of a new object."),
-        headings=[
-            Heading(text=_("Predicted {name}", name=held.context.profile.target)),
-            Heading(text=_("Rows"), numeric=True),
+        headings=header(
+            _("Predicted {name}", name=held.context.profile.target),
+            numeric(_("Rows")),
             *(held.heading(_(MEASURES[key].title), _(MEASURES[key].help)) for key in ("mae", "rmse")),
             held.heading(_("True minus predicted"), _("On average. Above 0, the method answers too low.")),
-        ],
+        ),
         rows=rows,
     )
     repeats = len(held.arrays["predicted"])
@@ -152,10 +152,9 @@ def worst(held: HeldOut) -> list[Panel]:
     cells = context.object_cells(held.rows[places].tolist(), tested=True)
     figures = np.column_stack([held.truth, held.predicted, -held.misses])[places].tolist()
     rows: list[Row] = [[cell, *numbers] for cell, numbers in zip(cells, figures, strict=True)]
-    headings = [
-        Heading(text=_("Object")),
-        *map(held.heading, (_("True value"), _("Prediction"), _("True minus predicted"))),
-    ]
+    headings = header(
+        _("Object"), *map(held.heading, (_("True value"), _("Prediction"), _("True minus predicted")))
+    )
     if "behind" in held.arrays:
         ids = context.table.row_ids()
         help = _("The training objects that weigh most in the answer.")

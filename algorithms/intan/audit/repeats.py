@@ -160,7 +160,9 @@ def _twins_by_traits(sheet: Sheet, measured: Measurements) -> Ints | None:
     unrelated, traits = np.abs(np.corrcoef(X.T)) < 0.5, np.zeros(len(columns), dtype=bool)
     for key in [[at] for at in range(len(columns))] + _tied_together(cells, unrelated):
         ranked = np.lexsort((random.random(len(rows)), *cells.T[key]))
-        tied = random.permutation(np.flatnonzero((np.diff(cells[ranked[:, None], key], axis=0) == 0).all(axis=1)))
+        tied = random.permutation(
+            np.flatnonzero((np.diff(cells[ranked[:, None], key], axis=0) == 0).all(axis=1))
+        )
         if len(tied) >= max(len(rows) / 4, FEWEST_ROWS):
             agree = (cells[ranked[tied[:ROWS_TRIED]]] == cells[ranked[tied[:ROWS_TRIED] + 1]]).mean(axis=0)
             shared = unrelated[key].all(axis=0) & (agree > 0.2 / len(key) + 3 * by_chance)

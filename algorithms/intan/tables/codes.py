@@ -143,7 +143,7 @@ def _is_apart(candidate: Candidate) -> bool:
 
 
 def _shared_codes(candidates: list[tuple[Candidate, bool]]) -> set[float]:
-    """The file's own codes: sure in three cells or likely in three columns, and apart in most that they end."""
+    """The file's own: sure in three cells or likely in three columns, and apart in most that they end."""
     evidence: Counter[float] = Counter()
     lead: Counter[float] = Counter()
     for each, sure in candidates:

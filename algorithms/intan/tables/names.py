@@ -51,7 +51,7 @@ is_predicted_amount = _named(
 is_id = _named(
     rf"id|uid|uuid|index|idx|№|№ ?п ?/? ?п|#|unnamed: 0|row ?names?|фио|идентификатор|.+ id|(id|№|номер) .+"
     rf"|accession|(sample|case|record|row|object|specimen|serial|accession) ?({_KEY}|#)"
-    r"|(код|шифр) (образца|пробы|объекта)"
+    r"|seqn|seq ?(no|num)|mrn|(p|pt|u?subj)id|(код|шифр) (образца|пробы|объекта)"
 )
 may_be_id = _named(rf"{_KEY}|n|sample|case|record|row|object|specimen|образец|проба|объект|скважина")
 is_counter = _named(

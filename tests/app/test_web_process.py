@@ -35,7 +35,7 @@ def test_only_files_that_carry_our_styles_mark_anything_safe():
         name for name in jinja.list_templates() if "|safe" in jinja.loader.get_source(jinja, name)[0]
     ]
 
-    assert unescaped == ["models/card.html", "results/report.html"]
+    assert unescaped == ["results/document.html", "results/report.html"]
 
 
 def test_tags_in_a_charts_labels_are_escaped_but_our_own_templates_are_not():

@@ -38,9 +38,8 @@ def without_guesses(options: ReadingOptions, guessed: Table) -> ReadingOptions:
     if "table_ambiguous_date" in noted:
         off["date_order"] = "day_first"
     if number := noted.get("table_ambiguous_number"):
-        off["decimal"] = (
-            "," if guessed.profile.options.separator == ";" and "," in number["cell"].params["word"] else "."
-        )
+        comma = guessed.profile.options.separator == ";" and "," in number["cell"]["params"]["word"]
+        off["decimal"] = "," if comma else "."
     amounts = dict.fromkeys(noted.get("table_codes_as_categories", {}).get("names", ()), "numeric")
     given = options.model_dump(include=set(off), exclude_none=True)
     return options.model_copy(update=off | given | {"types": amounts | (options.types or {}) or None})

@@ -42,7 +42,7 @@ def loose_twins(sheet: Sheet, measured: Measurements, units: Ints | None) -> Int
         sample = _Neighbours(measured.X[some], target[::thinned], units[some], count)
         if found := sample.local_agreement():
             near, reach = found
-            if sample.follows_a_curve() or sample.lies_in_few_columns(near):
+            if not sample.in_clumps and (sample.follows_a_curve() or sample.lies_in_few_columns(near)):
                 return None
             return _clustered(sheet, measured.X, units, reach * thinned)
         thinned *= THINNING
@@ -63,8 +63,18 @@ class _Neighbours:
         return np.arange(min(len(self.X), MOST_TRIED, MOST_DISTANCES // len(self.X) + 100))
 
     @cached_property
+    def found(self) -> tuple[Ints, Floats]:
+        return nearest(self.X, self.tried, self.count, self.units)
+
+    @property
     def others(self) -> Ints:
-        return nearest(self.X, self.tried, self.count, self.units)[0]
+        return self.found[0]
+
+    @cached_property
+    def in_clumps(self) -> bool:
+        """Whether, for most rows, the distance leaps from one neighbour to the next, past the first few."""
+        squared = self.found[1][:, 3:]
+        return bool((squared[:, 1:] > 2 * squared[:, :-1]).any(axis=1).mean() > 0.5)
 
     def agreement(self, others: Ints) -> Floats:
         """Of the first rows with these others: on average 1 if they share the target, and 0 by chance."""
@@ -82,11 +92,12 @@ class _Neighbours:
             return bool(by_pair.sum() > SURE * np.linalg.norm(by_pair))
 
         by_rank = alike.mean(axis=0)
+        luck = 1 / 3 if self.in_clumps else 0  # Of few objects, the nearest often share a class.
         for reach in sorted({max(self.count // part, FEWEST_NEIGHBOURS) for part in (1, 2, 4)}):
             far = ((reach // 2 <= ranks) & (ranks < reach)) / (reach - reach // 2)
             faded = 1 / 3 if reach == FEWEST_NEIGHBOURS else 1 / 4  # Real relations fade too, but slowly.
             for near in ((ranks < last) / last for last in (1, 2, 4, 8, 16) if 3 * last <= reach):
-                if by_rank @ far < by_rank @ near * faded and is_sure(near) and is_sure(near - far):
+                if by_rank @ far < by_rank @ near * (faded + luck) and is_sure(near) and is_sure(near - far):
                     return by_rank[:4].max(), reach
         return None
 

@@ -43,6 +43,7 @@ def repeated_rows(sheet: Sheet, measured: Measurements) -> tuple[Ints, bool] | N
     twins = _twins_of_units(sheet, measured, distinct if sheet.groups is None else sheet.groups)
     if twins is None and copies is None and sheet.groups is None and sheet.classes > 1:
         twins = _twins_by_traits(sheet, measured)
+        twins = _twins_in_steady_columns(sheet, measured) if twins is None else twins
     found = [each for each in (copies, twins) if each is not None]
     if not found:
         return None
@@ -171,10 +172,33 @@ def _twins_by_traits(sheet: Sheet, measured: Measurements) -> Ints | None:
     if not traits.any():
         return None
     sets = codes_of(_fingerprints(sheet.cells, columns[traits].tolist()))
-    sizes = np.bincount(sets)
-    if sizes.max() > LARGEST_SET * len(sets) or len(sizes) > 0.8 * len(sets):
+    return sets if _are_objects(sheet, sets, least_purity=0.6) else None
+
+
+def _twins_in_steady_columns(sheet: Sheet, measured: Measurements) -> Ints | None:
+    """Columns that change between visits hide the jump, but in the others the nearest rows lie far closer."""
+    measured = measured.only(measured.continuous)
+    if len(measured.columns) < 3:
         return None
-    return sets if purity(crossed(sets[rows], sheet.labels[rows])) > 0.6 else None
+    X = np.ascontiguousarray(measured.X)
+    tried = np.random.default_rng(0).permutation(len(X))[:ROWS_TRIED]
+    apart = (
+        np.quantile(np.abs(X[nearest(X, tried, 1)[0][:, 0]] - X[tried]), 0.25, axis=0) + measured.steps / 2
+    )
+    ranked = np.sort(apart)[1:]
+    ratios = ranked[1:] / ranked[:-1]
+    sets = (
+        _twins(sheet.labels, measured.only(apart <= ranked[ratios.argmax()])) if ratios.max() > 1.2 else None
+    )
+    # Few columns join some strangers too.
+    return sets if sets is not None and _are_objects(sheet, sets, least_purity=0.15) else None
+
+
+def _are_objects(sheet: Sheet, sets: Ints, least_purity: float) -> bool:
+    """Of rows that are alike in only some columns: many have a twin, and twins share their class."""
+    sizes, rows = np.bincount(sets), sheet.labelled
+    sizeable = sizes.max() <= LARGEST_SET * len(sets) and len(sizes) <= 0.8 * len(sets)
+    return bool(sizeable and purity(crossed(sets[rows], sheet.labels[rows])) > least_purity)
 
 
 def _tied_together(cells: Floats, unrelated: Mask) -> list[list[int]]:

@@ -60,6 +60,32 @@ def test_overlapping_objects_are_kept_whole_or_doubted_in_tables_of_any_length(r
     assert audit.found("local") or together > 10 * parted
 
 
+@pytest.mark.parametrize(
+    ("kind", "rows", "width", "size"),
+    [("visits_that_share_traits", 2_400, 6, 4), ("repeats_in_some_columns", 150, 5, 3)],
+)
+def test_visits_that_are_alike_in_only_some_columns_stay_together(kind, rows, width, size):
+    make = Maker(2, rows, width, 0)
+    make.table = lambda *parts, shuffled: Maker.table(
+        make, *parts
+    )  # Unshuffled, to know whose rows they are.
+    table = FLAWED[kind][0](make)
+    shuffled = make.random.permutation(rows)
+
+    audit = read_table(table.iloc[shuffled].reset_index(drop=True), target="class").audit()
+
+    (_, _), (parted, together) = pair_confusion_matrix(shuffled // size, audit.repeats)
+    assert together > 10 * parted
+
+
+def test_a_few_objects_of_many_rows_are_doubted_although_neighbouring_ones_share_a_class():
+    make, who = Maker(3, 1_800, 8, 0), np.arange(1_800) // 100
+    centres = make.noise(18)
+    second = (centres[:, 0] + centres[:, 1] > 0) + 0
+
+    assert "local" in found(make.table(centres[who] + 0.1 * make.noise(), second[who], shuffled=True))
+
+
 @pytest.mark.parametrize("pattern", ["spirals", "chequerboard", "parity", "ball", "wave"])
 def test_a_fine_pattern_in_a_few_columns_is_not_taken_for_repeats(pattern):
     random = np.random.default_rng(5)

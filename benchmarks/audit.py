@@ -17,9 +17,9 @@ from intan.results.schemas import ExperimentView
 from intan.tables.table import Table
 from intan.tasks import TASKS
 
-SHAPES = [(100, 5), (120, 80), (200, 12), (300, 30), (600, 8), (2_500, 10)]
-WITHOUT_SIGNAL, WITH_SIGNAL = 24, 6  # Tables of each kind.
-FIRST_SEED = 3_000  # The checks were developed on lower ones.
+SHAPES = [(60, 8), (100, 5), (120, 80), (200, 12), (300, 30), (600, 8), (2_500, 10)]
+WITHOUT_SIGNAL, WITH_SIGNAL = 42, 7  # Tables of each kind.
+FIRST_SEED = 6_000  # The checks were developed on lower ones.
 EFFECT = 1.5
 
 

@@ -114,7 +114,8 @@ def _marks_a_class(counts: Ints, surprise: float) -> bool:
         rare_elsewhere = (np.delete(counts[value] / sizes, label) <= 0.1).all()
         marked = table[1, 0] <= slips[0] and outside <= slips[1] and rare_elsewhere
         # Or the class has no other value at all, as when only the ill are treated, but not all of them.
-        marked |= inside == sizes[label] >= 40 and (np.delete(counts[value] / sizes, label) <= 0.3).all()
+        fewest = 20 if len(counts) > FEW_VALUES else 40  # A flag may do so by luck sooner than an amount.
+        marked |= inside == sizes[label] >= fewest and (np.delete(counts[value] / sizes, label) <= 0.3).all()
         if marked and table.any(axis=1).all() and _information(table) > surprise + 2:
             return True
     return False

@@ -29,13 +29,13 @@ def loose_twins(sheet: Sheet, measured: Measurements, units: Ints | None) -> Int
         return None
     rows = np.random.default_rng(0).permutation(sheet.labelled)
     units = np.arange(len(sheet.cells)) if units is None else codes_of(units)
-    # Among more columns, even loose twins leave a jump.
-    if len(measured.columns) > MOST_COLUMNS or len(np.unique(units[rows])) < FEWEST_UNITS:
+    if len(np.unique(units[rows])) < FEWEST_UNITS:
         return None
     target, labels = sheet.centred_target(rows), sheet.labels[rows]
     # A class of a few clusters is no set of objects. The rows of a rare class weigh most.
     farthest = np.average(np.bincount(labels)[labels], weights=(target**2).sum(axis=1)) / 5
-    thinned = 1
+    # Among many columns even loose twins leave a jump, unless they outnumber the neighbours searched for it.
+    thinned = THINNING if len(measured.columns) > MOST_COLUMNS else 1
     while farthest / thinned >= (FEWEST_NEIGHBOURS if thinned > 1 else 3):
         some = rows[::thinned]
         count = int(np.clip(farthest / thinned, FEWEST_NEIGHBOURS, MOST_NEIGHBOURS))

@@ -6,9 +6,11 @@ import numpy as np
 
 from intan.arrays import Floats, Ints, Mask
 from intan.audit.sheet import (
+    MOST_CELLS,
     Measurements,
     Sheet,
     codes_of,
+    crossed,
     may_be_time_stamps,
     means_by,
     quantiles,
@@ -17,8 +19,10 @@ from intan.audit.sheet import (
 
 FEWEST_ROWS = 20
 MOST_KEYS = 4
+MOST_CLOCKS = 2_000
 ROWS_TRIED = 500
 LONGEST_HORIZON = 60
+SCARCE = 0.4  # Of a class's usual share.
 FEW_RUNS = 8  # Stretches of a class. With fewer, any drift tells the classes apart, in blocks too.
 
 
@@ -43,33 +47,37 @@ def order_of(sheet: Sheet, measured: Measurements, units: Ints | None) -> Order:
             tried = order.column in ids and (order.ranks == rows).all()
             if not tried and (found := _examined(sheet, measured, units, order)):
                 return found
-        for at in _clocks(sheet, measured):
-            order = Order(at, _ranks(sheet.cells[:, at]))
-            others = measured.only(measured.columns != at).finest.X
-            if _is_series(sheet, others, order.ranks) and (found := _examined(sheet, measured, units, order)):
-                return found
+        alike = {at: _likeness_along(sheet, measured, at) for at in _clocks(sheet)}
+        if max(alike.values(), default=0) > max(0.3, 2.2 / np.sqrt(len(sheet.labelled))):
+            at = max(alike, key=alike.__getitem__)
+            order = Order(at, _ranks(sheet.cells[:, at]), matters=True)
+            # With repeats, the likeness may be only that of one object's rows.
+            return _examined(sheet, measured, units, order) or (order if units is None else orders[0])
     return orders[0]
 
 
-def _clocks(sheet: Sheet, measured: Measurements) -> list[int]:
+def _clocks(sheet: Sheet) -> list[int]:
     """Features that may be a time: time stamps, and those that fill their range most evenly."""
-    unevenness = {}
-    for at in measured.columns[measured.continuous].tolist():
+    unevenness, rows = {}, len(sheet.cells)
+    numeric = [at for at in sheet.having("feature") if sheet.types[at] == "numeric"]
+    for at in numeric[: max(min(MOST_CELLS // rows, MOST_CLOCKS), 20)]:
         values = np.unique(sheet.cells[:, at])
-        if len(values) >= max(len(sheet.cells) / 2, FEWEST_ROWS) and np.isfinite(values).all():
+        if len(values) >= max(rows / 2, FEWEST_ROWS) and np.isfinite(values).all():
             off = np.abs((values - values[0]) / np.ptp(values) - np.linspace(0, 1, len(values))).max()
             if may_be_time_stamps(values) or off < max(1.6 / np.sqrt(len(values)), 0.08):
                 unevenness[at] = off * (not may_be_time_stamps(values))
-    return sorted(unevenness, key=unevenness.__getitem__)[:MOST_KEYS]
+    # In a short table many measurements look even.
+    return sorted(unevenness, key=unevenness.__getitem__)[: max(MOST_KEYS, 5 * MOST_CLOCKS // rows)]
 
 
-def _is_series(sheet: Sheet, X: Floats, ranks: Floats) -> bool:
+def _likeness_along(sheet: Sheet, measured: Measurements, clock: int) -> float:
     """A dose is evenly spaced too, so only what a smooth curve leaves of the others speaks for a clock."""
+    X = measured.only(measured.columns != clock).finest.X
     if X.shape[1] < 2 or len(sheet.labelled) < FEWEST_ROWS:
-        return False
-    rows = sheet.labelled[np.argsort(ranks[sheet.labelled], kind="stable")]
+        return 0
+    rows = sheet.labelled[np.argsort(sheet.cells[sheet.labelled, clock], kind="stable")]
     residuals = unexplained(np.vander(np.linspace(-1, 1, len(rows)), 6), sheet.residuals(X[rows], rows))
-    return bool(np.median(_autocorrelation(residuals)) > max(0.3, 4 / np.sqrt(len(rows))))
+    return float(np.median(_autocorrelation(residuals)))
 
 
 def _ranks(values: Floats) -> Floats:
@@ -92,9 +100,7 @@ def _examined(sheet: Sheet, measured: Measurements, units: Ints | None, order: O
     is_sorted = _one_way(np.diff(X[by_class], axis=0)[np.diff(labels[by_class]) == 0])
 
     residuals = sheet.residuals(X, rows)
-    moves = np.diff(measured.X[rows][:, measured.steps < 0.3], axis=0)  # Also of a dose with a few levels.
-    by_design = is_sorted.any() or _one_way(moves).any()
-    drifts = not by_design and _drift_explains(X, residuals, labels)
+    drifts = not is_sorted.any() and _drift_explains(X, residuals, labels) and not _has_a_dose(sheet, rows)
     if is_sorted.any():  # Sorting a file by a measurement makes no series of it, nor of those that follow it.
         key, residuals = residuals[:, is_sorted.argmax()], residuals[:, ~is_sorted]
         residuals = unexplained(np.vander(key, 4), residuals)
@@ -112,10 +118,16 @@ def _examined(sheet: Sheet, measured: Measurements, units: Ints | None, order: O
         clock or alike.max(initial=0) > max(0.4 if runs.min() > 1 else 0.8, 5 * noise) or drifts
     )
     # Or if it grows commoner while they drift.
-    if not (most or some or (drifts and _follows_place(labels))):
+    grows = drifts and _follows_place(labels)
+    if not (most or some or grows):
         return None
+    # A class that is scarce at one end gets blocks of its own, which lie at other times than the rest's.
+    fifths = crossed(np.arange(count) * 5 // count, labels)
+    lopsided = grows and (fifths < SCARCE * fifths.mean(axis=0)).any()
     lasting = drifts or clock or np.median(alike) > 0.5
-    confounded = (in_runs and runs.min() < FEW_RUNS and lasting) or _is_forecast_of_a_walk(X, labels)
+    confounded = (
+        lopsided or (in_runs and runs.min() < FEW_RUNS and lasting) or _is_forecast_of_a_walk(X, labels)
+    )
     return Order(order.column, order.ranks, True, bool(confounded))
 
 
@@ -159,11 +171,18 @@ def _one_way(steps: Floats) -> Mask:
     return np.asarray((steps >= 0).all(axis=0) | (steps <= 0).all(axis=0))
 
 
+def _has_a_dose(sheet: Sheet, rows: Ints) -> bool:
+    """Whether the rows are sorted by some feature of four or more levels, which the others may follow."""
+    some = rows[:: len(rows) // ROWS_TRIED + 1]
+    moves = np.diff(sheet.cells[some[:, None], sheet.having("feature")], axis=0)
+    return bool((_one_way(moves) & (np.count_nonzero(moves, axis=0) >= 3)).any())
+
+
 def _follows_place(labels: Ints) -> bool:
     """Whether some classes come earlier than others, beyond chance."""
     place = np.linspace(-1, 1, len(labels))
     return bool(
-        (np.bincount(labels, place) ** 2 / np.bincount(labels)).sum() > 8 * labels.max() * place.var()
+        (np.bincount(labels, place) ** 2 / np.bincount(labels)).sum() > 4 * labels.max() * place.var()
     )
 
 

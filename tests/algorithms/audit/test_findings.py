@@ -149,6 +149,19 @@ def test_a_forecast_of_a_random_walk_is_doubted_however_many_its_spells():
     assert "sequence" in found(FLAWED["forecast_of_a_random_walk"][0](Maker(0, 1_000, 4, 0)))
 
 
+def test_a_class_that_is_scarce_at_the_start_of_a_drift_is_doubted():
+    make, time = Maker(4, 300, 10, 0), np.linspace(0, 1, 300)
+    frame = make.table(make.noise() + 4 * np.outer(time, make.noise(1)), (make.random.random(300) < time) + 0)
+
+    assert "sequence" in found(frame)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_clock_or_a_dose_counts_wherever_it_stands_in_a_wide_table(seed):
+    assert "order" in found(FLAWED["series_shuffled_with_a_clock"][0](Maker(seed, 80, 900, 0)))
+    assert not found(SOUND["designed"](Maker(seed, 80, 900, 1.5)))
+
+
 def test_the_made_up_rows_are_told_from_the_real_ones():
     made_up = read_table(FLAWED["smote"][0](Maker(0, 400, 8, 0)), target="class").audit().made_up
 

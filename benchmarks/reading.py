@@ -90,7 +90,9 @@ def in_chromium(address: str, session: str) -> tuple[float, float]:
     from tests.support.needs import program
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=program("chromium")).new_page()
+        page = playwright.chromium.launch(
+            executable_path=program("chromium", "chromium-headless-shell")
+        ).new_page()
         page.context.add_cookies([{"name": SESSION_COOKIE, "value": session, "url": address}])
         page.wait_for_timeout(2000)  # The browser finishes starting.
         started = time.perf_counter()

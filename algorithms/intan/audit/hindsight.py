@@ -65,14 +65,15 @@ def are_preselected(sheet: Sheet, measured: Measurements) -> bool:
     X, target = measured.X[rows], sheet.centred_target(rows)
     if sheet.values is None:
         target = target[:, 1:]  # The others determine the first.
-    contrasts = np.linalg.qr(target)[0].T @ (X - X.mean(axis=0))
-    residuals = unexplained(target, X)
-    lengths, spreads = np.linalg.norm(contrasts, axis=0), np.linalg.norm(residuals, axis=0)
+    X -= X.mean(axis=0)
+    contrasts = np.linalg.qr(target)[0].T @ X
+    lengths = np.linalg.norm(contrasts, axis=0)
+    spreads = np.sqrt(np.einsum("ij,ij->j", X, X) - lengths**2 + 1e-9)
     effects = np.arcsinh(lengths / spreads) * np.sqrt(len(rows) - 3)  # Fisher's z.
     chosen = effects > LEAST_CHOSEN
     if chosen.sum() < max(0.8 * len(effects), FEWEST_COLUMNS) or np.median(effects) > MOST_BY_LUCK:
         return False
-    residuals, directions = (residuals / spreads)[:, chosen], (contrasts / lengths)[:, chosen]
+    residuals, directions = (unexplained(target, X) / spreads)[:, chosen], (contrasts / lengths)[:, chosen]
     # The estimates of related columns scatter together, and so less about their mean.
     covariance = (residuals.T @ residuals) * (directions.T @ directions)
     covariance -= covariance.mean(axis=0)

@@ -12,7 +12,8 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, ward
 
 from intan.arrays import Floats, Ints
-from intan.audit.repeats import FEWEST_UNITS, MOST_CLUSTERED, MOST_COLUMNS, joined, leaves, nearest
+from intan.audit.neighbours import leaves, nearest
+from intan.audit.repeats import FEWEST_UNITS, MOST_CLUSTERED, MOST_COLUMNS, joined
 from intan.audit.sheet import Measurements, Sheet, codes_of, means_by
 
 FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 12, 64

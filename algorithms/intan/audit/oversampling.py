@@ -1,9 +1,11 @@
 """Rows made up by interpolating between two others of their class, as SMOTE does."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from intan.arrays import Floats, Ints, Mask
-from intan.audit.repeats import nearest
+from intan.audit.neighbours import nearest
 from intan.audit.sheet import Measurements, Sheet
 
 FEWEST_COLUMNS = 3
@@ -11,6 +13,7 @@ MOST_COLUMNS = 30
 NEIGHBOURS = 40
 ROWS_TRIED = 100
 ROWS_AT_ONCE = 500
+ROWS_MEASURED = 20_000
 MOST_CLASSES = 30
 FEWEST_ROWS = 10
 
@@ -21,18 +24,22 @@ def made_up_rows(sheet: Sheet, measured: Measurements) -> Mask | None:
     sizes = np.bincount(sheet.labels[sheet.labelled])
     if len(columns) < FEWEST_COLUMNS or not 2 <= sheet.classes <= MOST_CLASSES:
         return None
-    X = sheet.cells[:, columns]
-    Z = _standardised(X)
+    whitened = _whitening(sheet.cells[:: len(sheet.cells) // ROWS_MEASURED + 1, columns])
     # Rounding moves a row off its line. The more columns, the less can chance bring one so near.
     tolerance = min(0.07, 0.35 * 1e-5 ** (1 / (len(columns) - 1)))
     classes = [np.flatnonzero(sheet.labels == label) for label in np.flatnonzero(sizes >= FEWEST_ROWS)]
-    shares = [_on_a_line(X[rows], Z[rows], _spread_over(rows), tolerance).mean() for rows in classes]
+
+    def on_a_line(rows: Ints, tried: Ints) -> Mask:
+        X = sheet.cells[rows[:, None], columns]
+        return _on_a_line(X, whitened(X), tried, tolerance)
+
+    shares = [on_a_line(rows, _spread_over(rows)).mean() for rows in classes]
     if len(shares) < 2 or min(shares) > 0.04:  # Smooth curves and near-collinear columns do so everywhere.
         return None
-    made_up = np.zeros(len(Z), dtype=bool)
+    made_up = np.zeros(len(sheet.cells), dtype=bool)
     for rows, share in zip(classes, shares, strict=True):
         if share > 0.15:
-            made_up[rows] = _on_a_line(X[rows], Z[rows], np.arange(len(rows)), tolerance)
+            made_up[rows] = on_a_line(rows, np.arange(len(rows)))
     return made_up if made_up.any() else None
 
 
@@ -40,12 +47,18 @@ def _spread_over(rows: Ints) -> Ints:
     return np.random.default_rng(0).permutation(len(rows))[:ROWS_TRIED]
 
 
-def _standardised(X: Floats) -> Floats:
-    """And whitened, since a line stays a line, and one dominant direction would put all rows near one."""
-    X = X / np.fmax.reduce(np.abs(X), axis=0)
-    X = np.nan_to_num((X - np.nanmean(X, axis=0)) / np.maximum(np.nanstd(X, axis=0), 1e-15))
-    variances, axes = np.linalg.eigh(X.T @ X / len(X))
-    return X @ axes / np.sqrt(variances + 0.1)
+def _whitening(sample: Floats) -> Callable[[Floats], Floats]:
+    """A line stays a line, and one dominant direction would put all rows near one."""
+    largest = np.fmax.reduce(np.abs(sample), axis=0)
+    mean = largest * np.nanmean(sample / largest, axis=0)
+    spread = largest * np.maximum(np.nanstd(sample / largest, axis=0), 1e-15)
+
+    def standardised(X: Floats) -> Floats:
+        Z = (X - mean) / spread
+        return np.where(np.isfinite(Z), Z, 0)
+
+    variances, axes = np.linalg.eigh(standardised(sample).T @ standardised(sample) / len(sample))
+    return lambda X: standardised(X) @ (axes / np.sqrt(variances + 0.1))
 
 
 def _on_a_line(X: Floats, Z: Floats, rows: Ints, tolerance: float) -> Mask:

@@ -4,7 +4,6 @@ Among scattered points in D dimensions, k·D·ln(dₖ₊₁/dₖ) of a row's sor
 with mean 1. Far more than that means k twins.
 """
 
-from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
@@ -14,6 +13,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from intan.arrays import Floats, Ints, Mask
+from intan.audit.neighbours import CELLS_AT_ONCE, leaves, nearest
 from intan.audit.sheet import Measurements, Sheet, codes_of, crossed, means_by, purity
 from intan.data import UNLABELLED
 
@@ -27,7 +27,7 @@ FEWEST_UNITS = 40
 ROWS_TRIED = 300
 ROWS_PAIRED = 2_000  # In larger tables, only within the leaves of random trees: the work stays near linear.
 LEAF_ROWS, TREES = 512, 6
-CELLS_AT_ONCE = 2_000_000
+ROWS_TIED = 20_000
 MOST_COLUMNS = 100
 MOST_PAIRED = 20
 MOST_CLUSTERED = 2_000
@@ -96,7 +96,7 @@ def _twins(labels: Ints, measured: Measurements) -> Ints | None:
         measured = measured.only(measured.continuous)
     elif len(measured.columns) < 12:
         return None
-    X, rows = np.ascontiguousarray(measured.X), len(measured.X)
+    X, rows = measured.X, len(measured.X)
     if rows < FEWEST_ROWS:
         return None
     rounding = (measured.steps**2).sum() / 6  # Equal values are only as near as their step.
@@ -104,7 +104,7 @@ def _twins(labels: Ints, measured: Measurements) -> Ints | None:
         measured.steps**2, where=measured.continuous, initial=0
     )  # Jumps by nature.
     most = min(NEIGHBOURS, rows // 2)
-    tried = np.random.default_rng(0).permutation(rows)[: ROWS_TRIED if rows < 100_000 else ROWS_TRIED // 2]
+    tried = _tried(rows)
     distances = np.sqrt(nearest(X, tried, most)[1] + rounding)
     growth = np.median(np.log(distances[:, -1] / distances[:, most // 2 - 1]))
     dimension = min(np.log(2) / max(growth, 1e-9), X.shape[1])
@@ -120,6 +120,7 @@ def _twins(labels: Ints, measured: Measurements) -> Ints | None:
         counts = twin_counts(distances, ratio, chance)
         if (counts > 0).sum() < max(share * len(tried), 4):
             continue
+        X = np.ascontiguousarray(X)  # From here on it is read by rows.
         radius = np.percentile(distances[counts > 0, counts[counts > 0] - 1], 90)
         sure, close = [], []
         for leaf in leaves(X, ROWS_PAIRED, 1) if rows <= ROWS_PAIRED else leaves(X, LEAF_ROWS, TREES):
@@ -141,6 +142,10 @@ def _twins(labels: Ints, measured: Measurements) -> Ints | None:
     return None
 
 
+def _tried(rows: int) -> Ints:
+    return np.random.default_rng(0).permutation(rows)[: ROWS_TRIED if rows < 100_000 else ROWS_TRIED // 2]
+
+
 def _gathered(X: Floats, sets: Ints, radius: float) -> Ints:
     """An object's outer rows show no jump, but lie as near its centre as twins lie to each other."""
     centres, merged = means_by(sets, X), np.arange(sets.max() + 1)
@@ -151,21 +156,25 @@ def _gathered(X: Floats, sets: Ints, radius: float) -> Ints:
 
 def _twins_by_traits(sheet: Sheet, measured: Measurements) -> Ints | None:
     """Visits that differ in all else still share a patient's age, height and weight, and their class."""
-    rows, random = sheet.labelled, np.random.default_rng(0)
-    recurring = measured.only(measured.continuous & (measured.steps < 0.1))
+    recurring, random = measured.only(measured.continuous & (measured.steps < 0.1)), np.random.default_rng(0)
     columns, X = recurring.columns[:MOST_COLUMNS], recurring.X[:ROWS_PAIRED, :MOST_COLUMNS]
-    cells = sheet.cells[rows[:, None], columns]
     if len(columns) < 2:
         return None
-    by_chance = np.mean([(cells == np.roll(cells, len(rows) // at, axis=0)) for at in (2, 3, 5)], axis=(0, 1))
+    cells = sheet.cells[sheet.labelled[:: len(sheet.labelled) // ROWS_TIED + 1, None], columns]
+    by_chance = np.mean(
+        [(cells == np.roll(cells, len(cells) // at, axis=0)) for at in (2, 3, 5)], axis=(0, 1)
+    )
     unrelated, traits = np.abs(np.corrcoef(X.T)) < 0.5, np.zeros(len(columns), dtype=bool)
     for key in [[at] for at in range(len(columns))] + _tied_together(cells, unrelated):
-        ranked = np.lexsort((random.random(len(rows)), *cells.T[key]))
-        tied = random.permutation(
-            np.flatnonzero((np.diff(cells[ranked[:, None], key], axis=0) == 0).all(axis=1))
-        )
+        # A band of the key's values, unlike a sample, holds all the visits of its patients.
+        band = ROWS_TIED / len(sheet.labelled) + recurring.steps[key[0]]
+        rows = sheet.labelled[np.abs(recurring.X[sheet.labelled, key[0]]) <= band]
+        keys = sheet.cells[rows[:, None], columns[key]]
+        ranked = np.lexsort((random.random(len(rows)), *keys.T))
+        tied = random.permutation(np.flatnonzero((np.diff(keys[ranked], axis=0) == 0).all(axis=1)))
         if len(tied) >= max(len(rows) / 4, FEWEST_ROWS):
-            agree = (cells[ranked[tied[:ROWS_TRIED]]] == cells[ranked[tied[:ROWS_TRIED] + 1]]).mean(axis=0)
+            one, other = (sheet.cells[rows[ranked[tied[:ROWS_TRIED] + at], None], columns] for at in (0, 1))
+            agree = (one == other).mean(axis=0)
             shared = unrelated[key].all(axis=0) & (agree > 0.2 / len(key) + 3 * by_chance)
             traits |= shared
             traits[key] |= shared.any()
@@ -180,8 +189,7 @@ def _twins_in_steady_columns(sheet: Sheet, measured: Measurements) -> Ints | Non
     measured = measured.only(measured.continuous)
     if len(measured.columns) < 3:
         return None
-    X = np.ascontiguousarray(measured.X)
-    tried = np.random.default_rng(0).permutation(len(X))[:ROWS_TRIED]
+    X, tried = measured.X, _tried(len(measured.X))
     apart = (
         np.quantile(np.abs(X[nearest(X, tried, 1)[0][:, 0]] - X[tried]), 0.25, axis=0) + measured.steps / 2
     )
@@ -220,31 +228,6 @@ def _tied_together(cells: Floats, unrelated: Mask) -> list[list[int]]:
 
 def _pairs(others: Ints, chosen: Mask) -> Ints:
     return np.column_stack([np.nonzero(chosen)[0], others[chosen]])
-
-
-def leaves(X: Floats, most: int, trees: int) -> Iterator[Ints]:
-    """Of random projection trees: sets of at most so many rows, of which two very near rows share some."""
-    random, waiting = np.random.default_rng(0), [np.arange(len(X))] * trees
-    while waiting:
-        rows = waiting.pop()
-        if len(rows) <= most:
-            yield rows
-        else:
-            along = X[rows] @ np.subtract(*X[random.choice(rows, 2, replace=False)])
-            waiting += np.array_split(rows[np.argpartition(along, len(rows) // 2)], 2)
-
-
-def nearest(X: Floats, rows: Ints, count: int, units: Ints | None = None) -> tuple[Ints, Floats]:
-    """The nearest others of these rows, outside their ``units``, and the squared distances to them."""
-    squares, others, squared = np.einsum("ij,ij->i", X, X), [], []
-    for batch in np.array_split(rows, min(len(rows) * len(X) // CELLS_AT_ONCE + 1, len(rows))):
-        distances, own = -2 * X[batch] @ X.T, np.arange(len(batch))[:, None]
-        distances += squares
-        distances[(own[:, 0], batch) if units is None else units[batch, None] == units] = np.inf
-        found = distances.argpartition(count - 1)[:, :count]
-        others.append(found[own, distances[own, found].argsort()])
-        squared.append(np.maximum(distances[own, others[-1]] + squares[batch, None], 0))
-    return np.vstack(others), np.vstack(squared)
 
 
 def _are_copies(sheet: Sheet, sets: Ints, first_rows: Ints) -> bool:

@@ -6,9 +6,11 @@ from collections.abc import Collection, Iterable, Iterator, MutableSequence
 from contextlib import suppress
 from decimal import Decimal
 from itertools import islice
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import FailFast, TypeAdapter
 
 from intan.arrays import Floats, Mask
 from intan.tables.grid import Grid, Words
@@ -23,6 +25,8 @@ Row = tuple[int, list[str]]  # A line's number and its fields.
 FIRST_CELLS = 20_000  # By which columns of words and codes are known.
 BLOCK_CELLS = 5_000  # Their texts stay in the processor's cache.
 MOST_SCREENED = 1_000
+# Reads a list of numbers several times as quickly as ``float`` does.
+_FLOATS: TypeAdapter[list[float]] = TypeAdapter(Annotated[list[float], FailFast()])
 _JOINT = "\x00"
 _CODE_AHEAD = re.compile(r"(?:^|\x00) *(?:0[0-9]+|[0-9]{16,}) *(?=\x00|$)")
 
@@ -99,10 +103,11 @@ def _plain_numbers(block: Texts, mark: DecimalMark) -> Floats:
         joined = joined.replace("_", "x")
         respelled = (joined.replace(".", "x").replace(",", ".") if mark == "," else joined).split(_JOINT)
         texts = respelled if len(respelled) == len(texts) else ["x"] * len(texts)
+    texts = texts if all(texts) else [text or "nan" for text in texts]
     with suppress(ValueError):
-        return np.array(texts, dtype=np.float64).reshape(block.shape)
+        return np.array(_FLOATS.validate_python(texts), dtype=np.float64).reshape(block.shape)
     numbers: list[float] = []
-    remaining = map(float, [text or "nan" for text in texts])
+    remaining = map(float, texts)
     while len(numbers) < len(texts):
         try:
             numbers.extend(remaining)  # Keeps what came before a failure, and goes on after it.

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.feature_selection import f_classif
 from sklearn.metrics import pair_confusion_matrix
 from sklearn.preprocessing import TargetEncoder
@@ -8,6 +9,7 @@ from sklearn.preprocessing import TargetEncoder
 from benchmarks.flawed_tables import FLAWED, SOUND, Maker
 from intan import read_table
 from intan.audit.giveaways import cut_sign
+from intan.audit.neighbours import nearest
 from intan.tables.table import Table
 from tests.support.tables import roles
 
@@ -38,6 +40,19 @@ def test_units_change_no_finding(kind, unit):
     frame = FLAWED[kind][0](Maker(100, rows=240, width=6, effect=0))
 
     assert found(frame.assign(**frame.drop(columns="class") * unit)) == found(frame)
+
+
+@pytest.mark.parametrize("unit_size", [1, 7])
+def test_neighbours_in_a_long_table_are_those_of_a_full_search(unit_size):
+    X, rows = np.random.default_rng(0).normal(size=(61_000, 3)).round(1), np.arange(0, 60_000, 1_500)
+    units = np.arange(len(X)) // unit_size
+
+    others, squared = nearest(X, rows, 20, units)
+
+    distances = np.where(units[rows, None] == units, np.inf, cdist(X[rows], X, "sqeuclidean"))
+    assert squared == pytest.approx(np.sort(distances)[:, :20])
+    assert squared == pytest.approx(np.take_along_axis(distances, others, axis=1))
+    assert (np.diff(np.sort(others)) > 0).all()
 
 
 def test_second_visits_at_the_end_of_a_large_table_are_paired_with_the_first():

@@ -21,6 +21,7 @@ FEWEST_ROWS = 20
 MOST_KEYS = 4
 MOST_CLOCKS = 2_000
 ROWS_TRIED = 500
+ROWS_SORTED = 20_000  # Enough to tell whether a file is sorted.
 LONGEST_HORIZON = 60
 SCARCE = 0.4  # Of a class's usual share.
 FEW_RUNS = 8  # Stretches of a class. With fewer, any drift tells the classes apart, in blocks too.
@@ -96,7 +97,7 @@ def _examined(sheet: Sheet, measured: Measurements, units: Ints | None, order: O
     if sheet.values is not None:
         return _examined_series(X[rows], sheet.values[rows], order)
     X, labels, count = X[rows], codes_of(sheet.labels[rows]), len(rows)
-    by_class = np.argsort(labels, kind="stable")
+    by_class = np.argsort(labels, kind="stable")[:: count // ROWS_SORTED + 1]
     is_sorted = _one_way(np.diff(X[by_class], axis=0)[np.diff(labels[by_class]) == 0])
 
     residuals = sheet.residuals(X, rows)

@@ -19,7 +19,9 @@ from intan_app.core.jobs import wakeup
 from intan_app.core.jobs.embedded import EmbeddedWorker
 from intan_app.core.logs import start_logging
 from intan_app.core.settings import settings
-from intan_app.core.store.schema import ready_store
+from intan_app.core.store.base import Base
+from intan_app.core.store.connection import store
+from intan_app.core.store.schema import create_if_empty, ready_store
 from intan_app.core.web.dependencies import stopping
 from intan_app.site import create_site
 from intan_app.team.accounts import service as accounts
@@ -47,6 +49,7 @@ def serve(host: str, port: int) -> None:
     listener = _listen(host, port)
     tempfile.tempdir = str(settings().folder("scratch"))  # Uploads pass through it, and /tmp may be memory.
     features.load()
+    create_if_empty(store(), Base.metadata)
     with ready_store().writing() as db:
         demo.create_on_start(db)
         path = accounts.entry_path(db)

@@ -1,5 +1,6 @@
 """What the upgrade must work out about a team's earlier work."""
 
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -11,7 +12,8 @@ from sqlalchemy import select
 
 from intan_app import features
 from intan_app.core.store.base import Base
-from intan_app.core.store.schema import ready_store
+from intan_app.core.store.connection import store
+from intan_app.core.store.schema import create_if_empty, migrate, ready_store
 from intan_app.team.accounts.models import User
 from intan_app.views.history import search
 from intan_app.views.history import service as history
@@ -37,6 +39,25 @@ EARLIER_WORK = """
 def test_the_migrations_build_what_the_models_declare(own_store):
     with own_store.reader.connect() as connection:
         assert compare_metadata(MigrationContext.configure(connection), Base.metadata) == []
+
+
+def test_a_new_store_is_as_the_migrations_would_leave_it(configure, tmp_path):
+    def made(by):
+        configure(home=tmp_path / by.__name__)
+        features.load()
+        by(store())
+        with ready_store().reader.connect() as connection:
+            statements = connection.exec_driver_sql("SELECT name, sql FROM sqlite_master WHERE sql > ''")
+            # Migrations use defaults to fill the rows that exist.
+            return {
+                name: set(re.split(r"[,()]\s*", re.sub(r'"|\n|\t| DEFAULT \S+', "", sql)))
+                for name, sql in statements
+            }
+
+    def at_once(store):
+        create_if_empty(store, Base.metadata)
+
+    assert made(at_once) == made(migrate)
 
 
 @pytest.mark.parametrize("database", ["sqlite", pytest.param("postgresql", marks=pytest.mark.slow)])

@@ -3,7 +3,17 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sqlalchemy import Connection, func, inspect, select, text
+from sqlalchemy import (
+    Column,
+    Connection,
+    MetaData,
+    PrimaryKeyConstraint,
+    String,
+    Table,
+    func,
+    inspect,
+    select,
+)
 
 from intan.messages import Refusal, phrase
 from intan.resources import resource
@@ -12,6 +22,12 @@ from intan_app.core.store.connection import Store, store
 # Of migrations/versions, in order. Asking Alembic would add a tenth to every start.
 REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007")
 MIGRATION_LOCK = 0x1A7A
+_REVISION = Table(
+    "alembic_version",
+    MetaData(),
+    Column("version_num", String(32)),
+    PrimaryKeyConstraint("version_num", name="alembic_version_pkc"),
+)
 
 STORE_NEWER = phrase(
     "store_newer",
@@ -35,6 +51,17 @@ def ready_store() -> Store:
             raise Refusal(STORE_OLDER())
         migrate(store())
     return store()
+
+
+def create_if_empty(store: Store, tables: MetaData) -> None:
+    """A new SQLite store as the migrations would leave it, a tenth of a start sooner."""
+    if not store.is_sqlite:  # There the migrations set more than the models declare.
+        return
+    with altering(store) as connection:
+        if not inspect(connection).get_table_names():
+            tables.create_all(connection, checkfirst=False)
+            _REVISION.create(connection)
+            connection.execute(_REVISION.insert().values(version_num=REVISIONS[-1]))
 
 
 def migrate(store: Store) -> None:
@@ -69,9 +96,9 @@ def upgrade(connection: Connection, target: str = "head") -> None:
 
 def revision_of(connection: Connection) -> str | None:
     """``None`` for an empty database. One from a newer IntAn is refused."""
-    if not inspect(connection).has_table("alembic_version"):
+    if not inspect(connection).has_table(_REVISION.name):
         return None
-    revision = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    revision = connection.scalar(select(_REVISION))
     if revision not in (None, *REVISIONS):
         raise Refusal(STORE_NEWER())
     return revision

@@ -27,6 +27,7 @@ def install(folder: Path) -> None:
     """As `make run` does: the locked dependencies, with their bytecode."""
     uv = os.environ.get("UV") or shutil.which("uv") or "uv"
     command = [uv, "sync", "--quiet", "--frozen", "--no-editable", "--python", sys.executable]
+    command += ["--reinstall-package", "intan"]  # Else uv takes a wheel that it built from older source.
     subprocess.run(command, cwd=ROOT, env=os.environ | {"UV_PROJECT_ENVIRONMENT": str(folder)}, check=True)
 
 

@@ -2,12 +2,13 @@ import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy.stats import chi2
+from scipy.stats import chi2, pearsonr
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_absolute_error, r2_score, root_mean_squared_error
 from sklearn.model_selection import RepeatedKFold, cross_validate
 
 import intan
+from intan.evaluation.intervals import fisher
 from intan.messages import Refusal
 from intan.tasks.regression.scoring import Predictions
 from tests.support.regression import compared, plots
@@ -177,3 +178,15 @@ def test_the_interval_of_an_error_is_no_narrower_than_that_of_a_standard_deviati
     error = result.experiment.comparisons[0].runs[0].summary.scores["rmse"]
     low, high = error.mean * np.sqrt(99 / chi2.ppf([0.975, 0.025], 99))  # Balanced folds all score alike.
     assert error.low < low < high < error.high < 1.3 * error.mean
+
+
+def test_a_weak_r2_reaches_down_to_the_square_of_its_correlations_bound():
+    x, noise = np.random.default_rng(0).normal(size=(2, 400))
+    found = pearsonr(x, 0.3 * x + noise)
+    r2 = found.statistic**2
+
+    # For normal data, the relative variance of 1 − R² is 4R²/n.
+    low, high = fisher(1 - r2, 4 * r2 / 400)
+
+    assert low == pytest.approx(found.confidence_interval().low ** 2, abs=0.001)
+    assert r2 < high

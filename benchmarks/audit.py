@@ -19,7 +19,7 @@ from intan.tasks import TASKS
 
 SHAPES = [(60, 8), (100, 5), (120, 80), (200, 12), (300, 30), (600, 8), (2_500, 10)]
 WITHOUT_SIGNAL, WITH_SIGNAL = 42, 7  # Tables of each kind.
-FIRST_SEED = 6_000  # The checks were developed on lower ones.
+FIRST_SEED = 7_000  # The checks were developed on lower ones.
 EFFECT = 1.5
 
 

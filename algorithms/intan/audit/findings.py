@@ -10,7 +10,7 @@ from intan.audit.formulas import formulas
 from intan.audit.giveaways import giveaways, predicts
 from intan.audit.hindsight import are_preselected, encoded_columns
 from intan.audit.identity import batch_column, is_confounded, naming_column, numberings
-from intan.audit.locality import loose_twins
+from intan.audit.locality import LIKELY, SURE, loose_twins
 from intan.audit.order import order_of
 from intan.audit.oversampling import made_up_rows
 from intan.audit.repeats import repeated_rows
@@ -148,7 +148,8 @@ class _Auditor:
         """Last, since a series and a give-away also make the nearest rows share a target."""
         if self.sheet.classes < 2 or any(each.code == "order" for each in self.findings):
             return None
-        sets = loose_twins(self.sheet, self.measured, units)
+        bar = LIKELY if any(each.code == "repeats" for each in self.findings) else SURE
+        sets = loose_twins(self.sheet, self.measured, units, bar)
         return sets if sets is not None and self.note("local", []) else None
 
     def find_order(self, units: Ints | None, made_up: Mask | None) -> Floats | None:

@@ -241,9 +241,12 @@ def _teams(ranked: list[int]) -> Iterator[tuple[int, ...]]:
 
 
 def predicts(sheet: Sheet, at: int) -> bool:
-    """Whether some class's ranks in the column differ clearly from those of the others."""
+    """Whether some class's ranks in the column differ clearly from the others', or its rows come in spells."""
     rows = sheet.balanced_sample(ROWS_TRIED)
     codes, labels = codes_of(sheet.cells[rows, at]), codes_of(sheet.labels[rows])
     ranks = (np.cumsum(np.bincount(codes)) - np.bincount(codes) / 2)[codes]
     explained = np.bincount(labels, ranks - ranks.mean()) ** 2 / np.bincount(labels)
-    return bool(explained.sum() > (10 + 2 * sheet.classes) * ranks.var() > 0)
+    changes = np.diff(labels[np.argsort(codes, kind="stable")]) != 0
+    by_chance = 1 - ((np.bincount(labels) / len(rows)) ** 2).sum()
+    in_spells = changes.mean() < by_chance * (1 - 3 / np.sqrt(len(rows)))
+    return bool(explained.sum() > (10 + 2 * sheet.classes) * ranks.var() > 0 or in_spells)

@@ -17,6 +17,7 @@ from intan.audit.sheet import (
     likeness,
     may_be_time_stamps,
     purity,
+    unevenness,
 )
 
 TOP_ROWS = 200
@@ -85,8 +86,9 @@ def _is_shuffled_serial(values: Floats, labels: Ints) -> bool:
     shares = np.bincount(labels) / len(labels)
     # Too long for chance, among so many.
     spells = labels[starts][shares[labels[starts]] ** np.diff(starts, append=len(labels)) < 2 / len(labels)]
-    few_changes = len(starts) < 0.4 * len(labels) * (1 - shares @ shares)
-    many = np.count_nonzero(np.diff(spells)) > 2 * (len(shares) - 1)
+    even = unevenness(values) < 1.3 / np.sqrt(len(values))  # Few measurements are, so less will do.
+    few_changes = len(starts) < (0.55 if even else 0.4) * len(labels) * (1 - shares @ shares)
+    many = np.count_nonzero(np.diff(spells)) + even > max(2 * (len(shares) - 1), 1)
     return may_be_time_stamps(values) or bool(few_changes and many)
 
 

@@ -19,10 +19,10 @@ from intan.audit.sheet import Measurements, Sheet, codes_of, means_by
 FEWEST_NEIGHBOURS, MOST_NEIGHBOURS = 12, 64
 THINNING = 6  # Objects with more rows than neighbours show in a sample so many times smaller.
 MOST_TRIED, MOST_DISTANCES = 4_000, 40_000_000
-SURE = 3.1  # Standard errors.
+SURE, LIKELY = 3.1, 2.0  # Standard errors. The second is enough where closer twins have been found.
 
 
-def loose_twins(sheet: Sheet, measured: Measurements, units: Ints | None) -> Ints | None:
+def loose_twins(sheet: Sheet, measured: Measurements, units: Ints | None, bar: float) -> Ints | None:
     """Sets of near rows, if rows of different ``units`` share a target that nothing broader explains."""
     if measured.continuous.sum() >= max(3, 0.3 * len(measured.columns)):
         measured = measured.only(measured.continuous)
@@ -41,9 +41,9 @@ def loose_twins(sheet: Sheet, measured: Measurements, units: Ints | None) -> Int
         some = rows[::thinned]
         count = int(np.clip(farthest / thinned, FEWEST_NEIGHBOURS, MOST_NEIGHBOURS))
         sample = _Neighbours(measured.X[some], target[::thinned], units[some], count)
-        if found := sample.local_agreement():
+        if found := sample.local_agreement(bar):
             near, reach = found
-            if not sample.in_clumps and (sample.follows_a_curve() or sample.lies_in_few_columns(near)):
+            if not sample.in_clumps and (sample.follows_a_curve(near) or sample.lies_in_few_columns(near)):
                 return None
             return _clustered(sheet, measured.X, units, reach * thinned)
         thinned *= THINNING
@@ -82,7 +82,7 @@ class _Neighbours:
         own = self.target[: len(others)]
         return np.einsum("ik,ijk->ij", own, self.target[others]) / (own**2).sum(axis=1).mean()
 
-    def local_agreement(self) -> tuple[float, int] | None:
+    def local_agreement(self, bar: float) -> tuple[float, int] | None:
         """That of the nearest rows, if it fades, and the rank by which it has."""
         alike, ranks = self.agreement(self.others), np.arange(self.count)
         ends = np.sort(np.broadcast_arrays(self.units[self.tried, None], self.units[self.others]), axis=0)
@@ -90,7 +90,7 @@ class _Neighbours:
 
         def is_sure(weights: Floats) -> bool:
             by_pair = np.bincount(pairs, (alike * weights).ravel())  # Two units agree only once.
-            return bool(by_pair.sum() > SURE * np.linalg.norm(by_pair))
+            return bool(by_pair.sum() > bar * np.linalg.norm(by_pair))
 
         by_rank = alike.mean(axis=0)
         luck = 1 / 3 if self.in_clumps else 0  # Of few objects, the nearest often share a class.
@@ -102,7 +102,7 @@ class _Neighbours:
                     return by_rank[:4].max(), reach
         return None
 
-    def follows_a_curve(self) -> bool:
+    def follows_a_curve(self, near: float) -> bool:
         """Whether parabolas, fitted without a row's neighbours, predict it better than objects do by luck."""
         terms = np.column_stack([self.X, self.X**2])
         terms -= terms.mean(axis=0)
@@ -116,7 +116,7 @@ class _Neighbours:
         objects = len(np.unique(self.units[self.tried])) / (
             1 + self.agreement(self.others).mean(0).cumsum().max()
         )
-        return bool(abs(fit) > max(0.3, 2.5 / np.sqrt(objects)))
+        return bool(abs(fit) > max(0.3, 0.6 * near, 2.5 / np.sqrt(objects)))
 
     def lies_in_few_columns(self, near: float) -> bool:
         """As a spiral or a chequerboard does: in those alone, more rows agree, and agree better."""

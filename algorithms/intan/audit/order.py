@@ -14,6 +14,7 @@ from intan.audit.sheet import (
     may_be_time_stamps,
     means_by,
     quantiles,
+    unevenness,
     unexplained,
 )
 
@@ -59,16 +60,16 @@ def order_of(sheet: Sheet, measured: Measurements, units: Ints | None) -> Order:
 
 def _clocks(sheet: Sheet) -> list[int]:
     """Features that may be a time: time stamps, and those that fill their range most evenly."""
-    unevenness, rows = {}, len(sheet.cells)
+    found, rows = {}, len(sheet.cells)
     numeric = [at for at in sheet.having("feature") if sheet.types[at] == "numeric"]
     for at in numeric[: max(min(MOST_CELLS // rows, MOST_CLOCKS), 20)]:
         values = np.unique(sheet.cells[:, at])
         if len(values) >= max(rows / 2, FEWEST_ROWS) and np.isfinite(values).all():
-            off = np.abs((values - values[0]) / np.ptp(values) - np.linspace(0, 1, len(values))).max()
+            off = unevenness(values)
             if may_be_time_stamps(values) or off < max(1.6 / np.sqrt(len(values)), 0.08):
-                unevenness[at] = off * (not may_be_time_stamps(values))
+                found[at] = off * (not may_be_time_stamps(values))
     # In a short table many measurements look even.
-    return sorted(unevenness, key=unevenness.__getitem__)[: max(MOST_KEYS, 5 * MOST_CLOCKS // rows)]
+    return sorted(found, key=found.__getitem__)[: max(MOST_KEYS, 5 * MOST_CLOCKS // rows)]
 
 
 def _likeness_along(sheet: Sheet, measured: Measurements, clock: int) -> float:

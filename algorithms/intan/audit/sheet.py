@@ -183,6 +183,11 @@ def purity(counts: Ints) -> float:
     return float((alike - chance) / max(1 - chance, 1e-9))
 
 
+def unevenness(ordered: Floats) -> float:
+    """How far they are from filling their range evenly, by Kolmogorov's distance."""
+    return float(np.abs((ordered - ordered[0]) / np.ptp(ordered) - np.linspace(0, 1, len(ordered))).max())
+
+
 def may_be_time_stamps(ordered: Floats) -> bool:
     """Seconds or milliseconds since 1970, from 2001 on, over a month or more."""
     first, last = ordered[[0, -1]]

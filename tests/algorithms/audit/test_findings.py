@@ -177,6 +177,14 @@ def test_a_clock_or_a_dose_counts_wherever_it_stands_in_a_wide_table(seed):
     assert not found(SOUND["designed"](Maker(seed, 80, 900, 1.5)))
 
 
+def test_a_number_that_may_be_an_id_is_asked_about_if_a_class_lies_in_a_band_of_it():
+    make = Maker(0, 300, 5, 0)
+    income = make.random.choice(10**6, 300, replace=False)
+    middle = (np.abs(income - 500_000) < 250_000) ^ (make.random.random(300) < 0.1)
+
+    assert found(make.table(make.noise(), middle + 0, income)) == {"numbering"}
+
+
 def test_the_made_up_rows_are_told_from_the_real_ones():
     made_up = read_table(FLAWED["smote"][0](Maker(0, 400, 8, 0)), target="class").audit().made_up
 

@@ -241,7 +241,7 @@ def _teams(ranked: list[int]) -> Iterator[tuple[int, ...]]:
 
 
 def predicts(sheet: Sheet, at: int) -> bool:
-    """Whether some class's ranks in the column differ clearly from the others', or its rows come in spells."""
+    """Whether some class's ranks in the column differ clearly from the rest's, or come in spells."""
     rows = sheet.balanced_sample(ROWS_TRIED)
     codes, labels = codes_of(sheet.cells[rows, at]), codes_of(sheet.labels[rows])
     ranks = (np.cumsum(np.bincount(codes)) - np.bincount(codes) / 2)[codes]

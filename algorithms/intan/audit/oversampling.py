@@ -40,7 +40,18 @@ def made_up_rows(sheet: Sheet, measured: Measurements) -> Mask | None:
     for rows, share in zip(classes, shares, strict=True):
         if share > 0.15:
             made_up[rows] = on_a_line(rows, np.arange(len(rows)))
+            # Among the few that are left, a line's far end is a neighbour too.
+            if len(left := rows[~made_up[rows]]) > 2:
+                copies = _near_an_earlier(whitened(sheet.cells[left[:, None], columns]))
+                made_up[left] = copies | on_a_line(left, np.arange(len(left)))
     return made_up if made_up.any() else None
+
+
+def _near_an_earlier(Z: Floats) -> Mask:
+    """A row made close to one end of its line is almost that end's copy, and hard to see on the line."""
+    rows = np.arange(len(Z))
+    others, squared = (each[:, 0] for each in nearest(Z, rows, 1))
+    return (others < rows) & (squared < np.quantile(squared, 0.75) / 9)
 
 
 def _spread_over(rows: Ints) -> Ints:

@@ -189,7 +189,7 @@ def test_the_made_up_rows_are_told_from_the_real_ones():
     made_up = read_table(FLAWED["smote"][0](Maker(0, 400, 8, 0)), target="class").audit().made_up
 
     assert made_up[:240].mean() < 0.02
-    assert made_up[240:].mean() > 0.95
+    assert made_up[240:].mean() > 0.99
 
 
 def test_what_is_constant_for_a_patient_is_no_copy_of_the_class():

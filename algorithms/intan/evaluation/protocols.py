@@ -28,6 +28,11 @@ TWINS_KEPT_TOGETHER = counted(
     "The rows ({rows}) look like repeated measurements of {count} objects, so nearly equal rows are kept "
     "together. If you know the objects, name a group column.",
 )
+NEAR_KEPT_TOGETHER = phrase(
+    "near_kept_together",
+    "Near rows of a class are kept together. That is a strict test, in which noise scores below chance. "
+    "If you know the objects, name a group column.",
+)
 AT_RANDOM = phrase(
     "protocol_at_random", "Rows were split into folds at random, since no repeats or order tie them together."
 )
@@ -96,9 +101,8 @@ def explained(data: Data, found: Audit, plan: Plan) -> list[Message]:
         rows, sets = len(found.repeats), found.repeats.max() + 1
         first_rows = np.unique(found.repeats, return_index=True)[1]
         exact = np.array_equal(data.X[first_rows[found.repeats], :50], data.X[:, :50], equal_nan=True)
-        notices.append(
-            COPIES_KEPT_TOGETHER(count=rows - sets) if exact else TWINS_KEPT_TOGETHER(rows=rows, count=sets)
-        )
+        twins = NEAR_KEPT_TOGETHER() if found.found("local") else TWINS_KEPT_TOGETHER(rows=rows, count=sets)
+        notices.append(COPIES_KEPT_TOGETHER(count=rows - sets) if exact else twins)
     if plan.protocol is None:
         site = found.found("site", "batch")
         reason = AT_RANDOM() if data.groups is None else BY_GROUP()

@@ -224,7 +224,7 @@ def _audited(roles: Roles) -> Iterator[Message]:
         elif notice := ABOUT_FINDINGS.get(finding.code):
             notice = notice if sheet.values is None else ABOUT_NUMBERS.get(notice.code, notice)
             yield notice(names=list(finding.columns))
-    if found.repeats is not None:
+    if found.repeats is not None and not found.found("local"):
         first_rows = np.unique(found.repeats, return_index=True)[1][found.repeats]
         later = np.flatnonzero(first_rows != np.arange(len(first_rows)))
         yield NEAR_DUPLICATES(count=len(later), row=first_rows[later[0]] + 1, twin=later[0] + 1)

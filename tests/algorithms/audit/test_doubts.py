@@ -63,7 +63,7 @@ def test_a_signal_among_nearest_rows_only_is_asked_about_and_either_answer_settl
 
     assert (doubt.code, separate.kind, repeated.kind) == ("local", "winner", "no_signal")
     assert doubt.score_with > doubt.score_without
-    assert not read_table(frame, target="class").profile.warnings  # Its sets are no count of twins.
+    assert not intan.read_table(frame, target="class").profile.warnings  # Its sets are no count of twins.
 
 
 def test_columns_picked_on_all_rows_stay_in_doubt_and_the_remedy_is_named():

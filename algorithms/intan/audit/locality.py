@@ -28,7 +28,7 @@ def loose_twins(sheet: Sheet, measured: Measurements, units: Ints | None, bar: f
         measured = measured.only(measured.continuous)
     elif len(measured.columns) < 12:
         return None
-    rows = np.random.default_rng(0).permutation(sheet.labelled)
+    rows, coarse = np.random.default_rng(0).permutation(sheet.labelled), not measured.continuous.all()
     units = np.arange(len(sheet.cells)) if units is None else codes_of(units)
     if len(np.unique(units[rows])) < FEWEST_UNITS:
         return None
@@ -40,7 +40,7 @@ def loose_twins(sheet: Sheet, measured: Measurements, units: Ints | None, bar: f
     while farthest / thinned >= (FEWEST_NEIGHBOURS if thinned > 1 else 3):
         some = rows[::thinned]
         count = int(np.clip(farthest / thinned, FEWEST_NEIGHBOURS, MOST_NEIGHBOURS))
-        sample = _Neighbours(measured.X[some], target[::thinned], units[some], count)
+        sample = _Neighbours(measured.X[some], target[::thinned], units[some], count, coarse)
         if found := sample.local_agreement(bar):
             near, reach = found
             if not sample.in_clumps and (sample.follows_a_curve(near) or sample.lies_in_few_columns(near)):
@@ -58,6 +58,7 @@ class _Neighbours:
     target: Floats
     units: Ints
     count: int
+    coarse: bool  # Between columns of few values, distances leap by nature.
 
     @cached_property
     def tried(self) -> Ints:
@@ -75,7 +76,8 @@ class _Neighbours:
     def in_clumps(self) -> bool:
         """Whether, for most rows, the distance leaps from one neighbour to the next, past the first few."""
         squared = self.found[1][:, 3:]
-        return bool((squared[:, 1:] > 2 * squared[:, :-1]).any(axis=1).mean() > 0.5)
+        leaps = (squared[:, 1:] > 2 * squared[:, :-1]) & (squared[:, :-1] > 1e-9)
+        return not self.coarse and bool(leaps.any(axis=1).mean() > 0.5)
 
     def agreement(self, others: Ints) -> Floats:
         """Of the first rows with these others: on average 1 if they share the target, and 0 by chance."""

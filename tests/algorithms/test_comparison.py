@@ -84,6 +84,7 @@ def test_the_number_of_cores_changes_nothing(monkeypatch):
     assert "error" not in one.scores
 
 
+@pytest.mark.slow
 def test_a_process_that_dies_ends_the_comparison_with_a_message(monkeypatch):
     monkeypatch.setattr(parallel, "SECONDS_ALONE", 0)
 

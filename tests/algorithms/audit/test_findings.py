@@ -64,6 +64,7 @@ def test_second_visits_at_the_end_of_a_large_table_are_paired_with_the_first():
 
 
 @pytest.mark.parametrize(("rows", "size", "scatter"), [(600, 15, 0.3), (3_000, 15, 0.3), (7_000, 2, 0.4)])
+@pytest.mark.slow
 def test_overlapping_objects_are_kept_whole_or_doubted_in_tables_of_any_length(rows, size, scatter):
     make = Maker(1, rows, 10, 0)
     X, y, who = make.objects(size, scatter)

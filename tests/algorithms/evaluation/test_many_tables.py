@@ -85,6 +85,7 @@ def patients(seed):
     return frame.assign(a=frame.a + 2 * (frame.index % 2), diagnosis=["well", "ill"] * 30)
 
 
+@pytest.mark.slow
 def test_versions_of_one_table_count_as_one_and_like_tables_as_many():
     one = patients(0)
     versions = [one, one.assign(**np.log(one[list("abcd")])), one.drop(columns="d")]

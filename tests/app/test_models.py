@@ -195,10 +195,10 @@ def test_the_rows_of_one_patient_vote_for_one_class(api):
 
 @pytest.mark.slow
 def test_the_onnx_export_gives_the_servers_answers_and_a_method_without_one_says_so(api):
-    results = api.compare(api.upload(samples.patients()), "fris_stolp", "naive_bayes", folds=3, repeats=1)[
+    results = api.compare(api.upload(samples.patients()), "fris_stolp", "parzen", folds=3, repeats=1)[
         "results"
     ]
-    stolp, bayes = (ok(api.post(f"/runs/{each['run_id']}/model?wait=300"))["id"] for each in results[:2])
+    stolp, parzen = (ok(api.post(f"/runs/{each['run_id']}/model?wait=300"))["id"] for each in results[:2])
     new = pd.read_csv(io.StringIO(samples.patients(seed=1))).drop(columns="class")
 
     session = onnxruntime.InferenceSession(api.get(f"/models/{stolp}/onnx").content)
@@ -208,7 +208,7 @@ def test_the_onnx_export_gives_the_servers_answers_and_a_method_without_one_says
     rows = ok(api.post(f"/models/{stolp}/predictions/file?wait=300", files=file))["rows"]
     assert list(classes) == [row["class"] for row in rows]
     assert chances[:, 1] == pytest.approx([row["probabilities"]["ill"] for row in rows])
-    assert api.get(f"/models/{bayes}/onnx").json()["code"] == "onnx_no_method"
+    assert api.get(f"/models/{parzen}/onnx").json()["code"] == "onnx_no_method"
 
 
 @pytest.mark.slow

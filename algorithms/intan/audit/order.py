@@ -21,6 +21,7 @@ from intan.audit.sheet import (
 FEWEST_ROWS = 20
 MOST_KEYS = 4
 MOST_CLOCKS = 2_000
+CLOCK_CELLS = 10_000  # In a short table many measurements look even, so more are tried.
 ROWS_TRIED = 500
 ROWS_SORTED = 20_000  # Enough to tell whether a file is sorted.
 LONGEST_HORIZON = 60
@@ -68,8 +69,7 @@ def _clocks(sheet: Sheet) -> list[int]:
             off = unevenness(values)
             if may_be_time_stamps(values) or off < max(1.6 / np.sqrt(len(values)), 0.08):
                 found[at] = off * (not may_be_time_stamps(values))
-    # In a short table many measurements look even.
-    return sorted(found, key=found.__getitem__)[: max(MOST_KEYS, 5 * MOST_CLOCKS // rows)]
+    return sorted(found, key=found.__getitem__)[: max(MOST_KEYS, CLOCK_CELLS // rows)]
 
 
 def _likeness_along(sheet: Sheet, measured: Measurements, clock: int) -> float:

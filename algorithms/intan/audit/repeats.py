@@ -190,14 +190,13 @@ def _twins_in_steady_columns(sheet: Sheet, measured: Measurements) -> Ints | Non
     if len(measured.columns) < 3:
         return None
     X, tried = measured.X, _tried(len(measured.X))
-    apart = (
-        np.quantile(np.abs(X[nearest(X, tried, 1)[0][:, 0]] - X[tried]), 0.25, axis=0) + measured.steps / 2
-    )
+    differences = np.abs(X[nearest(X, tried, 1)[0][:, 0]] - X[tried])
+    apart = np.quantile(differences, 0.25, axis=0) + measured.steps / 2
     ranked = np.sort(apart)[1:]
     ratios = ranked[1:] / ranked[:-1]
-    sets = (
-        _twins(sheet.labels, measured.only(apart <= ranked[ratios.argmax()])) if ratios.max() > 1.2 else None
-    )
+    if not ratios.max() > 1.2:
+        return None
+    sets = _twins(sheet.labels, measured.only(apart <= ranked[ratios.argmax()]))
     # Few columns join some strangers too.
     return sets if sets is not None and _are_objects(sheet, sets, least_purity=0.15) else None
 
